@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.18)
+project(diagconv VERSION 0.1.0 LANGUAGES C)
+
+option(DIAGCONV_WERROR "Treat warnings as errors" OFF)
+option(DIAGCONV_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DIAGCONV_TESTS "Build the tests, which need cmocka and libxml2" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The program finds its plugins by this path from the parent of its own folder.
+set(DIAGCONV_PLUGIN_FOLDER lib/diagconv/plugins)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 DC_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
+                    -Wmissing-prototypes -Wvla -Wno-missing-field-initializers)
+if(DIAGCONV_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(DIAGCONV_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# Each target's include path holds only the layers that it may use: see docs/architecture.md.
+add_subdirectory(formats)
+add_subdirectory(core)
+add_subdirectory(plugins)
+
+if(DIAGCONV_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

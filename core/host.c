@@ -1,0 +1,191 @@
+#include "host.h"
+
+#include "spool.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#define FIRST_RECORD_SIZE (offsetof(struct dc_record, suspect) + sizeof(bool))
+
+static struct dc_instance *instance_of(struct dc_host *host)
+{
+    return (struct dc_instance *)host;
+}
+
+static struct dc_session *session_of(struct dc_host *host)
+{
+    return instance_of(host)->session;
+}
+
+static struct dc_error *error_of(struct dc_host *host)
+{
+    return &session_of(host)->model->error;
+}
+
+static void fail(struct dc_host *host, const char *cause)
+{
+    const struct dc_session *session = session_of(host);
+    dc_fail(error_of(host), "%s (plugin %s, at offset %" PRIu64 ")", cause,
+            instance_of(host)->plugin->name,
+            session->current ? session->current->offset : session->input.offset);
+}
+
+static struct dc_bytes peek(struct dc_host *host, size_t length)
+{
+    return dc_input_peek(&session_of(host)->input, length);
+}
+
+static void consume(struct dc_host *host, size_t length)
+{
+    dc_input_consume(&session_of(host)->input, length);
+}
+
+static uint64_t offset(struct dc_host *host)
+{
+    return session_of(host)->input.offset;
+}
+
+static void dispatch(struct dc_host *host, const struct dc_record *given)
+{
+    struct dc_session *session = session_of(host);
+    if (!instance_of(host)->plugin->read || given->size < FIRST_RECORD_SIZE ||
+        given->length > DC_MAX_PAYLOAD) {
+        fail(host, "only a reader may dispatch, with the record's size set, up to DC_MAX_PAYLOAD");
+        return;
+    }
+    struct dc_record record = *given;
+    session->records++;
+    dc_clock_take(&session->clock, &record);
+}
+
+static void deliver(void *context, const struct dc_record *record)
+{
+    struct dc_session *session = context;
+    const struct dc_instance *served = NULL;
+    session->current = record;
+    for (size_t index = 0; index < session->claim_count; index++) {
+        struct dc_claim claim = session->claims[index];
+        if (record->code < claim.first || record->code > claim.last || claim.decoder == served ||
+            session->model->error.failed)
+            continue;
+        served = claim.decoder; /* whose claims may overlap */
+        claim.decoder->plugin->decode(&claim.decoder->host, record);
+    }
+    session->current = NULL;
+}
+
+static void claim(struct dc_host *host, uint32_t first, uint32_t last)
+{
+    struct dc_session *session = session_of(host);
+    if (!instance_of(host)->plugin->decode) {
+        fail(host, "only a decoder may claim records");
+        return;
+    }
+    struct dc_claim *claims = dc_grow(error_of(host), session->claims, &session->claim_capacity,
+                                      session->claim_count + 1, sizeof *claims);
+    if (!claims)
+        return;
+    session->claims = claims;
+    claims[session->claim_count++] = (struct dc_claim){first, last, instance_of(host)};
+}
+
+static struct dc_table *declare(struct dc_host *host, const struct dc_schema *schema)
+{
+    struct dc_error *error = error_of(host);
+    if (error->failed)
+        return NULL;
+    struct dc_table *table = dc_model_declare(session_of(host)->model, schema);
+    if (!table)
+        dc_blame(error, "plugin %s", instance_of(host)->plugin->name);
+    return table;
+}
+
+static bool emit(struct dc_host *host, struct dc_table *table, const struct dc_cell *row)
+{
+    return dc_model_emit(session_of(host)->model, table, row);
+}
+
+static bool wanted(struct dc_host *host, const struct dc_table *table)
+{
+    return !error_of(host)->failed && table && table->wanted;
+}
+
+static void report(struct dc_host *host, const struct dc_problem *problem, uint64_t at,
+                   uint64_t count, uint64_t bytes)
+{
+    dc_problems_add(&session_of(host)->model->problems, error_of(host), problem, at, count, bytes);
+}
+
+static struct dc_cell option(struct dc_host *host, const char *name)
+{
+    return dc_settings_value(error_of(host), session_of(host)->job->settings,
+                             instance_of(host)->plugin, name);
+}
+
+static struct dc_cell user_name(struct dc_host *host, uint32_t id)
+{
+    const struct dc_names *names = session_of(host)->job->names;
+    return dc_text(names ? dc_names_find(names, id) : NULL);
+}
+
+static struct dc_spool *spool_open(struct dc_host *host)
+{
+    return dc_spool_open(error_of(host), DC_SPOOL_MEMORY);
+}
+
+void dc_session_open(struct dc_session *session, const struct dc_job *job, struct dc_source source,
+                     struct dc_model *model)
+{
+    *session = (struct dc_session){.job = job, .model = model};
+    dc_input_open(&session->input, &model->error, source);
+    dc_clock_init(&session->clock, model, deliver, session);
+}
+
+void dc_session_close(struct dc_session *session)
+{
+    dc_input_close(&session->input);
+    free(session->claims);
+}
+
+void dc_instance_open(struct dc_instance *instance, struct dc_session *session,
+                      const struct dc_plugin *plugin)
+{
+    instance->plugin = plugin;
+    instance->session = session;
+    instance->host = (struct dc_host){
+        .size = sizeof(struct dc_host),
+        .state = dc_allocate(&session->model->error, plugin->state_size),
+        .window_start_ns = session->model->window.first,
+        .window_end_ns = session->model->window.last,
+        .peek = peek,
+        .consume = consume,
+        .offset = offset,
+        .dispatch = dispatch,
+        .claim = claim,
+        .declare = declare,
+        .emit = emit,
+        .wanted = wanted,
+        .report = report,
+        .fail = fail,
+        .option = option,
+        .user_name = user_name,
+        .spool_open = spool_open,
+        .spool_append = dc_spool_append,
+        .spool_replay = dc_spool_replay,
+        .spool_next = dc_spool_next,
+        .spool_close = dc_spool_close,
+    };
+}
+
+void dc_instance_run(struct dc_instance *instance, void (*step)(struct dc_host *))
+{
+    if (step && !instance->session->model->error.failed)
+        step(&instance->host);
+}
+
+void dc_instance_close(struct dc_instance *instance)
+{
+    if (instance->host.state && instance->plugin->release)
+        instance->plugin->release(&instance->host);
+    free(instance->host.state);
+}

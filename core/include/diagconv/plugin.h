@@ -1,0 +1,283 @@
+/* The diagconv plugin interface: this header is all that a plugin needs, with nothing to link.
+ *
+ * A plugin is a shared library that defines DC_PLUGIN. A reader frames an input's bytes as
+ * records; a decoder turns the records that it claims into rows of tables.
+ *
+ * Structs that start with their size only ever grow at the end, and enums only gain values, so
+ * a plugin keeps working on later hosts. The other structs never change.
+ *
+ * Failure sticks: once a call has failed, later ones do nothing, the input seems to end and
+ * the conversion is reported as failed. So a plugin need not check each call. */
+#ifndef DIAGCONV_PLUGIN_H
+#define DIAGCONV_PLUGIN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define DC_INTERFACE_VERSION 1
+#define DC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* ---- Tables ---- */
+
+enum dc_type {
+    DC_UINT,
+    DC_INT,
+    DC_REAL,    /* infinity and NaN become empty */
+    DC_TEXT,    /* any bytes: the host escapes what is not printable UTF-8 */
+    DC_CODE,    /* unsigned, written as 0xB0C0 */
+    DC_BYTES,   /* written as hex digits */
+    DC_SECONDS, /* signed nanoseconds, written as seconds */
+    DC_UTC,     /* signed microseconds since 1970, written as ISO 8601 */
+};
+
+/* What a column means to --window, charts and viewers. */
+enum dc_role {
+    DC_NO_ROLE,
+    DC_START,     /* position on the column's axis; an event has only this */
+    DC_END,       /* with DC_START, either this or DC_LENGTH makes a span */
+    DC_LENGTH,    /* extent on the column's axis */
+    DC_GROUP,     /* lanes that share a clock, such as a run */
+    DC_LANE,      /* where it happened, such as a thread */
+    DC_LANE_NAME, /* text */
+    DC_LABEL,     /* what happened */
+    DC_STATUS,    /* text: anything but "ok" marks a span as not to be trusted */
+    DC_COUNTER,   /* a figure worth plotting */
+};
+
+/* Columns on the time axis are DC_SECONDS; on the others, DC_UINT. */
+enum dc_axis { DC_TIME, DC_PACKETS, DC_CYCLES };
+
+enum dc_kind { DC_EVENTS, DC_SPANS, DC_SAMPLES, DC_SUMMARY };
+
+struct dc_column {
+    const char *name; /* like all names here: a-z, then a-z, 0-9 and _ */
+    enum dc_type type;
+    enum dc_role role;
+    enum dc_axis axis;
+    int decimals;     /* of DC_REAL and DC_SECONDS, up to 9; 0 writes all that there are */
+    const char *unit; /* may be NULL */
+};
+
+struct dc_schema {
+    size_t size;
+    const char *name;
+    enum dc_kind kind;
+    const struct dc_column *columns;
+    size_t column_count;
+    size_t column_size; /* so that columns can grow too */
+};
+
+#define DC_SCHEMA(name, kind, columns)                                                             \
+    {                                                                                              \
+        sizeof(struct dc_schema), name, kind, columns, DC_COUNT(columns), sizeof(struct dc_column) \
+    }
+
+/* A zeroed cell is empty, which is not the number zero. */
+struct dc_cell {
+    union {
+        uint64_t u;
+        int64_t i;
+        double real;
+        const char *text;
+    } as;
+    uint32_t length; /* of text and bytes */
+    bool present;
+};
+
+#define DC_NO_TIME INT64_MIN
+
+static inline struct dc_cell dc_uint_if(bool present, uint64_t value)
+{
+    struct dc_cell cell = {{value}, 0, present};
+    return cell;
+}
+
+static inline struct dc_cell dc_uint(uint64_t value)
+{
+    return dc_uint_if(true, value);
+}
+
+static inline struct dc_cell dc_int(int64_t value)
+{
+    return dc_uint((uint64_t)value);
+}
+
+/* For DC_SECONDS and DC_UTC: DC_NO_TIME gives an empty cell. */
+static inline struct dc_cell dc_time(int64_t value)
+{
+    return dc_uint_if(value != DC_NO_TIME, (uint64_t)value);
+}
+
+static inline struct dc_cell dc_real_if(bool present, double value)
+{
+    struct dc_cell cell = {{0}, 0, present};
+    cell.as.real = value;
+    return cell;
+}
+
+/* For DC_TEXT and DC_BYTES: NULL gives an empty cell. */
+static inline struct dc_cell dc_data(const void *data, size_t length)
+{
+    struct dc_cell cell = {{0}, (uint32_t)length, data != NULL};
+    cell.as.text = (const char *)data;
+    return cell;
+}
+
+static inline struct dc_cell dc_text(const char *text)
+{
+    return dc_data(text, text ? strlen(text) : 0);
+}
+
+/* ---- Records ---- */
+
+/* In the family "diag", a code below DC_DIAG_EVENT is a log code. */
+#define DC_DIAG_EVENT 0x10000U  /* plus the event id */
+#define DC_DIAG_PACKET 0x20000U /* plus the command of any other packet */
+
+struct dc_record {
+    size_t size;
+    uint32_t code;
+    uint32_t source;        /* such as a modem's subscription; 0 if unknown */
+    uint64_t offset;        /* in the input, of the record or of the frame that holds it */
+    const uint8_t *payload; /* without the header; valid during the call only */
+    size_t length;          /* at most DC_MAX_PAYLOAD */
+    int64_t utc_us;         /* as stamped, or DC_NO_TIME */
+    int64_t time_ns;        /* since the capture began, or DC_NO_TIME. Given utc_us, the host
+                               sets this, to DC_NO_TIME where it does not believe the stamp */
+    bool suspect;           /* damage follows, and may have begun inside this payload */
+};
+
+/* A kind of damage. A harmless one is only noted, and does not fail --strict. */
+struct dc_problem {
+    const char *kind;
+    const char *meaning;
+    bool harmless;
+};
+
+struct dc_bytes {
+    const uint8_t *data;
+    size_t length;
+};
+
+/* Spools sort by the first word of the key, then the second, then the third. */
+struct dc_key {
+    uint64_t word[3];
+};
+
+struct dc_item {
+    struct dc_key key;
+    const void *data; /* aligned to 8 bytes; valid until the next call on its spool */
+    size_t length;
+};
+
+#define DC_MAX_PEEK (4U << 20)
+#define DC_MAX_PAYLOAD (1U << 17)
+#define DC_MAX_ITEM (1U << 18)
+
+struct dc_table;
+struct dc_spool;
+
+/* ---- What the host offers. Pointers that it is given are not kept past the call. ---- */
+
+struct dc_host {
+    size_t size;
+    void *state; /* the plugin's own state_size bytes, zeroed anew for each input */
+    /* --window, ends included. The host drops the rows that lie outside it. */
+    int64_t window_start_ns, window_end_ns;
+
+    /* Readers. `peek` gives the next `length` bytes, fewer only at the end of the input. They
+     * stay valid until the next `peek`. `consume` moves past some of them. */
+    struct dc_bytes (*peek)(struct dc_host *, size_t length);
+    void (*consume)(struct dc_host *, size_t length);
+    uint64_t (*offset)(struct dc_host *);
+    void (*dispatch)(struct dc_host *, const struct dc_record *);
+
+    /* Decoders: asks for the records whose code lies in first..last. */
+    void (*claim)(struct dc_host *, uint32_t first, uint32_t last);
+
+    /* Plugins that declare the same table share it; other columns under its name are an error. */
+    struct dc_table *(*declare)(struct dc_host *, const struct dc_schema *);
+    /* Takes one cell for each column. Returns whether the row is kept, to sum up only those. */
+    bool (*emit)(struct dc_host *, struct dc_table *, const struct dc_cell *row);
+    /* False if nobody will see the table's rows, so that the work can be spared. */
+    bool (*wanted)(struct dc_host *, const struct dc_table *);
+
+    /* Counts a problem `count` times, with the bytes that it cost. The conversion goes on. */
+    void (*report)(struct dc_host *, const struct dc_problem *, uint64_t offset, uint64_t count,
+                   uint64_t bytes);
+    /* Ends the conversion of this input, with no output. */
+    void (*fail)(struct dc_host *, const char *cause);
+
+    /* The value of one of the plugin's options: the user's, else the default. */
+    struct dc_cell (*option)(struct dc_host *, const char *name);
+    /* The name that --names gives an id, or an empty cell. Valid until `release`. */
+    struct dc_cell (*user_name)(struct dc_host *, uint32_t id);
+
+    /* A spool holds any amount of items in little memory. Append all, then `replay` (as often
+     * as needed) and take them with `next`: by key, and equal keys in the order of appending.
+     * NULL passes for a spool that stays empty. */
+    struct dc_spool *(*spool_open)(struct dc_host *);
+    void (*spool_append)(struct dc_spool *, const struct dc_key *, const void *data, size_t length);
+    void (*spool_replay)(struct dc_spool *);
+    bool (*spool_next)(struct dc_spool *, struct dc_item *);
+    void (*spool_close)(struct dc_spool *);
+};
+
+/* ---- What a plugin offers ---- */
+
+/* Set with --set PLUGIN.NAME=VALUE. */
+struct dc_option {
+    const char *name;
+    const char *help;
+    const char *default_value; /* NULL gives an empty cell */
+    uint64_t maximum;          /* 0: the value is text. Else a number, decimal or 0x hex */
+};
+
+struct dc_sample {
+    size_t size;
+    struct dc_bytes start; /* of the input; a longer one is tried if no reader bids */
+    bool whole;            /* the input ends here */
+    const char *name;      /* for advice only: a format is known by its content */
+};
+
+struct dc_plugin {
+    size_t size;
+    uint32_t interface_version;
+    const char *name;
+    const char *version;
+    const char *description;
+    const char *family;              /* of the records that it reads or decodes, such as "diag" */
+    const struct dc_option *options; /* NULL, or ended by one with no name */
+    size_t state_size;
+
+    /* A reader has these two. `probe` bids from 0 (not mine) to 100; the highest bid reads. */
+    int (*probe)(const struct dc_sample *);
+    void (*read)(struct dc_host *);
+    /* A decoder has this one. It runs when the reader is of its family. */
+    void (*decode)(struct dc_host *, const struct dc_record *);
+
+    /* Optional: before the first record, after the last, and at the very end to free memory.
+     * After a failure only `release` is called, whether or not `start` was. */
+    void (*start)(struct dc_host *);
+    void (*finish)(struct dc_host *);
+    void (*release)(struct dc_host *);
+};
+
+extern __attribute__((visibility("default"))) const struct dc_plugin diagconv_plugin;
+
+/* DC_PLUGIN(.name = "mine", ...); defines the one symbol that a plugin exports. */
+#define DC_PLUGIN(...)                                                                             \
+    const struct dc_plugin diagconv_plugin = {                                                     \
+        .size = sizeof(struct dc_plugin), .interface_version = DC_INTERFACE_VERSION, __VA_ARGS__}
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

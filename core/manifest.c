@@ -1,0 +1,149 @@
+#include "manifest.h"
+
+#include "folder.h"
+#include "number.h"
+#include "text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* Fields may be added without changing this. */
+enum { MANIFEST_VERSION = 1 };
+
+static json_t *text(const char *raw)
+{
+    size_t length = strlen(raw);
+    char *escaped = malloc(length * DC_ESCAPE_GROWTH + 1);
+    json_t *string = escaped ? json_stringn(escaped, dc_text_escape(escaped, raw, length)) : NULL;
+    free(escaped);
+    return string;
+}
+
+static json_t *utc(struct dc_interval range, int64_t microseconds)
+{
+    char buffer[DC_NUMBER_BYTES];
+    if (range.first > range.last)
+        return json_null();
+    return json_stringn(buffer, (size_t)(dc_put_utc(buffer, microseconds) - buffer));
+}
+
+static json_t *time_range(const struct dc_model *model)
+{
+    struct dc_interval time = model->time_ns;
+    if (time.first > time.last)
+        return json_null();
+    return json_pack("{so so sf}", "first_utc", utc(model->utc_us, model->utc_us.first), "last_utc",
+                     utc(model->utc_us, model->utc_us.last), "duration_s",
+                     (double)((uint64_t)time.last - (uint64_t)time.first) / 1e9);
+}
+
+/* These two return NULL for the whole if a part is missing for lack of memory. */
+static json_t *with_item(json_t *array, json_t *item)
+{
+    if (json_array_append_new(array, item) == 0)
+        return array;
+    json_decref(array);
+    return NULL;
+}
+
+static json_t *with_field(json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) == 0)
+        return object;
+    json_decref(object);
+    return NULL;
+}
+
+static json_t *tables(const struct dc_model *model)
+{
+    json_t *object = json_object();
+    for (size_t index = 0; index < model->table_count; index++) {
+        const struct dc_table *table = model->tables[index];
+        object = with_field(object, table->name,
+                            json_pack("{ss sI}", "kind", dc_kind_name(table->kind), "rows",
+                                      (json_int_t)table->rows));
+    }
+    return object;
+}
+
+static json_t *problem(const struct dc_tally *tally)
+{
+    json_t *offsets = json_array();
+    for (size_t index = 0; index < tally->offset_count; index++)
+        offsets = with_item(offsets, json_integer((json_int_t)tally->offsets[index]));
+    return json_pack("{ss sI sI sI so so}", "kind", tally->kind, "count", (json_int_t)tally->count,
+                     "offset", (json_int_t)tally->offsets[0], "bytes", (json_int_t)tally->bytes,
+                     "first_offsets", offsets, "meaning", text(tally->meaning));
+}
+
+static json_t *problems(const struct dc_problems *all, bool harmless)
+{
+    json_t *array = json_array();
+    for (size_t index = 0; index < all->count; index++) {
+        if (all->tallies[index].harmless == harmless)
+            array = with_item(array, problem(&all->tallies[index]));
+    }
+    return array;
+}
+
+static json_t *window_end(int64_t nanoseconds)
+{
+    bool is_open = nanoseconds == INT64_MIN || nanoseconds == INT64_MAX;
+    return is_open ? json_null() : json_real((double)nanoseconds / 1e9);
+}
+
+json_t *dc_manifest_of(struct dc_model *model)
+{
+    json_t *manifest =
+        json_pack("{si ss so ss sI so s{so so} so so so}", "diagconv_manifest", MANIFEST_VERSION,
+                  "version", DC_VERSION, "input", text(model->input), "format", model->format,
+                  "bytes", (json_int_t)model->input_bytes, "time_range", time_range(model),
+                  "window", "start_s", window_end(model->window.first), "end_s",
+                  window_end(model->window.last), "tables", tables(model), "problems",
+                  problems(&model->problems, false), "notes", problems(&model->problems, true));
+    if (!manifest)
+        dc_fail(&model->error, "out of memory");
+    return manifest;
+}
+
+bool dc_manifest_print(const json_t *manifest, FILE *stream)
+{
+    return json_dumpf(manifest, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
+           fputc('\n', stream) != EOF;
+}
+
+static json_t *files_in(const char *folder)
+{
+    struct dc_listing listing;
+    json_t *files = dc_list_folder(&listing, folder) ? json_array() : NULL;
+    for (size_t index = 0; index < listing.count; index++)
+        files = with_item(files, json_string(listing.entries[index]->d_name));
+    dc_listing_free(&listing);
+    return files;
+}
+
+bool dc_manifest_write(struct dc_model *model, const char *folder)
+{
+    json_t *manifest = with_field(dc_manifest_of(model), "files", files_in(folder));
+    char *path = dc_format(&model->error, "%s/" DC_MANIFEST_NAME, folder);
+    FILE *file = manifest && path ? fopen(path, "wxe") : NULL;
+    bool written = file && dc_manifest_print(manifest, file);
+    if ((file && fclose(file) != 0) || !written)
+        dc_fail(&model->error, "cannot write " DC_MANIFEST_NAME ": %s", strerror(errno));
+    free(path);
+    json_decref(manifest);
+    return !model->error.failed;
+}
+
+json_t *dc_manifest_files(const char *folder)
+{
+    struct dc_error error = {0};
+    char *path = dc_format(&error, "%s/" DC_MANIFEST_NAME, folder);
+    json_t *manifest = path ? json_load_file(path, 0, NULL) : NULL;
+    json_t *files = json_object_get(manifest, "files");
+    bool is_ours = json_object_get(manifest, "diagconv_manifest") && json_is_array(files);
+    files = is_ours ? json_incref(files) : NULL;
+    json_decref(manifest);
+    free(path);
+    return files;
+}

@@ -1,0 +1,22 @@
+/* manifest.json: what an input held, what was lost, and which files were written for it. */
+#ifndef DC_MANIFEST_H
+#define DC_MANIFEST_H
+
+#include "model.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+#define DC_MANIFEST_NAME "manifest.json"
+
+/* Return NULL or false with the cause in the model's error. */
+json_t *dc_manifest_of(struct dc_model *model);
+/* Writes the manifest into `folder`, listing the files that are there. */
+bool dc_manifest_write(struct dc_model *model, const char *folder);
+
+/* The names of the files that diagconv wrote into `folder`, as a JSON array; NULL if the folder
+ * has no manifest of ours. */
+json_t *dc_manifest_files(const char *folder);
+bool dc_manifest_print(const json_t *manifest, FILE *stream);
+
+#endif

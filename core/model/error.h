@@ -1,0 +1,30 @@
+/* A failure that sticks: the first cause is kept, and work stops wherever it is next checked. */
+#ifndef DC_ERROR_H
+#define DC_ERROR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct dc_error {
+    bool failed;
+    char cause[1024];
+};
+
+/* Returns false, for `return dc_fail(...)`. */
+__attribute__((format(printf, 2, 3))) bool dc_fail(struct dc_error *error, const char *format, ...);
+
+/* Puts where a failure happened in front of its cause. */
+__attribute__((format(printf, 2, 3))) void dc_blame(struct dc_error *error, const char *format,
+                                                    ...);
+
+/* Allocation that records its own failure, and then returns NULL. */
+void *dc_allocate(struct dc_error *error, size_t size); /* zeroed */
+char *dc_copy_text(struct dc_error *error, const char *text);
+__attribute__((format(printf, 2, 3))) char *dc_format(struct dc_error *error, const char *format,
+                                                      ...);
+
+/* Returns `array` with room for `count` elements. On failure `array` is left as it was. */
+void *dc_grow(struct dc_error *error, void *array, size_t *capacity, size_t count,
+              size_t element_size);
+
+#endif

@@ -1,0 +1,62 @@
+#include "problems.h"
+
+#include "text.h"
+
+#include <stdlib.h>
+
+static struct dc_tally *tally_of(struct dc_problems *problems, struct dc_error *error,
+                                 const struct dc_problem *problem)
+{
+    for (size_t index = 0; problem->kind && index < problems->count; index++) {
+        if (strcmp(problems->tallies[index].kind, problem->kind) == 0)
+            return &problems->tallies[index];
+    }
+    if (!dc_is_name(problem->kind) || problems->count == DC_MAX_PROBLEM_KINDS) {
+        dc_fail(error, "problems may be of up to %d kinds, each named " DC_NAME_RULE,
+                DC_MAX_PROBLEM_KINDS);
+        return NULL;
+    }
+    struct dc_tally *tallies = dc_grow(error, problems->tallies, &problems->capacity,
+                                       problems->count + 1, sizeof *tallies);
+    if (!tallies)
+        return NULL;
+    problems->tallies = tallies;
+    struct dc_tally *tally = &tallies[problems->count++];
+    *tally = (struct dc_tally){
+        .kind = dc_copy_text(error, problem->kind),
+        .meaning = dc_copy_text(error, problem->meaning ? problem->meaning : problem->kind),
+        .harmless = problem->harmless,
+    };
+    return tally;
+}
+
+void dc_problems_add(struct dc_problems *problems, struct dc_error *error,
+                     const struct dc_problem *problem, uint64_t offset, uint64_t count,
+                     uint64_t bytes)
+{
+    struct dc_tally *tally = count && !error->failed ? tally_of(problems, error, problem) : NULL;
+    if (!tally)
+        return;
+    tally->count += count;
+    tally->bytes += bytes;
+    if (tally->offset_count < DC_KEPT_OFFSETS)
+        tally->offsets[tally->offset_count++] = offset;
+}
+
+bool dc_problems_hold_damage(const struct dc_problems *problems)
+{
+    for (size_t index = 0; index < problems->count; index++) {
+        if (!problems->tallies[index].harmless)
+            return true;
+    }
+    return false;
+}
+
+void dc_problems_free(struct dc_problems *problems)
+{
+    for (size_t index = 0; index < problems->count; index++) {
+        free(problems->tallies[index].kind);
+        free(problems->tallies[index].meaning);
+    }
+    free(problems->tallies);
+}

@@ -1,0 +1,30 @@
+/* Loss as data: each kind of damage with its count, its bytes and its first offsets. */
+#ifndef DC_PROBLEMS_H
+#define DC_PROBLEMS_H
+
+#include "error.h"
+
+#include <diagconv/plugin.h>
+
+enum { DC_KEPT_OFFSETS = 5, DC_MAX_PROBLEM_KINDS = 256 };
+
+struct dc_tally {
+    char *kind, *meaning;
+    bool harmless;
+    uint64_t count, bytes;
+    uint64_t offsets[DC_KEPT_OFFSETS];
+    size_t offset_count;
+};
+
+struct dc_problems {
+    struct dc_tally *tallies; /* in order of first appearance */
+    size_t count, capacity;
+};
+
+void dc_problems_add(struct dc_problems *problems, struct dc_error *error,
+                     const struct dc_problem *problem, uint64_t offset, uint64_t count,
+                     uint64_t bytes);
+bool dc_problems_hold_damage(const struct dc_problems *problems);
+void dc_problems_free(struct dc_problems *problems);
+
+#endif

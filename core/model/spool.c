@@ -1,0 +1,125 @@
+#include "spool.h"
+
+#include "spool_batch.h"
+
+#include <stdlib.h>
+
+/* Each run that is being merged holds a buffer, so this bounds the memory of a replay. */
+enum { MAX_MERGED_RUNS = 128 };
+
+struct dc_spool {
+    struct dc_error *error;
+    size_t memory;
+    bool sealed;
+    struct dc_batch batch;
+    size_t next_in_batch;
+    struct dc_spool_file *file; /* NULL while all fits in the batch */
+    struct dc_merge *merge;
+};
+
+struct dc_spool *dc_spool_open(struct dc_error *error, size_t memory)
+{
+    struct dc_spool *spool = dc_allocate(error, sizeof *spool);
+    if (spool) {
+        spool->error = error;
+        spool->memory = memory;
+    }
+    return spool;
+}
+
+static bool usable(const struct dc_spool *spool)
+{
+    return spool && !spool->error->failed;
+}
+
+static void spill(struct dc_spool *spool)
+{
+    if (!spool->file)
+        spool->file = dc_spool_file_open(spool->error);
+    if (!usable(spool))
+        return;
+    dc_batch_sort(&spool->batch);
+    for (size_t index = 0; index < spool->batch.count; index++)
+        dc_spool_file_write(spool->file, dc_batch_entry(&spool->batch, index));
+    dc_spool_file_flush(spool->file);
+    spool->batch.used = spool->batch.count = 0;
+}
+
+void dc_spool_append(struct dc_spool *spool, const struct dc_key *key, const void *data,
+                     size_t length)
+{
+    if (!usable(spool))
+        return;
+    if (spool->sealed || length > DC_MAX_ITEM) {
+        dc_fail(spool->error, "a spool takes items of up to %u bytes, and none after a replay",
+                DC_MAX_ITEM);
+        return;
+    }
+    if (spool->batch.used + dc_entry_size(length) > spool->memory)
+        spill(spool);
+    dc_batch_add(&spool->batch, spool->error, key, data, length);
+}
+
+static void merge_into_fewer_runs(struct dc_spool *spool)
+{
+    struct dc_spool_file *source = spool->file;
+    spool->file = dc_spool_file_open(spool->error);
+    for (size_t first = 0; first < source->run_count && usable(spool); first += MAX_MERGED_RUNS) {
+        size_t left = source->run_count - first;
+        struct dc_merge *merge =
+            dc_merge_open(source, first, left < MAX_MERGED_RUNS ? left : MAX_MERGED_RUNS);
+        for (const struct dc_entry *entry; usable(spool) && (entry = dc_merge_next(merge));)
+            dc_spool_file_write(spool->file, entry);
+        dc_spool_file_flush(spool->file);
+        dc_merge_close(merge);
+    }
+    dc_spool_file_close(source);
+}
+
+static void seal(struct dc_spool *spool)
+{
+    spool->sealed = true;
+    if (!spool->file) {
+        dc_batch_sort(&spool->batch);
+        return;
+    }
+    spill(spool);
+    dc_batch_free(&spool->batch);
+    while (usable(spool) && spool->file->run_count > MAX_MERGED_RUNS)
+        merge_into_fewer_runs(spool);
+}
+
+void dc_spool_replay(struct dc_spool *spool)
+{
+    if (usable(spool) && !spool->sealed)
+        seal(spool);
+    if (!usable(spool))
+        return;
+    spool->next_in_batch = 0;
+    dc_merge_close(spool->merge);
+    spool->merge = spool->file ? dc_merge_open(spool->file, 0, spool->file->run_count) : NULL;
+}
+
+bool dc_spool_next(struct dc_spool *spool, struct dc_item *item)
+{
+    if (!usable(spool) || !spool->sealed)
+        return false;
+    const struct dc_entry *entry = NULL;
+    if (spool->merge)
+        entry = dc_merge_next(spool->merge);
+    else if (spool->next_in_batch < spool->batch.count)
+        entry = dc_batch_entry(&spool->batch, spool->next_in_batch++);
+    if (entry)
+        *item = (struct dc_item){entry->key, entry->data, entry->length};
+    return entry != NULL;
+}
+
+void dc_spool_close(struct dc_spool *spool)
+{
+    if (!spool)
+        return;
+    dc_merge_close(spool->merge);
+    dc_spool_file_close(spool->file);
+    dc_batch_free(&spool->batch);
+    free(spool);
+}

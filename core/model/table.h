@@ -1,0 +1,45 @@
+/* A declared table: a checked copy of a plugin's schema, with its roles looked up. */
+#ifndef DC_TABLE_H
+#define DC_TABLE_H
+
+#include "error.h"
+
+#include <diagconv/plugin.h>
+
+enum {
+    DC_AXIS_COUNT = DC_CYCLES + 1,
+    DC_ROLE_COUNT = DC_COUNTER + 1,
+    DC_MAX_COLUMNS = 1024,
+    DC_NO_COLUMN = -1,
+};
+
+struct dc_table {
+    char *name;
+    enum dc_kind kind;
+    struct dc_column *columns;
+    size_t column_count;
+    /* The first column of each role. Roles without an axis stand under DC_TIME. */
+    int role_column[DC_ROLE_COUNT][DC_AXIS_COUNT];
+
+    size_t index; /* in the model */
+    uint64_t rows;
+    bool wanted;
+    bool has_reader; /* some sink looks at the cells, and does not just count rows */
+};
+
+struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema *schema);
+bool dc_table_same_shape(const struct dc_table *a, const struct dc_table *b);
+void dc_table_free(struct dc_table *table);
+
+/* Where a row lies on an axis. An end that the row does not give is an empty cell. */
+struct dc_extent {
+    struct dc_cell start, end;
+};
+struct dc_extent dc_row_extent(const struct dc_table *table, const struct dc_cell *row,
+                               enum dc_axis axis);
+
+const char *dc_kind_name(enum dc_kind kind);
+const char *dc_type_name(enum dc_type type);
+const char *dc_axis_name(enum dc_axis axis);
+
+#endif

@@ -1,0 +1,76 @@
+#include "text.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum { MAX_NAME_BYTES = 64, MAX_LINE_BYTES = 8192 };
+
+/* The bytes of the first character, or 0 if it must be escaped. XML forbids U+FFFE and U+FFFF. */
+static size_t printable_bytes(const char *text, size_t length)
+{
+    unsigned char first = (unsigned char)text[0];
+    if (first < 0x80)
+        return (first >= ' ' && first != 0x7F) || first == '\t' || first == '\n';
+    int32_t character = 0;
+    utf8proc_ssize_t bytes =
+        utf8proc_iterate((const uint8_t *)text, (utf8proc_ssize_t)length, &character);
+    if (bytes < 0 || character < 0xA0 || character == 0xFFFE || character == 0xFFFF)
+        return 0;
+    return (size_t)bytes;
+}
+
+bool dc_text_is_printable(const char *text, size_t length)
+{
+    for (size_t at = 0; at < length;) {
+        size_t bytes = printable_bytes(text + at, length - at);
+        if (!bytes)
+            return false;
+        at += bytes;
+    }
+    return true;
+}
+
+size_t dc_text_escape(char *out, const char *text, size_t length)
+{
+    static const char digits[] = "0123456789ABCDEF";
+    size_t written = 0;
+    for (size_t at = 0; at < length;) {
+        size_t bytes = printable_bytes(text + at, length - at);
+        if (bytes) {
+            memcpy(out + written, text + at, bytes);
+            written += bytes;
+            at += bytes;
+        } else {
+            unsigned char byte = (unsigned char)text[at++];
+            const char escape[] = {'\\', 'x', digits[byte >> 4], digits[byte & 15]};
+            memcpy(out + written, escape, sizeof escape);
+            written += sizeof escape;
+        }
+    }
+    return written;
+}
+
+void dc_print_line(FILE *stream, const char *format, ...)
+{
+    char raw[MAX_LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+
+    for (char *line_feed = strchr(raw, '\n'); line_feed; line_feed = strchr(line_feed, '\n'))
+        *line_feed = ' ';
+    char line[MAX_LINE_BYTES * DC_ESCAPE_GROWTH];
+    size_t length = dc_text_escape(line, raw, strlen(raw));
+    fprintf(stream, "%.*s\n", (int)length, line);
+}
+
+bool dc_is_name(const char *name)
+{
+    if (!name || name[0] < 'a' || name[0] > 'z')
+        return false;
+    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_");
+    return !name[length] && length <= MAX_NAME_BYTES;
+}

@@ -1,0 +1,24 @@
+/* Text from a log is made printable here, once, for every output. Bytes that are not UTF-8, and
+ * control characters other than tab and line feed, are spelled out as \x1B. */
+#ifndef DC_TEXT_H
+#define DC_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#define DC_ESCAPE_GROWTH 4
+
+bool dc_text_is_printable(const char *text, size_t length);
+
+/* `out` needs DC_ESCAPE_GROWTH times `length` bytes. Returns the length written; adds no NUL. */
+size_t dc_text_escape(char *out, const char *text, size_t length);
+
+/* Prints exactly one line, whatever the arguments hold. */
+__attribute__((format(printf, 2, 3))) void dc_print_line(FILE *stream, const char *format, ...);
+
+/* Names of plugins, tables, columns and problems are safe in file names, XML and JSON. */
+bool dc_is_name(const char *name);
+#define DC_NAME_RULE "a-z, then up to 63 of a-z, 0-9 and _"
+
+#endif

@@ -1,0 +1,20 @@
+/* Where in a grid the ids and the names stand: told by its header, or else by its content. */
+#ifndef DC_NAMES_LAYOUT_H
+#define DC_NAMES_LAYOUT_H
+
+#include "grid.h"
+
+struct dc_layout {
+    size_t first_row; /* after the header, if one was recognised */
+    size_t id_column, name_column;
+    size_t width;      /* text beyond it belongs to no column */
+    size_t named_rows; /* that have an id and a name: how well this layout fits */
+    bool has_header;
+    bool ids_are_hex;    /* the header says so */
+    bool ids_are_unsure; /* another column could as well hold them */
+};
+
+struct dc_layout dc_find_layout(const struct dc_grid *grid);
+bool dc_is_id_heading(const char *cell);
+
+#endif

@@ -1,0 +1,27 @@
+/* A user's names for event ids and log codes, from a CSV file as a spreadsheet saves it. */
+#ifndef DC_NAMES_H
+#define DC_NAMES_H
+
+#include "error.h"
+
+#include <stdint.h>
+
+struct dc_name {
+    uint32_t id;
+    uint32_t line;
+    const char *text;
+};
+
+struct dc_names {
+    struct dc_name *entries; /* by id */
+    size_t count;
+    char *text;
+};
+
+/* `encoding` is one that iconv knows. A failure names the file and the line. */
+bool dc_names_read(struct dc_names *names, struct dc_error *error, const char *path,
+                   const char *encoding);
+const char *dc_names_find(const struct dc_names *names, uint32_t id);
+void dc_names_free(struct dc_names *names);
+
+#endif

@@ -1,0 +1,20 @@
+/* The options of plugins, as set by PLUGIN.NAME=VALUE. */
+#ifndef DC_OPTIONS_H
+#define DC_OPTIONS_H
+
+#include "loader.h"
+
+struct dc_settings {
+    const char **assignments; /* the last one for an option wins */
+    size_t count;
+};
+
+/* Whether a plugin's own list of options is sound. */
+bool dc_options_check(struct dc_error *error, const struct dc_plugin *plugin);
+/* Whether each assignment names an option and gives it a valid value. */
+bool dc_settings_check(struct dc_error *error, struct dc_settings settings,
+                       const struct dc_plugins *plugins);
+struct dc_cell dc_settings_value(struct dc_error *error, struct dc_settings settings,
+                                 const struct dc_plugin *plugin, const char *name);
+
+#endif

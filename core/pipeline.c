@@ -1,0 +1,154 @@
+#include "pipeline.h"
+
+#include "host.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { FIRST_SAMPLE_BYTES = 256 << 10, SAMPLE_GROWTH = 4 };
+
+static const struct dc_problem unread_bytes = {"unread_bytes", "the reader stopped before the end"};
+
+static const struct dc_plugin *highest_bidder(const struct dc_plugins *plugins,
+                                              const struct dc_sample *sample)
+{
+    const struct dc_plugin *best = NULL;
+    int best_bid = 0;
+    for (size_t index = 0; index < plugins->count; index++) {
+        const struct dc_plugin *plugin = &plugins->libraries[index].plugin;
+        int bid = plugin->probe ? plugin->probe(sample) : 0;
+        if (bid > best_bid) {
+            best = plugin;
+            best_bid = bid;
+        }
+    }
+    return best;
+}
+
+static const struct dc_plugin *choose_reader(struct dc_session *session)
+{
+    struct dc_error *error = &session->model->error;
+    const struct dc_plugin *reader = session->job->reader;
+    struct dc_sample sample = {.size = sizeof sample, .name = session->model->input};
+    if (!dc_input_peek(&session->input, 1).length)
+        dc_fail(error, "it is empty");
+    for (size_t length = FIRST_SAMPLE_BYTES;
+         !reader && !error->failed && !sample.whole && length <= DC_MAX_PEEK;
+         length *= SAMPLE_GROWTH) {
+        sample.start = dc_input_peek(&session->input, length);
+        sample.whole = sample.start.length < length;
+        reader = highest_bidder(session->job->plugins, &sample);
+    }
+    if (!reader)
+        dc_fail(error,
+                "unknown format: no reader knows the %zu bytes from offset 0 (`diagconv plugins` "
+                "lists the readers, and --format picks one)",
+                sample.start.length);
+    return error->failed ? NULL : reader;
+}
+
+static void count_unread_bytes(struct dc_session *session)
+{
+    struct dc_input *input = &session->input;
+    struct dc_model *model = session->model;
+    uint64_t stop = input->offset;
+    for (size_t length; (length = dc_input_peek(input, FIRST_SAMPLE_BYTES).length);)
+        dc_input_consume(input, length);
+    model->input_bytes = input->offset;
+    if (input->offset > stop)
+        dc_problems_add(&model->problems, &model->error, &unread_bytes, stop, 1,
+                        input->offset - stop);
+}
+
+/* Only the first of the instances may be a reader. */
+static void run(struct dc_session *session, struct dc_instance *instances, size_t count)
+{
+    for (size_t index = 0; index < count; index++)
+        dc_instance_run(&instances[index], instances[index].plugin->start);
+    dc_instance_run(&instances[0], instances[0].plugin->read);
+    /* A reader may still dispatch as it finishes, so the clock stops after that. */
+    dc_instance_run(&instances[0], instances[0].plugin->finish);
+    dc_clock_finish(&session->clock);
+    count_unread_bytes(session);
+    for (size_t index = 1; index < count; index++)
+        dc_instance_run(&instances[index], instances[index].plugin->finish);
+    for (size_t index = 0; index < count; index++)
+        dc_instance_close(&instances[index]);
+}
+
+static void run_family(struct dc_session *session, const struct dc_plugin *reader)
+{
+    const struct dc_plugins *plugins = session->job->plugins;
+    struct dc_instance *instances =
+        dc_allocate(&session->model->error, (plugins->count + 1) * sizeof *instances);
+    if (!instances)
+        return;
+    size_t count = 0;
+    dc_instance_open(&instances[count++], session, reader);
+    for (size_t index = 0; index < plugins->count; index++) {
+        const struct dc_plugin *plugin = &plugins->libraries[index].plugin;
+        if (plugin->decode && strcmp(plugin->family, reader->family) == 0)
+            dc_instance_open(&instances[count++], session, plugin);
+    }
+    run(session, instances, count);
+    free(instances);
+}
+
+static bool found_anything(const struct dc_session *session)
+{
+    bool found = session->records > 0;
+    for (size_t index = 0; index < session->model->table_count; index++)
+        found |= session->model->tables[index]->rows > 0;
+    return found;
+}
+
+bool dc_convert(const struct dc_job *job, struct dc_source source, struct dc_model *model)
+{
+    struct dc_session session;
+    dc_session_open(&session, job, source, model);
+    const struct dc_plugin *reader = choose_reader(&session);
+    if (reader) {
+        model->format = reader->name;
+        run_family(&session, reader);
+        if (!found_anything(&session))
+            dc_fail(&model->error, "no %s record in the %" PRIu64 " bytes from offset 0",
+                    reader->name, model->input_bytes);
+    }
+    dc_session_close(&session);
+    dc_model_finish(model);
+    return !model->error.failed;
+}
+
+bool dc_convert_file(const struct dc_job *job, struct dc_model *model)
+{
+    bool is_standard_input = strcmp(model->input, "-") == 0;
+    int descriptor = is_standard_input ? STDIN_FILENO : open(model->input, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return dc_fail(&model->error, "cannot open it: %s", strerror(errno));
+    bool converted = dc_convert(job, dc_source_of_descriptor(&descriptor), model);
+    if (!is_standard_input)
+        close(descriptor);
+    return converted;
+}
+
+bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model)
+{
+    const struct dc_job job = {0};
+    const struct dc_sample nothing = {sizeof nothing, {(const uint8_t *)"", 0}, true, ""};
+    if (plugin->probe && plugin->probe(&nothing) > 0)
+        return dc_fail(&model->error, "its probe bids for an empty input");
+
+    struct dc_session session;
+    struct dc_instance instance;
+    dc_session_open(&session, &job, (struct dc_source){0}, model);
+    session.input.exhausted = true;
+    dc_instance_open(&instance, &session, plugin);
+    run(&session, &instance, 1);
+    if (plugin->decode && !session.claim_count)
+        dc_fail(&model->error, "it claims no records as it starts, so it would never decode one");
+    dc_session_close(&session);
+    return !model->error.failed;
+}

@@ -1,0 +1,25 @@
+/* One input's way from bytes, through a reader and the decoders of its family, to the model. */
+#ifndef DC_PIPELINE_H
+#define DC_PIPELINE_H
+
+#include "input.h"
+#include "loader.h"
+#include "model.h"
+#include "names/names.h"
+#include "options.h"
+
+struct dc_job {
+    const struct dc_plugins *plugins;
+    const struct dc_plugin *reader; /* NULL: the one that bids highest */
+    struct dc_settings settings;
+    const struct dc_names *names; /* may be NULL */
+};
+
+/* Runs to the end, the model's sinks included. On failure the model's error has the cause. */
+bool dc_convert(const struct dc_job *job, struct dc_source source, struct dc_model *model);
+/* The same for the file at model->input, where "-" is standard input. */
+bool dc_convert_file(const struct dc_job *job, struct dc_model *model);
+/* Takes one plugin through an empty input, so that its faults and its tables show. */
+bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model);
+
+#endif

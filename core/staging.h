@@ -1,0 +1,20 @@
+/* An input's output is written into a hidden folder, and gets its final name only when whole. */
+#ifndef DC_STAGING_H
+#define DC_STAGING_H
+
+#include "error.h"
+
+struct dc_staging {
+    char *folder; /* write here, manifest included */
+    char *target;
+};
+
+bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *parent,
+                     const char *name);
+/* Replaces an earlier output of ours. Other files in the target are left alone, and if one of
+ * them is in the way, nothing changes. */
+bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error);
+/* Removes whatever was not committed. */
+void dc_staging_close(struct dc_staging *staging);
+
+#endif

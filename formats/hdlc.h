@@ -1,0 +1,43 @@
+/* The framing of the DIAG port, and so of QMDL files.
+ *
+ *   packet, then its CRC-16/X-25 as a u16, then 0x7E
+ *
+ * Before the closing 0x7E, the bytes 0x7D and 0x7E are written as 0x7D and the byte XOR 0x20.
+ *
+ * A .qmdl2 file has a header before its frames:
+ *
+ *   0   u32  length of the header
+ *   4   u8   version
+ *   5   u8   framing: 1 is the above
+ *   6   u32  number of GUIDs
+ *   10       GUIDs of 16 bytes, and more up to the length
+ */
+#ifndef DC_HDLC_H
+#define DC_HDLC_H
+
+#include "cursor.h"
+
+enum { DC_FRAME_END = 0x7E, DC_FRAME_ESCAPE = 0x7D, DC_QMDL2_HDLC = 1 };
+
+/* entries[n][b] is the effect of byte b when n bytes follow it. */
+struct dc_crc_table {
+    uint16_t entries[8][256];
+};
+
+void dc_crc_table_fill(struct dc_crc_table *table);
+uint16_t dc_crc16(const struct dc_crc_table *table, const uint8_t *bytes, size_t length);
+
+/* Takes a frame without its closing byte, and gives its packet, which lies in `frame` or in
+ * `scratch` (as long as the frame). The cursor has failed if the frame is not sound. */
+struct dc_cursor dc_unframe(const struct dc_crc_table *table, const uint8_t *frame, size_t length,
+                            uint8_t *scratch);
+
+struct dc_qmdl2_header {
+    uint32_t length;
+    uint8_t framing;
+};
+
+/* Returns false if the bytes do not start with a whole header. */
+bool dc_read_qmdl2_header(struct dc_cursor in, struct dc_qmdl2_header *header);
+
+#endif

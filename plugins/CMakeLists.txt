@@ -1,0 +1,24 @@
+add_library(dc_plugin_common STATIC
+    common/map.c common/marker_table.c common/pairing.c common/roster.c common/span_summary.c
+    common/span_table.c common/timeline.c)
+target_include_directories(dc_plugin_common PUBLIC common)
+target_link_libraries(dc_plugin_common PUBLIC dc_plugin_header)
+
+add_custom_target(dc_plugins)
+
+# add_plugin(NAME SOURCE...) builds NAME.so from the sources in the folder NAME.
+function(add_plugin name)
+    list(TRANSFORM ARGN PREPEND ${name}/)
+    add_library(plugin_${name} MODULE ${ARGN})
+    target_link_libraries(plugin_${name} PRIVATE dc_plugin_common dc_formats)
+    set_target_properties(plugin_${name} PROPERTIES
+        PREFIX "" OUTPUT_NAME ${name}
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${DIAGCONV_PLUGIN_FOLDER})
+    add_dependencies(dc_plugins plugin_${name})
+endfunction()
+
+add_plugin(diag diag.c log_codes.c message_text.c)
+add_plugin(dlf dlf.c framing.c probe.c)
+add_plugin(marker marker.c)
+add_plugin(qmdl qmdl.c packets.c)
+add_plugin(qxdm qxdm.c)

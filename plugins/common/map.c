@@ -1,0 +1,64 @@
+#include "map.h"
+
+#include <stdlib.h>
+
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+struct dc_map_entry {
+    UT_hash_handle hh;
+    uint64_t value[]; /* then the key */
+};
+
+void *dc_checked(struct dc_host *host, void *memory)
+{
+    if (!memory)
+        host->fail(host, "out of memory");
+    return memory;
+}
+
+void *dc_map_find(const struct dc_map *map, const void *key, size_t key_length)
+{
+    struct dc_map_entry *entry = NULL;
+    HASH_FIND(hh, map->entries, key, key_length, entry);
+    return entry ? entry->value : NULL;
+}
+
+void *dc_map_add(struct dc_host *host, struct dc_map *map, const void *key, size_t key_length,
+                 size_t value_size)
+{
+    size_t size = sizeof(struct dc_map_entry) + value_size + key_length;
+    struct dc_map_entry *entry = dc_checked(host, calloc(1, size));
+    if (!entry)
+        return NULL;
+    char *own_key = memcpy((char *)entry->value + value_size, key, key_length);
+    HASH_ADD_KEYPTR(hh, map->entries, own_key, key_length, entry);
+    if (!dc_checked(host, entry->hh.tbl)) {
+        free(entry);
+        return NULL;
+    }
+    map->bytes += size;
+    return entry->value;
+}
+
+void *dc_map_next(const struct dc_map *map, const void *value)
+{
+    struct dc_map_entry *next = map->entries;
+    if (value) {
+        const void *entry = (const char *)value - offsetof(struct dc_map_entry, value);
+        next = ((const struct dc_map_entry *)entry)->hh.next;
+    }
+    return next ? next->value : NULL;
+}
+
+void dc_map_clear(struct dc_map *map)
+{
+    struct dc_map_entry *entry = map->entries;
+    HASH_CLEAR(hh, map->entries);
+    while (entry) {
+        struct dc_map_entry *next = entry->hh.next;
+        free(entry);
+        entry = next;
+    }
+    map->bytes = 0;
+}

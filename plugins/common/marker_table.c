@@ -1,0 +1,102 @@
+#include "marker_table.h"
+
+static const struct dc_column columns[] = {
+    {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s"},
+    {"run", DC_UINT, DC_GROUP},
+    {"thread", DC_UINT, DC_LANE},
+    {"event_id", DC_UINT},
+    {"event", DC_TEXT, DC_LABEL},
+    {"type", DC_TEXT},
+    {"packets", DC_UINT, DC_START, DC_PACKETS, .unit = "packets"},
+    {"cycles", DC_UINT, DC_START, DC_CYCLES, .unit = "cycles"},
+    {"clock_mhz", DC_REAL, DC_COUNTER, .decimals = 3, .unit = "MHz"},
+    {"value", DC_UINT},
+    {"instructions", DC_UINT, .unit = "instructions"},
+    {"stall_cycles", DC_UINT, .unit = "cycles"},
+    {"user_0", DC_UINT},
+    {"user_1", DC_UINT},
+    {"user_2", DC_UINT},
+    {"user_3", DC_UINT},
+    {"thread_name", DC_TEXT, DC_LANE_NAME},
+};
+static const struct dc_schema schema = DC_SCHEMA("markers", DC_EVENTS, columns);
+
+/* The key holds its run and ticks. */
+struct stored_marker {
+    const struct dc_thread *thread;
+    uint32_t event, clock_khz, value;
+    uint8_t type, counter_mask;
+    uint64_t counters[DC_COUNTERS]; /* stored only up to the highest of the mask */
+};
+
+void dc_marker_table_open(struct dc_marker_table *markers, struct dc_host *host)
+{
+    markers->host = host;
+    markers->table = host->declare(host, &schema);
+    markers->spool = host->wanted(host, markers->table) ? host->spool_open(host) : NULL;
+}
+
+void dc_marker_table_add(struct dc_marker_table *markers, const struct dc_thread *thread,
+                         const struct dc_marker *marker)
+{
+    if (!markers->spool)
+        return;
+    struct stored_marker stored = {
+        thread,        marker->event,         marker->clock_khz,
+        marker->value, (uint8_t)marker->type, marker->counter_mask,
+    };
+    memcpy(stored.counters, marker->counters, sizeof stored.counters);
+    const struct dc_key key = {{thread->run->index, marker->ticks}};
+    markers->host->spool_append(markers->spool, &key, &stored,
+                                offsetof(struct stored_marker, counters) +
+                                    dc_counter_bytes(marker->counter_mask));
+}
+
+static struct dc_cell counter_of(const struct stored_marker *marker, int counter)
+{
+    return dc_counter_cell(marker->counters, marker->counter_mask, counter);
+}
+
+static void emit_row(struct dc_marker_table *markers, const struct dc_roster *roster,
+                     const struct stored_marker *marker, uint64_t ticks)
+{
+    static const char *const type_names[] = {"start", "end", "instant"};
+    const struct dc_thread *thread = marker->thread;
+    struct dc_cell name = dc_event_label(roster, thread->run, marker->event, false).name;
+    struct dc_id_text id_text;
+    const struct dc_cell row[DC_COUNT(columns)] = {
+        dc_time(dc_ticks_ns(thread->run, ticks - thread->run->first_ticks)),
+        dc_uint(thread->run->id),
+        dc_uint(thread->id),
+        dc_uint(marker->event),
+        dc_name_or_id(name, marker->event, &id_text),
+        dc_text(type_names[marker->type]),
+        counter_of(marker, DC_PACKETS_COUNTER),
+        counter_of(marker, DC_CYCLES_COUNTER),
+        dc_real_if(marker->clock_khz != 0, marker->clock_khz / 1000.0),
+        dc_uint(marker->value),
+        counter_of(marker, DC_INSTRUCTIONS_COUNTER),
+        counter_of(marker, DC_STALLS_COUNTER),
+        counter_of(marker, DC_USER_COUNTER),
+        counter_of(marker, DC_USER_COUNTER + 1),
+        counter_of(marker, DC_USER_COUNTER + 2),
+        counter_of(marker, DC_USER_COUNTER + 3),
+        thread->name,
+    };
+    markers->host->emit(markers->host, markers->table, row);
+}
+
+void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_roster *roster)
+{
+    struct dc_host *host = markers->host;
+    host->spool_replay(markers->spool);
+    for (struct dc_item item; host->spool_next(markers->spool, &item);)
+        emit_row(markers, roster, item.data, item.key.word[1]);
+    dc_marker_table_close(markers);
+}
+
+void dc_marker_table_close(struct dc_marker_table *markers)
+{
+    markers->host->spool_close(markers->spool);
+    markers->spool = NULL;
+}

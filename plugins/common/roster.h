@@ -1,0 +1,66 @@
+/* The runs and threads of a marker log, and the names of its threads and events. */
+#ifndef DC_ROSTER_H
+#define DC_ROSTER_H
+
+#include "counters.h"
+#include "map.h"
+
+struct dc_run {
+    uint32_t id;
+    uint32_t index;            /* in order of first appearance */
+    uint32_t ticks_per_second; /* 0 if unknown */
+    uint64_t first_ticks;      /* of its earliest marker so far */
+};
+
+struct dc_thread {
+    struct dc_run *run;
+    uint32_t id;
+    uint32_t index;
+    struct dc_cell name; /* once the roster is closed */
+
+    uint32_t next_sequence;
+    uint32_t gaps;                         /* so far: a span is whole if its ends agree on this */
+    uint64_t ticks, counters[DC_COUNTERS]; /* at its latest marker */
+    uint64_t overhead;                     /* packets that marking has cost so far */
+    bool is_flushing;
+    uint64_t flush_start_packets;
+};
+
+enum dc_named { DC_EVENT_NAME, DC_THREAD_NAME };
+
+struct dc_roster {
+    struct dc_host *host;
+    struct dc_map runs, threads;
+    uint32_t run_count, thread_count, text_count;
+    struct dc_map names; /* of an id in a run */
+    struct dc_map texts; /* each distinct name, once */
+};
+
+/* Adds the thread if it is new. NULL if the conversion has failed. */
+struct dc_thread *dc_roster_thread(struct dc_roster *roster, uint32_t run_id, uint32_t thread_id);
+/* The last name given holds for the whole run. */
+void dc_roster_name(struct dc_roster *roster, const struct dc_run *run, enum dc_named what,
+                    uint32_t id, struct dc_cell text);
+/* Call once all names are in, and before asking for any. */
+void dc_roster_close(struct dc_roster *roster);
+void dc_roster_free(struct dc_roster *roster);
+
+struct dc_label {
+    struct dc_cell name; /* empty if there is none; valid as long as the roster */
+    uint32_t number;     /* differs where the names of one event id do */
+};
+
+/* The user's name, else the run's own, else, if it may, that of the first run that has one. */
+struct dc_label dc_event_label(const struct dc_roster *roster, const struct dc_run *run,
+                               uint32_t event, bool may_borrow);
+
+struct dc_id_text {
+    char digits[10];
+};
+
+struct dc_cell dc_name_or_id(struct dc_cell name, uint32_t id, struct dc_id_text *buffer);
+
+/* Rounded to the nanosecond; DC_NO_TIME if the rate is unknown or the result out of range. */
+int64_t dc_ticks_ns(const struct dc_run *run, uint64_t ticks);
+
+#endif

@@ -1,0 +1,21 @@
+/* The table `spans`, in order of their starts, run after run. It feeds the summary. */
+#ifndef DC_SPAN_TABLE_H
+#define DC_SPAN_TABLE_H
+
+#include "pairing.h"
+#include "span_summary.h"
+
+struct dc_span_table {
+    struct dc_host *host;
+    struct dc_table *table;
+    struct dc_span_summary summary;
+    struct dc_spool *spool; /* NULL if neither table is wanted */
+};
+
+void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host);
+/* Fits dc_pairing's on_span. */
+void dc_span_table_add(void *spans, const struct dc_point *start, const struct dc_point *end);
+void dc_span_table_emit(struct dc_span_table *spans, const struct dc_roster *roster);
+void dc_span_table_close(struct dc_span_table *spans);
+
+#endif

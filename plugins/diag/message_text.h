@@ -1,0 +1,22 @@
+/* Fills a message's arguments into its format. The format comes from the log, so it is
+ * interpreted here and never reaches printf. */
+#ifndef DIAG_MESSAGE_TEXT_H
+#define DIAG_MESSAGE_TEXT_H
+
+#include "diag_packet.h"
+
+#include <diagconv/plugin.h>
+
+enum { MAX_FIELD_WIDTH = 128 };
+
+/* Room for the longest format, with each of 255 arguments at its widest. */
+struct message_text {
+    size_t length;
+    char bytes[DC_MAX_PAYLOAD + UINT8_MAX * (MAX_FIELD_WIDTH + 2)];
+};
+
+void format_message(struct message_text *text, const struct dc_message *message);
+/* The arguments alone, in decimal, with a space between them. */
+void format_arguments(struct message_text *text, const struct dc_message *message);
+
+#endif

@@ -1,0 +1,106 @@
+/* Reads DLF: DIAG log records back to back. See formats/diag_log.h. */
+#include "framing.h"
+#include "probe.h"
+
+enum { WINDOW_BYTES = 2 * FRAMING_LOOK_AHEAD };
+
+static const struct dc_problem damaged_bytes = {"damaged_bytes",
+                                                "bytes that belong to no whole record"};
+static const struct dc_problem zero_padding = {"zero_padding", "zeros stand between records"};
+static const struct dc_problem truncated_record = {"truncated_record",
+                                                   "the input ends inside a record"};
+static const struct dc_problem leading_record = {"leading_record",
+                                                 "the first record is not a log packet"};
+
+/* The bytes skipped since the last record. */
+struct gap {
+    uint64_t offset, length;
+    bool has_data;
+    bool is_cut_record;
+    uint16_t first_length; /* what its first two bytes would say as a record's */
+};
+
+struct dlf {
+    struct history history;
+    struct gap gap;
+};
+
+static void skip(struct gap *gap, const struct framer *framer, size_t from, size_t to,
+                 uint64_t window_offset)
+{
+    if (from >= to)
+        return;
+    if (!gap->length) {
+        *gap = (struct gap){window_offset + from, .is_cut_record = is_cut_record(framer, from)};
+        gap->first_length = to - from >= 2 ? dc_u16_at(framer->bytes + from) : 0;
+    }
+    for (size_t at = from; at < to && !gap->has_data; at++)
+        gap->has_data = framer->bytes[at] != 0;
+    gap->length += to - from;
+}
+
+static void close_gap(struct dc_host *host, struct gap *gap, bool at_end)
+{
+    if (!gap->length)
+        return;
+    const struct dc_problem *problem = &damaged_bytes;
+    if (!gap->has_data)
+        problem = &zero_padding;
+    else if (at_end && gap->is_cut_record)
+        problem = &truncated_record;
+    else if (gap->offset == 0 && gap->length == gap->first_length)
+        problem = &leading_record;
+    host->report(host, problem, gap->offset, 1, gap->length);
+    gap->length = 0;
+}
+
+static void dispatch(struct dc_host *host, const struct framer *framer,
+                     const struct found_record *found, uint64_t window_offset)
+{
+    const struct dc_record record = {
+        .size = sizeof record,
+        .code = found->header.code,
+        .offset = window_offset + found->at,
+        .payload = framer->bytes + found->at + DC_LOG_HEADER_BYTES,
+        .length = found->header.length - DC_LOG_HEADER_BYTES,
+        .utc_us = dc_stamp_utc_us(found->header.stamp),
+        .suspect = !found->is_followed,
+    };
+    host->dispatch(host, &record);
+}
+
+static void read_window(struct dc_host *host, struct framer *framer)
+{
+    struct dlf *dlf = host->state;
+    uint64_t window_offset = host->offset(host);
+    size_t limit = framer->at_end ? framer->length : framer->length - FRAMING_LOOK_AHEAD;
+    size_t end = 0;
+    for (struct found_record found; find_record(framer, limit, &found); end = framer->at) {
+        skip(&dlf->gap, framer, end, found.at, window_offset);
+        close_gap(host, &dlf->gap, false);
+        dispatch(host, framer, &found, window_offset);
+    }
+    skip(&dlf->gap, framer, end, framer->at, window_offset);
+}
+
+static void read_dlf(struct dc_host *host)
+{
+    struct dlf *dlf = host->state;
+    struct dc_bytes window = host->peek(host, WINDOW_BYTES);
+    dlf_prime(&dlf->history, window, window.length < WINDOW_BYTES);
+
+    struct framer framer = {.in_step = true, .history = &dlf->history};
+    for (; window.length; window = host->peek(host, WINDOW_BYTES)) {
+        framer.bytes = window.data;
+        framer.length = window.length;
+        framer.at_end = window.length < WINDOW_BYTES;
+        framer.at = 0;
+        read_window(host, &framer);
+        host->consume(host, framer.at);
+    }
+    close_gap(host, &dlf->gap, true);
+}
+
+DC_PLUGIN(.name = "dlf", .version = DC_VERSION,
+          .description = "reads DLF files, and finds the records again after damage",
+          .family = "diag", .state_size = sizeof(struct dlf), .probe = dlf_probe, .read = read_dlf);

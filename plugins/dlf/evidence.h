@@ -1,0 +1,81 @@
+/* What speaks for twelve bytes being a record's header. DLF has no magic and no checksum, so this
+ * is only ever a likeness: to the DIAG format, and to the records that came before. */
+#ifndef DLF_EVIDENCE_H
+#define DLF_EVIDENCE_H
+
+#include "diag_log.h"
+
+enum { SHAPE_BITS = 18 };
+
+/* What the records so far have looked like. */
+struct history {
+    uint64_t stamp;
+    bool has_stamp;
+    uint8_t codes[(UINT16_MAX + 1) / 8];
+    uint8_t shapes[(1 << SHAPE_BITS) / 8]; /* hashed pairs of code and length */
+};
+
+#define STEPS_PER_DAY (86400ULL * DC_STEPS_PER_SECOND)
+
+/* Before 2100. Of noise, one stamp in a hundred is. */
+static inline bool is_sane(uint64_t stamp)
+{
+    return dc_stamp_steps(stamp) < 43825 * STEPS_PER_DAY;
+}
+
+/* From 2000 on. An earlier stamp proves little, since any small number looks like one. */
+static inline bool is_network_time(uint64_t stamp)
+{
+    return dc_stamp_steps(stamp) >= 7300 * STEPS_PER_DAY && is_sane(stamp);
+}
+
+static inline bool are_near(uint64_t a, uint64_t b)
+{
+    return is_sane(a) && dc_stamp_steps(a > b ? a - b : b - a) <= STEPS_PER_DAY;
+}
+
+/* Zeros that overwrite the top of a code leave one below 0x100. */
+static inline bool is_possible_code(uint16_t code)
+{
+    return code >= 0x100;
+}
+
+/* Of licensees, common, WCDMA, GSM, UMTS, DTV, LTE and NR, or TD-SCDMA. */
+static inline bool is_usual_code(uint16_t code)
+{
+    const unsigned equipment =
+        1 << 0x0 | 1 << 0x1 | 1 << 0x4 | 1 << 0x5 | 1 << 0x7 | 1 << 0xA | 1 << 0xB | 1 << 0xD;
+    return is_possible_code(code) && (equipment >> (code >> 12) & 1);
+}
+
+static inline uint32_t shape_of(struct dc_log_header header)
+{
+    return ((uint32_t)header.code << 16 | header.length) * 0x9E3779B1U >> (32 - SHAPE_BITS);
+}
+
+static inline bool has_bit(const uint8_t *bits, uint32_t index)
+{
+    return bits[index / 8] >> index % 8 & 1;
+}
+
+static inline void set_bit(uint8_t *bits, uint32_t index)
+{
+    bits[index / 8] |= (uint8_t)(1 << index % 8);
+}
+
+static inline bool knows_code(const struct history *history, struct dc_log_header header)
+{
+    return has_bit(history->codes, header.code);
+}
+
+static inline bool knows_shape(const struct history *history, struct dc_log_header header)
+{
+    return knows_code(history, header) && has_bit(history->shapes, shape_of(header));
+}
+
+static inline bool is_timely(const struct history *history, struct dc_log_header header)
+{
+    return history->has_stamp && are_near(header.stamp, history->stamp);
+}
+
+#endif

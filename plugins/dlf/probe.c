@@ -1,0 +1,74 @@
+#include "probe.h"
+
+#include "framing.h"
+
+#include <stdlib.h>
+
+/* Records in a row that convince anywhere in a sample, and with half the sample behind them. */
+enum { LONG_STREAK = 4, SHORT_STREAK = 2, FLAT_RANGE = 64 };
+
+struct survey {
+    size_t covered_bytes;
+    size_t longest_dated_streak, longest_streak;
+    bool is_flawless; /* records from the first byte on, but for one that is cut */
+    uint64_t first_stamp;
+};
+
+/* A fill of 0x01, or a slow signal in 16-bit samples, reads as a chain of dated records. */
+static bool is_flat(struct dc_log_header header)
+{
+    return abs((int)(header.stamp >> 48) - header.code) < FLAT_RANGE;
+}
+
+static bool is_telling(struct dc_log_header header)
+{
+    return is_sane(header.stamp) && is_usual_code(header.code) && !is_flat(header);
+}
+
+static struct survey survey(struct history *history, struct dc_bytes bytes, bool whole)
+{
+    struct survey result = {.is_flawless = true};
+    struct framer framer = {bytes.data, bytes.length, whole, .in_step = true, .history = history};
+    struct found_record found;
+    struct dc_log_header previous = {0};
+    size_t end = 0;
+    size_t streak = 0;
+    while (find_record(&framer, bytes.length, &found)) {
+        bool goes_on = found.at == end && are_near(found.header.stamp, previous.stamp);
+        streak = is_telling(found.header) ? 1 + (goes_on ? streak : 0) : 0;
+        if (streak == SHORT_STREAK && result.longest_streak < SHORT_STREAK)
+            result.first_stamp = found.header.stamp;
+        if (streak > result.longest_streak)
+            result.longest_streak = streak;
+        if (streak > result.longest_dated_streak && is_network_time(found.header.stamp))
+            result.longest_dated_streak = streak;
+        result.is_flawless &= found.at == end;
+        result.covered_bytes += found.header.length;
+        previous = found.header;
+        end = found.at + found.header.length;
+    }
+    framer.at_end = true;
+    result.is_flawless &= whole ? is_cut_record(&framer, end) : bytes.length - end <= UINT16_MAX;
+    return result;
+}
+
+int dlf_probe(const struct dc_sample *sample)
+{
+    struct history history = {0};
+    struct survey found = survey(&history, sample->start, sample->whole);
+    if (found.longest_streak && !found.is_flawless)
+        found = survey(&history, sample->start, sample->whole); /* now primed, as when reading */
+    if (found.longest_streak && found.is_flawless)
+        return 100;
+    bool convinced =
+        found.longest_dated_streak >= LONG_STREAK ||
+        (found.longest_streak >= SHORT_STREAK && found.covered_bytes >= sample->start.length / 2);
+    return convinced ? 1 + (int)(97 * found.covered_bytes / sample->start.length) : 0;
+}
+
+void dlf_prime(struct history *history, struct dc_bytes start, bool whole)
+{
+    struct survey found = survey(history, start, whole);
+    history->stamp = found.first_stamp;
+    history->has_stamp = found.longest_streak >= SHORT_STREAK;
+}
