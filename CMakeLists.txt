@@ -39,6 +39,8 @@ find_library(CSV_LIBRARY csv REQUIRED)
 add_subdirectory(formats)
 add_subdirectory(core)
 add_subdirectory(plugins)
+add_subdirectory(viewer_export)
+add_subdirectory(core/cli)
 
 if(DIAGCONV_TESTS)
     enable_testing()

@@ -49,6 +49,8 @@ static const char *column_fault(const struct dc_table *table, const struct dc_co
         return "time is DC_SECONDS, and packets and cycles are DC_UINT";
     if ((column->role == DC_STATUS || column->role == DC_LANE_NAME) && column->type != DC_TEXT)
         return "its role needs DC_TEXT";
+    if (column->role != DC_NO_ROLE && column->type == DC_BYTES)
+        return "DC_BYTES can have no role";
     for (size_t index = 0; index < table->column_count; index++) {
         if (strcmp(table->columns[index].name, column->name) == 0)
             return "an earlier column has its name";
@@ -145,8 +147,8 @@ void dc_table_free(struct dc_table *table)
     free(table);
 }
 
-static struct dc_cell cell_of(const struct dc_table *table, const struct dc_cell *row,
-                              enum dc_role role, enum dc_axis axis)
+struct dc_cell dc_role_cell(const struct dc_table *table, const struct dc_cell *row,
+                            enum dc_role role, enum dc_axis axis)
 {
     int column = table->role_column[role][axis];
     return column == DC_NO_COLUMN ? (struct dc_cell){0} : row[column];
@@ -155,11 +157,11 @@ static struct dc_cell cell_of(const struct dc_table *table, const struct dc_cell
 struct dc_extent dc_row_extent(const struct dc_table *table, const struct dc_cell *row,
                                enum dc_axis axis)
 {
-    struct dc_extent extent = {cell_of(table, row, DC_START, axis),
-                               cell_of(table, row, DC_END, axis)};
+    struct dc_extent extent = {dc_role_cell(table, row, DC_START, axis),
+                               dc_role_cell(table, row, DC_END, axis)};
     if (extent.end.present || !extent.start.present)
         return extent;
-    struct dc_cell length = cell_of(table, row, DC_LENGTH, axis);
+    struct dc_cell length = dc_role_cell(table, row, DC_LENGTH, axis);
     if (length.present)
         extent.end = dc_uint(extent.start.as.u + length.as.u);
     else if (table->kind != DC_SPANS)

@@ -31,6 +31,10 @@ struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema 
 bool dc_table_same_shape(const struct dc_table *a, const struct dc_table *b);
 void dc_table_free(struct dc_table *table);
 
+/* An empty cell if the table has no column of this role. */
+struct dc_cell dc_role_cell(const struct dc_table *table, const struct dc_cell *row,
+                            enum dc_role role, enum dc_axis axis);
+
 /* Where a row lies on an axis. An end that the row does not give is an empty cell. */
 struct dc_extent {
     struct dc_cell start, end;

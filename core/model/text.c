@@ -5,7 +5,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { MAX_NAME_BYTES = 64, MAX_LINE_BYTES = 8192 };
+enum { MAX_LINE_BYTES = 8192 };
 
 /* The bytes of the first character, or 0 if it must be escaped. XML forbids U+FFFE and U+FFFF. */
 static size_t printable_bytes(const char *text, size_t length)
@@ -72,5 +72,5 @@ bool dc_is_name(const char *name)
     if (!name || name[0] < 'a' || name[0] > 'z')
         return false;
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_");
-    return !name[length] && length <= MAX_NAME_BYTES;
+    return !name[length] && length <= DC_MAX_NAME_BYTES;
 }

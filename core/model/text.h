@@ -19,6 +19,7 @@ __attribute__((format(printf, 2, 3))) void dc_print_line(FILE *stream, const cha
 
 /* Names of plugins, tables, columns and problems are safe in file names, XML and JSON. */
 bool dc_is_name(const char *name);
+#define DC_MAX_NAME_BYTES 64
 #define DC_NAME_RULE "a-z, then up to 63 of a-z, 0-9 and _"
 
 #endif

@@ -1,0 +1,136 @@
+#include "arguments.h"
+
+#include "flags.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+enum { FIRST_FLAG_CODE = 256 };
+
+/* dc_flags as getopt_long wants them. */
+struct syntax {
+    struct option *options;
+    char *letters;
+};
+
+static struct syntax syntax_of_flags(struct dc_error *error)
+{
+    struct syntax syntax = {
+        dc_allocate(error, (dc_flag_count + 1) * sizeof *syntax.options),
+        dc_allocate(error, 2 * dc_flag_count + 2),
+    };
+    if (!syntax.options || !syntax.letters)
+        return syntax;
+    char *letter = syntax.letters;
+    *letter++ = ':'; /* a missing value is told apart from an unknown option */
+    for (size_t index = 0; index < dc_flag_count; index++) {
+        const struct dc_flag *flag = &dc_flags[index];
+        syntax.options[index] =
+            (struct option){flag->name, flag->value ? required_argument : no_argument, NULL,
+                            FIRST_FLAG_CODE + (int)index};
+        if (flag->letter)
+            *letter++ = flag->letter;
+        if (flag->letter && flag->value)
+            *letter++ = ':';
+    }
+    return syntax;
+}
+
+static const struct dc_flag *flag_of_code(int code)
+{
+    for (size_t index = 0; code && index < dc_flag_count; index++) {
+        if (code == FIRST_FLAG_CODE + (int)index || code == dc_flags[index].letter)
+            return &dc_flags[index];
+    }
+    return NULL;
+}
+
+static void refuse_flag(struct dc_error *error, const char *last_word)
+{
+    const struct dc_flag *flag = flag_of_code(optopt);
+    if (flag && flag->value)
+        dc_fail(error, "%s needs its %s", last_word, flag->value);
+    else if (flag)
+        dc_fail(error, "--%s takes no value", flag->name);
+    else if (optopt)
+        dc_fail(error, "unknown option -%c", optopt);
+    else
+        dc_fail(error, "unknown option %s", last_word);
+}
+
+/* Returns one bit for each of dc_flags that was given. Moves the other words to the end. */
+static uint64_t take_flags(struct dc_call *call, struct dc_error *error, int count,
+                           char **arguments)
+{
+    uint64_t given = 0;
+    struct syntax syntax = syntax_of_flags(error);
+    while (!error->failed) {
+        int code = getopt_long(count, arguments, syntax.letters, syntax.options, NULL);
+        if (code == -1)
+            break;
+        const struct dc_flag *flag = flag_of_code(code);
+        if (!flag) {
+            refuse_flag(error, arguments[optind - 1]);
+            break;
+        }
+        given |= 1ULL << (flag - dc_flags);
+        if (flag->value)
+            flag->take(call, error, optarg);
+        else
+            *(bool *)((char *)call + flag->switch_offset) = true;
+    }
+    free(syntax.options);
+    free(syntax.letters);
+    return given;
+}
+
+static const struct dc_command *find_command(const char *name)
+{
+    const struct dc_command *const *command = dc_commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
+
+static bool check_fit(const struct dc_call *call, struct dc_error *error, uint64_t given)
+{
+    const struct dc_command *command = call->command;
+    for (size_t index = 0; index < dc_flag_count; index++) {
+        if (given >> index & 1 && !(dc_flags[index].group & command->option_groups))
+            return dc_fail(error, "%s does not take --%s", command->name, dc_flags[index].name);
+    }
+    if (call->operand_count < command->fewest_operands ||
+        call->operand_count > command->most_operands)
+        return dc_fail(error, "usage: diagconv %s %s", command->name, command->operands);
+    return true;
+}
+
+bool dc_call_parse(struct dc_call *call, struct dc_error *error, int count, char **arguments)
+{
+    *call = dc_default_call();
+    call->settings.assignments = dc_allocate(error, (size_t)count * sizeof(const char *));
+    call->plugin_folders = dc_allocate(error, (size_t)count * sizeof(const char *));
+    uint64_t given = take_flags(call, error, count, arguments);
+
+    int word = optind;
+    if (word < count && strcmp(arguments[word], "help") == 0) {
+        call->wants_help = true;
+        word++;
+    }
+    call->command = word < count ? find_command(arguments[word]) : NULL;
+    if (error->failed || call->wants_help || call->wants_version)
+        return !error->failed;
+    if (word >= count)
+        return dc_fail(error, "no command is given; to convert a log: diagconv convert FILE");
+    if (!call->command)
+        return dc_fail(error, "unknown command \"%s\"", arguments[word]);
+    call->operands = arguments + word + 1;
+    call->operand_count = (size_t)(count - word - 1);
+    return check_fit(call, error, given);
+}
+
+void dc_call_free(struct dc_call *call)
+{
+    free(call->settings.assignments);
+    free(call->plugin_folders);
+}

@@ -1,0 +1,41 @@
+/* The commands of the diagconv program, and the call that each is given. */
+#ifndef DC_COMMAND_H
+#define DC_COMMAND_H
+
+#include "pipeline.h"
+
+enum dc_exit { DC_EXIT_DONE, DC_EXIT_FAILED, DC_EXIT_WRONG_CALL };
+
+struct dc_call {
+    const struct dc_command *command; /* NULL only with --help or --version */
+    char **operands;
+    size_t operand_count;
+
+    bool wants_help, wants_version, wants_json, is_strict;
+    const char *output_folder;
+    unsigned exporters; /* one bit for each of dc_exporters */
+    enum dc_axis axis;
+    struct dc_interval window;
+    const char *format, *names_path, *encoding;
+    struct dc_settings settings;
+    const char **plugin_folders;
+    size_t plugin_folder_count;
+};
+
+/* Options come in groups, and a command takes whole groups. */
+enum dc_option_group { DC_GENERAL = 1, DC_READING = 2, DC_WRITING = 4, DC_PRINTING = 8 };
+
+struct dc_command {
+    const char *name;
+    const char *operands, *purpose, *examples; /* for --help */
+    size_t fewest_operands, most_operands;
+    unsigned option_groups;
+    enum dc_exit (*run)(const struct dc_call *, const struct dc_job *);
+};
+
+extern const struct dc_command dc_convert_command, dc_info_command, dc_table_command,
+    dc_plugins_command;
+/* Ended by NULL. */
+extern const struct dc_command *const dc_commands[];
+
+#endif

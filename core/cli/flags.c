@@ -1,0 +1,127 @@
+#include "flags.h"
+
+#include "export.h"
+#include "window.h"
+
+#include <strings.h>
+
+#define DEFAULT_OUTPUT_FOLDER "diagconv-out"
+#define DEFAULT_ENCODING "UTF-8"
+
+struct dc_call dc_default_call(void)
+{
+    struct dc_call call = {
+        .output_folder = DEFAULT_OUTPUT_FOLDER,
+        .axis = DC_PACKETS,
+        .window = DC_ALL_TIME,
+        .encoding = DEFAULT_ENCODING,
+    };
+    for (unsigned index = 0; dc_exporters[index].name; index++)
+        call.exporters |= (unsigned)dc_exporters[index].is_default << index;
+    return call;
+}
+
+static unsigned exporter_bit(struct dc_error *error, const char *word, size_t length)
+{
+    for (unsigned index = 0; dc_exporters[index].name; index++) {
+        const char *name = dc_exporters[index].name;
+        if (strlen(name) == length && strncasecmp(name, word, length) == 0)
+            return 1U << index;
+    }
+    dc_fail(error, "--to does not know \"%.*s\"", (int)length, word);
+    return 0;
+}
+
+static void take_exporters(struct dc_call *call, struct dc_error *error, const char *list)
+{
+    static const char separators[] = ", ";
+    call->exporters = 0;
+    while (*(list += strspn(list, separators))) {
+        size_t length = strcspn(list, separators);
+        call->exporters |= exporter_bit(error, list, length);
+        list += length;
+    }
+    if (!call->exporters)
+        dc_fail(error, "--to needs a list, such as csv,xml");
+}
+
+static void take_axis(struct dc_call *call, struct dc_error *error, const char *name)
+{
+    for (enum dc_axis axis = DC_TIME; (int)axis < DC_AXIS_COUNT; axis++) {
+        if (strcasecmp(name, dc_axis_name(axis)) == 0) {
+            call->axis = axis;
+            return;
+        }
+    }
+    dc_fail(error, "--axis takes packets, cycles or time, not \"%s\"", name);
+}
+
+static void take_output_folder(struct dc_call *call, struct dc_error *error, const char *folder)
+{
+    call->output_folder = folder;
+    if (!folder[0])
+        dc_fail(error, "-o needs the name of a folder");
+}
+
+static void take_window(struct dc_call *call, struct dc_error *error, const char *text)
+{
+    dc_parse_window(&call->window, error, text);
+}
+
+static void take_names(struct dc_call *call, struct dc_error *error, const char *path)
+{
+    if (call->names_path)
+        dc_fail(error, "--names is given twice: put all names into one file");
+    call->names_path = path;
+}
+
+static void take_encoding(struct dc_call *call, struct dc_error *error, const char *name)
+{
+    (void)error;
+    call->encoding = name;
+}
+
+static void take_format(struct dc_call *call, struct dc_error *error, const char *name)
+{
+    (void)error;
+    call->format = name;
+}
+
+static void take_setting(struct dc_call *call, struct dc_error *error, const char *assignment)
+{
+    (void)error;
+    call->settings.assignments[call->settings.count++] = assignment;
+}
+
+static void take_plugin_folder(struct dc_call *call, struct dc_error *error, const char *folder)
+{
+    (void)error;
+    call->plugin_folders[call->plugin_folder_count++] = folder;
+}
+
+#define SWITCH(field) .switch_offset = offsetof(struct dc_call, field)
+
+const struct dc_flag dc_flags[] = {
+    {"output", 'o', "DIR", DC_WRITING,
+     "write DIR/<input's file name>/ (default: " DEFAULT_OUTPUT_FOLDER ")", take_output_folder},
+    {"to", 0, "LIST", DC_WRITING, "the outputs below, with commas between", take_exporters},
+    {"axis", 0, "AXIS", DC_WRITING, "of the chart: packets (default), cycles or time", take_axis},
+    {"json", 0, NULL, DC_PRINTING, "print it as JSON", SWITCH(wants_json)},
+    {"names", 0, "FILE", DC_READING, "a CSV of event ids or log codes, and their names",
+     take_names},
+    {"encoding", 0, "NAME", DC_READING,
+     "of that file, such as CP1252 (default: " DEFAULT_ENCODING ")", take_encoding},
+    {"window", 0, "START:END", DC_READING, "keep these seconds only; either end may be left out",
+     take_window},
+    {"format", 0, "READER", DC_READING, "use this reader, whatever the input looks like",
+     take_format},
+    {"set", 0, "PLUGIN.NAME=VALUE", DC_READING, "an option that `diagconv plugins` lists",
+     take_setting},
+    {"strict", 0, NULL, DC_READING, "exit with 1 if an input is damaged", SWITCH(is_strict)},
+    {"plugin-dir", 0, "DIR", DC_GENERAL, "load the plugins in DIR first", take_plugin_folder},
+    {"help", 'h', NULL, DC_GENERAL, "show this text", SWITCH(wants_help)},
+    {"version", 'V', NULL, DC_GENERAL, "show the version", SWITCH(wants_version)},
+    {0},
+};
+
+const size_t dc_flag_count = DC_COUNT(dc_flags) - 1;

@@ -1,0 +1,62 @@
+#include "help.h"
+
+#include "export.h"
+#include "flags.h"
+
+enum { HELP_COLUMN = 28 };
+
+static void finish_line(int printed, const char *help)
+{
+    printf("%*s%s\n", printed < HELP_COLUMN ? HELP_COLUMN - printed : 1, "", help);
+}
+
+static void print_flags(unsigned groups)
+{
+    puts("\nOptions:");
+    for (const struct dc_flag *flag = dc_flags; flag->name; flag++) {
+        if (!(flag->group & groups))
+            continue;
+        int printed = flag->letter ? printf("  -%c, ", flag->letter) : printf("  ");
+        printed += printf("--%s %s", flag->name, flag->value ? flag->value : "");
+        finish_line(printed, flag->help);
+    }
+}
+
+static void print_exporters(void)
+{
+    puts("\nOutputs for --to (* if it is not given):");
+    for (const struct dc_exporter *exporter = dc_exporters; exporter->name; exporter++)
+        finish_line(printf("  %s%s", exporter->name, exporter->is_default ? " *" : ""),
+                    exporter->files);
+}
+
+static void print_overview(void)
+{
+    puts("Usage: diagconv COMMAND [OPTIONS]\n\n"
+         "Converts Qualcomm diagnostic logs to tables and Gantt charts.\n\n"
+         "Commands:");
+    for (const struct dc_command *const *command = dc_commands; *command; command++)
+        finish_line(printf("  %s %s", (*command)->name, (*command)->operands), (*command)->purpose);
+}
+
+void dc_print_help(const struct dc_command *command)
+{
+    unsigned groups = command ? command->option_groups : ~0U;
+    if (command)
+        printf("Usage: diagconv %s %s [OPTIONS]\n\n%s\n", command->name, command->operands,
+               command->purpose);
+    else
+        print_overview();
+    print_flags(groups);
+    if (groups & DC_WRITING)
+        print_exporters();
+
+    puts("\nExamples:");
+    for (const struct dc_command *const *each = dc_commands; *each; each++) {
+        if (!command || command == *each)
+            fputs((*each)->examples, stdout);
+    }
+    if (groups & DC_READING)
+        puts("\nINPUT - is standard input. The exit status is 0 if every input was converted,\n"
+             "1 if one was not, and 2 for a wrong call.");
+}

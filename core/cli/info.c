@@ -1,0 +1,88 @@
+#include "manifest.h"
+#include "messages.h"
+#include "number.h"
+#include "task.h"
+#include "text.h"
+
+#include <inttypes.h>
+
+static void print_time_range(const struct dc_model *model)
+{
+    char first[DC_NUMBER_BYTES + 1];
+    char last[DC_NUMBER_BYTES + 1];
+    struct dc_interval time = model->time_ns;
+    if (time.first > time.last) {
+        puts("time      unknown");
+        return;
+    }
+    printf("time      %.6f s", (double)((uint64_t)time.last - (uint64_t)time.first) / 1e9);
+    if (model->utc_us.first <= model->utc_us.last) {
+        *dc_put_utc(first, model->utc_us.first) = '\0';
+        *dc_put_utc(last, model->utc_us.last) = '\0';
+        printf(", from %s to %s", first, last);
+    }
+    putchar('\n');
+}
+
+static void print_tables(const struct dc_model *model)
+{
+    puts("tables");
+    for (size_t index = 0; index < model->table_count; index++) {
+        const struct dc_table *table = model->tables[index];
+        printf("  %-20s %10" PRIu64 " row%s\n", table->name, table->rows, DC_PLURAL(table->rows));
+    }
+}
+
+static void print_problems(const char *heading, const struct dc_model *model, bool harmless)
+{
+    puts(heading);
+    if (!dc_print_problems(stdout, "  ", &model->problems, harmless))
+        puts("  none");
+}
+
+static void print_text(const struct dc_model *model)
+{
+    dc_print_line(stdout, "input     %s", model->input);
+    printf("format    %s, %" PRIu64 " bytes\n", model->format, model->input_bytes);
+    print_time_range(model);
+    print_tables(model);
+    print_problems("problems", model, false);
+    print_problems("notes", model, true);
+}
+
+static void print_json(struct dc_model *model)
+{
+    json_t *manifest = dc_manifest_of(model);
+    if (manifest)
+        dc_manifest_print(manifest, stdout);
+    json_decref(manifest);
+}
+
+static enum dc_exit describe_input(const struct dc_task *task, struct dc_model *model)
+{
+    if (!dc_convert_file(task->job, model))
+        return dc_conclude(task->call, model);
+    if (task->call->wants_json) {
+        print_json(model);
+        return dc_conclude(task->call, model);
+    }
+    print_text(model);
+    return dc_status_of_damage(task->call, model);
+}
+
+static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
+{
+    return dc_task_run((struct dc_task){call, job, call->operands[0], describe_input});
+}
+
+const struct dc_command dc_info_command = {
+    .name = "info",
+    .operands = "INPUT",
+    .purpose = "Show a log's format, time range, tables and problems",
+    .examples = "  diagconv info modem.qmdl\n"
+                "  zcat run.dlf.gz | diagconv info - --json\n",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .option_groups = DC_GENERAL | DC_READING | DC_PRINTING,
+    .run = run,
+};

@@ -1,0 +1,72 @@
+#include "arguments.h"
+#include "help.h"
+#include "messages.h"
+#include "text.h"
+
+#include <errno.h>
+#include <signal.h>
+
+const struct dc_command *const dc_commands[] = {
+    &dc_convert_command, &dc_info_command, &dc_table_command, &dc_plugins_command, NULL,
+};
+
+static bool load_plugins(struct dc_plugins *plugins, struct dc_error *error,
+                         const struct dc_call *call)
+{
+    for (size_t index = 0; index < call->plugin_folder_count; index++) {
+        const char *folder = call->plugin_folders[index];
+        if (!dc_plugins_load_folder(plugins, folder, stderr))
+            return dc_fail(error, "--plugin-dir %s: %s", folder, strerror(errno));
+    }
+    dc_plugins_load_standard_folders(plugins, stderr);
+    return true;
+}
+
+static bool choose_reader(struct dc_job *job, struct dc_error *error, const char *format)
+{
+    const struct dc_library *library = dc_plugins_find(job->plugins, format);
+    if (!library || !library->plugin.read)
+        return dc_fail(error, "--format %s is no reader that `diagconv plugins` lists", format);
+    job->reader = &library->plugin;
+    return true;
+}
+
+static enum dc_exit run_command(const struct dc_call *call)
+{
+    struct dc_error error = {0};
+    struct dc_plugins plugins = {0};
+    struct dc_names names = {0};
+    struct dc_job job = {.plugins = &plugins, .settings = call->settings, .names = &names};
+    enum dc_exit status = DC_EXIT_WRONG_CALL;
+    if (load_plugins(&plugins, &error, call) &&
+        dc_settings_check(&error, call->settings, &plugins) &&
+        (!call->format || choose_reader(&job, &error, call->format)) &&
+        (!call->names_path || dc_names_read(&names, &error, call->names_path, call->encoding)))
+        status = call->command->run(call, &job);
+    else
+        dc_print_line(stderr, "diagconv: %s", error.cause);
+    dc_names_free(&names);
+    dc_plugins_free(&plugins);
+    return status;
+}
+
+int main(int count, char **arguments)
+{
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+
+    struct dc_error error = {0};
+    struct dc_call call;
+    enum dc_exit status = DC_EXIT_DONE;
+    if (!dc_call_parse(&call, &error, count, arguments)) {
+        dc_print_line(stderr, "diagconv: %s (see diagconv --help)", error.cause);
+        status = DC_EXIT_WRONG_CALL;
+    } else if (call.wants_help) {
+        dc_print_help(call.command);
+    } else if (call.wants_version) {
+        puts("diagconv " DC_VERSION);
+    } else {
+        status = run_command(&call);
+    }
+    dc_call_free(&call);
+    return (int)dc_flush_output(status);
+}

@@ -1,0 +1,75 @@
+#include "messages.h"
+
+#include "number.h"
+#include "text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *shown(const char *input)
+{
+    return strcmp(input, "-") == 0 ? "standard input" : input;
+}
+
+enum dc_exit dc_tell_failure(const char *input, const struct dc_error *error)
+{
+    dc_print_line(stderr, "diagconv: %s: %s", shown(input), error->cause);
+    return DC_EXIT_FAILED;
+}
+
+static void print_tally(FILE *stream, const char *prefix, const struct dc_tally *tally)
+{
+    char bytes[2 * DC_NUMBER_BYTES] = "";
+    if (tally->bytes)
+        snprintf(bytes, sizeof bytes, ", %" PRIu64 " byte%s", tally->bytes,
+                 DC_PLURAL(tally->bytes));
+    char offsets[DC_KEPT_OFFSETS * DC_NUMBER_BYTES];
+    char *end = offsets;
+    for (size_t index = 0; index < tally->offset_count; index++)
+        end = dc_put_uint(stpcpy(end, index ? ", " : ""), tally->offsets[index]);
+    *end = '\0';
+    dc_print_line(stream, "%s%s: %" PRIu64 "%s, %sat offset%s %s (%s)", prefix, tally->kind,
+                  tally->count, bytes, tally->offset_count == DC_KEPT_OFFSETS ? "first " : "",
+                  DC_PLURAL(tally->offset_count), offsets, tally->meaning);
+}
+
+size_t dc_print_problems(FILE *stream, const char *prefix, const struct dc_problems *problems,
+                         bool harmless)
+{
+    size_t printed = 0;
+    for (size_t index = 0; index < problems->count; index++) {
+        if (problems->tallies[index].harmless == harmless) {
+            print_tally(stream, prefix, &problems->tallies[index]);
+            printed++;
+        }
+    }
+    return printed;
+}
+
+enum dc_exit dc_status_of_damage(const struct dc_call *call, const struct dc_model *model)
+{
+    if (!call->is_strict || !dc_problems_hold_damage(&model->problems))
+        return DC_EXIT_DONE;
+    dc_print_line(stderr, "diagconv: %s: it is damaged, and --strict is set", shown(model->input));
+    return DC_EXIT_FAILED;
+}
+
+enum dc_exit dc_conclude(const struct dc_call *call, const struct dc_model *model)
+{
+    if (model->error.failed)
+        return dc_tell_failure(model->input, &model->error);
+    struct dc_error error = {0};
+    char *prefix = dc_format(&error, "diagconv: %s: ", shown(model->input));
+    dc_print_problems(stderr, prefix ? prefix : "", &model->problems, false);
+    free(prefix);
+    return dc_status_of_damage(call, model);
+}
+
+enum dc_exit dc_flush_output(enum dc_exit status)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return status;
+    dc_print_line(stderr, "diagconv: cannot write standard output: %s", strerror(errno));
+    return DC_EXIT_FAILED;
+}

@@ -1,0 +1,21 @@
+/* What the user is told about an input. */
+#ifndef DC_MESSAGES_H
+#define DC_MESSAGES_H
+
+#include "command.h"
+
+#define DC_PLURAL(count) ((count) == 1 ? "" : "s")
+
+/* Tells the cause on standard error, and returns DC_EXIT_FAILED. */
+enum dc_exit dc_tell_failure(const char *input, const struct dc_error *error);
+/* One line for each kind of damage, or of harmless note. Returns how many. */
+size_t dc_print_problems(FILE *stream, const char *prefix, const struct dc_problems *problems,
+                         bool harmless);
+/* Tells the model's failure or damage on standard error, and returns the status that it earns. */
+enum dc_exit dc_conclude(const struct dc_call *call, const struct dc_model *model);
+/* The status of a converted input, for a command that has shown the damage in its own way. */
+enum dc_exit dc_status_of_damage(const struct dc_call *call, const struct dc_model *model);
+/* Returns `status`, unless standard output could not be written. */
+enum dc_exit dc_flush_output(enum dc_exit status);
+
+#endif

@@ -1,0 +1,62 @@
+/* What the chart shows: a panel for each lane, in it a row for each label, and the spans. */
+#ifndef DC_CHART_H
+#define DC_CHART_H
+
+#include "model.h"
+#include "span.h"
+
+enum {
+    DC_CHART_PANELS = 64,      /* spans of further lanes are only counted */
+    DC_CHART_NAMED_ROWS = 448, /* further labels share one row of their panel */
+    DC_CHART_ROWS = DC_CHART_NAMED_ROWS + DC_CHART_PANELS,
+};
+
+/* In the order of drawing. */
+enum dc_look { DC_WHOLE, DC_DOUBTFUL, DC_UNSTARTED, DC_UNENDED, DC_LOOK_COUNT };
+
+/* Positions are those of dc_sortable. A span with one end has it in both. */
+struct dc_bar {
+    enum dc_look look;
+    uint64_t start, end;
+};
+
+struct dc_chart_row {
+    struct dc_panel *panel;
+    char *label; /* NULL in the row that the further labels share */
+    size_t colour;
+    uint64_t counts[DC_LOOK_COUNT];
+    double total, longest; /* of the whole spans */
+    size_t place;          /* from the top of its panel */
+    struct dc_chart_row *next_in_bucket;
+};
+
+struct dc_panel {
+    const struct dc_table *table;
+    char *group, *lane, *lane_name; /* "" if there is none */
+    enum dc_axis axis;
+    uint64_t first, last;
+    size_t row_count;
+    struct dc_chart_row *shared_row;
+    size_t place; /* from the top of the chart */
+};
+
+struct dc_chart {
+    struct dc_error *error;
+    struct dc_spool *spool;
+    struct dc_panel panels[DC_CHART_PANELS];
+    struct dc_chart_row rows[DC_CHART_ROWS];
+    struct dc_chart_row *buckets[2 * DC_CHART_ROWS];
+    size_t panel_count, row_count, named_row_count, colour_count;
+    uint64_t counts[DC_LOOK_COUNT];
+    uint64_t drawn, left_out;
+};
+
+void dc_chart_open(struct dc_chart *chart, struct dc_error *error);
+void dc_chart_add(struct dc_chart *chart, const struct dc_span *span);
+/* After the last span: gives the panels their final places and ranges. */
+void dc_chart_settle(struct dc_chart *chart, struct dc_interval window);
+/* Then gives every bar once: by row as in `rows`, by look, by start, the longer first. */
+bool dc_chart_next_bar(struct dc_chart *chart, struct dc_bar *bar);
+void dc_chart_close(struct dc_chart *chart);
+
+#endif

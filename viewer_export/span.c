@@ -1,0 +1,60 @@
+#include "span.h"
+
+static struct dc_cell text_of(const struct dc_table *table, const struct dc_cell *row,
+                              enum dc_role role, char *digits)
+{
+    int index = table->role_column[role][DC_TIME];
+    if (index == DC_NO_COLUMN || !row[index].present)
+        return dc_text(NULL);
+    const struct dc_column *column = &table->columns[index];
+    if (column->type == DC_TEXT)
+        return row[index];
+    return dc_data(digits, (size_t)(dc_put_number(digits, column, &row[index]) - digits));
+}
+
+static int known_ends(struct dc_extent extent)
+{
+    return extent.start.present + extent.end.present;
+}
+
+static void place(struct dc_span *span, const struct dc_cell *row, enum dc_axis axis)
+{
+    struct dc_extent best = dc_row_extent(span->table, row, axis);
+    for (enum dc_axis other = DC_TIME; other <= DC_CYCLES && known_ends(best) < 2; other++) {
+        struct dc_extent extent = dc_row_extent(span->table, row, other);
+        if (known_ends(extent) > known_ends(best)) {
+            best = extent;
+            axis = other;
+        }
+    }
+    span->axis = axis;
+    span->start = best.start;
+    span->end = best.end;
+    span->length = dc_uint_if(known_ends(best) == 2 && dc_sortable(axis, best.start.as.u) <=
+                                                           dc_sortable(axis, best.end.as.u),
+                              best.end.as.u - best.start.as.u);
+}
+
+static const char *status_by_ends(const struct dc_span *span)
+{
+    if (!span->start.present)
+        return "no_start";
+    return span->end.present ? "ok" : "no_end";
+}
+
+void dc_span_read(struct dc_span *span, const struct dc_table *table, const struct dc_cell *row,
+                  enum dc_axis axis)
+{
+    span->table = table;
+    span->group = text_of(table, row, DC_GROUP, span->digits[0]);
+    span->lane = text_of(table, row, DC_LANE, span->digits[1]);
+    span->label = text_of(table, row, DC_LABEL, span->digits[2]);
+    span->lane_name = dc_role_cell(table, row, DC_LANE_NAME, DC_TIME);
+    span->status = dc_role_cell(table, row, DC_STATUS, DC_TIME);
+    place(span, row, axis);
+    if (!span->label.present)
+        span->label = dc_text(table->name);
+    if (!span->status.present)
+        span->status = dc_text(status_by_ends(span));
+    span->is_ok = span->status.length == 2 && memcmp(span->status.as.text, "ok", 2) == 0;
+}

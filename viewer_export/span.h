@@ -1,0 +1,31 @@
+/* A row of any table of spans, read by the roles of its columns alone. */
+#ifndef DC_SPAN_H
+#define DC_SPAN_H
+
+#include "number.h"
+#include "table.h"
+
+/* Its text may point into the struct itself, so it is not to be copied. */
+struct dc_span {
+    const struct dc_table *table;
+    struct dc_cell group, lane, lane_name; /* text; empty where the table has no such role */
+    struct dc_cell label, status;          /* text; always present */
+    enum dc_axis axis;
+    struct dc_cell start, end;
+    struct dc_cell length; /* empty too if the end lies before the start */
+    bool is_ok;
+
+    char digits[3][DC_NUMBER_BYTES];
+};
+
+/* A span that `axis` does not place, for want of that counter, lies on the first that does. */
+void dc_span_read(struct dc_span *span, const struct dc_table *table, const struct dc_cell *row,
+                  enum dc_axis axis);
+
+/* A position on `axis` as a number that sorts like it, though time is signed. */
+static inline uint64_t dc_sortable(enum dc_axis axis, uint64_t position)
+{
+    return axis == DC_TIME ? position ^ 1ULL << 63 : position;
+}
+
+#endif

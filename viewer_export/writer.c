@@ -1,0 +1,106 @@
+#include "writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { MAX_FORMATTED_BYTES = 1024 };
+
+static void fail_to_write(struct dc_error *error, const char *name)
+{
+    dc_fail(error, "cannot write %s: %s", name, strerror(errno));
+}
+
+/* Takes over the descriptor, which is negative if opening it failed. */
+static struct dc_writer *writer_of(struct dc_error *error, int descriptor, const char *name)
+{
+    if (descriptor < 0) {
+        fail_to_write(error, name);
+        return NULL;
+    }
+    struct dc_writer *writer = dc_allocate(error, sizeof *writer);
+    if (!writer) {
+        close(descriptor);
+        return NULL;
+    }
+    writer->end = writer->buffer;
+    writer->error = error;
+    writer->name = dc_copy_text(error, name);
+    writer->descriptor = descriptor;
+    return writer;
+}
+
+struct dc_writer *dc_writer_create(struct dc_error *error, const char *folder, const char *name)
+{
+    char *path = dc_format(error, "%s/%s", folder, name);
+    if (!path)
+        return NULL;
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    struct dc_writer *writer = writer_of(error, descriptor, name);
+    free(path);
+    return writer;
+}
+
+struct dc_writer *dc_writer_of_standard_output(struct dc_error *error)
+{
+    return writer_of(error, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "to standard output");
+}
+
+void dc_writer_flush(struct dc_writer *writer)
+{
+    for (const char *next = writer->buffer; next < writer->end && !writer->error->failed;) {
+        ssize_t written = write(writer->descriptor, next, (size_t)(writer->end - next));
+        if (written >= 0)
+            next += written;
+        else if (errno != EINTR)
+            fail_to_write(writer->error, writer->name);
+    }
+    writer->end = writer->buffer;
+}
+
+void dc_writer_close(struct dc_writer *writer)
+{
+    if (!writer)
+        return;
+    dc_writer_flush(writer);
+    if (close(writer->descriptor) != 0)
+        fail_to_write(writer->error, writer->name);
+    free(writer->name);
+    free(writer);
+}
+
+void dc_write(struct dc_writer *writer, const char *text, size_t length)
+{
+    while (length) {
+        size_t piece = length < DC_WRITER_BYTES ? length : DC_WRITER_BYTES;
+        memcpy(dc_writer_room(writer, piece), text, piece);
+        writer->end += piece;
+        text += piece;
+        length -= piece;
+    }
+}
+
+void dc_write_hex(struct dc_writer *writer, const void *bytes, size_t length)
+{
+    static const char digits[] = "0123456789abcdef";
+    for (const unsigned char *byte = bytes; length--; byte++) {
+        dc_write_char(writer, digits[*byte >> 4]);
+        dc_write_char(writer, digits[*byte & 15]);
+    }
+}
+
+void dc_write_format(struct dc_writer *writer, const char *format, ...)
+{
+    char *out = dc_writer_room(writer, MAX_FORMATTED_BYTES);
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(out, MAX_FORMATTED_BYTES, format, arguments);
+    va_end(arguments);
+    if (length < 0 || length >= MAX_FORMATTED_BYTES)
+        dc_fail(writer->error, "cannot write %s: a piece of markup is too long", writer->name);
+    else
+        writer->end += length;
+}
