@@ -10,7 +10,7 @@
  *                  u64 timestamp, u32 hash, u16, arguments
  *
  * An event is a u16 (bits 0-11 id, 13-14 payload size, 15 short time), then a u64 timestamp or
- * only the low 16 bits of its steps, then the payload. Size 3 means that a u8 length comes first.
+ * only 16 bits of one, then the payload. Size 3 means that a u8 length comes first.
  */
 #ifndef DC_DIAG_PACKET_H
 #define DC_DIAG_PACKET_H
@@ -35,14 +35,16 @@ uint8_t dc_read_command(struct dc_cursor *in, uint32_t *subscription);
 struct dc_event {
     uint16_t id;
     bool has_short_time;
-    uint64_t stamp; /* if short, the low 16 bits of the steps */
+    uint64_t stamp; /* if short, only 16 bits of it */
     const uint8_t *payload;
     uint8_t length;
 };
 
 bool dc_read_event(struct dc_cursor *in, struct dc_event *event);
-/* The timestamp that follows `reference` and whose steps end in these 16 bits. */
-uint64_t dc_complete_short_time(uint64_t reference, uint16_t low_steps);
+/* The timestamp of an event that follows one stamped `reference`. In real logs a short time is
+ * bits 8 to 23 of a stamp in the same 1.25 ms step. One that cannot be that is read as the low 16
+ * bits of the steps, which is how the format is also described. */
+uint64_t dc_complete_short_time(uint64_t reference, uint16_t short_time);
 
 struct dc_message {
     uint8_t time_type, dropped;

@@ -46,7 +46,7 @@ static struct dc_chart_row *add_row(struct dc_chart *chart, struct dc_panel *pan
 {
     struct dc_chart_row *row = &chart->rows[chart->row_count++];
     row->panel = panel;
-    row->place = panel->row_count++;
+    panel->row_count++;
     return row;
 }
 
@@ -164,6 +164,18 @@ static void share_time_range(const struct dc_chart *chart, struct dc_panel *pane
         panel->last = last;
 }
 
+/* Labels stand in one order in all panels: as they first appeared, which their colours record. */
+static size_t place_in_panel(const struct dc_chart *chart, const struct dc_chart_row *row)
+{
+    if (!row->label)
+        return row->panel->row_count - 1;
+    size_t place = 0;
+    for (const struct dc_chart_row *other = chart->rows; other < chart->rows + chart->row_count;
+         other++)
+        place += other->panel == row->panel && other->label && other->colour < row->colour;
+    return place;
+}
+
 void dc_chart_settle(struct dc_chart *chart, struct dc_interval window)
 {
     for (size_t index = 0; index < chart->panel_count; index++) {
@@ -173,6 +185,8 @@ void dc_chart_settle(struct dc_chart *chart, struct dc_interval window)
         if (panel->axis == DC_TIME)
             share_time_range(chart, panel, window);
     }
+    for (size_t index = 0; index < chart->row_count; index++)
+        chart->rows[index].place = place_in_panel(chart, &chart->rows[index]);
     dc_spool_replay(chart->spool);
 }
 
