@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MAX_LINKS = 4, POINTS_NEEDED = 2 };
+enum { MAX_LINKS = 4, LONG_CHAIN = 5, POINTS_NEEDED = 2 };
 
 /* Where a header's length leads. */
 enum link {
@@ -86,10 +86,25 @@ static bool next_is_near(const struct framer *framer, size_t at, struct dc_log_h
     return has_header(framer, next) && are_near(header_at(framer, next).stamp, own.stamp);
 }
 
-static bool next_has_same_code(const struct framer *framer, size_t at, struct dc_log_header own)
+/* Small numbers in a payload pass for a few records of about one time, but not for many. */
+static bool starts_long_chain(const struct framer *framer, size_t start, struct dc_log_header own)
 {
-    size_t next = at + own.length;
-    return has_header(framer, next) && header_at(framer, next).code == own.code;
+    size_t at = start + own.length;
+    for (int links = 0; links < LONG_CHAIN; links++) {
+        if (!has_header(framer, at))
+            return !framer->at_end || at == framer->length;
+        struct dc_log_header later = header_at(framer, at);
+        if (!is_well_formed(later) || !is_usual_code(later.code) ||
+            !are_near(later.stamp, own.stamp))
+            return false;
+        at += later.length;
+    }
+    return own.stamp != 0;
+}
+
+static bool is_familiar(const struct history *history, struct dc_log_header header)
+{
+    return knows_shape(history, header) && is_timely(history, header);
 }
 
 /* Whether a record starts here, with nothing to say so but itself and what follows it. Less is
@@ -103,16 +118,16 @@ static bool stands_alone(const struct framer *framer, size_t at, enum link weake
         !(is_known || (is_sane(header.stamp) && is_usual_code(header.code))))
         return false;
 
-    bool timely = is_timely(history, header);
-    if (knows_shape(history, header) && timely)
+    if (is_familiar(history, header))
         return true;
     bool is_dated = is_network_time(header.stamp);
-    if (timely && (is_known || is_dated))
+    if (is_timely(history, header) && (is_known || is_dated))
         return link_of(framer, at, header) >= weakest;
     /* A garbage stamp, a jump in time, or the first records of all. */
+    bool is_first = is_dated && !history->has_stamp;
     bool is_likely = knows_shape(history, header) || (is_known && is_dated) ||
                      (next_is_near(framer, at, header) &&
-                      (is_dated || is_known || next_has_same_code(framer, at, header)));
+                      (is_known || is_first || starts_long_chain(framer, at, header)));
     return is_likely && link_of(framer, at, header) >= CHAINED;
 }
 
@@ -140,7 +155,7 @@ static bool is_overlapped(const struct framer *framer, size_t at)
     /* One that is itself overlapped is a damaged header's chance hit, and proves nothing. */
     while (inner && inner < end) {
         size_t innermost = start_inside(framer, inner);
-        if (!innermost)
+        if (!innermost || is_familiar(framer->history, header_at(framer, inner)))
             return true;
         inner = innermost;
     }
@@ -191,12 +206,12 @@ static bool continues(const struct framer *framer, struct dc_log_header header, 
     bool is_known = knows_code(history, header);
     bool is_dated = is_network_time(header.stamp);
     bool timely = is_timely(history, header);
-    bool is_possible = is_known || is_possible_code(header.code);
-    if (link == DIRECT && timely && (is_possible || is_dated))
+    if (link == DIRECT && timely && (is_known || is_dated))
         return !swallows_records(framer, framer->at, header);
 
     bool is_usual = is_known || is_usual_code(header.code);
-    bool is_likely = link >= CHAINED ? is_usual || (is_possible && is_sane(header.stamp))
+    bool keeps_time = timely || next_is_near(framer, framer->at, header);
+    bool is_likely = link >= CHAINED ? is_usual || (is_possible_code(header.code) && keeps_time)
                                      : (is_known && (timely || is_dated)) ||
                                            (is_usual && is_dated && (timely || link == LOOSE)) ||
                                            (is_usual && link == LOOSE && is_sane(header.stamp) &&

@@ -11,6 +11,8 @@ struct survey {
     size_t covered_bytes;
     size_t longest_dated_streak, longest_streak;
     bool is_flawless; /* records from the first byte on, but for one that is cut */
+    bool starts_with_record;
+    bool time_passes; /* as it does not in a table of like entries */
     uint64_t first_stamp;
 };
 
@@ -23,6 +25,11 @@ static bool is_flat(struct dc_log_header header)
 static bool is_telling(struct dc_log_header header)
 {
     return is_sane(header.stamp) && is_usual_code(header.code) && !is_flat(header);
+}
+
+static bool is_soon_after(uint64_t stamp, uint64_t earlier)
+{
+    return stamp > earlier && dc_stamp_steps(stamp - earlier) <= 3600 * DC_STEPS_PER_SECOND;
 }
 
 static struct survey survey(struct history *history, struct dc_bytes bytes, bool whole)
@@ -42,6 +49,8 @@ static struct survey survey(struct history *history, struct dc_bytes bytes, bool
             result.longest_streak = streak;
         if (streak > result.longest_dated_streak && is_network_time(found.header.stamp))
             result.longest_dated_streak = streak;
+        result.time_passes |= streak > 1 && is_soon_after(found.header.stamp, previous.stamp);
+        result.starts_with_record |= found.at == 0 && streak;
         result.is_flawless &= found.at == end;
         result.covered_bytes += found.header.length;
         previous = found.header;
@@ -60,6 +69,8 @@ int dlf_probe(const struct dc_sample *sample)
         found = survey(&history, sample->start, sample->whole); /* now primed, as when reading */
     if (found.longest_streak && found.is_flawless)
         return 100;
+    if (!found.time_passes && !found.starts_with_record)
+        return 0;
     bool convinced =
         found.longest_dated_streak >= LONG_STREAK ||
         (found.longest_streak >= SHORT_STREAK && found.covered_bytes >= sample->start.length / 2);
