@@ -8,8 +8,6 @@
 #include <stdio.h>
 #include <utf8proc.h>
 
-#define HEADING_SEPARATOR "&#160;· " /* some viewers drop a plain space at the start */
-
 /* In pixels. Horizontal places count from the left edge of the plot. */
 enum {
     MARGIN = 20,
@@ -128,13 +126,13 @@ static void draw_panel_heading(struct dc_writer *svg, const struct dc_panel *pan
         dc_write_text(svg, ": ");
         write_name(svg, panel->lane_name, HEADING_LETTERS);
     }
-    dc_write_text(svg, "<tspan class=\"soft\" font-weight=\"normal\">");
+    dc_write_text(svg, "<tspan class=\"soft\" font-weight=\"normal\" dx=\"5\">");
     if (panel->group[0]) {
-        dc_write_text(svg, HEADING_SEPARATOR);
+        dc_write_text(svg, "· ");
         write_role(svg, panel->table, DC_GROUP, panel->group);
     }
     if (panel->lane[0] && strcmp(panel->table->name, "spans") != 0)
-        dc_write_format(svg, HEADING_SEPARATOR "%s", panel->table->name);
+        dc_write_format(svg, " · %s", panel->table->name);
     dc_write_text(svg, "</tspan></text>\n");
     draw_figures(svg, "soft right", ABOVE_ROWS, (const char *const[]){"count", "mean", "longest"});
 }
