@@ -19,7 +19,9 @@ struct dc_source dc_source_of_descriptor(int *descriptor)
 
 void dc_input_open(struct dc_input *input, struct dc_error *error, struct dc_source source)
 {
-    *input = (struct dc_input){error, source, dc_allocate(error, BUFFER_BYTES)};
+    *input = (struct dc_input){error, source, malloc(BUFFER_BYTES)};
+    if (!input->buffer)
+        dc_fail(error, "out of memory");
 }
 
 static void fill(struct dc_input *input, size_t length)

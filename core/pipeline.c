@@ -146,7 +146,10 @@ bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model)
     dc_session_open(&session, &job, (struct dc_source){0}, model);
     session.input.exhausted = true;
     dc_instance_open(&instance, &session, plugin);
-    run(&session, &instance, 1);
+    dc_instance_run(&instance, plugin->start);
+    if (plugin->decode) /* a reader is never given an empty input */
+        dc_instance_run(&instance, plugin->finish);
+    dc_instance_close(&instance);
     if (plugin->decode && !session.claim_count)
         dc_fail(&model->error, "it claims no records as it starts, so it would never decode one");
     dc_session_close(&session);

@@ -9,8 +9,9 @@ enum { SHAPE_BITS = 18 };
 
 /* What the records so far have looked like. */
 struct history {
-    uint64_t stamp;
+    uint64_t stamp; /* that neighbouring records agree on */
     bool has_stamp;
+    uint64_t latest_stamp; /* whatever it was */
     uint8_t codes[(UINT16_MAX + 1) / 8];
     uint8_t shapes[(1 << SHAPE_BITS) / 8]; /* hashed pairs of code and length */
 };

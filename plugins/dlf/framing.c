@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-enum { MAX_LINKS = 4, LONG_CHAIN = 5, POINTS_NEEDED = 2 };
+enum { MAX_LINKS = 4, LONG_CHAIN = 5, MAX_NESTING = 3, POINTS_NEEDED = 2 };
 
 /* Where a header's length leads. */
 enum link {
     BROKEN,
-    LOOSE,   /* to zeros, or to within a header's length of a likely header or of the end */
+    LOOSE,   /* to zeros, to a cut record, or close to a likely header or to the end */
     CHAINED, /* through doubtful headers to a likely one */
     DIRECT,  /* to a likely header, or to the end */
 };
@@ -24,7 +24,9 @@ static struct dc_log_header header_at(const struct framer *framer, size_t at)
 
 static bool is_well_formed(struct dc_log_header header)
 {
-    return header.length >= DC_LOG_HEADER_BYTES && header.code;
+    uint64_t first_word = (uint64_t)header.code << 16 | header.length;
+    bool is_fill = header.stamp == (first_word << 32 | first_word);
+    return header.length >= DC_LOG_HEADER_BYTES && header.code && !is_fill;
 }
 
 static bool fits(const struct framer *framer, size_t at, struct dc_log_header header)
@@ -77,7 +79,9 @@ static enum link link_of(const struct framer *framer, size_t start, struct dc_lo
             return links ? CHAINED : DIRECT;
         at += later.length;
     }
-    return is_loosely_linked(framer, start + own.length, own) ? LOOSE : BROKEN;
+    bool ends_in_cut_record = points && framer->at_end && !has_header(framer, at);
+    return ends_in_cut_record || is_loosely_linked(framer, start + own.length, own) ? LOOSE
+                                                                                    : BROKEN;
 }
 
 static bool next_is_near(const struct framer *framer, size_t at, struct dc_log_header own)
@@ -125,9 +129,9 @@ static bool stands_alone(const struct framer *framer, size_t at, enum link weake
         return link_of(framer, at, header) >= weakest;
     /* A garbage stamp, a jump in time, or the first records of all. */
     bool is_first = is_dated && !history->has_stamp;
-    bool is_likely = knows_shape(history, header) || (is_known && is_dated) ||
-                     (next_is_near(framer, at, header) &&
-                      (is_known || is_first || starts_long_chain(framer, at, header)));
+    bool is_likely =
+        knows_shape(history, header) || (is_known && is_sane(header.stamp)) ||
+        (next_is_near(framer, at, header) && (is_first || starts_long_chain(framer, at, header)));
     return is_likely && link_of(framer, at, header) >= CHAINED;
 }
 
@@ -153,8 +157,8 @@ static bool is_overlapped(const struct framer *framer, size_t at)
     size_t end = at + header_at(framer, at).length;
     size_t inner = start_inside(framer, at);
     /* One that is itself overlapped is a damaged header's chance hit, and proves nothing. */
-    while (inner && inner < end) {
-        size_t innermost = start_inside(framer, inner);
+    for (int depth = 0; inner && inner < end; depth++) {
+        size_t innermost = depth < MAX_NESTING ? start_inside(framer, inner) : 0;
         if (!innermost || is_familiar(framer->history, header_at(framer, inner)))
             return true;
         inner = innermost;
@@ -210,12 +214,17 @@ static bool continues(const struct framer *framer, struct dc_log_header header, 
         return !swallows_records(framer, framer->at, header);
 
     bool is_usual = is_known || is_usual_code(header.code);
-    bool keeps_time = timely || next_is_near(framer, framer->at, header);
-    bool is_likely = link >= CHAINED ? is_usual || (is_possible_code(header.code) && keeps_time)
-                                     : (is_known && (timely || is_dated)) ||
-                                           (is_usual && is_dated && (timely || link == LOOSE)) ||
-                                           (is_usual && link == LOOSE && is_sane(header.stamp) &&
-                                            !history->has_stamp);
+    bool is_likely = false;
+    if (link >= CHAINED)
+        is_likely = is_usual || (is_possible_code(header.code) &&
+                                 (timely || next_is_near(framer, framer->at, header)));
+    else if (is_known)
+        is_likely = timely || is_dated || are_near(header.stamp, history->latest_stamp);
+    else if (is_usual && link == LOOSE)
+        is_likely = is_dated || are_near(header.stamp, history->latest_stamp) ||
+                    (is_sane(header.stamp) && !history->has_stamp);
+    else
+        is_likely = is_usual && is_dated && timely;
     return is_likely && !is_overlapped(framer, framer->at);
 }
 
@@ -233,6 +242,7 @@ static void accept(struct framer *framer, struct dc_log_header header, enum link
         history->stamp = header.stamp;
         history->has_stamp = true;
     }
+    history->latest_stamp = header.stamp;
     framer->at += header.length;
     framer->in_step = true;
 }

@@ -80,6 +80,7 @@ int dlf_probe(const struct dc_sample *sample)
 void dlf_prime(struct history *history, struct dc_bytes start, bool whole)
 {
     struct survey found = survey(history, start, whole);
+    history->latest_stamp = 0;
     history->stamp = found.first_stamp;
     history->has_stamp = found.longest_streak >= SHORT_STREAK;
 }
