@@ -1,0 +1,31 @@
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+find_package(LibXml2 REQUIRED)
+
+set(DIAGCONV_CAPTURES ${PROJECT_SOURCE_DIR}/../shared/captures CACHE PATH
+    "Reference captures; the tests that need them are skipped if the folder is missing")
+
+add_library(test_support STATIC
+    support/bytes.c support/converter.c support/logs.c support/program.c support/sheet.c
+    support/testing.c)
+target_include_directories(test_support PUBLIC support)
+target_compile_definitions(test_support PUBLIC
+    SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
+    TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
+    PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+    PLUGIN_FOLDER="${PROJECT_BINARY_DIR}/${DIAGCONV_PLUGIN_FOLDER}"
+    CAPTURES_FOLDER="${DIAGCONV_CAPTURES}")
+target_link_libraries(test_support PUBLIC
+    dc_core dc_export PkgConfig::cmocka LibXml2::LibXml2 ${CSV_LIBRARY} m)
+
+# The tests build these as a stranger would. This target only shows them to warnings and linters.
+add_library(test_plugins OBJECT ../examples/jobs.c plugins/faulty.c plugins/lines.c)
+target_link_libraries(test_plugins PRIVATE dc_plugin_header)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
+foreach(source ${sources})
+    get_filename_component(test ${source} NAME_WE)
+    add_executable(${test} ${source})
+    target_link_libraries(${test} PRIVATE test_support)
+    add_test(NAME ${test} COMMAND ${test})
+endforeach()

@@ -1,0 +1,180 @@
+/* Seeded damage to the fixtures. Under the sanitizers these also find memory errors and leaks. */
+#include "converter.h"
+#include "logs.h"
+
+static size_t length_at(struct bytes log, size_t at)
+{
+    return log.data[at] | (size_t)log.data[at + 1] << 8;
+}
+
+struct damage {
+    size_t at, removed;
+    struct bytes inserted;
+};
+
+/* Every record that the damage does not touch is found, nothing is found where no record
+ * started, and every other byte is counted. */
+static void assert_only_touched_records_are_lost(struct bytes log, struct damage damage)
+{
+    struct bytes damaged = spliced(log, damage.at, damage.removed, damage.inserted);
+    struct conversion result = convert(damaged, false);
+    size_t next = 0;
+    size_t kept_bytes = 0;
+    for (size_t at = 0; at < log.length; at += length_at(log, at)) {
+        bool is_before = at + length_at(log, at) <= damage.at;
+        bool is_after = at >= damage.at + damage.removed;
+        size_t moved = at + damage.inserted.length - damage.removed;
+        const struct found_packet *found = next < result.count ? &result.packets[next] : NULL;
+        /* Inserted bytes may happen to equal those that they parted from a header. */
+        bool may_stay = !is_after && at < damage.at + damage.inserted.length;
+        bool may_move = is_after || (!is_before && damage.inserted.length);
+        bool is_found =
+            found && ((may_stay && found->offset == at) || (may_move && found->offset == moved));
+        if ((is_before || is_after) && (!is_found || found->length != length_at(log, at)))
+            give_up("record at %zu is lost to -%zu +%zu at %zu", at, damage.removed,
+                    damage.inserted.length, damage.at);
+        kept_bytes += is_found ? found->length : 0;
+        next += is_found;
+    }
+    assert_int_equal(next, result.count);
+    if (result.succeeded)
+        assert_in_range(damaged.length - kept_bytes, 0, result.skipped_bytes);
+}
+
+static struct damage random_damage(uint64_t *seed, size_t log_length)
+{
+    enum { LOSS, NOISE_INSERTED, ZEROS_INSERTED, NOISE_OVER, ZEROS_OVER, KINDS };
+    static const size_t lengths[] = {1, 2, 3, 7, 16, 50, 300};
+    size_t length = lengths[random_below(seed, DC_COUNT(lengths))];
+    uint32_t kind = random_below(seed, KINDS);
+    struct damage damage = {random_below(seed, log_length - length)};
+    damage.removed = kind == NOISE_INSERTED || kind == ZEROS_INSERTED ? 0 : length;
+    put_noise(&damage.inserted, seed, kind == NOISE_INSERTED || kind == NOISE_OVER ? length : 0);
+    put_zeros(&damage.inserted, kind == ZEROS_INSERTED || kind == ZEROS_OVER ? length : 0);
+    return damage;
+}
+
+static void damage_at_random(const char *path, uint64_t seed, int rounds)
+{
+    struct bytes log = read_file(path);
+    while (rounds--)
+        assert_only_touched_records_are_lost(log, random_damage(&seed, log.length));
+}
+
+TEST(dlf_cut_at_every_length_keeps_its_whole_records)
+{
+    struct bytes log = read_file(FIXTURE("modem.dlf"));
+    for (size_t length = 0; length <= log.length; length++)
+        assert_only_touched_records_are_lost(log, (struct damage){length, log.length - length});
+}
+
+TEST(dlf_started_at_every_offset_keeps_its_whole_records)
+{
+    struct bytes log = read_file(FIXTURE("modem.dlf"));
+    for (size_t offset = 0; offset < log.length / 2; offset++)
+        assert_only_touched_records_are_lost(log, (struct damage){0, offset});
+}
+
+TEST(marker_log_cut_at_every_length_keeps_its_whole_records)
+{
+    struct bytes log = read_file(FIXTURE("pipeline.dlf"));
+    for (size_t length = 0; length <= log.length; length++)
+        assert_only_touched_records_are_lost(log, (struct damage){length, log.length - length});
+}
+
+TEST(damaged_dlf_loses_only_the_touched_records)
+{
+    damage_at_random(FIXTURE("modem.dlf"), 1, 1500);
+    damage_at_random(FIXTURE("pipeline.dlf"), 2, 1500);
+}
+
+TEST(damaged_real_dlf_loses_only_the_touched_records)
+{
+    damage_at_random(capture("diag/attach_sample.dlf"), 3, 100);
+}
+
+/* The log packets whose frames lie wholly outside from..to. */
+static size_t log_frames_outside(struct bytes stream, size_t from, size_t to)
+{
+    size_t count = 0;
+    for (size_t start = 0, end = 0; end < stream.length; end++) {
+        if (stream.data[end] == 0x7E) {
+            count += stream.data[start] == 0x10 && (end < from || start > to);
+            start = end + 1;
+        }
+    }
+    return count;
+}
+
+TEST(qmdl_cut_at_every_length_keeps_its_whole_frames)
+{
+    struct bytes stream = read_file(FIXTURE("modem.qmdl"));
+    for (size_t length = 0; length <= stream.length; length++) {
+        /* A frame that lacks only its closing byte is whole too. */
+        assert_int_equal(convert(bytes_of(stream.data, length), false).count,
+                         log_frames_outside(stream, length + 1, SIZE_MAX));
+    }
+}
+
+TEST(damaged_qmdl_loses_only_the_touched_frames)
+{
+    struct bytes stream = read_file(FIXTURE("modem.qmdl"));
+    for (uint64_t seed = 4, round = 0; round < 1000; round++) {
+        struct damage damage = random_damage(&seed, stream.length);
+        struct bytes damaged = spliced(stream, damage.at, damage.removed, damage.inserted);
+        assert_in_range(convert(damaged, false).count,
+                        log_frames_outside(stream, damage.at, damage.at + damage.removed), 80);
+    }
+}
+
+TEST(garbled_marker_payloads_are_exported_without_failure)
+{
+    struct bytes log = read_file(FIXTURE("pipeline.dlf"));
+    for (uint64_t seed = 5, round = 0; round < 300; round++) {
+        struct bytes garbled = bytes_of(log.data, log.length);
+        for (size_t at = 0; at < log.length; at += length_at(log, at)) {
+            size_t place = at + 12 + random_below(&seed, length_at(log, at) - 12);
+            garbled.data[place] = (uint8_t)random_below(&seed, 256);
+        }
+        assert_true(convert(garbled, true).succeeded);
+    }
+}
+
+TEST(noise_under_a_right_crc_is_exported_without_failure)
+{
+    static const uint8_t commands[] = {0x10, 0x60, 0x79, 0x92, 0x98, 0x99, 0x9E};
+    static const char letters[] = "\0\0\1\2%%%*.-09dsxnhl";
+    struct bytes stream = read_file(FIXTURE("modem.qmdl"));
+    for (uint64_t seed = 6, round = 0; round < 20000; round++) {
+        struct bytes packet = bytes_of(&commands[random_below(&seed, sizeof commands)], 1);
+        for (size_t length = random_below(&seed, 70); length; length--)
+            put(&packet, &letters[random_below(&seed, sizeof letters)], 1);
+        put_bytes(&stream, frame(packet));
+    }
+    assert_true(convert(stream, true).succeeded);
+}
+
+TEST(noise_text_and_fills_are_no_log)
+{
+    for (uint64_t seed = 7, round = 0; round < 1000; round++) {
+        struct bytes noise = {0};
+        put_noise(&noise, &seed, 1 + random_below(&seed, round % 50 ? 3000 : 200000));
+        assert_false(convert(noise, false).succeeded);
+    }
+    for (int fill = 0; fill < 256; fill++)
+        assert_false(
+            convert(bytes_of(memset(scratch(70000), fill, 70000), 70000), false).succeeded);
+    assert_false(convert(read_file(FIXTURE("pipeline.spans.csv")), false).succeeded);
+    assert_false(convert(read_file(SOURCE_FOLDER "/core/host.c"), false).succeeded);
+}
+
+RUN_TESTS(CASE(dlf_cut_at_every_length_keeps_its_whole_records),
+          CASE(dlf_started_at_every_offset_keeps_its_whole_records),
+          CASE(marker_log_cut_at_every_length_keeps_its_whole_records),
+          CASE(damaged_dlf_loses_only_the_touched_records),
+          CASE(damaged_real_dlf_loses_only_the_touched_records),
+          CASE(qmdl_cut_at_every_length_keeps_its_whole_frames),
+          CASE(damaged_qmdl_loses_only_the_touched_frames),
+          CASE(garbled_marker_payloads_are_exported_without_failure),
+          CASE(noise_under_a_right_crc_is_exported_without_failure),
+          CASE(noise_text_and_fills_are_no_log))

@@ -1,0 +1,179 @@
+#include "logs.h"
+#include "program.h"
+
+TEST(fixture_gives_the_spans_that_its_generator_ran)
+{
+    assert_same_rows(table_of(read_file(FIXTURE("pipeline.dlf")), "spans --strict"),
+                     read_csv(FIXTURE("pipeline.spans.csv")));
+}
+
+TEST(markers_are_in_time_order_run_after_run)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.run = 9, .thread = 1), {1, INSTANT, 5200}, {2, INSTANT, 5400});
+    PUT_MARKERS(&log, PACKET(.run = 3, .thread = 1), {3, INSTANT, 70});
+    PUT_MARKERS(&log, PACKET(.run = 9, .thread = 2), {4, START, 5000}, {4, END, 5300});
+    assert_string_equal(rows_of(table_of(log, "markers"), "run,time_s,event,type,clock_mhz"),
+                        "9,0.000000000,4,start,500.000 9,0.200000000,1,instant,500.000 "
+                        "9,0.300000000,4,end,500.000 9,0.400000000,2,instant,500.000 "
+                        "3,0.000000000,3,instant,500.000");
+}
+
+TEST(days_of_ticks_do_not_overflow)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.ticks_per_second = 19200000), {1, START, 1ULL << 60},
+                {1, END, (1ULL << 60) + 19200000ULL * 864000 + 192, INT64_MAX});
+    assert_string_equal(rows_of(table_of(log, "spans"), "duration_s,packets"),
+                        "864000.000010000,9223372036854775807");
+}
+
+TEST(narrow_counters_are_unwrapped_across_packets)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.counter_bits = 32), {1, START, 0, 0xFFFFFFF0, 5},
+                {2, INSTANT, 1, 0xF0000000, 6});
+    PUT_MARKERS(&log, PACKET(.sequence = 1, .counter_bits = 32), {1, END, 2, 0x10, 7});
+    assert_string_equal(rows_of(table_of(log, "spans"), "packets,cycles"), "4294967328,2");
+}
+
+TEST(counter_outside_the_mask_is_empty)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.counter_mask = 2), {1, START, 0, 0, 10}, {1, END, 1, 0, 30});
+    assert_string_equal(rows_of(table_of(log, "spans"), "packets,net_packets,cycles"), ",,20");
+    assert_string_equal(rows_of(table_of(log, "span_summary"),
+                                "count,total_packets,total_cycles,cycles_per_packet"),
+                        "1,,20,");
+}
+
+TEST(end_closes_the_latest_start_of_its_run_thread_and_event)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(0), {1, START, 0, 10}, {1, START, 1, 20}, {2, START, 2, 30},
+                {1, END, 3, 40}, {1, END, 4, 50}, {2, END, 5, 60}, {3, START, 6, 70});
+    PUT_MARKERS(&log, PACKET(.thread = 1), {3, END, 7, 80});
+    PUT_MARKERS(&log, PACKET(.run = 1), {3, END, 8, 90});
+    assert_string_equal(rows_of(table_of(log, "spans"), "event,status,start_packets,end_packets"),
+                        "1,ok,10,50 1,ok,20,40 2,ok,30,60 3,no_end,70, 3,no_start,,80 "
+                        "3,no_start,,90");
+}
+
+TEST(deep_recursion_drops_no_start)
+{
+    const size_t per_packet = 1000;
+    const uint32_t packets = 300;
+    const size_t depth = per_packet * packets / 2;
+    struct bytes log = {0};
+    struct marker *markers = scratch(per_packet * sizeof *markers);
+    for (uint32_t sequence = 0; sequence < packets; sequence++) {
+        for (size_t index = 0, at = sequence * per_packet; index < per_packet; index++, at++)
+            markers[index] = (struct marker){1, at < depth ? START : END, at, at};
+        put_markers(&log, PACKET(.sequence = sequence), markers, per_packet);
+    }
+    /* The lengths are the first odd numbers, whose sum is a square. */
+    assert_string_equal(rows_of(table_of(log, "span_summary"), "count,total_packets,max_packets"),
+                        text_of("%zu,%zu,%zu", depth, depth * depth, 2 * depth - 1));
+}
+
+TEST(span_across_lost_markers_is_a_gap_and_enters_no_statistics)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(0), {1, START, 0, 0});
+    PUT_MARKERS(&log, PACKET(.sequence = 1, .dropped = 4), {1, END, 1, 10}, {1, START, 2, 20});
+    PUT_MARKERS(&log, PACKET(.sequence = 4), {1, END, 3, 30}, {1, START, 4, 40});
+    put_name(&log, PACKET(.sequence = 5), EVENT_NAME, 1, "fft");
+    PUT_MARKERS(&log, PACKET(.sequence = 6), {1, END, 5, 47});
+    assert_string_equal(rows_of(table_of(log, "spans"), "status"), "gap gap ok");
+    assert_string_equal(rows_of(table_of(log, "span_summary"), "count,total_packets"), "1,7");
+    assert_string_equal(problems_of(log), "dropped_markers:4@84+0 missing_marker_packets:2@208+0");
+}
+
+TEST(net_packets_leave_out_calls_and_flushes)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.call_packets = 10), {1, START, 0, 0}, {2, START, 1, 100},
+                {2, END, 2, 105}, {FLUSH, START, 3, 200}, {FLUSH, END, 4, 500},
+                {3, INSTANT, 5, 600}, {1, END, 6, 1000});
+    /* 1000, less 300 of flush and five calls: itself, event 2 twice, the flush, the instant. */
+    assert_string_equal(rows_of(table_of(log, "spans"), "event,packets,net_packets"),
+                        "1,1000,650 2,5,0");
+    assert_string_equal(cell(table_of(log, "markers"), 3, "event_id"), "4294967295");
+}
+
+TEST(name_holds_for_its_whole_run_and_the_users_wins)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.thread = 5), {1, INSTANT, 0}, {2, INSTANT, 1}, {3, INSTANT, 2});
+    PUT_MARKERS(&log, PACKET(.run = 1, .thread = 5), {1, INSTANT, 0});
+    put_name(&log, PACKET(.thread = 6), EVENT_NAME, 1, "fft");
+    put_name(&log, PACKET(.thread = 6, .sequence = 1), EVENT_NAME, 2, "mel");
+    put_name(&log, PACKET(.thread = 6, .sequence = 2), THREAD_NAME, 5, "audio");
+    write_text("names.csv", "2,mine\n");
+    assert_string_equal(rows_of(table_of(log, "markers --names names.csv"), "event,thread_name"),
+                        "fft,audio mine,audio 3,audio 1,");
+}
+
+TEST(summary_has_the_statistics_of_one_to_two_hundred)
+{
+    struct bytes log = {0};
+    for (uint32_t index = 0; index < 200; index++) {
+        uint64_t length = index * 77 % 200 + 1;
+        uint64_t at = 1000ULL * index;
+        PUT_MARKERS(&log, PACKET(.sequence = index, .call_packets = 1), {1, START, at, at, at},
+                    {1, END, at + 5, at + length, at + 3 * length});
+    }
+    assert_string_equal(rows_of(table_of(log, "span_summary"),
+                                "count,total_packets,min_packets,mean_packets,median_packets,"
+                                "p99_packets,max_packets,total_net_packets,total_cycles,"
+                                "total_time_s,cycles_per_packet"),
+                        "200,20100,1,100.500,100.5,198,200,19900,60300,1.000000000,3.000000");
+}
+
+TEST(window_keeps_spans_whole_and_sums_up_only_those)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(0), {1, START, 0, 0}, {2, START, 100, 1}, {2, END, 200, 3},
+                {2, START, 1900, 10}, {2, END, 2100, 50}, {1, END, 9000, 90});
+    assert_string_equal(rows_of(table_of(log, "spans --window 2:3"), "event,packets"), "1,90 2,40");
+    assert_string_equal(rows_of(table_of(log, "span_summary --window 2:3"), "event,total_packets"),
+                        "1,90 2,40");
+    assert_string_equal(rows_of(table_of(log, "markers --window 2:3"), "packets"), "50");
+}
+
+TEST(log_code_is_an_option)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(0), {1, INSTANT});
+    log.data[2] = 0x1B;
+    assert_int_equal(table_of(log, "markers").rows, 0);
+    assert_int_equal(table_of(log, "markers --set marker.code=0x0D1B").rows, 1);
+}
+
+TEST(packets_that_cannot_be_decoded_are_reported)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(0), {1, INSTANT});
+    assert_string_equal(problems_of(spliced(log, 12, 1, LITERAL("Q"))),
+                        "foreign_marker_packet:1@0+84");
+    assert_string_equal(problems_of(spliced(log, 16, 1, LITERAL("\2"))),
+                        "unknown_marker_version:1@0+84");
+    assert_string_equal(problems_of(spliced(log, 48, 1, LITERAL("\7"))),
+                        "unknown_marker_entry:1@0+40");
+    struct bytes overcounted = spliced(log, 18, 1, LITERAL("\2"));
+    assert_string_equal(problems_of(overcounted), "damaged_marker_packet:1@0+0");
+    assert_int_equal(table_of(overcounted, "markers").rows, 1);
+}
+
+RUN_TESTS(CASE(fixture_gives_the_spans_that_its_generator_ran),
+          CASE(markers_are_in_time_order_run_after_run), CASE(days_of_ticks_do_not_overflow),
+          CASE(narrow_counters_are_unwrapped_across_packets),
+          CASE(counter_outside_the_mask_is_empty),
+          CASE(end_closes_the_latest_start_of_its_run_thread_and_event),
+          CASE(deep_recursion_drops_no_start),
+          CASE(span_across_lost_markers_is_a_gap_and_enters_no_statistics),
+          CASE(net_packets_leave_out_calls_and_flushes),
+          CASE(name_holds_for_its_whole_run_and_the_users_wins),
+          CASE(summary_has_the_statistics_of_one_to_two_hundred),
+          CASE(window_keeps_spans_whole_and_sums_up_only_those), CASE(log_code_is_an_option),
+          CASE(packets_that_cannot_be_decoded_are_reported))

@@ -1,0 +1,85 @@
+#include "converter.h"
+
+#include "export.h"
+#include "pipeline.h"
+#include "staging.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_READ = 1000, CODE_COLUMN = 1, LENGTH_COLUMN = 3, OFFSET_COLUMN = 4 };
+
+static struct dc_plugins plugins;
+
+static void unload_plugins(void)
+{
+    dc_plugins_free(&plugins);
+}
+
+static ssize_t read_some(void *context, void *out, size_t length)
+{
+    struct bytes *rest = context;
+    length = length < LONGEST_READ ? length : LONGEST_READ;
+    length = length < rest->length ? length : rest->length;
+    memcpy(out, rest->data, length);
+    rest->data += length;
+    rest->length -= length;
+    return (ssize_t)length;
+}
+
+struct collector {
+    struct dc_sink sink;
+    struct bytes packets;
+};
+
+static bool open_table(struct dc_sink *sink, const struct dc_table *table)
+{
+    (void)sink;
+    return strcmp(table->name, "log_packets") == 0;
+}
+
+static void write_row(struct dc_sink *sink, const struct dc_table *table, const struct dc_cell *row)
+{
+    (void)table;
+    const struct found_packet packet = {row[CODE_COLUMN].as.u, row[LENGTH_COLUMN].as.u,
+                                        row[OFFSET_COLUMN].as.u};
+    put(&((struct collector *)sink)->packets, &packet, sizeof packet);
+}
+
+static void finish(struct dc_sink *sink, const struct dc_model *model)
+{
+    (void)sink, (void)model;
+}
+
+static void leave(struct dc_sink *sink)
+{
+    (void)sink;
+}
+
+struct conversion convert(struct bytes input, bool exports)
+{
+    if (!plugins.count) {
+        assert_true(dc_plugins_load_folder(&plugins, PLUGIN_FOLDER, stderr));
+        atexit(unload_plugins);
+    }
+    struct dc_model model;
+    struct dc_staging staging = {0};
+    struct collector collector = {{open_table, write_row, finish, leave}};
+    dc_model_init(&model, "input", DC_ALL_TIME);
+    dc_model_add_sink(&model, &collector.sink);
+    if (exports) {
+        assert_true(dc_staging_open(&staging, &model.error, ".", "output"));
+        const struct dc_export_settings settings = {staging.folder, DC_PACKETS};
+        for (const struct dc_exporter *exporter = dc_exporters; exporter->name; exporter++)
+            dc_model_add_sink(&model, exporter->open(&model.error, settings));
+    }
+
+    struct conversion result = {
+        dc_convert(&(struct dc_job){&plugins}, (struct dc_source){read_some, &input}, &model)};
+    result.count = collector.packets.length / sizeof *result.packets;
+    result.packets = (const void *)collector.packets.data;
+    for (size_t index = 0; index < model.problems.count; index++)
+        result.skipped_bytes += model.problems.tallies[index].bytes;
+    dc_model_free(&model);
+    dc_staging_close(&staging);
+    return result;
+}
