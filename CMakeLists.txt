@@ -28,6 +28,10 @@ if(DIAGCONV_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+else()
+    # A row passes through several small files on its way out.
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO)
 endif()
 
 find_package(PkgConfig REQUIRED)

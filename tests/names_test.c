@@ -22,8 +22,7 @@ TEST(file_reads_alike_however_it_was_saved)
     static const char *const files[] = {
         "1,fft\n16,\"mél, log\"\n1000,dma\n",
         "id,name\r\n0x1,fft\r\n0X10,\"mél, log\"\r\n0x3e8,dma",
-        "\xEF\xBB\xBF"
-        "1;fft\n16;mél, log\n1000;dma\n",
+        "\uFEFF1;fft\n16;mél, log\n1000;dma\n",
         "Audio events, March\n\nEvent ID;Name;\n;;\n1;fft;\n 16 ; mél, log ;\n1000;dma;\n\n",
         "sep=;\nID;NAME\n1;fft\n16;mél, log\n1000;dma\n",
         "name\tid\rfft\t1\rmél, log\t16\rdma\t1000\r",

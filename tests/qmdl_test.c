@@ -127,7 +127,8 @@ TEST(text_message_gives_all_its_fields)
 TEST(integers_are_formatted_as_printf_does)
 {
 #define FORMAT "[%5d|%-5d|%05d|%+d|% i|%.3d|%8.3x|%#x|%#X|%#o|%u|%hd|%hhu|%c|%*d|%.0d|100%%]"
-#define ARGUMENTS 42, 42, -42, 7, 7, -5, 255, 255, 0, 8, -1, 65535, 257, 'A', -4, 1, 0
+#define ARGUMENTS                                                                                  \
+    42, 42, -42, 7, 7, -5, 255, 255, 0, 8, -1, (short)65535, (unsigned char)257, 'A', -4, 1, 0
     char expected[200];
     snprintf(expected, sizeof expected, FORMAT, ARGUMENTS);
     static const int arguments[] = {ARGUMENTS};

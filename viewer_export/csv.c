@@ -46,28 +46,37 @@ static void write_head(struct dc_writer *writer, const struct dc_table *table)
     }
 }
 
-static void write_cell(struct dc_writer *writer, const struct dc_column *column,
-                       const struct dc_cell *cell)
+static void write_data(struct dc_writer *writer, enum dc_type type, const struct dc_cell *cell)
 {
-    if (column->type == DC_TEXT)
+    if (type == DC_TEXT)
         write_text(writer, cell->as.text, cell->length);
-    else if (column->type == DC_BYTES)
-        dc_write_hex(writer, cell->as.text, cell->length);
     else
-        writer->end = dc_put_number(dc_writer_room(writer, DC_NUMBER_BYTES), column, cell);
+        dc_write_hex(writer, cell->as.text, cell->length);
 }
+
+_Static_assert(DC_MAX_COLUMNS *(DC_NUMBER_BYTES + 1) <= DC_WRITER_BYTES, "a row's numbers fit");
 
 static void write_row(struct dc_writer *writer, const struct dc_table *table,
                       const struct dc_cell *row)
 {
-    for (size_t index = 0; index < table->column_count; index++) {
-        if (row[index].present)
-            write_cell(writer, &table->columns[index], &row[index]);
-        else if (table->column_count == 1)
-            dc_write_text(writer, "\"\""); /* readers skip an empty line */
-        dc_write_char(writer, ',');
+    const struct dc_column *column = table->columns;
+    const struct dc_cell *end = row + table->column_count;
+    size_t room = table->column_count * (DC_NUMBER_BYTES + 1);
+    if (table->column_count == 1 && !row->present)
+        dc_write_text(writer, "\"\""); /* readers skip an empty line */
+    char *out = dc_writer_room(writer, room);
+    for (const struct dc_cell *cell = row; cell < end; cell++, column++) {
+        if (cell->present && (column->type == DC_TEXT || column->type == DC_BYTES)) {
+            writer->end = out;
+            write_data(writer, column->type, cell);
+            out = dc_writer_room(writer, room);
+        } else if (cell->present) {
+            out = dc_put_number(out, column, cell);
+        }
+        *out++ = ',';
     }
-    writer->end[-1] = '\n';
+    out[-1] = '\n';
+    writer->end = out;
 }
 
 const struct dc_syntax dc_csv_syntax = {"csv", write_head, write_row, ""};

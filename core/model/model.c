@@ -93,7 +93,8 @@ static bool is_clean(enum dc_type type, const struct dc_cell *cell)
 static bool row_is_clean(const struct dc_table *table, const struct dc_cell *row)
 {
     for (size_t index = 0; index < table->column_count; index++) {
-        if (!is_clean(table->columns[index].type, &row[index]))
+        enum dc_type type = table->columns[index].type;
+        if (type != DC_UINT && !is_clean(type, &row[index]))
             return false;
     }
     return true;

@@ -13,7 +13,7 @@ static const uint32_t powers_of_ten[] = {1,      10,      100,      1000,      1
 
 /* The eight digits of a value below 10^8, one in each byte, the first digit in the lowest. All
  * lanes are divided at once, by multiplying with reciprocals of 100 and of 10. */
-static uint64_t eight_digits(uint32_t value)
+static inline uint64_t eight_digits(uint32_t value)
 {
     uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
     uint64_t hundreds = (fours * 5243 >> 19) & 0x0000007F0000007F;
@@ -30,7 +30,7 @@ static char *put_last_digits(char *out, uint64_t digits, int count)
     return out + count;
 }
 
-static char *put_padded(char *out, uint32_t value, int width)
+static inline char *put_padded(char *out, uint32_t value, int width)
 {
     if (width > 8) {
         *out++ = (char)('0' + value / 100000000);
@@ -40,7 +40,7 @@ static char *put_padded(char *out, uint32_t value, int width)
     return put_last_digits(out, eight_digits(value), width);
 }
 
-static char *put_short(char *out, uint32_t value)
+static inline char *put_short(char *out, uint32_t value)
 {
     uint64_t digits = eight_digits(value);
     int leading_zeros = __builtin_ctzll(digits | 1ULL << 56) / 8;
@@ -50,6 +50,12 @@ static char *put_short(char *out, uint32_t value)
 char *dc_put_uint(char *out, uint64_t value)
 {
     const uint64_t group = 100000000;
+    if (value < 100) { /* most ids are */
+        *out = (char)('0' + value / 10);
+        out += value >= 10;
+        *out = (char)('0' + value % 10);
+        return out + 1;
+    }
     if (value < group)
         return put_short(out, (uint32_t)value);
     uint64_t high = value / group;

@@ -23,7 +23,10 @@ static size_t printable_bytes(const char *text, size_t length)
 
 bool dc_text_is_printable(const char *text, size_t length)
 {
-    for (size_t at = 0; at < length;) {
+    size_t at = 0;
+    while (at < length && text[at] >= ' ' && text[at] <= '~')
+        at++;
+    while (at < length) {
         size_t bytes = printable_bytes(text + at, length - at);
         if (!bytes)
             return false;

@@ -34,7 +34,7 @@ static int heading_rank(const char *cell, const char *const *nouns)
 {
     static const char *const subjects[] = {"event", "marker", "log", "packet", NULL};
     static const char *const bases[] = {"hexadecimal", "hex", "decimal", "dec", NULL};
-    char folded[MAX_HEADING_BYTES];
+    char folded[MAX_HEADING_BYTES] = "";
     fold(cell, folded);
     const char *subject = skip_any(folded, bases);
     const char *noun = skip_any(subject, subjects);

@@ -14,7 +14,7 @@ struct dc_span_table {
 
 void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host);
 /* Fits dc_pairing's on_span. */
-void dc_span_table_add(void *spans, const struct dc_point *start, const struct dc_point *end);
+void dc_span_table_add(void *context, const struct dc_point *start, const struct dc_point *end);
 void dc_span_table_emit(struct dc_span_table *spans, const struct dc_roster *roster);
 void dc_span_table_close(struct dc_span_table *spans);
 

@@ -173,9 +173,10 @@ static void draw_row(struct dc_writer *svg, struct dc_chart *chart, const struct
                panel_top(chart, panel->place) + PANEL_HEAD + (int)row->place * DC_ROW_HEIGHT,
                row->label ? palette[row->colour % DC_COUNT(palette)] : shared_row_colour);
     open_text(svg, "name right", -12, BASELINE);
-    if (write_name(svg, row->label ? row->label : "(all others)", ROW_NAME_LETTERS)) {
+    const char *label = row->label ? row->label : "(all others)";
+    if (write_name(svg, label, ROW_NAME_LETTERS)) {
         dc_write_text(svg, "<title>");
-        write_name(svg, row->label, TOOLTIP_LETTERS);
+        write_name(svg, label, TOOLTIP_LETTERS);
         dc_write_text(svg, "</title>");
     }
     dc_write_text(svg, "</text>\n");
