@@ -39,12 +39,21 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_library(CSV_LIBRARY csv REQUIRED)
 
+# embed(FILE) writes FILE.inc into the build folder: its bytes and a NUL, for an array in C.
+function(embed name)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
+    file(READ ${name} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+    file(CONFIGURE OUTPUT ${name}.inc CONTENT "${bytes}0\n")
+endfunction()
+
 # Each target's include path holds only the layers that it may use: see docs/architecture.md.
 add_subdirectory(formats)
 add_subdirectory(core)
 add_subdirectory(plugins)
 add_subdirectory(viewer_export)
 add_subdirectory(core/cli)
+add_subdirectory(sdk_compat)
 
 if(DIAGCONV_TESTS)
     enable_testing()

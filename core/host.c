@@ -1,5 +1,6 @@
 #include "host.h"
 
+#include "sheet/sheet.h"
 #include "spool.h"
 
 #include <inttypes.h>
@@ -133,6 +134,11 @@ static struct dc_spool *spool_open(struct dc_host *host)
     return dc_spool_open(error_of(host), DC_SPOOL_MEMORY);
 }
 
+static void read_sheet(struct dc_host *host, const struct dc_sheet *sheet)
+{
+    dc_sheet_read(error_of(host), sheet, session_of(host)->job->encoding);
+}
+
 void dc_session_open(struct dc_session *session, const struct dc_job *job, struct dc_source source,
                      struct dc_model *model)
 {
@@ -174,6 +180,7 @@ void dc_instance_open(struct dc_instance *instance, struct dc_session *session,
         .spool_replay = dc_spool_replay,
         .spool_next = dc_spool_next,
         .spool_close = dc_spool_close,
+        .read_sheet = read_sheet,
     };
 }
 

@@ -43,7 +43,8 @@ static const char *after(const char *text, const char *word, char separator)
 static const char *assigned(const char *assignment, const struct dc_plugin *plugin,
                             const struct dc_option *option)
 {
-    return after(after(assignment, plugin->name, '.'), option->name, '=');
+    const char *rest = after(assignment, assignment[0] == '*' ? "*" : plugin->name, '.');
+    return after(rest, option->name, '=');
 }
 
 static bool check_assignment(struct dc_error *error, const char *assignment,

@@ -1,8 +1,10 @@
-/* The options of plugins, as set by PLUGIN.NAME=VALUE. */
+/* The options of plugins, as set by PLUGIN.NAME=VALUE, or by *.NAME=VALUE for all that have it. */
 #ifndef DC_OPTIONS_H
 #define DC_OPTIONS_H
 
 #include "loader.h"
+
+#define DC_METRICS_SETTING "*.metrics="
 
 struct dc_settings {
     const char **assignments; /* the last one for an option wins */

@@ -136,7 +136,7 @@ bool dc_convert_file(const struct dc_job *job, struct dc_model *model)
 
 bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model)
 {
-    const struct dc_job job = {0};
+    const struct dc_job job = {.encoding = DC_DEFAULT_ENCODING};
     const struct dc_sample nothing = {sizeof nothing, {(const uint8_t *)"", 0}, true, ""};
     if (plugin->probe && plugin->probe(&nothing) > 0)
         return dc_fail(&model->error, "its probe bids for an empty input");

@@ -8,11 +8,15 @@
 #include "names/names.h"
 #include "options.h"
 
+#define DC_DEFAULT_ENCODING "UTF-8"
+
 struct dc_job {
     const struct dc_plugins *plugins;
     const struct dc_plugin *reader; /* NULL: the one that bids highest */
     struct dc_settings settings;
     const struct dc_names *names; /* may be NULL */
+    const char *encoding;         /* of the text files that plugins read */
+    struct dc_interval window;    /* that tasks give their models */
 };
 
 /* Runs to the end, the model's sinks included. On failure the model's error has the cause. */

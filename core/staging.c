@@ -10,17 +10,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *parent,
-                     const char *name)
+static bool make_hidden_folder(struct dc_staging *staging, struct dc_error *error,
+                               const char *parent)
 {
-    bool ends_in_slash = parent[0] && parent[strlen(parent) - 1] == '/';
-    staging->target = dc_format(error, ends_in_slash ? "%s%s" : "%s/%s", parent, name);
-    staging->folder = NULL;
     char *folder = dc_format(error, "%s/.diagconv-partial-XXXXXX", parent);
-    struct stat status;
-    if (!error->failed && stat(staging->target, &status) == 0 && !S_ISDIR(status.st_mode))
-        dc_fail(error, "its output folder would be %s, which is a file: choose another with -o",
-                staging->target);
     if (!error->failed && (!dc_make_folders(parent) || !mkdtemp(folder)))
         dc_fail(error, "cannot write into %s: %s", parent, strerror(errno));
     if (error->failed) {
@@ -32,6 +25,26 @@ bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const c
     umask(mask);
     chmod(folder, 0777 & ~mask); /* mkdtemp made it private */
     return true;
+}
+
+bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *parent,
+                     const char *name)
+{
+    bool ends_in_slash = parent[0] && parent[strlen(parent) - 1] == '/';
+    *staging = (struct dc_staging){
+        .target = dc_format(error, ends_in_slash ? "%s%s" : "%s/%s", parent, name)};
+    struct stat status;
+    if (!error->failed && stat(staging->target, &status) == 0 && !S_ISDIR(status.st_mode))
+        dc_fail(error, "its output folder would be %s, which is a file: choose another with -o",
+                staging->target);
+    return make_hidden_folder(staging, error, parent);
+}
+
+bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, const char *folder,
+                          const char *input)
+{
+    *staging = (struct dc_staging){.target = dc_copy_text(error, folder), .flat_input = input};
+    return make_hidden_folder(staging, error, folder);
 }
 
 static bool lists(const json_t *files, const char *name)
@@ -62,6 +75,21 @@ static bool check_nothing_foreign_is_hit(const struct replacement *work, struct 
     return true;
 }
 
+static bool check_input_is_not_hit(const struct replacement *work, struct dc_error *error)
+{
+    struct stat input;
+    struct stat hit;
+    for (size_t index = 0; index < work->staged.count; index++) {
+        const char *name = work->staged.entries[index]->d_name;
+        if (fstatat(work->to, name, &hit, 0) == 0 &&
+            (S_ISDIR(hit.st_mode) || (stat(work->staging->flat_input, &input) == 0 &&
+                                      hit.st_dev == input.st_dev && hit.st_ino == input.st_ino)))
+            return dc_fail(error, "%s/%s is in the way: it is the input, or a folder",
+                           work->staging->target, name);
+    }
+    return true;
+}
+
 static bool move(const struct replacement *work, struct dc_error *error, const char *name)
 {
     return renameat(work->from, name, work->to, name) == 0 ||
@@ -80,21 +108,22 @@ static bool replace_files(const struct replacement *work, struct dc_error *error
         if (strcmp(name, DC_MANIFEST_NAME) != 0 && !move(work, error, name))
             return false;
     }
-    return move(work, error, DC_MANIFEST_NAME);
+    return work->staging->flat_input || move(work, error, DC_MANIFEST_NAME);
 }
 
 static void merge_into_target(const struct dc_staging *staging, struct dc_error *error)
 {
     struct replacement work = {
         .staging = staging,
-        .earlier_files = dc_manifest_files(staging->target),
+        .earlier_files = staging->flat_input ? NULL : dc_manifest_files(staging->target),
         .from = open(staging->folder, O_DIRECTORY | O_CLOEXEC),
         .to = open(staging->target, O_DIRECTORY | O_CLOEXEC),
     };
     if (work.from < 0 || work.to < 0 || !dc_list_folder(&work.staged, staging->folder) ||
         !dc_list_folder(&work.present, staging->target))
         dc_fail(error, "cannot write into %s: %s", staging->target, strerror(errno));
-    else if (check_nothing_foreign_is_hit(&work, error))
+    else if (staging->flat_input ? check_input_is_not_hit(&work, error)
+                                 : check_nothing_foreign_is_hit(&work, error))
         replace_files(&work, error);
     dc_listing_free(&work.staged);
     dc_listing_free(&work.present);

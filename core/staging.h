@@ -7,10 +7,15 @@
 struct dc_staging {
     char *folder; /* write here, manifest included */
     char *target;
+    const char *flat_input; /* NULL unless it was opened flat */
 };
 
 bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *parent,
                      const char *name);
+/* For files that other programs expect in `folder` itself. They have no manifest, and replace their
+ * namesakes, unless one of those is `input`. */
+bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, const char *folder,
+                          const char *input);
 /* Replaces an earlier output of ours. Other files in the target are left alone, and if one of
  * them is in the way, nothing changes. */
 bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error);

@@ -83,4 +83,18 @@ static inline const char *dc_read_string(struct dc_cursor *in)
     return (const char *)dc_take(in, length + 1);
 }
 
+struct dc_fixed_text {
+    const char *bytes;
+    size_t length;
+};
+
+/* Text that is padded with NULs to `width` bytes, or fills them. */
+static inline struct dc_fixed_text dc_read_fixed_text(struct dc_cursor *in, size_t width)
+{
+    struct dc_fixed_text text = {(const char *)dc_take(in, width), 0};
+    while (text.bytes && text.length < width && text.bytes[text.length])
+        text.length++;
+    return text;
+}
+
 #endif

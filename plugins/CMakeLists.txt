@@ -1,8 +1,11 @@
 add_library(dc_plugin_common STATIC
-    common/map.c common/marker_table.c common/pairing.c common/roster.c common/span_summary.c
-    common/span_table.c common/timeline.c)
+    common/activity.c common/map.c common/marker_table.c common/pairing.c common/resync.c
+    common/roster.c common/span_summary.c common/span_table.c common/time_summary.c
+    common/timeline.c)
 target_include_directories(dc_plugin_common PUBLIC common)
 target_link_libraries(dc_plugin_common PUBLIC dc_plugin_header)
+
+add_subdirectory(common/pmu)
 
 add_custom_target(dc_plugins)
 
@@ -10,7 +13,7 @@ add_custom_target(dc_plugins)
 function(add_plugin name)
     list(TRANSFORM ARGN PREPEND ${name}/)
     add_library(plugin_${name} MODULE ${ARGN})
-    target_link_libraries(plugin_${name} PRIVATE dc_plugin_common dc_formats)
+    target_link_libraries(plugin_${name} PRIVATE dc_plugin_common dc_pmu_common dc_formats)
     set_target_properties(plugin_${name} PROPERTIES
         PREFIX "" OUTPUT_NAME ${name}
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${DIAGCONV_PLUGIN_FOLDER})
@@ -19,6 +22,11 @@ endfunction()
 
 add_plugin(diag diag.c log_codes.c message_text.c)
 add_plugin(dlf dlf.c framing.c probe.c)
+add_plugin(island island.c)
 add_plugin(marker marker.c)
+add_plugin(pmu overview.c pmu.c raw_table.c regions.c stids.c summary.c tally.c votes.c)
 add_plugin(qmdl qmdl.c packets.c)
 add_plugin(qxdm qxdm.c)
+add_plugin(sysmon framing.c sysmon.c)
+add_plugin(threads summaries.c tables.c threads.c)
+add_plugin(tlp tlp.c)

@@ -16,7 +16,7 @@ static bool looks_like_formula(const char *text, size_t length)
            (text[at] == '=' || text[at] == '+' || text[at] == '-' || text[at] == '@');
 }
 
-static void write_text(struct dc_writer *writer, const char *text, size_t length)
+void dc_write_csv_text(struct dc_writer *writer, const char *text, size_t length)
 {
     bool is_formula = looks_like_formula(text, length);
     bool is_quoted = false;
@@ -49,7 +49,7 @@ static void write_head(struct dc_writer *writer, const struct dc_table *table)
 static void write_data(struct dc_writer *writer, enum dc_type type, const struct dc_cell *cell)
 {
     if (type == DC_TEXT)
-        write_text(writer, cell->as.text, cell->length);
+        dc_write_csv_text(writer, cell->as.text, cell->length);
     else
         dc_write_hex(writer, cell->as.text, cell->length);
 }

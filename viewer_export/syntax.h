@@ -14,6 +14,8 @@ struct dc_syntax {
 
 extern const struct dc_syntax dc_csv_syntax, dc_xml_syntax;
 
+/* Writes printable UTF-8 as one cell that a spreadsheet takes as text. */
+void dc_write_csv_text(struct dc_writer *writer, const char *text, size_t length);
 /* Escapes printable UTF-8 for an element's content or a quoted attribute. */
 void dc_write_xml_text(struct dc_writer *writer, const char *text, size_t length);
 

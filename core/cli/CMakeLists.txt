@@ -1,4 +1,4 @@
 add_executable(diagconv
-    arguments.c convert.c flags.c help.c info.c main.c messages.c plugins.c table.c task.c window.c)
+    arguments.c convert.c flags.c help.c info.c main.c plugins.c table.c window.c)
 target_link_libraries(diagconv PRIVATE dc_core dc_export m)
 add_dependencies(diagconv dc_plugins)

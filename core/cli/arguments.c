@@ -132,5 +132,6 @@ bool dc_call_parse(struct dc_call *call, struct dc_error *error, int count, char
 void dc_call_free(struct dc_call *call)
 {
     free(call->settings.assignments);
+    free(call->metrics_setting);
     free(call->plugin_folders);
 }

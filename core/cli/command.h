@@ -2,9 +2,7 @@
 #ifndef DC_COMMAND_H
 #define DC_COMMAND_H
 
-#include "pipeline.h"
-
-enum dc_exit { DC_EXIT_DONE, DC_EXIT_FAILED, DC_EXIT_WRONG_CALL };
+#include "task.h"
 
 struct dc_call {
     const struct dc_command *command; /* NULL only with --help or --version */
@@ -18,6 +16,7 @@ struct dc_call {
     struct dc_interval window;
     const char *format, *names_path, *encoding;
     struct dc_settings settings;
+    char *metrics_setting; /* one of them */
     const char **plugin_folders;
     size_t plugin_folder_count;
 };

@@ -1,7 +1,6 @@
+#include "command.h"
 #include "export.h"
 #include "manifest.h"
-#include "messages.h"
-#include "task.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -18,15 +17,16 @@ static void print_result(const struct dc_model *model, const char *folder)
 
 static enum dc_exit export_input(const struct dc_task *task, struct dc_model *model)
 {
-    const struct dc_export_settings settings = {task->staging->folder, task->call->axis};
+    const struct dc_call *call = task->call;
+    const struct dc_export_settings settings = {task->staging->folder, call->axis};
     for (unsigned index = 0; dc_exporters[index].name; index++) {
-        if (task->call->exporters >> index & 1)
+        if (call->exporters >> index & 1)
             dc_model_add_sink(model, dc_exporters[index].open(&model->error, settings));
     }
     if (dc_convert_file(task->job, model) && dc_manifest_write(model, settings.folder) &&
         dc_staging_commit(task->staging, &model->error))
         print_result(model, task->staging->target);
-    return dc_conclude(task->call, model);
+    return dc_conclude(model, call->is_strict);
 }
 
 /* The input's file name, with -2, -3 and so on if an earlier input of this call has taken it.

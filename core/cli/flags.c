@@ -6,7 +6,6 @@
 #include <strings.h>
 
 #define DEFAULT_OUTPUT_FOLDER "diagconv-out"
-#define DEFAULT_ENCODING "UTF-8"
 
 struct dc_call dc_default_call(void)
 {
@@ -14,7 +13,7 @@ struct dc_call dc_default_call(void)
         .output_folder = DEFAULT_OUTPUT_FOLDER,
         .axis = DC_PACKETS,
         .window = DC_ALL_TIME,
-        .encoding = DEFAULT_ENCODING,
+        .encoding = DC_DEFAULT_ENCODING,
     };
     for (unsigned index = 0; dc_exporters[index].name; index++)
         call.exporters |= (unsigned)dc_exporters[index].is_default << index;
@@ -93,6 +92,16 @@ static void take_setting(struct dc_call *call, struct dc_error *error, const cha
     call->settings.assignments[call->settings.count++] = assignment;
 }
 
+static void take_metrics(struct dc_call *call, struct dc_error *error, const char *path)
+{
+    if (call->metrics_setting) {
+        dc_fail(error, "--metrics is given twice: put all definitions into one file");
+        return;
+    }
+    call->metrics_setting = dc_format(error, DC_METRICS_SETTING "%s", path);
+    take_setting(call, error, call->metrics_setting);
+}
+
 static void take_plugin_folder(struct dc_call *call, struct dc_error *error, const char *folder)
 {
     (void)error;
@@ -109,8 +118,10 @@ const struct dc_flag dc_flags[] = {
     {"json", 0, NULL, DC_PRINTING, "print it as JSON", SWITCH(wants_json)},
     {"names", 0, "FILE", DC_READING, "a CSV of event ids or log codes, and their names",
      take_names},
+    {"metrics", 0, "FILE", DC_READING, "a CSV of further sysMon events, metrics or cores",
+     take_metrics},
     {"encoding", 0, "NAME", DC_READING,
-     "of that file, such as CP1252 (default: " DEFAULT_ENCODING ")", take_encoding},
+     "of those files, such as CP1252 (default: " DC_DEFAULT_ENCODING ")", take_encoding},
     {"window", 0, "START:END", DC_READING, "keep these seconds only; either end may be left out",
      take_window},
     {"format", 0, "READER", DC_READING, "use this reader, whatever the input looks like",

@@ -1,7 +1,6 @@
+#include "command.h"
 #include "manifest.h"
-#include "messages.h"
 #include "number.h"
-#include "task.h"
 #include "text.h"
 
 #include <inttypes.h>
@@ -60,14 +59,15 @@ static void print_json(struct dc_model *model)
 
 static enum dc_exit describe_input(const struct dc_task *task, struct dc_model *model)
 {
+    const struct dc_call *call = task->call;
     if (!dc_convert_file(task->job, model))
-        return dc_conclude(task->call, model);
-    if (task->call->wants_json) {
+        return dc_conclude(model, call->is_strict);
+    if (call->wants_json) {
         print_json(model);
-        return dc_conclude(task->call, model);
+        return dc_conclude(model, call->is_strict);
     }
     print_text(model);
-    return dc_status_of_damage(task->call, model);
+    return dc_status_of_damage(model, call->is_strict);
 }
 
 static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)

@@ -1,6 +1,5 @@
 #include "arguments.h"
 #include "help.h"
-#include "messages.h"
 #include "text.h"
 
 #include <errno.h>
@@ -36,7 +35,11 @@ static enum dc_exit run_command(const struct dc_call *call)
     struct dc_error error = {0};
     struct dc_plugins plugins = {0};
     struct dc_names names = {0};
-    struct dc_job job = {.plugins = &plugins, .settings = call->settings, .names = &names};
+    struct dc_job job = {.plugins = &plugins,
+                         .settings = call->settings,
+                         .names = &names,
+                         .encoding = call->encoding,
+                         .window = call->window};
     enum dc_exit status = DC_EXIT_WRONG_CALL;
     if (load_plugins(&plugins, &error, call) &&
         dc_settings_check(&error, call->settings, &plugins) &&

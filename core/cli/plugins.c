@@ -1,5 +1,4 @@
-#include "messages.h"
-#include "task.h"
+#include "command.h"
 #include "text.h"
 
 static void print_plugin(const struct dc_library *library)

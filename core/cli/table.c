@@ -1,6 +1,5 @@
-#include "messages.h"
+#include "command.h"
 #include "table_file.h"
-#include "task.h"
 #include "text.h"
 
 static void refuse_table(struct dc_model *model, const char *name)
@@ -14,12 +13,13 @@ static void refuse_table(struct dc_model *model, const char *name)
 
 static enum dc_exit print_table(const struct dc_task *task, struct dc_model *model)
 {
-    const char *name = task->call->operands[1];
+    const struct dc_call *call = task->call;
+    const char *name = call->operands[1];
     model->counts_all_tables = false;
     dc_model_add_sink(model, dc_table_output_sink(&model->error, &dc_csv_syntax, name));
     if (dc_convert_file(task->job, model) && !dc_model_find(model, name))
         refuse_table(model, name);
-    return dc_conclude(task->call, model);
+    return dc_conclude(model, call->is_strict);
 }
 
 static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)

@@ -151,8 +151,10 @@ bool dc_model_emit(struct dc_model *model, struct dc_table *table, const struct 
 
 void dc_model_finish(struct dc_model *model)
 {
-    for (struct dc_sink *sink = model->sinks; sink && !model->error.failed; sink = sink->next)
-        sink->finish(sink, model);
+    for (struct dc_sink *sink = model->sinks; sink && !model->error.failed; sink = sink->next) {
+        if (sink->finish)
+            sink->finish(sink, model);
+    }
 }
 
 void dc_model_free(struct dc_model *model)
@@ -160,7 +162,10 @@ void dc_model_free(struct dc_model *model)
     while (model->sinks) {
         struct dc_sink *sink = model->sinks;
         model->sinks = sink->next;
-        sink->free(sink);
+        if (sink->free)
+            sink->free(sink);
+        else
+            free(sink);
     }
     for (size_t index = 0; index < model->table_count; index++)
         dc_table_free(model->tables[index]);

@@ -31,8 +31,9 @@ struct dc_sink {
     /* Returns whether it takes this table's rows. */
     bool (*open_table)(struct dc_sink *, const struct dc_table *);
     void (*write_row)(struct dc_sink *, const struct dc_table *, const struct dc_cell *row);
-    /* Only called if nothing has failed. */
+    /* May be NULL. Only called if nothing has failed. */
     void (*finish)(struct dc_sink *, const struct dc_model *);
+    /* NULL for a sink that is one block from malloc. */
     void (*free)(struct dc_sink *);
 
     struct dc_sink *next;      /* the model's own */

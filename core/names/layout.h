@@ -2,7 +2,7 @@
 #ifndef DC_NAMES_LAYOUT_H
 #define DC_NAMES_LAYOUT_H
 
-#include "grid.h"
+#include "sheet/grid.h"
 
 struct dc_layout {
     size_t first_row; /* after the header, if one was recognised */

@@ -2,7 +2,7 @@
 
 #include "id.h"
 #include "layout.h"
-#include "text_file.h"
+#include "sheet/text_file.h"
 
 #include <stdlib.h>
 #include <string.h>

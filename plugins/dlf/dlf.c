@@ -1,14 +1,10 @@
 /* Reads DLF: DIAG log records back to back. See formats/diag_log.h. */
 #include "framing.h"
 #include "probe.h"
+#include "resync.h"
 
 enum { WINDOW_BYTES = 2 * FRAMING_LOOK_AHEAD };
 
-static const struct dc_problem damaged_bytes = {"damaged_bytes",
-                                                "bytes that belong to no whole record"};
-static const struct dc_problem zero_padding = {"zero_padding", "zeros stand between records"};
-static const struct dc_problem truncated_record = {"truncated_record",
-                                                   "the input ends inside a record"};
 static const struct dc_problem leading_record = {"leading_record",
                                                  "the first record is not a log packet"};
 
@@ -43,11 +39,11 @@ static void close_gap(struct dc_host *host, struct gap *gap, bool at_end)
 {
     if (!gap->length)
         return;
-    const struct dc_problem *problem = &damaged_bytes;
+    const struct dc_problem *problem = &dc_damaged_bytes;
     if (!gap->has_data)
-        problem = &zero_padding;
+        problem = &dc_zero_padding;
     else if (at_end && gap->is_cut_record)
-        problem = &truncated_record;
+        problem = &dc_truncated_record;
     else if (gap->offset == 0 && gap->length == gap->first_length)
         problem = &leading_record;
     host->report(host, problem, gap->offset, 1, gap->length);

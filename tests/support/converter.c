@@ -45,11 +45,6 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table, const 
     put(&((struct collector *)sink)->packets, &packet, sizeof packet);
 }
 
-static void finish(struct dc_sink *sink, const struct dc_model *model)
-{
-    (void)sink, (void)model;
-}
-
 static void leave(struct dc_sink *sink)
 {
     (void)sink;
@@ -63,7 +58,7 @@ struct conversion convert(struct bytes input, bool exports)
     }
     struct dc_model model;
     struct dc_staging staging = {0};
-    struct collector collector = {{open_table, write_row, finish, leave}};
+    struct collector collector = {{open_table, write_row, NULL, leave}};
     dc_model_init(&model, "input", DC_ALL_TIME);
     dc_model_add_sink(&model, &collector.sink);
     if (exports) {

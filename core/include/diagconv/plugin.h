@@ -176,6 +176,19 @@ struct dc_item {
     size_t length;
 };
 
+/* A CSV file with named columns, as a user saves it: with any separator, a title, empty rows, the
+ * columns in any order and letter case, and comments that start with #. */
+struct dc_sheet {
+    size_t size;
+    const char *path;
+    const char *text; /* if not NULL, this is read, and `path` only names it */
+    const char *const *columns;
+    size_t column_count, required_count; /* the required ones come first */
+    /* Gets a trimmed cell for each column, valid during the call. Returns NULL, or a fault. */
+    const char *(*take_row)(void *context, const char *const *cells);
+    void *context;
+};
+
 #define DC_MAX_PEEK (4U << 20)
 #define DC_MAX_PAYLOAD (1U << 17)
 #define DC_MAX_ITEM (1U << 18)
@@ -227,6 +240,9 @@ struct dc_host {
     void (*spool_replay)(struct dc_spool *);
     bool (*spool_next)(struct dc_spool *, struct dc_item *);
     void (*spool_close)(struct dc_spool *);
+
+    /* A fault in the file, or in one of its rows, fails the conversion with its line. */
+    void (*read_sheet)(struct dc_host *, const struct dc_sheet *);
 };
 
 /* ---- What a plugin offers ---- */

@@ -1,12 +1,13 @@
-/* A command's work on one input, done in a worker process so that a plugin's crash is survived. */
+/* A program's work on one input, done in a worker process so that a plugin's crash is survived. */
 #ifndef DC_TASK_H
 #define DC_TASK_H
 
-#include "command.h"
+#include "messages.h"
+#include "pipeline.h"
 #include "staging.h"
 
 struct dc_task {
-    const struct dc_call *call;
+    const void *call; /* what the program was asked, in its own terms */
     const struct dc_job *job;
     const char *input;
     /* Runs in the worker, on a fresh model of the input. */

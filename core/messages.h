@@ -2,9 +2,13 @@
 #ifndef DC_MESSAGES_H
 #define DC_MESSAGES_H
 
-#include "command.h"
+#include "model.h"
+
+#include <stdio.h>
 
 #define DC_PLURAL(count) ((count) == 1 ? "" : "s")
+
+enum dc_exit { DC_EXIT_DONE, DC_EXIT_FAILED, DC_EXIT_WRONG_CALL };
 
 /* Tells the cause on standard error, and returns DC_EXIT_FAILED. */
 enum dc_exit dc_tell_failure(const char *input, const struct dc_error *error);
@@ -12,9 +16,9 @@ enum dc_exit dc_tell_failure(const char *input, const struct dc_error *error);
 size_t dc_print_problems(FILE *stream, const char *prefix, const struct dc_problems *problems,
                          bool harmless);
 /* Tells the model's failure or damage on standard error, and returns the status that it earns. */
-enum dc_exit dc_conclude(const struct dc_call *call, const struct dc_model *model);
+enum dc_exit dc_conclude(const struct dc_model *model, bool is_strict);
 /* The status of a converted input, for a command that has shown the damage in its own way. */
-enum dc_exit dc_status_of_damage(const struct dc_call *call, const struct dc_model *model);
+enum dc_exit dc_status_of_damage(const struct dc_model *model, bool is_strict);
 /* Returns `status`, unless standard output could not be written. */
 enum dc_exit dc_flush_output(enum dc_exit status);
 

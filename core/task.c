@@ -1,6 +1,5 @@
 #include "task.h"
 
-#include "messages.h"
 #include "worker.h"
 
 #include <signal.h>
@@ -12,7 +11,7 @@ static int work_in_worker(void *context)
 {
     const struct dc_task *task = context;
     struct dc_model model;
-    dc_model_init(&model, task->input, task->call->window);
+    dc_model_init(&model, task->input, task->job->window);
     enum dc_exit status = task->work(task, &model);
     dc_model_free(&model);
     return WORK_ENDED + (int)dc_flush_output(status);

@@ -7,6 +7,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#define PROGRAM program_invocation_short_name
+
 static const char *shown(const char *input)
 {
     return strcmp(input, "-") == 0 ? "standard input" : input;
@@ -14,7 +16,7 @@ static const char *shown(const char *input)
 
 enum dc_exit dc_tell_failure(const char *input, const struct dc_error *error)
 {
-    dc_print_line(stderr, "diagconv: %s: %s", shown(input), error->cause);
+    dc_print_line(stderr, "%s: %s: %s", PROGRAM, shown(input), error->cause);
     return DC_EXIT_FAILED;
 }
 
@@ -47,29 +49,30 @@ size_t dc_print_problems(FILE *stream, const char *prefix, const struct dc_probl
     return printed;
 }
 
-enum dc_exit dc_status_of_damage(const struct dc_call *call, const struct dc_model *model)
+enum dc_exit dc_status_of_damage(const struct dc_model *model, bool is_strict)
 {
-    if (!call->is_strict || !dc_problems_hold_damage(&model->problems))
+    if (!is_strict || !dc_problems_hold_damage(&model->problems))
         return DC_EXIT_DONE;
-    dc_print_line(stderr, "diagconv: %s: it is damaged, and --strict is set", shown(model->input));
+    dc_print_line(stderr, "%s: %s: it is damaged, and --strict is set", PROGRAM,
+                  shown(model->input));
     return DC_EXIT_FAILED;
 }
 
-enum dc_exit dc_conclude(const struct dc_call *call, const struct dc_model *model)
+enum dc_exit dc_conclude(const struct dc_model *model, bool is_strict)
 {
     if (model->error.failed)
         return dc_tell_failure(model->input, &model->error);
     struct dc_error error = {0};
-    char *prefix = dc_format(&error, "diagconv: %s: ", shown(model->input));
+    char *prefix = dc_format(&error, "%s: %s: ", PROGRAM, shown(model->input));
     dc_print_problems(stderr, prefix ? prefix : "", &model->problems, false);
     free(prefix);
-    return dc_status_of_damage(call, model);
+    return dc_status_of_damage(model, is_strict);
 }
 
 enum dc_exit dc_flush_output(enum dc_exit status)
 {
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
-    dc_print_line(stderr, "diagconv: cannot write standard output: %s", strerror(errno));
+    dc_print_line(stderr, "%s: cannot write standard output: %s", PROGRAM, strerror(errno));
     return DC_EXIT_FAILED;
 }

@@ -1,0 +1,107 @@
+#include "sheet.h"
+
+#include "grid.h"
+#include "text_file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#define ABSENT SIZE_MAX
+
+struct reading {
+    const struct dc_sheet *sheet;
+    struct dc_grid grid;
+    size_t header_row;
+    size_t *places; /* of the sheet's columns in the grid */
+    const char **cells;
+};
+
+static size_t place_in_row(const struct dc_grid *grid, size_t row, const char *heading)
+{
+    for (size_t place = 0; place < grid->rows[row].width; place++) {
+        if (strcasecmp(dc_grid_cell(grid, row, place), heading) == 0)
+            return place;
+    }
+    return ABSENT;
+}
+
+static bool is_header(const struct reading *reading, size_t row)
+{
+    for (size_t column = 0; column < reading->sheet->required_count; column++) {
+        if (place_in_row(&reading->grid, row, reading->sheet->columns[column]) == ABSENT)
+            return false;
+    }
+    return true;
+}
+
+/* The separator is the one under which there is a header. */
+static bool find_header(struct reading *reading, struct dc_error *error, const char *text)
+{
+    for (const char *separator = ",;\t|"; *separator && !error->failed; separator++) {
+        dc_grid_free(&reading->grid);
+        dc_grid_parse(&reading->grid, error, text, *separator);
+        for (size_t row = 0; row < reading->grid.row_count && !error->failed; row++) {
+            reading->header_row = row;
+            if (is_header(reading, row))
+                return true;
+        }
+    }
+    char headings[256] = "";
+    for (size_t column = 0; column < reading->sheet->required_count; column++) {
+        size_t length = strlen(headings);
+        snprintf(headings + length, sizeof headings - length, "%s%s", column ? ", " : "",
+                 reading->sheet->columns[column]);
+    }
+    return dc_fail(error, "no line is a header with the columns %s", headings);
+}
+
+static const char *take_row(const struct reading *reading, size_t row)
+{
+    const struct dc_grid *grid = &reading->grid;
+    if (dc_grid_cell(grid, row, 0)[0] == '#' || is_header(reading, row))
+        return NULL;
+    for (size_t place = grid->rows[reading->header_row].width; place < grid->rows[row].width;
+         place++) {
+        if (dc_grid_cell(grid, row, place)[0])
+            return "it has more cells than there are columns: put text that holds the separator "
+                   "in double quotes";
+    }
+    for (size_t column = 0; column < reading->sheet->column_count; column++)
+        reading->cells[column] = dc_grid_cell(grid, row, reading->places[column]);
+    return reading->sheet->take_row(reading->sheet->context, reading->cells);
+}
+
+static void take_rows(struct reading *reading, struct dc_error *error)
+{
+    const struct dc_grid *grid = &reading->grid;
+    for (size_t column = 0; column < reading->sheet->column_count; column++)
+        reading->places[column] =
+            place_in_row(grid, reading->header_row, reading->sheet->columns[column]);
+    if (grid->open_quote_line)
+        dc_fail(error, "line %u opens a quote that is never closed", grid->open_quote_line);
+    for (size_t row = reading->header_row + 1; row < grid->row_count && !error->failed; row++) {
+        const char *refusal = take_row(reading, row);
+        if (refusal)
+            dc_fail(error, "line %u: %s", grid->rows[row].line, refusal);
+    }
+}
+
+void dc_sheet_read(struct dc_error *error, const struct dc_sheet *sheet, const char *encoding)
+{
+    if (error->failed)
+        return;
+    struct reading reading = {
+        .sheet = sheet,
+        .places = dc_allocate(error, sheet->column_count * sizeof *reading.places),
+        .cells = dc_allocate(error, sheet->column_count * sizeof *reading.cells),
+    };
+    char *own_text = sheet->text ? NULL : dc_read_text_file(error, sheet->path, encoding);
+    if (!error->failed && find_header(&reading, error, own_text ? own_text : sheet->text))
+        take_rows(&reading, error);
+    dc_blame(error, "%s", sheet->path);
+    dc_grid_free(&reading.grid);
+    free(own_text);
+    free(reading.places);
+    free(reading.cells);
+}

@@ -1,0 +1,35 @@
+/* The table `activity`: stretches of consecutive samples in which something was going on. */
+#ifndef DC_ACTIVITY_H
+#define DC_ACTIVITY_H
+
+#include <diagconv/plugin.h>
+
+/* Where a sample lies: in time, and in the packets and cycles that the core has run so far. */
+struct dc_place {
+    int64_t start_ns, end_ns;
+    uint64_t start_packets, end_packets, start_cycles, end_cycles;
+};
+
+struct dc_stretch {
+    struct dc_place place;
+    uint64_t samples; /* 0 while nothing is going on */
+};
+
+struct dc_activity {
+    struct dc_host *host;
+    struct dc_table *table;
+    bool has_packets, has_cycles;
+};
+
+void dc_activity_open(struct dc_activity *activity, struct dc_host *host, bool has_packets,
+                      bool has_cycles);
+/* A sample whose time is unknown changes nothing. */
+void dc_stretch_extend(struct dc_stretch *stretch, const struct dc_place *sample);
+/* Emits the stretch, if there is one, and leaves it empty. */
+void dc_stretch_end(struct dc_stretch *stretch, const struct dc_activity *activity,
+                    const char *kind, struct dc_cell id, struct dc_cell label);
+
+/* Whether --window keeps a row of this time. */
+bool dc_is_in_window(const struct dc_host *host, int64_t start_ns, int64_t end_ns);
+
+#endif

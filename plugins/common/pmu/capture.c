@@ -1,0 +1,106 @@
+#include "capture.h"
+
+#include "qtimer.h"
+
+static void place_sample(struct dc_capture *capture, struct dc_pmu_sample *sample, int64_t end_ns)
+{
+    const struct dc_pmu_reading *reading = &sample->reading;
+    int counter = 0;
+    while (counter < DC_PMU_COUNTERS && reading->events[counter] != DC_PACKETS_EVENT)
+        counter++;
+    capture->lacks_packets |= counter == DC_PMU_COUNTERS;
+    sample->place = (struct dc_place){
+        .start_ns = end_ns == DC_NO_TIME ? DC_NO_TIME : end_ns - dc_qtimer_ns(reading->ticks),
+        .end_ns = end_ns,
+        .start_packets = capture->packets,
+        .end_packets =
+            capture->packets + (counter < DC_PMU_COUNTERS ? reading->counts[counter] : 0),
+        .start_cycles = capture->cycles,
+        .end_cycles = capture->cycles + reading->pcycles,
+    };
+    capture->packets = sample->place.end_packets;
+    capture->cycles = sample->place.end_cycles;
+
+    uint64_t step = reading->timestamp - capture->latest_ticks;
+    sample->follows_on = capture->has_latest && end_ns != DC_NO_TIME && step <= INT64_MAX;
+    if (sample->follows_on && sample->has_length && step > reading->ticks)
+        sample->gap_ticks = step - reading->ticks;
+    sample->clocks = capture->clocks;
+    capture->has_latest = end_ns != DC_NO_TIME;
+    capture->latest_ticks = reading->timestamp;
+    /* An island stretch that follows cannot have begun earlier. */
+    capture->has_island_start =
+        capture->has_latest && (sample->is_short_form || capture->has_island_setup);
+    capture->island_start_ticks = reading->timestamp;
+}
+
+static void read_island_sample(const struct dc_capture *capture, struct dc_cursor in,
+                               struct dc_pmu_sample *sample)
+{
+    struct dc_pmu_reading *reading = &sample->reading;
+    *sample = (struct dc_pmu_sample){capture->island_setup, .is_short_form = true};
+    dc_read_island_sample(in, reading);
+    reading->flags = DC_IS_IN_ISLAND;
+    uint64_t ticks = reading->timestamp - capture->island_start_ticks;
+    sample->has_length = capture->has_island_start && ticks <= UINT32_MAX;
+    reading->ticks = sample->has_length ? (uint32_t)ticks : 0;
+}
+
+bool dc_capture_take(struct dc_capture *capture, const struct dc_record *record,
+                     struct dc_pmu_sample *sample)
+{
+    struct dc_cursor in = dc_cursor_over(record->payload, record->length);
+    enum dc_sysmon_kind kind = dc_sysmon_shape_of(record->code).kind;
+    if (kind == DC_SYSMON_SAMPLE) {
+        *sample = (struct dc_pmu_sample){.has_length = true};
+        dc_read_sysmon_sample(in, record->code, &sample->reading);
+    } else if (kind == DC_SYSMON_ISLAND_SAMPLE) {
+        read_island_sample(capture, in, sample);
+    } else if (kind == DC_SYSMON_ISLAND_SETUP) {
+        dc_read_island_setup(in, &capture->island_setup);
+        capture->has_island_setup = true;
+        capture->has_island_start = record->time_ns != DC_NO_TIME;
+        capture->island_start_ticks = capture->island_setup.timestamp;
+    } else if (kind == DC_SYSMON_HEADER && !capture->has_header) {
+        dc_read_sysmon_header(in, &capture->header);
+        capture->has_header = true;
+    } else if (kind == DC_SYSMON_HEADER || record->code == DC_SYSMON_GAP) {
+        capture->has_latest = capture->has_island_start = false;
+    } else {
+        dc_read_clocks(in, kind, capture->header.subsystem, &capture->clocks);
+    }
+    bool is_sample = kind == DC_SYSMON_SAMPLE || kind == DC_SYSMON_ISLAND_SAMPLE;
+    if (is_sample)
+        place_sample(capture, sample, record->time_ns);
+    return is_sample;
+}
+
+static void add_known(struct dc_known *known, int variable, double value)
+{
+    for (size_t index = 0; index < known->count; index++) {
+        if (known->values[index].variable == variable)
+            return;
+    }
+    known->values[known->count].variable = variable;
+    known->values[known->count++].value = value;
+}
+
+void dc_list_known(struct dc_known *known, const struct dc_pmu_sample *sample)
+{
+    const struct dc_pmu_reading *reading = &sample->reading;
+    double us = reading->ticks / DC_TICKS_PER_US;
+    known->count = 0;
+    for (int counter = 0; counter < DC_PMU_COUNTERS; counter++) {
+        if (reading->events[counter])
+            add_known(known, reading->events[counter], reading->counts[counter]);
+    }
+    add_known(known, DC_PCYCLES, reading->pcycles);
+    if (sample->has_length)
+        add_known(known, DC_US, us);
+    if (sample->has_length && sample->clocks.values[DC_CORE_CLOCK])
+        add_known(known, DC_CLOCK_CYCLES, us * sample->clocks.values[DC_CORE_CLOCK] / 1000);
+    if (reading->flags & DC_HAS_BUS_LATENCY) {
+        add_known(known, DC_BUS_TRANSACTIONS, reading->bus_transactions);
+        add_known(known, DC_BUS_LATENCY_CYCLES, reading->bus_latency_cycles);
+    }
+}

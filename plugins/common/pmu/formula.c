@@ -1,0 +1,61 @@
+#include "formula.h"
+
+#include <math.h>
+
+static double combine(struct dc_step step, double left, double right)
+{
+    switch (step.op) {
+    case DC_SUBTRACT:
+        return left - right;
+    case DC_MULTIPLY:
+        return left * right;
+    case DC_DIVIDE:
+        return right != 0 ? left / right : NAN;
+    case DC_SUM:
+        if (isnan(left) || isnan(right))
+            return isnan(left) ? right : left;
+        return left + right;
+    default:
+        return left + right;
+    }
+}
+
+void dc_formula_bind(struct dc_formula *formula, double line)
+{
+    for (int index = 0; index < formula->step_count; index++) {
+        if (formula->steps[index].op == DC_LINE)
+            formula->steps[index] = (struct dc_step){DC_NUMBER, .number = line};
+    }
+}
+
+double dc_formula_evaluate(const struct dc_formula *formula, const double *variables)
+{
+    double below[DC_MAX_STEPS];
+    double top = NAN;
+    int depth = 0;
+    for (int index = 0; index < formula->step_count; index++) {
+        struct dc_step step = formula->steps[index];
+        if (step.op < DC_ADD) {
+            below[depth++] = top;
+            top = step.op == DC_VARIABLE ? variables[step.variable] : step.number;
+        } else if (depth) {
+            top = combine(step, below[--depth], top);
+        }
+    }
+    return top;
+}
+
+bool dc_formula_is_served(const struct dc_formula *formula, const bool *variables)
+{
+    uint64_t known = 0; /* a stack of bits */
+    for (int index = 0; index < formula->step_count; index++) {
+        struct dc_step step = formula->steps[index];
+        if (step.op < DC_ADD)
+            known = known << 1 | (step.op != DC_VARIABLE || variables[step.variable]);
+        else if (step.op == DC_SUM)
+            known = known >> 1 | (known & 1);
+        else
+            known = known >> 1 & (known | ~1ULL);
+    }
+    return known & 1;
+}

@@ -1,0 +1,41 @@
+#include "metric_table.h"
+
+#include "sample_cells.h"
+
+#include <math.h>
+
+static const struct dc_column first_columns[] = {
+    DC_SAMPLE_COLUMNS,
+    {"core_clock_mhz", DC_REAL, DC_COUNTER, .decimals = 3, .unit = "MHz"},
+};
+
+enum { FIRST_METRIC = DC_COUNT(first_columns), MOST_COLUMNS = FIRST_METRIC + DC_MAX_METRICS };
+
+struct dc_table *dc_metric_table_declare(struct dc_host *host, const char *name,
+                                         const struct dc_meter *meter)
+{
+    struct dc_column columns[MOST_COLUMNS];
+    memcpy(columns, first_columns, sizeof first_columns);
+    for (size_t index = 0; index < meter->count; index++) {
+        const struct dc_definition *metric = &meter->metrics[index]->is;
+        columns[FIRST_METRIC + index] =
+            (struct dc_column){metric->name, DC_REAL, DC_COUNTER, .decimals = DC_METRIC_DECIMALS,
+                               .unit = metric->unit};
+    }
+    struct dc_schema schema = DC_SCHEMA(name, DC_SAMPLES, columns);
+    schema.column_count = FIRST_METRIC + meter->count;
+    return host->declare(host, &schema);
+}
+
+void dc_metric_table_emit(struct dc_host *host, struct dc_table *table,
+                          const struct dc_meter *meter, const struct dc_pmu_sample *sample)
+{
+    if (!host->wanted(host, table))
+        return;
+    struct dc_cell row[MOST_COLUMNS];
+    struct dc_cell *cell = dc_put_sample_cells(row, sample);
+    *cell++ = dc_clock_cell(&sample->clocks, DC_CORE_CLOCK);
+    for (size_t index = 0; index < meter->count; index++)
+        *cell++ = dc_real_if(!isnan(meter->values[index]), meter->values[index]);
+    host->emit(host, table, row);
+}

@@ -1,0 +1,33 @@
+/* The table `time_summary`: how the core spent the time of some samples. */
+#ifndef DC_TIME_SUMMARY_H
+#define DC_TIME_SUMMARY_H
+
+#include <diagconv/plugin.h>
+
+/* The first columns of each summary, which say what its samples have in common. */
+#define DC_SCOPE_COLUMNS                                                                           \
+    {"scope", DC_TEXT}, {"id", DC_UINT},                                                           \
+    {                                                                                              \
+        "name", DC_TEXT                                                                            \
+    }
+
+struct dc_scope_key {
+    struct dc_cell scope, id, name;
+};
+
+struct dc_time_spent {
+    uint64_t samples, pcycles;
+    double sampled_us, active_us, idle_us, sleep_us;
+    bool knows_clock, knows_sleep;
+};
+
+/* `clock_khz` is 0 if unknown. */
+void dc_time_spent_add(struct dc_time_spent *time, double us, uint64_t pcycles, uint32_t clock_khz);
+struct dc_table *dc_time_summary_declare(struct dc_host *host);
+void dc_time_spent_emit(const struct dc_time_spent *time, struct dc_host *host,
+                        struct dc_table *table, struct dc_scope_key key);
+
+/* A cell of DC_SECONDS. */
+struct dc_cell dc_microseconds_if(bool present, double us);
+
+#endif

@@ -1,0 +1,105 @@
+/* Decodes what a sysMon capture holds of island mode, in which the core runs from its own memory:
+ * the samples taken there, and each stay. */
+#include "metric_table.h"
+#include "sample_cells.h"
+
+static const struct dc_problem unconfigured = {
+    "island_without_setup",
+    "island samples come before their configuration: their events are unknown"};
+
+static const struct dc_key in_order = {{0}};
+
+struct island {
+    struct dc_capture capture;
+    struct dc_catalog catalog;
+    struct dc_meter meter;
+    bool variables[DC_VARIABLES];
+    struct dc_spool *samples; /* held back, as the columns depend on all their events */
+    struct dc_spool *stays;   /* and these, as their axes depend on all samples */
+    struct dc_stretch stay;
+};
+
+static void start(struct dc_host *host)
+{
+    struct island *island = host->state;
+    host->claim(host, 0, UINT32_MAX);
+    island->samples = host->spool_open(host);
+    island->stays = host->spool_open(host);
+}
+
+static void end_stay(struct dc_host *host, struct island *island)
+{
+    if (island->stay.samples)
+        host->spool_append(island->stays, &in_order, &island->stay, sizeof island->stay);
+    island->stay.samples = 0;
+}
+
+static void decode(struct dc_host *host, const struct dc_record *record)
+{
+    struct island *island = host->state;
+    struct dc_pmu_sample sample;
+    if (!dc_capture_take(&island->capture, record, &sample))
+        return;
+    if (!dc_is_in_island(&sample) || !sample.follows_on)
+        end_stay(host, island);
+    if (dc_is_in_island(&sample))
+        dc_stretch_extend(&island->stay, &sample.place);
+    if (!sample.is_short_form)
+        return;
+    host->report(host, &unconfigured, record->offset, !island->capture.has_island_setup, 0);
+    dc_note_variables(island->variables, &sample);
+    host->spool_append(island->samples, &in_order, &sample, sizeof sample);
+}
+
+static void emit_samples(struct dc_host *host, struct island *island)
+{
+    static const struct dc_column columns[] = {DC_SAMPLE_COLUMNS, DC_COUNTER_COLUMNS};
+    static const struct dc_schema schema = DC_SCHEMA("raw_island_samples", DC_SAMPLES, columns);
+    struct dc_table *raw = host->declare(host, &schema);
+    struct dc_table *metrics = dc_metric_table_declare(host, "island_samples", &island->meter);
+    host->spool_replay(island->samples);
+    for (struct dc_item item; host->spool_next(island->samples, &item);) {
+        const struct dc_pmu_sample *sample = item.data;
+        struct dc_cell row[DC_COUNT(columns)];
+        dc_put_counter_cells(dc_put_sample_cells(row, sample), &sample->reading);
+        host->emit(host, raw, row);
+        dc_meter_measure(&island->meter, sample);
+        dc_metric_table_emit(host, metrics, &island->meter, sample);
+    }
+}
+
+static void emit_stays(struct dc_host *host, struct island *island)
+{
+    struct dc_activity activity;
+    dc_activity_open(&activity, host, !island->capture.lacks_packets, true);
+    host->spool_replay(island->stays);
+    for (struct dc_item item; host->spool_next(island->stays, &item);) {
+        struct dc_stretch stay = *(const struct dc_stretch *)item.data;
+        dc_stretch_end(&stay, &activity, "island", dc_text(NULL), dc_text("island mode"));
+    }
+}
+
+static void finish(struct dc_host *host)
+{
+    struct island *island = host->state;
+    end_stay(host, island);
+    dc_catalog_load(&island->catalog, host, &island->capture.header);
+    dc_meter_open(&island->meter, &island->catalog, island->variables);
+    emit_samples(host, island);
+    emit_stays(host, island);
+}
+
+static void release(struct dc_host *host)
+{
+    struct island *island = host->state;
+    host->spool_close(island->samples);
+    host->spool_close(island->stays);
+    dc_catalog_free(&island->catalog);
+}
+
+static const struct dc_option options[] = {DC_METRICS_OPTION, {NULL}};
+
+DC_PLUGIN(.name = "island", .version = DC_VERSION,
+          .description = "gives the samples of island mode, and each stay in it",
+          .family = "sysmon", .options = options, .state_size = sizeof(struct island),
+          .start = start, .decode = decode, .finish = finish, .release = release);

@@ -1,0 +1,23 @@
+/* Marker regions and HVX activity, as spans. */
+#ifndef PMU_REGIONS_H
+#define PMU_REGIONS_H
+
+#include "meter.h"
+
+enum { MARKERS = 32 }; /* 0 is not one */
+
+struct regions {
+    struct dc_activity activity;
+    struct dc_stretch markers[MARKERS], hvx;
+    uint32_t open_markers;
+    size_t hvx_metric;
+};
+
+void regions_open(struct regions *regions, struct dc_host *host, const struct dc_capture *capture,
+                  const struct dc_meter *meter);
+/* The meter must have measured this sample. */
+void regions_add(struct regions *regions, const struct dc_pmu_sample *sample,
+                 const struct dc_meter *meter);
+void regions_end_all(struct regions *regions);
+
+#endif

@@ -1,0 +1,56 @@
+#include "stids.h"
+
+#include <stdio.h>
+
+enum { HALF = DC_PMU_COUNTERS / 2, MOST_REMEMBERED_BYTES = 4 << 20 };
+
+void stids_open(struct stids *stids, struct dc_host *host)
+{
+    static const struct dc_column columns[] = {
+        {"thread", DC_UINT}, {"thread_name", DC_TEXT}, {"stid", DC_UINT}};
+    static const struct dc_schema schema = DC_SCHEMA("stid_threads", DC_SUMMARY, columns);
+    stids->table = host->declare(host, &schema);
+}
+
+static void add_name(struct stids *stids, const struct dc_thread_entry *entry)
+{
+    char *names = stids->names[entry->stid];
+    size_t length = strlen(names);
+    size_t room = sizeof stids->names[0] - length;
+    if (entry->name.length && entry->name.length + sizeof ", " <= room)
+        snprintf(names + length, room, "%s%.*s", length ? ", " : "", (int)entry->name.length,
+                 entry->name.bytes);
+}
+
+void stids_take_thread_table(struct stids *stids, struct dc_host *host,
+                             const struct dc_record *record)
+{
+    struct dc_cursor in = dc_cursor_over(record->payload, record->length);
+    for (struct dc_thread_entry entry; dc_read_thread_entry(&in, &entry);) {
+        const uint32_t key[] = {entry.id, entry.stid};
+        if (dc_map_find(&stids->listed, key, sizeof key))
+            continue;
+        if (stids->listed.bytes < MOST_REMEMBERED_BYTES)
+            dc_map_add(host, &stids->listed, key, sizeof key, 0);
+        if (entry.stid < STIDS)
+            add_name(stids, &entry);
+        host->emit(host, stids->table,
+                   (const struct dc_cell[]){dc_uint(entry.id),
+                                            dc_data(entry.name.bytes, entry.name.length),
+                                            dc_uint(entry.stid)});
+    }
+}
+
+bool is_split(const struct dc_pmu_sample *sample)
+{
+    return sample->reading.stids[0] != sample->reading.stids[1];
+}
+
+bool take_half_of(struct dc_pmu_sample *part, const struct dc_pmu_sample *sample, int half)
+{
+    static const uint16_t unused[DC_PMU_COUNTERS];
+    *part = *sample;
+    memset(part->reading.events + (half ? 0 : HALF), 0, HALF * sizeof *part->reading.events);
+    part->reading.stids[!half] = part->reading.stids[half];
+    return memcmp(part->reading.events, unused, sizeof unused) != 0;
+}

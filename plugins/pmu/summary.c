@@ -1,0 +1,137 @@
+#include "summary.h"
+
+#include "metric_table.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const struct dc_column metric_columns[] = {
+    DC_SCOPE_COLUMNS,
+    {"metric", DC_TEXT},
+    {"average", DC_REAL, .decimals = DC_METRIC_DECIMALS},
+    {"min", DC_REAL, .decimals = DC_METRIC_DECIMALS},
+    {"max", DC_REAL, .decimals = DC_METRIC_DECIMALS},
+    {"unit", DC_TEXT},
+    {"watched_s", DC_SECONDS, .unit = "s"},
+    {"basis", DC_TEXT},
+    {"description", DC_TEXT},
+};
+
+static const struct dc_column event_columns[] = {
+    DC_SCOPE_COLUMNS,
+    {"event", DC_CODE},
+    {"event_name", DC_TEXT},
+    {"count", DC_UINT},
+    {"watched_s", DC_SECONDS, .unit = "s"},
+};
+
+static void add_to(struct summary *summary, size_t scope, const struct dc_pmu_sample *sample)
+{
+    if (!summary->tallies[scope])
+        summary->tallies[scope] = tally_create(summary->host, summary->meter);
+    if (summary->tallies[scope])
+        tally_add(summary->tallies[scope], summary->meter, sample, summary->samples);
+}
+
+void summary_add_to_stid(struct summary *summary, const struct dc_pmu_sample *sample)
+{
+    if (sample->reading.stids[0])
+        add_to(summary, (size_t)FIRST_STID_SCOPE + sample->reading.stids[0], sample);
+}
+
+void summary_add(struct summary *summary, const struct dc_pmu_sample *sample)
+{
+    summary->samples++;
+    add_to(summary, RUN_SCOPE, sample);
+    if (summary->is_by_mode)
+        add_to(summary, (size_t)FIRST_MODE_SCOPE + dc_is_in_island(sample), sample);
+    for (uint32_t markers = sample->reading.markers & ~1U; markers; markers &= markers - 1)
+        add_to(summary, FIRST_MARKER_SCOPE + (size_t)__builtin_ctz(markers), sample);
+    if (!is_split(sample))
+        summary_add_to_stid(summary, sample);
+}
+
+static struct dc_scope_key key_of(const struct summary *summary, uint32_t scope)
+{
+    if (scope >= FIRST_STID_SCOPE)
+        return (struct dc_scope_key){dc_text("stid"), dc_uint(scope - FIRST_STID_SCOPE),
+                                     dc_text(summary->stids->names[scope - FIRST_STID_SCOPE])};
+    if (scope >= FIRST_MARKER_SCOPE)
+        return (struct dc_scope_key){
+            dc_text("marker"), dc_uint(scope - FIRST_MARKER_SCOPE),
+            summary->host->user_name(summary->host, scope - FIRST_MARKER_SCOPE)};
+    if (scope >= FIRST_MODE_SCOPE)
+        return (struct dc_scope_key){dc_text("mode"), dc_uint(scope - FIRST_MODE_SCOPE),
+                                     dc_text(scope == FIRST_MODE_SCOPE ? "normal" : "island")};
+    return (struct dc_scope_key){dc_text("run")};
+}
+
+static void emit_metrics(const struct summary *summary, struct dc_table *table, uint32_t scope)
+{
+    const struct tally *tally = summary->tallies[scope];
+    struct dc_scope_key key = key_of(summary, scope);
+    for (size_t index = 0; tally && index < summary->meter->count; index++) {
+        const struct dc_definition *is = &summary->meter->metrics[index]->is;
+        const struct metric_tally *metric = &tally->metrics[index];
+        struct average average = tally_average(tally, summary->meter, index);
+        const struct dc_cell row[DC_COUNT(metric_columns)] = {
+            key.scope,
+            key.id,
+            key.name,
+            dc_text(is->name),
+            dc_real_if(true, average.value),
+            dc_real_if(true, metric->least),
+            dc_real_if(true, metric->most),
+            dc_text(is->unit),
+            dc_microseconds_if(!average.is_estimated, metric->us),
+            dc_text(average.is_estimated ? "estimated" : "measured"),
+            dc_text(is->description),
+        };
+        if (!isnan(average.value))
+            summary->host->emit(summary->host, table, row);
+    }
+}
+
+static void emit_events(const struct summary *summary, struct dc_table *table, uint32_t scope)
+{
+    const struct tally *tally = summary->tallies[scope];
+    struct dc_scope_key key = key_of(summary, scope);
+    for (size_t event = 0; tally && event < DC_PMU_EVENTS; event++) {
+        const struct variable_tally *variable = &tally->variables[event];
+        const struct dc_cell row[DC_COUNT(event_columns)] = {
+            key.scope,
+            key.id,
+            key.name,
+            dc_uint(event),
+            dc_text(summary->catalog->events[event].name),
+            dc_uint(variable->count),
+            dc_microseconds_if(true, variable->us),
+        };
+        if (variable->samples)
+            summary->host->emit(summary->host, table, row);
+    }
+}
+
+void summary_emit(const struct summary *summary)
+{
+    static const struct dc_schema metrics = DC_SCHEMA("metric_summary", DC_SUMMARY, metric_columns);
+    static const struct dc_schema events = DC_SCHEMA("event_summary", DC_SUMMARY, event_columns);
+    struct dc_host *host = summary->host;
+    struct dc_table *table = dc_time_summary_declare(host);
+    for (uint32_t scope = 0; scope < SCOPES; scope++) {
+        if (summary->tallies[scope])
+            dc_time_spent_emit(&summary->tallies[scope]->time, host, table, key_of(summary, scope));
+    }
+    table = host->declare(host, &metrics);
+    for (uint32_t scope = 0; scope < SCOPES; scope++)
+        emit_metrics(summary, table, scope);
+    table = host->declare(host, &events);
+    for (uint32_t scope = 0; scope < SCOPES; scope++)
+        emit_events(summary, table, scope);
+}
+
+void summary_free(struct summary *summary)
+{
+    for (size_t scope = 0; scope < SCOPES; scope++)
+        free(summary->tallies[scope]);
+}

@@ -1,0 +1,35 @@
+/* `time_summary`, `metric_summary` and `event_summary`: of the whole run, and by island mode,
+ * marker and STID. */
+#ifndef PMU_SUMMARY_H
+#define PMU_SUMMARY_H
+
+#include "regions.h"
+#include "stids.h"
+#include "tally.h"
+
+enum {
+    RUN_SCOPE,
+    FIRST_MODE_SCOPE,
+    FIRST_MARKER_SCOPE = FIRST_MODE_SCOPE + 2,
+    FIRST_STID_SCOPE = FIRST_MARKER_SCOPE + MARKERS,
+    SCOPES = FIRST_STID_SCOPE + STIDS,
+};
+
+struct summary {
+    struct dc_host *host;
+    const struct dc_meter *meter;
+    const struct dc_catalog *catalog;
+    const struct stids *stids;
+    bool is_by_mode; /* which says nothing new without island time */
+    uint64_t samples;
+    struct tally *tallies[SCOPES]; /* NULL for a scope with no sample */
+};
+
+/* The meter must have measured the sample. A split one is not added to its STIDs: add its halves
+ * right after it. */
+void summary_add(struct summary *summary, const struct dc_pmu_sample *sample);
+void summary_add_to_stid(struct summary *summary, const struct dc_pmu_sample *sample);
+void summary_emit(const struct summary *summary);
+void summary_free(struct summary *summary);
+
+#endif

@@ -1,0 +1,97 @@
+#include "tally.h"
+
+#include "map.h"
+#include "qtimer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct tally *tally_create(struct dc_host *host, const struct dc_meter *meter)
+{
+    size_t steps = 0;
+    for (size_t index = 0; index < meter->count; index++)
+        steps += (size_t)meter->metrics[index]->formula.step_count;
+    struct tally *tally =
+        dc_checked(host, calloc(1, sizeof *tally + meter->count * sizeof *tally->metrics +
+                                       steps * sizeof(double)));
+    if (!tally)
+        return NULL;
+    double *sums = (double *)(tally->metrics + meter->count);
+    for (size_t index = 0; index < meter->count; index++) {
+        tally->metrics[index] =
+            (struct metric_tally){.least = INFINITY, .most = -INFINITY, .sums = sums};
+        sums += meter->metrics[index]->formula.step_count;
+    }
+    tally->time.knows_sleep = true;
+    return tally;
+}
+
+static bool has_all_variables(const struct dc_formula *formula, const double *variables)
+{
+    for (int index = 0; index < formula->step_count; index++) {
+        const struct dc_step *step = &formula->steps[index];
+        if (step->op == DC_VARIABLE && isnan(variables[step->variable]))
+            return false;
+    }
+    return true;
+}
+
+/* A sample with no value still counts if it has the variables: one of no packets has cycles. */
+static void add_metric(struct metric_tally *tally, const struct dc_formula *formula,
+                       const double *variables, double value, double us)
+{
+    if (isnan(value) && !has_all_variables(formula, variables))
+        return;
+    tally->samples++;
+    tally->us += us;
+    tally->least = value < tally->least ? value : tally->least;
+    tally->most = value > tally->most ? value : tally->most;
+    for (int index = 0; index < formula->step_count; index++) {
+        if (formula->steps[index].op == DC_VARIABLE)
+            tally->sums[index] += variables[formula->steps[index].variable];
+    }
+}
+
+void tally_add(struct tally *tally, const struct dc_meter *meter,
+               const struct dc_pmu_sample *sample, uint64_t number)
+{
+    double us = sample->reading.ticks / DC_TICKS_PER_US;
+    dc_time_spent_add(&tally->time, us, sample->reading.pcycles,
+                      sample->clocks.values[DC_CORE_CLOCK]);
+    if (tally->latest_number && tally->latest_number + 1 == number)
+        tally->time.sleep_us += (double)sample->gap_ticks / DC_TICKS_PER_US;
+    tally->latest_number = number;
+
+    for (size_t index = 0; index < meter->known.count; index++) {
+        struct variable_tally *variable = &tally->variables[meter->known.values[index].variable];
+        double value = meter->known.values[index].value;
+        variable->samples++;
+        variable->count += (uint64_t)value;
+        variable->timed_sum += sample->has_length ? value : 0;
+        variable->us += us;
+    }
+    for (size_t index = 0; index < meter->count; index++)
+        add_metric(&tally->metrics[index], &meter->metrics[index]->formula, meter->variables,
+                   meter->values[index], us);
+}
+
+/* The formula is applied to sums, so each sample weighs as much as it counted. */
+struct average tally_average(const struct tally *tally, const struct dc_meter *meter, size_t metric)
+{
+    const struct dc_formula *formula = &meter->metrics[metric]->formula;
+    const struct metric_tally *own = &tally->metrics[metric];
+    bool uses_rates = formula->has_sum || !own->samples;
+    bool differs_in_time = false;
+    double variables[DC_VARIABLES];
+    for (int index = 0; index < formula->step_count; index++) {
+        int number = formula->steps[index].variable;
+        const struct variable_tally *variable = &tally->variables[number];
+        if (formula->steps[index].op != DC_VARIABLE)
+            continue;
+        double rate = variable->us > 0 ? variable->timed_sum / variable->us : NAN;
+        variables[number] = uses_rates ? rate * tally->time.sampled_us : own->sums[index];
+        differs_in_time |=
+            number < DC_PMU_EVENTS && variable->samples && variable->samples != own->samples;
+    }
+    return (struct average){dc_formula_evaluate(formula, variables), uses_rates && differs_in_time};
+}

@@ -1,0 +1,42 @@
+/* The sums of a set of samples, from which its averages follow. */
+#ifndef PMU_TALLY_H
+#define PMU_TALLY_H
+
+#include "meter.h"
+#include "time_summary.h"
+
+struct variable_tally {
+    uint64_t samples;
+    uint64_t count;       /* of an event, exactly */
+    double timed_sum, us; /* over the samples whose length is known */
+};
+
+/* Over the samples that have all its variables. */
+struct metric_tally {
+    uint64_t samples;
+    double us, least, most;
+    double *sums; /* one for each step of its formula */
+};
+
+struct tally {
+    struct dc_time_spent time;
+    uint64_t latest_number;
+    struct variable_tally variables[DC_VARIABLES];
+    struct metric_tally metrics[]; /* as in the meter, and then their sums */
+};
+
+/* One block, for the caller to free. NULL if the conversion has failed. */
+struct tally *tally_create(struct dc_host *host, const struct dc_meter *meter);
+/* The meter must have measured this sample, which has this number among all, from 1. */
+void tally_add(struct tally *tally, const struct dc_meter *meter,
+               const struct dc_pmu_sample *sample, uint64_t number);
+
+struct average {
+    double value;      /* NaN if there is none */
+    bool is_estimated; /* from the rates of events that were not all watched at once */
+};
+
+struct average tally_average(const struct tally *tally, const struct dc_meter *meter,
+                             size_t metric);
+
+#endif

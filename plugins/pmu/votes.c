@@ -1,0 +1,87 @@
+#include "votes.h"
+
+#include "sample_cells.h"
+
+static const struct dc_column clock_columns[] = {
+    {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s"},
+    {"source", DC_TEXT, DC_LABEL},
+    DC_CLOCK_COLUMNS,
+};
+
+static const struct dc_column client_columns[] = {
+    {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s"},
+    {"client", DC_UINT, DC_LABEL},
+    {"thread", DC_UINT},
+    {"class", DC_UINT},
+    {"request", DC_UINT},
+    {"dcvs_enabled", DC_UINT},
+    {"active", DC_UINT},
+    {"core_vote_mhz", DC_REAL, .decimals = 3, .unit = "MHz"},
+    {"bus_vote_mhz", DC_REAL, .decimals = 3, .unit = "MHz"},
+    {"core_corner", DC_TEXT},
+    {"min_core_corner", DC_TEXT},
+    {"max_core_corner", DC_TEXT},
+    {"bus_corner", DC_TEXT},
+    {"min_bus_corner", DC_TEXT},
+    {"max_bus_corner", DC_TEXT},
+};
+
+void votes_open(struct votes *votes, struct dc_host *host)
+{
+    static const struct dc_schema clocks = DC_SCHEMA("clocks", DC_EVENTS, clock_columns);
+    static const struct dc_schema clients = DC_SCHEMA("dcvs_clients", DC_EVENTS, client_columns);
+    votes->clocks = host->declare(host, &clocks);
+    votes->clients = host->declare(host, &clients);
+}
+
+static struct dc_cell corner(uint8_t level)
+{
+    static const char *const names[] = {"DISABLE", "SVS2",     "SVS",   "SVS_PLUS",
+                                        "NOM",     "NOM_PLUS", "TURBO", "TURBO_PLUS"};
+    return dc_text(level < DC_COUNT(names) ? names[level] : "MAX");
+}
+
+static void emit_client(struct votes *votes, struct dc_host *host, const struct dc_record *record)
+{
+    struct dc_dcvs_client client;
+    dc_read_dcvs_client(dc_cursor_over(record->payload, record->length), &client);
+    const struct dc_cell row[DC_COUNT(client_columns)] = {
+        dc_time(record->time_ns),
+        dc_uint(client.id),
+        dc_uint(client.thread),
+        dc_uint(client.class),
+        dc_uint(client.request),
+        dc_uint(client.is_enabled),
+        dc_uint(client.is_active),
+        dc_real_if(true, client.core_vote_khz / 1e3),
+        dc_real_if(true, client.bus_vote_khz / 1e3),
+        corner(client.corners[0]),
+        corner(client.corners[1]),
+        corner(client.corners[2]),
+        corner(client.corners[3]),
+        corner(client.corners[4]),
+        corner(client.corners[5]),
+    };
+    host->emit(host, votes->clients, row);
+}
+
+void votes_take(struct votes *votes, struct dc_host *host, const struct dc_record *record,
+                const struct dc_clocks *clocks)
+{
+    static const char *const sources[DC_SYSMON_UNKNOWN + 1] = {
+        [DC_SYSMON_NPA] = "npa",
+        [DC_SYSMON_DCVS] = "dcvs",
+        [DC_SYSMON_DSPPM] = "dsppm",
+        [DC_SYSMON_MEASURED] = "measured",
+    };
+    enum dc_sysmon_kind kind = dc_sysmon_shape_of(record->code).kind;
+    if (kind == DC_SYSMON_CLIENT)
+        emit_client(votes, host, record);
+    if (memcmp(&votes->shown, clocks, sizeof *clocks) == 0)
+        return;
+    votes->shown = *clocks;
+    struct dc_cell row[DC_COUNT(clock_columns)] = {dc_time(record->time_ns),
+                                                   dc_text(sources[kind])};
+    dc_put_clock_cells(row + 2, clocks);
+    host->emit(host, votes->clocks, row);
+}

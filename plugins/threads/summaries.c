@@ -1,0 +1,131 @@
+#include "summaries.h"
+
+#include "time_summary.h"
+
+#define RATE_COLUMNS                                                                               \
+    {"mcps", DC_REAL, .decimals = 6, .unit = "Mcycles/s"},                                         \
+        {"mpps", DC_REAL, .decimals = 6, .unit = "Mpackets/s"},                                    \
+        {"cpp", DC_REAL, .decimals = 6, .unit = "cycles/packet"},                                  \
+        {"cycles", DC_UINT, .unit = "cycles"}, {"packets", DC_UINT, .unit = "packets"},            \
+    {                                                                                              \
+        "active_s", DC_SECONDS, .unit = "s"                                                        \
+    }
+
+static const struct dc_column thread_columns[] = {
+    {"thread", DC_UINT},
+    {"thread_name", DC_TEXT},
+    {"process", DC_UINT},
+    {"samples", DC_UINT},
+    RATE_COLUMNS,
+    {"idle_s", DC_SECONDS, .unit = "s"},
+    {"mean_active_s", DC_SECONDS, .unit = "s"},
+    {"max_active_s", DC_SECONDS, .unit = "s"},
+};
+
+static const struct dc_column process_columns[] = {
+    {"process", DC_UINT}, {"process_name", DC_TEXT}, {"threads", DC_UINT}, RATE_COLUMNS};
+
+/* Of a thread, or the sum of a process's. */
+struct load {
+    uint32_t process;
+    uint64_t threads, cycles, packets;
+    double mcps, mpps, active_us;
+    bool has_rates, has_time;
+};
+
+void add_to_summary(const struct gain *gain)
+{
+    struct thread *thread = gain->thread;
+    thread->rows++;
+    thread->total_cycles += gain->cycles;
+    thread->total_packets += gain->packets;
+    thread->watched_us += gain->us;
+    if (gain->us > 0) {
+        thread->rated_rows++;
+        thread->mcps_sum += (double)gain->cycles / gain->us;
+        thread->mpps_sum += (double)gain->packets / gain->us;
+    }
+    if (gain->clock_khz) {
+        double active_us = active_us_of(gain);
+        thread->timed_rows++;
+        thread->active_us += active_us;
+        thread->most_active_us =
+            active_us > thread->most_active_us ? active_us : thread->most_active_us;
+    }
+}
+
+static void add_thread(struct load *load, const struct thread *thread)
+{
+    load->process = thread->process;
+    load->threads++;
+    load->cycles += thread->total_cycles;
+    load->packets += thread->total_packets;
+    load->active_us += thread->active_us;
+    load->has_time |= thread->timed_rows > 0;
+    if (thread->rated_rows) {
+        load->has_rates = true;
+        load->mcps += thread->mcps_sum / (double)thread->rated_rows;
+        load->mpps += thread->mpps_sum / (double)thread->rated_rows;
+    }
+}
+
+static struct dc_cell *put_load(struct dc_cell *cell, const struct load *load)
+{
+    *cell++ = dc_real_if(load->has_rates, load->mcps);
+    *cell++ = dc_real_if(load->has_rates, load->mpps);
+    *cell++ = dc_real_if(true, quotient(load->mcps, load->mpps));
+    *cell++ = dc_uint(load->cycles);
+    *cell++ = dc_uint(load->packets);
+    *cell++ = dc_microseconds_if(load->has_time, load->active_us);
+    return cell;
+}
+
+static void emit_thread(struct dc_host *host, struct dc_table *table, const struct thread *thread)
+{
+    struct load load = {0};
+    add_thread(&load, thread);
+    double idle_us = thread->watched_us - thread->active_us;
+    struct dc_cell row[DC_COUNT(thread_columns)] = {
+        dc_uint(thread->id), dc_text(thread->name),
+        dc_uint_if(thread->has_process, thread->process), dc_uint(thread->rows)};
+    struct dc_cell *cell = put_load(row + 4, &load);
+    *cell++ = dc_microseconds_if(load.has_time, idle_us > 0 ? idle_us : 0);
+    *cell++ = dc_microseconds_if(true, quotient(thread->active_us, (double)thread->timed_rows));
+    *cell = dc_microseconds_if(load.has_time, thread->most_active_us);
+    host->emit(host, table, row);
+}
+
+static void emit_process(struct dc_host *host, struct dc_table *table, const struct load *load)
+{
+    static const char *const names[] = {"rootPD", "sensorPD", "audioPD"};
+    struct dc_cell row[DC_COUNT(process_columns)] = {
+        dc_uint(load->process),
+        dc_text(load->process < DC_COUNT(names) ? names[load->process] : NULL),
+        dc_uint(load->threads)};
+    put_load(row + 3, load);
+    host->emit(host, table, row);
+}
+
+void emit_summaries(struct dc_host *host, const struct dc_map *threads)
+{
+    static const struct dc_schema by_thread =
+        DC_SCHEMA("thread_summary", DC_SUMMARY, thread_columns);
+    static const struct dc_schema by_process =
+        DC_SCHEMA("process_summary", DC_SUMMARY, process_columns);
+    struct dc_map processes = {0};
+    struct dc_table *table = host->declare(host, &by_thread);
+    for (const struct thread *thread = NULL; (thread = dc_map_next(threads, thread));) {
+        emit_thread(host, table, thread);
+        if (!thread->has_process)
+            continue;
+        const uint32_t *key = &thread->process;
+        struct load *load = dc_map_find(&processes, key, sizeof *key);
+        load = load ? load : dc_map_add(host, &processes, key, sizeof *key, sizeof *load);
+        if (load)
+            add_thread(load, thread);
+    }
+    table = host->declare(host, &by_process);
+    for (const struct load *load = NULL; (load = dc_map_next(&processes, load));)
+        emit_process(host, table, load);
+    dc_map_clear(&processes);
+}

@@ -1,0 +1,11 @@
+/* The tables `thread_summary` and `process_summary`. */
+#ifndef THREADS_SUMMARIES_H
+#define THREADS_SUMMARIES_H
+
+#include "map.h"
+#include "thread.h"
+
+void add_to_summary(const struct gain *gain);
+void emit_summaries(struct dc_host *host, const struct dc_map *threads);
+
+#endif

@@ -1,0 +1,122 @@
+#include "tables.h"
+
+#include "summaries.h"
+#include "time_summary.h"
+
+#include <stdio.h>
+
+static const struct dc_column core_columns[] = {
+    {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s"},
+    {"duration_s", DC_SECONDS, DC_LENGTH, DC_TIME, .unit = "s"},
+    {"timestamp", DC_UINT, .unit = "ticks"},
+    {"pcycles", DC_UINT, .unit = "cycles"},
+    {"core_clock_mhz", DC_REAL, DC_COUNTER, .decimals = 3, .unit = "MHz"},
+};
+
+static const struct dc_column thread_columns[] = {
+    {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s"},
+    {"duration_s", DC_SECONDS, DC_LENGTH, DC_TIME, .unit = "s"},
+    {"thread", DC_UINT, DC_LANE},
+    {"thread_name", DC_TEXT, DC_LANE_NAME},
+    {"mcps", DC_REAL, DC_COUNTER, .decimals = 6, .unit = "Mcycles/s"},
+    {"mpps", DC_REAL, DC_COUNTER, .decimals = 6, .unit = "Mpackets/s"},
+    {"cpp", DC_REAL, DC_COUNTER, .decimals = 6, .unit = "cycles/packet"},
+    {"cycles", DC_UINT, .unit = "cycles"},
+    {"packets", DC_UINT, .unit = "packets"},
+    {"active_s", DC_SECONDS, .unit = "s"},
+};
+
+struct tables {
+    struct dc_host *host;
+    struct dc_table *core_samples, *thread_samples;
+    struct dc_activity activity;
+    struct dc_time_spent time;
+};
+
+static void emit_threads(struct dc_host *host, const struct dc_map *threads)
+{
+    static const struct dc_column columns[] = {
+        {"thread", DC_UINT}, {"thread_name", DC_TEXT}, {"priority", DC_UINT}, {"process", DC_UINT}};
+    static const struct dc_schema schema = DC_SCHEMA("threads", DC_SUMMARY, columns);
+    struct dc_table *table = host->declare(host, &schema);
+    for (const struct thread *thread = NULL; (thread = dc_map_next(threads, thread));)
+        host->emit(host, table,
+                   (const struct dc_cell[]){dc_uint(thread->id), dc_text(thread->name),
+                                            dc_uint_if(thread->is_named, thread->priority),
+                                            dc_uint_if(thread->has_process, thread->process)});
+}
+
+static struct dc_cell duration_of(const struct gain *gain)
+{
+    return dc_time(gain->start_ns == DC_NO_TIME ? DC_NO_TIME : gain->end_ns - gain->start_ns);
+}
+
+static void take_core_gain(struct tables *tables, const struct gain *gain)
+{
+    const struct dc_cell row[DC_COUNT(core_columns)] = {
+        dc_time(gain->start_ns), duration_of(gain), dc_uint(gain->timestamp), dc_uint(gain->cycles),
+        dc_real_if(gain->clock_khz != 0, gain->clock_khz / 1e3)};
+    if (tables->host->emit(tables->host, tables->core_samples, row))
+        dc_time_spent_add(&tables->time, gain->us, gain->cycles, gain->clock_khz);
+}
+
+static void end_busy_period(struct tables *tables, struct thread *thread)
+{
+    if (!thread->busy.samples)
+        return;
+    /* With the id, since threads may share a name. */
+    char label[sizeof thread->name + sizeof " (4294967295)"];
+    snprintf(label, sizeof label, "%s (%u)", thread->is_named ? thread->name : "thread",
+             thread->id);
+    dc_stretch_end(&thread->busy, &tables->activity, "thread", dc_uint(thread->id), dc_text(label));
+}
+
+static void take_thread_gain(struct tables *tables, const struct gain *gain)
+{
+    struct thread *thread = gain->thread;
+    const struct dc_cell row[DC_COUNT(thread_columns)] = {
+        dc_time(gain->start_ns),
+        duration_of(gain),
+        dc_uint(thread->id),
+        dc_text(thread->name),
+        dc_real_if(true, quotient((double)gain->cycles, gain->us)),
+        dc_real_if(true, quotient((double)gain->packets, gain->us)),
+        dc_real_if(true, quotient((double)gain->cycles, (double)gain->packets)),
+        dc_uint(gain->cycles),
+        dc_uint(gain->packets),
+        dc_microseconds_if(true, active_us_of(gain)),
+    };
+    if (tables->host->emit(tables->host, tables->thread_samples, row))
+        add_to_summary(gain);
+    if (!gain->cycles || thread->busy.place.end_ns != gain->start_ns)
+        end_busy_period(tables, thread);
+    if (gain->cycles)
+        dc_stretch_extend(&thread->busy, &(struct dc_place){gain->start_ns, gain->end_ns});
+}
+
+void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_spool *gains)
+{
+    static const struct dc_schema of_core = DC_SCHEMA("core_samples", DC_SAMPLES, core_columns);
+    static const struct dc_schema of_threads =
+        DC_SCHEMA("thread_samples", DC_SAMPLES, thread_columns);
+    emit_threads(host, threads);
+    struct tables tables = {host};
+    tables.core_samples = host->declare(host, &of_core);
+    tables.thread_samples = host->declare(host, &of_threads);
+    /* Each thread counts its own packets and cycles, so only time is an axis for all. */
+    dc_activity_open(&tables.activity, host, false, false);
+
+    host->spool_replay(gains);
+    for (struct dc_item item; host->spool_next(gains, &item);) {
+        const struct gain *gain = item.data;
+        if (gain->thread)
+            take_thread_gain(&tables, gain);
+        else
+            take_core_gain(&tables, gain);
+    }
+    for (struct thread *thread = NULL; (thread = dc_map_next(threads, thread));)
+        end_busy_period(&tables, thread);
+    dc_time_spent_emit(&tables.time, host, dc_time_summary_declare(host),
+                       (struct dc_scope_key){dc_text("run")});
+    emit_summaries(host, threads);
+}

@@ -1,0 +1,12 @@
+/* The tables of a TLP capture. */
+#ifndef THREADS_TABLES_H
+#define THREADS_TABLES_H
+
+#include "map.h"
+#include "thread.h"
+
+/* Emits `threads`, `core_samples`, `thread_samples` and the busy periods from the spooled gains,
+ * and then the summaries. */
+void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_spool *gains);
+
+#endif

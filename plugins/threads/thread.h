@@ -1,0 +1,50 @@
+/* A software thread of a TLP capture, and what it gained from one sample to the next. */
+#ifndef THREADS_THREAD_H
+#define THREADS_THREAD_H
+
+#include "activity.h"
+#include "tlp_sample.h"
+
+#include <math.h>
+
+struct moment {
+    uint64_t ticks;
+    int64_t ns;
+};
+
+struct thread {
+    uint32_t id, priority, process;
+    bool is_named, has_process;
+    char name[DC_TLP_NAME_BYTES + 1]; /* its id, until it is named */
+
+    /* While reading: the last sample that held it, counted from 1, and its totals there. */
+    uint64_t seen_in, cycles, packets;
+    struct moment seen_at;
+
+    /* While emitting. */
+    struct dc_stretch busy;
+    uint64_t rows, rated_rows, timed_rows, total_cycles, total_packets;
+    double watched_us, mcps_sum, mpps_sum, active_us, most_active_us;
+};
+
+/* With no thread, it is the whole core's. */
+struct gain {
+    struct thread *thread;
+    int64_t start_ns, end_ns;
+    uint64_t timestamp, cycles, packets;
+    double us; /* 0 if unknown */
+    uint32_t clock_khz;
+};
+
+/* NaN, which becomes an empty cell, if there is none. */
+static inline double quotient(double dividend, double divisor)
+{
+    return divisor > 0 ? dividend / divisor : NAN;
+}
+
+static inline double active_us_of(const struct gain *gain)
+{
+    return quotient((double)gain->cycles * 1000, gain->clock_khz);
+}
+
+#endif

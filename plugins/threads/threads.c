@@ -1,0 +1,181 @@
+/* Decodes TLP samples: turns each thread's running totals into gains. */
+#include "qtimer.h"
+#include "tables.h"
+
+#include <stdio.h>
+
+enum { MAX_THREADS = 1 << 16 };
+
+static const struct dc_problem total_fell = {
+    "thread_total_fell", "a thread's cycles or packets fell; it counts anew from there"};
+static const struct dc_problem above_sample = {
+    "thread_above_sample", "a thread gained more cycles than the whole core did"};
+static const struct dc_problem garbled_entries = {
+    "damaged_thread_entries", "from here to the end of a sample, the entries are garbled"};
+
+struct threads {
+    struct dc_map by_id;
+    uint32_t count;
+    struct dc_spool *gains; /* held back, as names may come late */
+    uint64_t samples;
+    struct moment previous;
+    bool has_lost_entries; /* in the sample before */
+};
+
+struct sample {
+    const struct dc_record *record;
+    struct dc_tlp_head head;
+};
+
+static void start(struct dc_host *host)
+{
+    host->claim(host, 0, UINT32_MAX);
+    ((struct threads *)host->state)->gains = host->spool_open(host);
+}
+
+static void hold_gain(struct dc_host *host, const struct sample *sample, struct moment since,
+                      struct gain gain)
+{
+    static const struct dc_key in_order = {{0}};
+    gain.end_ns = sample->record->time_ns;
+    bool is_timed = since.ns != DC_NO_TIME && gain.end_ns != DC_NO_TIME && since.ns <= gain.end_ns;
+    gain.start_ns = is_timed ? since.ns : DC_NO_TIME;
+    gain.us = is_timed ? (double)(sample->head.timestamp - since.ticks) / DC_TICKS_PER_US : 0;
+    gain.timestamp = sample->head.timestamp;
+    gain.clock_khz = sample->head.clock_khz;
+    host->spool_append(((struct threads *)host->state)->gains, &in_order, &gain, sizeof gain);
+}
+
+/* A new thread counts from zero at the sample before, unless its entry there may be lost. */
+static struct thread *add_thread(struct dc_host *host, uint32_t id)
+{
+    struct threads *threads = host->state;
+    if (threads->count++ >= MAX_THREADS) {
+        host->fail(host, "it has more than the limit of 65536 threads");
+        return NULL;
+    }
+    struct thread *thread = dc_map_add(host, &threads->by_id, &id, sizeof id, sizeof *thread);
+    if (thread) {
+        *thread =
+            (struct thread){id, .seen_in = threads->has_lost_entries ? 0 : threads->samples - 1,
+                            .seen_at = threads->previous};
+        snprintf(thread->name, sizeof thread->name, "%u", id);
+    }
+    return thread;
+}
+
+static void take_identity(struct thread *thread, uint32_t opcode, const struct dc_tlp_entry *entry)
+{
+    if (opcode == DC_TLP_UNNAMED)
+        return;
+    thread->is_named = true;
+    thread->priority = entry->priority;
+    if (entry->name.length)
+        snprintf(thread->name, sizeof thread->name, "%.*s", (int)entry->name.length,
+                 entry->name.bytes);
+    if (opcode == DC_TLP_WITH_PROCESSES) {
+        thread->has_process = true;
+        thread->process = entry->process;
+    }
+}
+
+static bool fell(const struct thread *thread, const struct dc_tlp_entry *entry)
+{
+    return entry->cycles < thread->cycles || entry->packets < thread->packets;
+}
+
+/* Only a gain since the very sample before can be held against the core's. */
+static bool is_above_sample(const struct threads *threads, const struct sample *sample,
+                            const struct thread *thread, const struct dc_tlp_entry *entry)
+{
+    return thread->seen_in + 1 == threads->samples &&
+           entry->cycles - thread->cycles > sample->head.pcycles;
+}
+
+static void take_entry(struct dc_host *host, const struct sample *sample, struct thread *thread,
+                       const struct dc_tlp_entry *entry, uint64_t offset)
+{
+    struct threads *threads = host->state;
+    take_identity(thread, sample->record->code, entry);
+    if (fell(thread, entry)) {
+        host->report(host, &total_fell, offset, 1, 0);
+    } else if (thread->seen_in) {
+        host->report(host, &above_sample, offset, is_above_sample(threads, sample, thread, entry),
+                     0);
+        hold_gain(host, sample, thread->seen_at,
+                  (struct gain){thread, .cycles = entry->cycles - thread->cycles,
+                                .packets = entry->packets - thread->packets});
+    }
+    thread->seen_in = threads->samples;
+    thread->seen_at = (struct moment){sample->head.timestamp, sample->record->time_ns};
+    thread->cycles = entry->cycles;
+    thread->packets = entry->packets;
+}
+
+static bool is_plain_name(struct dc_fixed_text name)
+{
+    for (size_t at = 0; at < DC_TLP_NAME_BYTES && name.length; at++) {
+        if (at < name.length ? name.bytes[at] < ' ' || name.bytes[at] > '~' : name.bytes[at] != 0)
+            return false;
+    }
+    return name.length > 0;
+}
+
+/* Entries have no frame, so those after damage are noise. Where the reader saw that a sample does
+ * not add up, they must agree with what is known. */
+static bool is_garbled(const struct threads *threads, const struct sample *sample,
+                       const struct thread *thread, const struct dc_tlp_entry *entry)
+{
+    bool is_padding = !entry->thread && !entry->name.length && !entry->cycles && !thread;
+    if (is_padding || (thread && thread->seen_in == threads->samples))
+        return true;
+    if (!sample->record->suspect)
+        return false;
+    if (!thread)
+        return !is_plain_name(entry->name) || (entry->cycles | entry->packets) >> 56;
+    return fell(thread, entry) || is_above_sample(threads, sample, thread, entry) ||
+           entry->packets - thread->packets > UINT32_MAX;
+}
+
+static void decode(struct dc_host *host, const struct dc_record *record)
+{
+    struct threads *threads = host->state;
+    struct dc_cursor in = dc_cursor_over(record->payload, record->length);
+    struct sample sample = {record};
+    dc_read_tlp_head(&in, &sample.head);
+    if (threads->samples++)
+        hold_gain(host, &sample, threads->previous, (struct gain){.cycles = sample.head.pcycles});
+
+    struct dc_tlp_entry entry;
+    for (size_t left = in.left; dc_read_tlp_entry(&in, record->code, &entry); left = in.left) {
+        uint64_t offset = record->offset + sizeof record->code + record->length - left;
+        struct thread *thread = dc_map_find(&threads->by_id, &entry.thread, sizeof entry.thread);
+        if (is_garbled(threads, &sample, thread, &entry)) {
+            host->report(host, &garbled_entries, offset, 1, left);
+            break;
+        }
+        thread = thread ? thread : add_thread(host, entry.thread);
+        if (thread)
+            take_entry(host, &sample, thread, &entry, offset);
+    }
+    threads->has_lost_entries = record->suspect || dc_cursor_ok(&in);
+    threads->previous = (struct moment){sample.head.timestamp, record->time_ns};
+}
+
+static void finish(struct dc_host *host)
+{
+    struct threads *threads = host->state;
+    emit_tables(host, &threads->by_id, threads->gains);
+}
+
+static void release(struct dc_host *host)
+{
+    struct threads *threads = host->state;
+    host->spool_close(threads->gains);
+    dc_map_clear(&threads->by_id);
+}
+
+DC_PLUGIN(.name = "threads", .version = DC_VERSION,
+          .description = "gives the load and the busy periods of each thread", .family = "tlp",
+          .state_size = sizeof(struct threads), .start = start, .decode = decode, .finish = finish,
+          .release = release);

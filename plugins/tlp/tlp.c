@@ -1,0 +1,118 @@
+/* Reads captures of the thread-level profiler. See formats/tlp_sample.h. A record is a sample with
+ * its whole entries. */
+#include "qtimer.h"
+#include "resync.h"
+#include "tlp_sample.h"
+
+enum { OPCODE_BYTES = 4, TOP_BYTE = 0xDE, MOST_LOOK_ALIKES = 8 };
+
+static size_t entry_bytes_at(struct dc_bytes view)
+{
+    return view.length >= OPCODE_BYTES ? dc_tlp_entry_bytes(dc_u32_at(view.data)) : 0;
+}
+
+static bool has_head(struct dc_bytes view)
+{
+    return view.length >= DC_TLP_HEAD_BYTES && entry_bytes_at(view);
+}
+
+static uint64_t stamp_at(struct dc_bytes view)
+{
+    return dc_u64_at(view.data + OPCODE_BYTES);
+}
+
+/* Where the sample in view ends: at an opcode in step with its entries, or at one that is out of
+ * step but has a time near its own, as a count that merely looks like one has not. */
+static size_t sample_end(struct dc_bytes view)
+{
+    size_t limit = view.length < DC_MAX_PAYLOAD ? view.length : DC_MAX_PAYLOAD;
+    int look_alikes = 0;
+    for (size_t top = OPCODE_BYTES; top < limit; top++) {
+        const uint8_t *hit = memchr(view.data + top, TOP_BYTE, limit - top);
+        if (!hit)
+            break;
+        top = (size_t)(hit - view.data);
+        size_t at = top + 1 - OPCODE_BYTES;
+        struct dc_bytes next = dc_view_from(view, at);
+        bool is_in_step =
+            at >= DC_TLP_HEAD_BYTES && (at - DC_TLP_HEAD_BYTES) % entry_bytes_at(view) == 0;
+        if (is_in_step
+                ? entry_bytes_at(next) != 0
+                : has_head(next) && (at < DC_TLP_HEAD_BYTES || ++look_alikes > MOST_LOOK_ALIKES ||
+                                     dc_ticks_are_near(stamp_at(next), stamp_at(view))))
+            return at;
+    }
+    return limit;
+}
+
+static bool next_is_near(struct dc_bytes view)
+{
+    struct dc_bytes next = dc_view_from(view, sample_end(view));
+    return has_head(next) && dc_ticks_are_near(stamp_at(next), stamp_at(view));
+}
+
+static bool starts_sample(const void *timer, struct dc_bytes view)
+{
+    return has_head(view) && (dc_qtimer_expects(timer, stamp_at(view)) || next_is_near(view));
+}
+
+static int probe(const struct dc_sample *sample)
+{
+    static const struct dc_qtimer unset;
+    struct dc_bytes view = sample->start;
+    if (entry_bytes_at(view))
+        return 100;
+    /* Low, as another log may quote a capture in its payloads. */
+    return dc_first_record(&unset, starts_sample, view, 1, view.length) < view.length ? 10 : 0;
+}
+
+static int64_t time_of(struct dc_host *host, struct dc_bytes view)
+{
+    struct dc_qtimer *timer = host->state;
+    struct dc_bytes next = dc_view_from(view, sample_end(view));
+    bool is_outvoted = timer->is_set || (has_head(next) && next_is_near(next));
+    if (starts_sample(timer, view) || !is_outvoted)
+        return dc_qtimer_advance(timer, stamp_at(view), 0);
+    host->report(host, &dc_bad_timestamp, host->offset(host), 1, 0);
+    return DC_NO_TIME;
+}
+
+static void take_sample(struct dc_host *host, struct dc_bytes view, size_t end)
+{
+    struct dc_qtimer *timer = host->state;
+    size_t leftover = (end - DC_TLP_HEAD_BYTES) % entry_bytes_at(view);
+    bool ends_input = end == view.length;
+    const struct dc_record record = {
+        .size = sizeof record,
+        .code = dc_u32_at(view.data),
+        .offset = host->offset(host),
+        .payload = view.data + OPCODE_BYTES,
+        .length = end - leftover - OPCODE_BYTES,
+        .utc_us = DC_NO_TIME,
+        .time_ns = dc_qtimer_expects(timer, stamp_at(view))
+                       ? dc_qtimer_advance(timer, stamp_at(view), 0)
+                       : time_of(host, view),
+        .suspect = leftover || end == DC_MAX_PAYLOAD,
+    };
+    host->dispatch(host, &record);
+    host->consume(host, end - leftover);
+    if (leftover && ends_input)
+        dc_skip_bytes(host, leftover, &dc_truncated_record);
+}
+
+static void read_tlp(struct dc_host *host)
+{
+    for (struct dc_bytes view; (view = host->peek(host, DC_VIEW_BYTES)).length;) {
+        size_t end = has_head(view) ? sample_end(view) : 0;
+        if (end >= DC_TLP_HEAD_BYTES)
+            take_sample(host, view, end);
+        else if (entry_bytes_at(view) && !has_head(view))
+            dc_skip_bytes(host, view.length, &dc_truncated_record);
+        else
+            dc_skip_to_record(host, starts_sample, &dc_damaged_bytes);
+    }
+}
+
+DC_PLUGIN(.name = "tlp", .version = DC_VERSION,
+          .description = "reads the captures of the thread-level profiler", .family = "tlp",
+          .state_size = sizeof(struct dc_qtimer), .probe = probe, .read = read_tlp);

@@ -1,0 +1,60 @@
+#include "parser.h"
+
+#include "sinks.h"
+#include "task.h"
+#include "text.h"
+
+#include <signal.h>
+
+static void add_sinks(struct dc_model *model, const struct request *request, const char *folder)
+{
+    model->counts_all_tables = false;
+    if (request->wants_csv) {
+        dc_model_add_sink(model, sysmon_files_sink(&model->error, folder));
+        dc_model_add_sink(model, island_files_sink(&model->error, folder));
+        dc_model_add_sink(model, tlp_files_sink(&model->error, folder));
+    }
+    if (request->wants_pages)
+        dc_model_add_sink(model, pages_sink(model, folder, request->thread_names));
+    if (request->mode)
+        dc_model_add_sink(model, mode_check_sink(model, request->mode));
+}
+
+static enum dc_exit parse_capture(const struct dc_task *task, struct dc_model *model)
+{
+    add_sinks(model, task->call, task->staging->folder);
+    if (dc_convert_file(task->job, model) && !dc_model_find(model, "time_summary"))
+        dc_fail(&model->error, "it is a %s log, not a sysMon or TLP capture: use diagconv convert",
+                model->format);
+    if (!model->error.failed && dc_staging_commit(task->staging, &model->error))
+        dc_print_line(stdout, "%s: the files of this %s capture are in %s", model->input,
+                      model->format, task->staging->target);
+    return dc_conclude(model, false);
+}
+
+static enum dc_exit parse_input(const struct request *request, const struct dc_job *job,
+                                const char *input)
+{
+    struct dc_error error = {0};
+    struct dc_staging staging;
+    if (dc_staging_open_flat(&staging, &error, request->folder, input))
+        return dc_task_run((struct dc_task){request, job, input, parse_capture, &staging});
+    dc_staging_close(&staging);
+    return dc_tell_failure(input, &error);
+}
+
+enum dc_exit run_parser(const struct request *request)
+{
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+    struct dc_plugins plugins = {0};
+    dc_plugins_load_standard_folders(&plugins, stderr);
+    const struct dc_job job = {&plugins, .encoding = DC_DEFAULT_ENCODING, .window = DC_ALL_TIME};
+    enum dc_exit status = DC_EXIT_DONE;
+    for (size_t index = 0; index < DC_COUNT(request->inputs); index++) {
+        const char *input = request->inputs[index];
+        if (input && parse_input(request, &job, input) != DC_EXIT_DONE)
+            status = DC_EXIT_FAILED;
+    }
+    dc_plugins_free(&plugins);
+    return status;
+}

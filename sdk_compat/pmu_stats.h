@@ -1,0 +1,26 @@
+/* pmuStats.csv: each event's total, scaled to the shortest time for which one was watched. */
+#ifndef SDK_PMU_STATS_H
+#define SDK_PMU_STATS_H
+
+#include "row.h"
+
+enum { COUNTERS = 8, EVENTS = 1024 };
+
+struct pmu_stats {
+    double seconds, pcycles;
+    struct event_total {
+        bool occurs;
+        double count, seconds;
+        char *name, *unit, *description;
+    } events[EVENTS];
+};
+
+/* From the table `events`. */
+void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct row event);
+/* `counters` are pairs of event and count, sorted by event. */
+void pmu_stats_add(struct pmu_stats *stats, double seconds, double pcycles,
+                   const struct dc_cell *counters);
+void pmu_stats_write(const struct pmu_stats *stats, struct dc_error *error, const char *folder);
+void pmu_stats_free(struct pmu_stats *stats);
+
+#endif

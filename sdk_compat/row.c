@@ -1,0 +1,42 @@
+#include "row.h"
+
+int column_named(const struct dc_table *table, const char *name)
+{
+    for (size_t index = 0; table && index < table->column_count; index++) {
+        if (strcmp(table->columns[index].name, name) == 0)
+            return (int)index;
+    }
+    return DC_NO_COLUMN;
+}
+
+struct dc_cell cell_named(struct row row, const char *name)
+{
+    int column = column_named(row.table, name);
+    return column == DC_NO_COLUMN ? dc_text(NULL) : row.cells[column];
+}
+
+double number_at(struct row row, int column)
+{
+    if (column == DC_NO_COLUMN || !row.cells[column].present)
+        return 0;
+    const struct dc_cell *cell = &row.cells[column];
+    enum dc_type type = row.table->columns[column].type;
+    if (type == DC_REAL)
+        return cell->as.real;
+    return type == DC_SECONDS ? (double)cell->as.i / 1e9 : (double)cell->as.u;
+}
+
+double number_named(struct row row, const char *name)
+{
+    return number_at(row, column_named(row.table, name));
+}
+
+bool is_table(const struct dc_table *table, const char *name)
+{
+    return strcmp(table->name, name) == 0;
+}
+
+bool cell_is(struct dc_cell cell, const char *text)
+{
+    return cell.present && cell.length == strlen(text) && !memcmp(cell.as.text, text, cell.length);
+}

@@ -1,0 +1,58 @@
+/* A file of the SDK with a line for each sample, written by a list of its columns. */
+#ifndef SDK_SAMPLE_FILE_H
+#define SDK_SAMPLE_FILE_H
+
+#include "row.h"
+#include "writer.h"
+
+enum style {
+    TWO_DECIMALS,
+    THREE_DECIMALS,
+    TWO_DECIMALS_OR_EMPTY, /* all others write 0 for what is unknown */
+    MS,                    /* from seconds */
+    FINE_MS,
+    MB, /* from KB */
+    INTEGER,
+    HEX,
+    BARE_HEX,
+    CLOCK,
+    PADDED_CLOCK,
+    MARKER_LIST,
+    LINE_NUMBER,
+    FILE_ID, /* the marker or STID that the file is of */
+    NOTHING,
+};
+
+struct column {
+    const char *heading;
+    const char *source; /* in the sample's raw row, or else in its row of metrics */
+    enum style style;
+    enum { TIGHT, BLANK_BEFORE, BLANK_AFTER } spacing;
+    const char *extra; /* if not NULL, the column is there only if the capture has this extra */
+};
+
+/* What the SDK's files are made from. The raw row has its counters sorted by event. */
+struct sample {
+    struct row raw, metrics;
+};
+
+struct sample_file {
+    struct dc_writer *writer;
+    uint64_t id, lines;
+    size_t count;
+    struct bound_column {
+        const struct column *column;
+        bool is_raw;
+        int index;
+    } columns[];
+};
+
+/* Writes the headings, of the list up to one with none. Returns NULL on failure. */
+struct sample_file *sample_file_create(struct dc_error *error, const char *folder, const char *name,
+                                       const struct column *columns, const char *extras,
+                                       struct sample shape);
+/* These two take NULL. */
+void sample_file_write(struct sample_file *file, struct sample sample);
+void sample_file_close(struct sample_file *file);
+
+#endif

@@ -1,0 +1,22 @@
+/* Values as the SDK's files spell them. Each writes at most SPELLED_BYTES, and returns the end. */
+#ifndef SDK_SPELLING_H
+#define SDK_SPELLING_H
+
+#include "writer.h"
+
+#include <stdint.h>
+
+enum { SPELLED_BYTES = 128 };
+
+char *put_decimal(char *out, double value, int decimals);
+char *put_hex(char *out, uint64_t value);
+/* H:M:S:ms of a 19.2 MHz timestamp, as 1:6:40:1, or padded as 01:06:40:001. */
+char *put_clock(char *out, uint64_t ticks, bool is_padded);
+/* The numbers of the bits that are set, as "1: 7", or 0. */
+char *put_markers(char *out, uint32_t bits);
+
+/* These write `before` first. */
+void write_decimal(struct dc_writer *writer, const char *before, double value, int decimals);
+void write_clock(struct dc_writer *writer, const char *before, uint64_t ticks, bool is_padded);
+
+#endif

@@ -1,0 +1,72 @@
+/* The command line of the Hexagon SDK's sysmon_parser. */
+#include "parser.h"
+
+#include <getopt.h>
+
+static const char usage[] =
+    "Usage: sysmon_parser [INPUT] [--tlp FILE] [--outdir DIR] [--summary] [--tname A,B]\n"
+    "\n"
+    "Writes the Hexagon SDK's CSV files and HTML pages for a sysMon capture, a TLP\n"
+    "capture, or both. This is diagconv " DC_VERSION ".\n"
+    "\n"
+    "  --tlp FILE      a capture of the thread-level profiler\n"
+    "  --outdir DIR    where the files go (default: the current folder)\n"
+    "  --summary       write only the HTML pages\n"
+    "  --tname A,B     show only these threads on the TLP page\n"
+    "  --LPI           accepted; island mode is decoded with or without it\n"
+    "\n"
+    "DIAGCONV_METRICS may name a CSV file of further events, metrics or cores.\n"
+    "\n"
+    "Example:\n"
+    "  sysmon_parser sysmon_cdsp.bin --tlp sysmontlp_cdsp.bin --outdir results\n";
+
+enum { OPERAND = 1, SYSMON = 0, TLP = 1 };
+
+/* Returns false for a wrong call. */
+static bool take_option(struct request *request, int option)
+{
+    const char **input = &request->inputs[option == 't' ? TLP : SYSMON];
+    switch (option) {
+    case OPERAND:
+    case 't':
+        if (*input)
+            return false;
+        *input = optarg;
+        return true;
+    case 'o':
+        request->folder = optarg;
+        return optarg[0];
+    case 's':
+        request->wants_csv = false;
+        return true;
+    case 'n':
+        request->thread_names = optarg;
+        return true;
+    default:
+        return option == 'l';
+    }
+}
+
+int main(int count, char **arguments)
+{
+    static const struct option options[] = {
+        {"tlp", required_argument, NULL, 't'},   {"outdir", required_argument, NULL, 'o'},
+        {"tname", required_argument, NULL, 'n'}, {"summary", no_argument, NULL, 's'},
+        {"LPI", no_argument, NULL, 'l'},         {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'h'},     {0},
+    };
+    struct request request = {.folder = ".", .wants_csv = true, .wants_pages = true};
+    bool is_right = true;
+    /* The dash keeps the words in their order, and gives each operand as an option. */
+    for (int option; (option = getopt_long(count, arguments, "-h", options, NULL)) != -1;) {
+        if (option == 'h') {
+            fputs(usage, stdout);
+            return (int)dc_flush_output(DC_EXIT_DONE);
+        }
+        is_right &= take_option(&request, option);
+    }
+    if (is_right && optind == count && (request.inputs[SYSMON] || request.inputs[TLP]))
+        return (int)run_parser(&request);
+    fputs(usage, stderr);
+    return DC_EXIT_WRONG_CALL;
+}

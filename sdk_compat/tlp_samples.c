@@ -1,0 +1,126 @@
+#include "tlp_samples.h"
+
+#include "spelling.h"
+#include "syntax.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { ACTIVE_TIME = TLP_FIGURES - 1 };
+
+void tlp_samples_open(struct tlp_samples *file, struct dc_error *error, const char *folder)
+{
+    file->writer = dc_writer_create(error, folder, "SysMontlp_rawdata.csv");
+    if (file->writer)
+        dc_write_text(file->writer, "ThreadName(Prio),,,,");
+}
+
+void tlp_samples_add_thread(struct tlp_samples *file, struct row thread)
+{
+    struct tlp_thread *threads = dc_grow(file->writer->error, file->threads, &file->capacity,
+                                         file->count + 1, sizeof *threads);
+    if (!threads)
+        return;
+    file->threads = threads;
+    threads[file->count++] = (struct tlp_thread){cell_named(thread, "thread").as.u};
+    struct dc_cell name = cell_named(thread, "thread_name");
+    char heading[SPELLED_BYTES];
+    snprintf(heading, sizeof heading, "%.*s(%" PRIu64 ")", (int)name.length, name.as.text,
+             cell_named(thread, "priority").as.u);
+    dc_write_csv_text(file->writer, heading, strlen(heading));
+    dc_write_text(file->writer, ",,,,");
+}
+
+static int compare_ids(const void *a, const void *b, void *context)
+{
+    const struct tlp_thread *threads = context;
+    uint64_t first = threads[*(const uint32_t *)a].id;
+    uint64_t second = threads[*(const uint32_t *)b].id;
+    return (first > second) - (first < second);
+}
+
+void tlp_samples_bind(struct tlp_samples *file, const struct dc_table *thread_samples)
+{
+    static const char *const figures[TLP_FIGURES] = {"mcps", "mpps", "cpp", "active_s"};
+    file->id_column = column_named(thread_samples, "thread");
+    for (int index = 0; index < TLP_FIGURES; index++)
+        file->figure_columns[index] = column_named(thread_samples, figures[index]);
+
+    dc_write_text(file->writer, "\nTIMESTAMP,SamplingPeriod,TotalPCycle,CoreClockinMHz,");
+    for (size_t index = 0; index < file->count; index++)
+        dc_write_text(file->writer, "MCPS,MPPS,CPP,Time(us),");
+    dc_write_char(file->writer, '\n');
+
+    file->by_id = dc_allocate(file->writer->error, (file->count + 1) * sizeof *file->by_id);
+    if (!file->by_id)
+        return;
+    for (uint32_t index = 0; index < file->count; index++)
+        file->by_id[index] = index;
+    qsort_r(file->by_id, file->count, sizeof *file->by_id, compare_ids, file->threads);
+}
+
+static void end_line(struct tlp_samples *file)
+{
+    if (!file->line_is_open)
+        return;
+    for (size_t place = 0; place < file->count; place++) {
+        struct tlp_thread *thread = &file->threads[place];
+        char *out = dc_writer_room(file->writer, TLP_FIGURES * (size_t)SPELLED_BYTES);
+        for (int index = 0; index < TLP_FIGURES; index++) {
+            if (thread->has_figures)
+                out = put_decimal(out, thread->figures[index], index == ACTIVE_TIME ? 3 : 2);
+            *out++ = ',';
+        }
+        file->writer->end = out;
+        thread->has_figures = false;
+    }
+    dc_write_char(file->writer, '\n');
+}
+
+void tlp_samples_start_line(struct tlp_samples *file, struct row core_sample)
+{
+    end_line(file);
+    file->line_is_open = true;
+    write_clock(file->writer, "", cell_named(core_sample, "timestamp").as.u, true);
+    write_decimal(file->writer, ",", number_named(core_sample, "duration_s") * 1e3, 2);
+    dc_write_format(file->writer, ",%" PRIu64, cell_named(core_sample, "pcycles").as.u);
+    write_decimal(file->writer, ",", number_named(core_sample, "core_clock_mhz"), 2);
+    dc_write_char(file->writer, ',');
+}
+
+static struct tlp_thread *find_thread(const struct tlp_samples *file, uint64_t id)
+{
+    for (size_t low = 0, high = file->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        struct tlp_thread *thread = &file->threads[file->by_id[middle]];
+        if (thread->id == id)
+            return thread;
+        if (thread->id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+void tlp_samples_add_figures(struct tlp_samples *file, struct row thread_sample)
+{
+    struct tlp_thread *thread =
+        find_thread(file, (uint64_t)number_at(thread_sample, file->id_column));
+    if (!thread)
+        return;
+    thread->has_figures = true;
+    for (int index = 0; index < TLP_FIGURES; index++)
+        thread->figures[index] = number_at(thread_sample, file->figure_columns[index]);
+    thread->figures[ACTIVE_TIME] *= 1e6;
+}
+
+void tlp_samples_close(struct tlp_samples *file)
+{
+    end_line(file);
+    dc_writer_close(file->writer);
+    free(file->threads);
+    free(file->by_id);
+    *file = (struct tlp_samples){0};
+}
