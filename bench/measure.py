@@ -2,12 +2,24 @@
 
 import statistics
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str | Path]
+
+
+@dataclass
+class Setup:
+    programs: Path
+    generators: Path
+    folder: Path  # for inputs and outputs
+    rounds: int
+
+    def generate(self, generator: str, *arguments: str | Path) -> None:
+        subprocess.run([sys.executable, self.generators / generator, *arguments], check=True)
 
 
 @dataclass
@@ -36,3 +48,7 @@ def count_lines(command: Command) -> int:
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout
         return sum(1 for _ in process.stdout)
+
+
+def count_file_lines(path: Path) -> int:
+    return count_lines(["cat", path])

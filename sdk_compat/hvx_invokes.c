@@ -39,7 +39,7 @@ void hvx_invokes_add(struct hvx_invokes *invokes, struct sample sample)
 {
     bool was_running = invokes->is_running;
     invokes->is_running =
-        invokes->writer && number_at(sample.metrics, invokes->columns[HVX_PACKETS]) > 0;
+        invokes->writer && number_at(sample.metrics, invokes->columns[HVX_PACKETS]) > 1;
     if (was_running && !invokes->is_running)
         end_run(invokes);
     if (!invokes->is_running)

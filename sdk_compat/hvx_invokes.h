@@ -1,4 +1,4 @@
-/* hvx_invokes.csv: a line for each run of samples with HVX packets that ends within the capture. */
+/* hvx_invokes.csv: a line for each run of samples above 1 HVX MPPS that ends within the capture. */
 #ifndef SDK_HVX_INVOKES_H
 #define SDK_HVX_INVOKES_H
 

@@ -2,6 +2,7 @@
 
 #include "syntax.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static char *copy_of(struct dc_error *error, struct dc_cell text)
@@ -36,7 +37,7 @@ void pmu_stats_add(struct pmu_stats *stats, double seconds, double pcycles,
 
 static double scaled(double count, double seconds, double least)
 {
-    return seconds > 0 ? count * (least / seconds) : count;
+    return seconds > 0 ? floor(count * (least / seconds)) : count;
 }
 
 static void write_field(struct dc_writer *writer, const char *text)

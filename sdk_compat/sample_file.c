@@ -40,9 +40,12 @@ struct sample_file *sample_file_create(struct dc_error *error, const char *folde
     return file;
 }
 
-static char *put_value(char *out, const struct sample_file *file, enum style style, struct row row,
-                       int index)
+static char *put_value(char *out, const struct sample_file *file, struct bound_column *bound,
+                       const struct sample *sample)
 {
+    enum style style = bound->column->style;
+    struct row row = bound->is_raw ? sample->raw : sample->metrics;
+    int index = bound->index;
     bool is_known = index != DC_NO_COLUMN && row.cells[index].present;
     uint64_t whole = is_known ? row.cells[index].as.u : 0;
     switch (style) {
@@ -59,14 +62,19 @@ static char *put_value(char *out, const struct sample_file *file, enum style sty
         return put_decimal(out, number_at(row, index) / 1024, 2);
     case INTEGER:
         return dc_put_uint(out, whole);
+    case GAIN:
+        out = put_decimal(out, is_known ? (uint32_t)(whole - bound->previous) : 0, 2);
+        bound->previous = is_known ? whole : bound->previous;
+        return out;
     case HEX:
+    case UPPER_HEX:
     case BARE_HEX:
-        return put_hex(style == HEX ? mempcpy(out, "0x", 2) : out, whole);
+        return put_hex(style == BARE_HEX ? out : mempcpy(out, "0x", 2), whole, style != HEX);
     case CLOCK:
     case PADDED_CLOCK:
         return put_clock(out, whole, style == PADDED_CLOCK);
     case MARKER_LIST:
-        return put_markers(out, (uint32_t)whole & ~1U);
+        return put_markers(out, (uint32_t)whole, sample->next_marker_bits);
     case LINE_NUMBER:
         return dc_put_uint(out, file->lines);
     case FILE_ID:
@@ -83,12 +91,10 @@ void sample_file_write(struct sample_file *file, struct sample sample)
     struct dc_writer *writer = file->writer;
     file->lines++;
     char *out = dc_writer_room(writer, file->count * (SPELLED_BYTES + 2));
-    for (const struct bound_column *bound = file->columns; bound < file->columns + file->count;
-         bound++) {
+    for (struct bound_column *bound = file->columns; bound < file->columns + file->count; bound++) {
         *out = ' ';
         out += bound->column->spacing == BLANK_BEFORE;
-        out = put_value(out, file, bound->column->style,
-                        bound->is_raw ? sample.raw : sample.metrics, bound->index);
+        out = put_value(out, file, bound, &sample);
         *out = ' ';
         out += bound->column->spacing == BLANK_AFTER;
         *out++ = ',';

@@ -11,9 +11,11 @@ enum style {
     TWO_DECIMALS_OR_EMPTY, /* all others write 0 for what is unknown */
     MS,                    /* from seconds */
     FINE_MS,
-    MB, /* from KB */
+    GAIN, /* since the line before, of a 32-bit total */
+    MB,   /* from KB */
     INTEGER,
     HEX,
+    UPPER_HEX,
     BARE_HEX,
     CLOCK,
     PADDED_CLOCK,
@@ -34,6 +36,7 @@ struct column {
 /* What the SDK's files are made from. The raw row has its counters sorted by event. */
 struct sample {
     struct row raw, metrics;
+    uint32_t next_marker_bits;
 };
 
 struct sample_file {
@@ -44,6 +47,7 @@ struct sample_file {
         const struct column *column;
         bool is_raw;
         int index;
+        uint64_t previous;
     } columns[];
 };
 

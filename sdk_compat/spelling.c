@@ -11,10 +11,11 @@ char *put_decimal(char *out, double value, int decimals)
     return dc_put_number(out, &column, &cell);
 }
 
-char *put_hex(char *out, uint64_t value)
+char *put_hex(char *out, uint64_t value, bool is_upper_case)
 {
     for (int digits = (64 - __builtin_clzll(value | 1) + 3) / 4; digits--;)
-        *out++ = "0123456789abcdef"[value >> 4 * digits & 15];
+        *out++ =
+            (is_upper_case ? "0123456789ABCDEF" : "0123456789abcdef")[value >> 4 * digits & 15];
     return out;
 }
 
@@ -33,8 +34,15 @@ char *put_clock(char *out, uint64_t ticks, bool is_padded)
     return out - 1;
 }
 
-char *put_markers(char *out, uint32_t bits)
+char *put_markers(char *out, uint32_t bits, uint32_t next_bits)
 {
+    bits &= ~1U; /* no marker */
+    next_bits &= ~1U;
+    if (next_bits != bits) {
+        uint32_t enabled = next_bits & ~bits;
+        out = stpcpy(out, enabled ? "++en " : "--dis ");
+        bits = enabled ? enabled : bits & ~next_bits;
+    }
     if (!bits)
         return dc_put_uint(out, 0);
     for (; bits; bits &= bits - 1)

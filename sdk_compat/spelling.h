@@ -6,14 +6,15 @@
 
 #include <stdint.h>
 
-enum { SPELLED_BYTES = 128 };
+enum { SPELLED_BYTES = 160 };
 
 char *put_decimal(char *out, double value, int decimals);
-char *put_hex(char *out, uint64_t value);
+char *put_hex(char *out, uint64_t value, bool is_upper_case);
 /* H:M:S:ms of a 19.2 MHz timestamp, as 1:6:40:1, or padded as 01:06:40:001. */
 char *put_clock(char *out, uint64_t ticks, bool is_padded);
-/* The numbers of the bits that are set, as "1: 7", or 0. */
-char *put_markers(char *out, uint32_t bits);
+/* The markers that are on, as "1: 7", or 0. Before a change it is that instead: "++en 7" or
+ * "--dis 1". */
+char *put_markers(char *out, uint32_t bits, uint32_t next_bits);
 
 /* These write `before` first. */
 void write_decimal(struct dc_writer *writer, const char *before, double value, int decimals);

@@ -22,7 +22,10 @@ struct sysmon_files {
 
     const struct dc_table *samples, *split_samples;
     struct held_row raw;
-    int markers_column, stid_column, second_stid_column, duration_column, pcycles_column;
+    struct dc_cell metrics[DC_MAX_COLUMNS];
+    bool holds_sample;
+    int raw_markers_column, markers_column, stid_column, second_stid_column, duration_column,
+        pcycles_column;
     struct sample_file *raw_file, *processed_file, *marker_files[MARKERS], *stid_files[STIDS];
     struct hvx_invokes hvx;
     struct pmu_stats stats;
@@ -72,6 +75,7 @@ static struct sample_file *create(const struct sysmon_files *self, const char *n
 static void open_files(struct sysmon_files *self, const struct dc_table *samples)
 {
     self->samples = samples;
+    self->raw_markers_column = column_named(self->raw.row.table, "marker_bits");
     self->markers_column = column_named(samples, "marker_bits");
     self->stid_column = column_named(samples, "stid_0");
     self->second_stid_column = column_named(samples, "stid_1");
@@ -126,16 +130,32 @@ static bool is_split(const struct sysmon_files *self, struct row row)
     return number_at(row, self->stid_column) != number_at(row, self->second_stid_column);
 }
 
-static void write_sample(struct sysmon_files *self, struct sample sample)
+static struct sample sample_with(const struct sysmon_files *self, struct row metrics)
 {
+    return (struct sample){self->raw.row, metrics,
+                           (uint32_t)number_at(metrics, self->markers_column)};
+}
+
+/* A line tells how the markers change after it, so it waits for the next raw row, if any. */
+static void write_held_sample(struct sysmon_files *self, const struct dc_cell *next_raw)
+{
+    if (!self->holds_sample)
+        return;
+    self->holds_sample = false;
+    struct sample sample = sample_with(self, (struct row){self->samples, self->metrics});
+    uint32_t markers = sample.next_marker_bits & ~1U;
+    if (next_raw)
+        sample.next_marker_bits = (uint32_t)number_at((struct row){self->raw.row.table, next_raw},
+                                                      self->raw_markers_column);
     sample_file_write(self->raw_file, sample);
     sample_file_write(self->processed_file, sample);
     hvx_invokes_add(&self->hvx, sample);
     pmu_stats_add(&self->stats, number_at(sample.metrics, self->duration_column),
                   number_at(sample.metrics, self->pcycles_column), self->raw.counters);
-    for (uint32_t markers = (uint32_t)number_at(sample.metrics, self->markers_column) & ~1U;
-         markers; markers &= markers - 1)
+    for (; markers; markers &= markers - 1)
         write_under(self, self->marker_files, (unsigned)__builtin_ctz(markers), sample);
+    if (!is_split(self, sample.metrics))
+        write_under_stid(self, sample);
 }
 
 static void write_row(struct dc_sink *sink, const struct dc_table *table,
@@ -143,15 +163,14 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
 {
     struct sysmon_files *self = (struct sysmon_files *)sink;
     const struct row row = {table, cells};
-    const struct sample sample = {self->raw.row, row};
     if (table == self->raw.row.table) {
+        write_held_sample(self, cells);
         held_row_take(&self->raw, cells);
     } else if (table == self->samples) {
-        write_sample(self, sample);
-        if (!is_split(self, row))
-            write_under_stid(self, sample);
+        memcpy(self->metrics, cells, table->column_count * sizeof *cells);
+        self->holds_sample = true;
     } else if (table == self->split_samples) {
-        write_under_stid(self, sample);
+        write_under_stid(self, sample_with(self, row));
     } else if (is_table(table, "capture")) {
         take_capture(self, row);
     } else if (is_table(table, "events")) {
@@ -183,6 +202,7 @@ static void finish(struct dc_sink *sink, const struct dc_model *model)
 {
     struct sysmon_files *self = (struct sysmon_files *)sink;
     (void)model;
+    write_held_sample(self, NULL);
     if (self->samples)
         pmu_stats_write(&self->stats, self->error, self->folder);
     close_files(self);

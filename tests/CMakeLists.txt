@@ -5,8 +5,8 @@ set(DIAGCONV_CAPTURES ${PROJECT_SOURCE_DIR}/../shared/captures CACHE PATH
     "Reference captures; the tests that need them are skipped if the folder is missing")
 
 add_library(test_support STATIC
-    support/bytes.c support/converter.c support/logs.c support/program.c support/sheet.c
-    support/testing.c)
+    support/bytes.c support/converter.c support/logs.c support/profiles.c support/program.c
+    support/sheet.c support/testing.c)
 target_include_directories(test_support PUBLIC support)
 target_compile_definitions(test_support PUBLIC
     SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"

@@ -7,11 +7,6 @@ static size_t length_at(struct bytes log, size_t at)
     return log.data[at] | (size_t)log.data[at + 1] << 8;
 }
 
-struct damage {
-    size_t at, removed;
-    struct bytes inserted;
-};
-
 /* Every record that the damage does not touch is found, nothing is found where no record
  * started, and every other byte is counted. */
 static void assert_only_touched_records_are_lost(struct bytes log, struct damage damage)
@@ -39,19 +34,6 @@ static void assert_only_touched_records_are_lost(struct bytes log, struct damage
     assert_int_equal(next, result.count);
     if (result.succeeded)
         assert_in_range(damaged.length - kept_bytes, 0, result.skipped_bytes);
-}
-
-static struct damage random_damage(uint64_t *seed, size_t log_length)
-{
-    enum { LOSS, NOISE_INSERTED, ZEROS_INSERTED, NOISE_OVER, ZEROS_OVER, KINDS };
-    static const size_t lengths[] = {1, 2, 3, 7, 16, 50, 300};
-    size_t length = lengths[random_below(seed, DC_COUNT(lengths))];
-    uint32_t kind = random_below(seed, KINDS);
-    struct damage damage = {random_below(seed, log_length - length)};
-    damage.removed = kind == NOISE_INSERTED || kind == ZEROS_INSERTED ? 0 : length;
-    put_noise(&damage.inserted, seed, kind == NOISE_INSERTED || kind == NOISE_OVER ? length : 0);
-    put_zeros(&damage.inserted, kind == ZEROS_INSERTED || kind == ZEROS_OVER ? length : 0);
-    return damage;
 }
 
 static void damage_at_random(const char *path, uint64_t seed, int rounds)

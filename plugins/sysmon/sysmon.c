@@ -27,7 +27,9 @@ static int64_t time_of(struct dc_host *host, struct dc_bytes view, struct dc_sys
     if (!is_sample(shape.kind) && shape.kind != DC_SYSMON_ISLAND_SETUP) {
         /* A vote may be much older than the capture, and then simply holds from its start. */
         bool is_current = dc_qtimer_expects(timer, stamp) && stamp >= timer->origin;
-        return is_current ? dc_qtimer_ns(stamp - timer->origin) : sysmon->latest_ns;
+        if (is_current)
+            sysmon->latest_ns = dc_qtimer_ns(stamp - timer->origin);
+        return sysmon->latest_ns;
     }
     if (!is_stamp_believable(&sysmon->framer, view)) {
         host->report(host, &dc_bad_timestamp, host->offset(host), 1, 0);

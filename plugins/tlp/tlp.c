@@ -21,9 +21,17 @@ static uint64_t stamp_at(struct dc_bytes view)
     return dc_u64_at(view.data + OPCODE_BYTES);
 }
 
-/* Where the sample in view ends: at an opcode in step with its entries, or at one that is out of
- * step but has a time near its own, as a count that merely looks like one has not. */
-static size_t sample_end(struct dc_bytes view)
+/* A count can look like an opcode, but only at a whole word, and no fitting time follows it. */
+static bool is_look_alike(const struct dc_qtimer *timer, struct dc_bytes view, size_t at)
+{
+    struct dc_bytes next = dc_view_from(view, at);
+    return at >= DC_TLP_HEAD_BYTES && at % OPCODE_BYTES == 0 &&
+           !dc_ticks_are_near(stamp_at(next), stamp_at(view)) &&
+           !dc_qtimer_expects(timer, stamp_at(next));
+}
+
+/* Where the sample in view ends: at the next opcode, which after damage is out of step. */
+static size_t sample_end(const struct dc_qtimer *timer, struct dc_bytes view)
 {
     size_t limit = view.length < DC_MAX_PAYLOAD ? view.length : DC_MAX_PAYLOAD;
     int look_alikes = 0;
@@ -36,24 +44,24 @@ static size_t sample_end(struct dc_bytes view)
         struct dc_bytes next = dc_view_from(view, at);
         bool is_in_step =
             at >= DC_TLP_HEAD_BYTES && (at - DC_TLP_HEAD_BYTES) % entry_bytes_at(view) == 0;
-        if (is_in_step
-                ? entry_bytes_at(next) != 0
-                : has_head(next) && (at < DC_TLP_HEAD_BYTES || ++look_alikes > MOST_LOOK_ALIKES ||
-                                     dc_ticks_are_near(stamp_at(next), stamp_at(view))))
+        if (is_in_step && entry_bytes_at(next))
+            return at;
+        if (has_head(next) && (!is_look_alike(timer, view, at) || ++look_alikes > MOST_LOOK_ALIKES))
             return at;
     }
     return limit;
 }
 
-static bool next_is_near(struct dc_bytes view)
+static bool next_is_near(const struct dc_qtimer *timer, struct dc_bytes view)
 {
-    struct dc_bytes next = dc_view_from(view, sample_end(view));
+    struct dc_bytes next = dc_view_from(view, sample_end(timer, view));
     return has_head(next) && dc_ticks_are_near(stamp_at(next), stamp_at(view));
 }
 
 static bool starts_sample(const void *timer, struct dc_bytes view)
 {
-    return has_head(view) && (dc_qtimer_expects(timer, stamp_at(view)) || next_is_near(view));
+    return has_head(view) &&
+           (dc_qtimer_expects(timer, stamp_at(view)) || next_is_near(timer, view));
 }
 
 static int probe(const struct dc_sample *sample)
@@ -69,9 +77,11 @@ static int probe(const struct dc_sample *sample)
 static int64_t time_of(struct dc_host *host, struct dc_bytes view)
 {
     struct dc_qtimer *timer = host->state;
-    struct dc_bytes next = dc_view_from(view, sample_end(view));
-    bool is_outvoted = timer->is_set || (has_head(next) && next_is_near(next));
-    if (starts_sample(timer, view) || !is_outvoted)
+    if (starts_sample(timer, view))
+        return dc_qtimer_advance(timer, stamp_at(view), 0);
+    struct dc_bytes next = dc_view_from(view, sample_end(timer, view));
+    bool is_outvoted = timer->is_set || (has_head(next) && next_is_near(timer, next));
+    if (!is_outvoted)
         return dc_qtimer_advance(timer, stamp_at(view), 0);
     host->report(host, &dc_bad_timestamp, host->offset(host), 1, 0);
     return DC_NO_TIME;
@@ -79,7 +89,6 @@ static int64_t time_of(struct dc_host *host, struct dc_bytes view)
 
 static void take_sample(struct dc_host *host, struct dc_bytes view, size_t end)
 {
-    struct dc_qtimer *timer = host->state;
     size_t leftover = (end - DC_TLP_HEAD_BYTES) % entry_bytes_at(view);
     bool ends_input = end == view.length;
     const struct dc_record record = {
@@ -89,9 +98,7 @@ static void take_sample(struct dc_host *host, struct dc_bytes view, size_t end)
         .payload = view.data + OPCODE_BYTES,
         .length = end - leftover - OPCODE_BYTES,
         .utc_us = DC_NO_TIME,
-        .time_ns = dc_qtimer_expects(timer, stamp_at(view))
-                       ? dc_qtimer_advance(timer, stamp_at(view), 0)
-                       : time_of(host, view),
+        .time_ns = time_of(host, view),
         .suspect = leftover || end == DC_MAX_PAYLOAD,
     };
     host->dispatch(host, &record);
@@ -103,7 +110,7 @@ static void take_sample(struct dc_host *host, struct dc_bytes view, size_t end)
 static void read_tlp(struct dc_host *host)
 {
     for (struct dc_bytes view; (view = host->peek(host, DC_VIEW_BYTES)).length;) {
-        size_t end = has_head(view) ? sample_end(view) : 0;
+        size_t end = has_head(view) ? sample_end(host->state, view) : 0;
         if (end >= DC_TLP_HEAD_BYTES)
             take_sample(host, view, end);
         else if (entry_bytes_at(view) && !has_head(view))

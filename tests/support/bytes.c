@@ -48,6 +48,19 @@ struct bytes spliced(struct bytes bytes, size_t at, size_t removed, struct bytes
     return result;
 }
 
+struct damage random_damage(uint64_t *seed, size_t log_length)
+{
+    enum { LOSS, NOISE_INSERTED, ZEROS_INSERTED, NOISE_OVER, ZEROS_OVER, KINDS };
+    static const size_t lengths[] = {1, 2, 3, 7, 16, 50, 300};
+    size_t length = lengths[random_below(seed, DC_COUNT(lengths))];
+    uint32_t kind = random_below(seed, KINDS);
+    struct damage damage = {random_below(seed, log_length - length)};
+    damage.removed = kind == NOISE_INSERTED || kind == ZEROS_INSERTED ? 0 : length;
+    put_noise(&damage.inserted, seed, kind == NOISE_INSERTED || kind == NOISE_OVER ? length : 0);
+    put_zeros(&damage.inserted, kind == ZEROS_INSERTED || kind == ZEROS_OVER ? length : 0);
+    return damage;
+}
+
 struct bytes read_file(const char *path)
 {
     FILE *file = fopen(path, "rb");

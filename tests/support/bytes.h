@@ -21,6 +21,14 @@ struct bytes bytes_of(const void *data, size_t length);
 /* A copy with `removed` bytes at `at` replaced. */
 struct bytes spliced(struct bytes bytes, size_t at, size_t removed, struct bytes inserted);
 
+struct damage {
+    size_t at, removed;
+    struct bytes inserted;
+};
+
+/* Some bytes lost, inserted or overwritten, with noise or zeros. */
+struct damage random_damage(uint64_t *seed, size_t log_length);
+
 struct bytes read_file(const char *path);
 const char *read_text(const char *path);
 /* These two return the path. */

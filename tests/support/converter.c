@@ -50,6 +50,12 @@ static void leave(struct dc_sink *sink)
     (void)sink;
 }
 
+static uint64_t rows_in(const struct dc_model *model, const char *name)
+{
+    const struct dc_table *table = dc_model_find(model, name);
+    return table ? table->rows : 0;
+}
+
 struct conversion convert(struct bytes input, bool exports)
 {
     if (!plugins.count) {
@@ -74,6 +80,9 @@ struct conversion convert(struct bytes input, bool exports)
     result.packets = (const void *)collector.packets.data;
     for (size_t index = 0; index < model.problems.count; index++)
         result.skipped_bytes += model.problems.tallies[index].bytes;
+    result.samples = rows_in(&model, "samples") + rows_in(&model, "island_samples") +
+                     rows_in(&model, "thread_samples");
+    result.threads = rows_in(&model, "threads");
     dc_model_free(&model);
     dc_staging_close(&staging);
     return result;

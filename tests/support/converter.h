@@ -7,6 +7,8 @@
 struct conversion {
     bool succeeded;
     uint64_t skipped_bytes;
+    uint64_t samples; /* rows of `samples`, `island_samples` and `thread_samples` */
+    uint64_t threads;
     /* Of `log_packets`: */
     size_t count;
     const struct found_packet {

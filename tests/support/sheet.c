@@ -158,6 +158,19 @@ const char *rows_of(struct sheet sheet, const char *columns)
     return text.data ? (const char *)text.data : "";
 }
 
+struct sheet where(struct sheet sheet, const char *column, const char *text)
+{
+    size_t row_bytes = sheet.columns * sizeof *sheet.cells;
+    struct builder builder = {bytes_of(sheet.cells, row_bytes), sheet.columns, sheet.columns};
+    for (size_t row = 0; row < sheet.rows; row++) {
+        if (strcmp(cell(sheet, row, column), text) == 0) {
+            put(&builder.cells, sheet.cells + (row + 1) * sheet.columns, row_bytes);
+            builder.count += sheet.columns;
+        }
+    }
+    return sheet_of(builder);
+}
+
 static int by_text(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);

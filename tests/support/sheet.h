@@ -22,6 +22,8 @@ uint64_t number(struct sheet sheet, size_t row, const char *column);
 const char *row_of(struct sheet sheet, size_t row, const char *columns);
 /* The same for all rows, with a space between them. */
 const char *rows_of(struct sheet sheet, const char *columns);
+/* Only the rows with this text in that column. */
+struct sheet where(struct sheet sheet, const char *column, const char *text);
 /* Whether the rows are the same in the columns of `expected`, in any order. */
 void assert_same_rows(struct sheet actual, struct sheet expected);
 
