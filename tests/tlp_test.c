@@ -59,7 +59,7 @@ TEST(count_that_looks_like_an_opcode_is_a_count)
 {
     struct bytes capture = {0};
     PUT_TLP(&capture, NAMED, 0, {1, UNNAMED - 5, 0, "a"}, {2, 0, 0, "b"});
-    PUT_TLP(&capture, UNNAMED, 1, {1, UNNAMED, 0}, {2, 7, 0});
+    PUT_TLP(&capture, UNNAMED, 1, {1, UNNAMED, 1000}, {2, 7, 0});
     assert_string_equal(rows_of(table_of(capture, "thread_samples --strict"), "cycles"), "5 7");
 }
 
