@@ -45,8 +45,8 @@ TEST(file_reads_alike_however_it_was_saved)
     static const char *const files[] = {
         "\uFEFFOur metrics;;\r\n\r\nName;KIND;Definition\r\nMy Rate;Metric; e2a/US \r\n;;\r\n",
         "# note\nkind\tname\tdefinition\tcores\towner\nmetric\tmy_rate\tE2A / us\tV70 - V75\tA",
-        "kind,name,definition,cores\nmetric,my_rate,1,\nmetric,my_rate,E2A/us,\"v66, 73\"\n"
-        "metric,my_rate,2,v68\n",
+        "kind,name,definition,cores\nmetric,my_rate,E2A/us,\"v66, 73\"\nmetric,my_rate,2,v68\n",
+        "kind,name,definition\nmetric,my_rate,1\nmetric,my_rate,E2A/us\n",
     };
     for (size_t index = 0; index < DC_COUNT(files); index++) {
         write_text("metrics.csv", files[index]);
