@@ -54,6 +54,7 @@ add_subdirectory(plugins)
 add_subdirectory(viewer_export)
 add_subdirectory(core/cli)
 add_subdirectory(sdk_compat)
+add_subdirectory(marker)
 
 if(DIAGCONV_TESTS)
     enable_testing()

@@ -10,7 +10,13 @@
 
 #include "cursor.h"
 
-enum { DC_LOG_HEADER_BYTES = 12, DC_LOG_STAMP_OFFSET = 4, DC_STEPS_PER_SECOND = 800 };
+enum {
+    DC_LOG_HEADER_BYTES = 12,
+    DC_LOG_STAMP_OFFSET = 4,
+    DC_STEPS_PER_SECOND = 800,
+    DC_PARTS_PER_STEP = 49152,
+    DC_STAMP_EPOCH = 315964800, /* in seconds since 1970 */
+};
 
 struct dc_log_header {
     uint16_t length;
@@ -31,10 +37,23 @@ static inline uint64_t dc_stamp_steps(uint64_t stamp)
 /* Microseconds since 1970, rounded down, with no leap seconds. */
 static inline int64_t dc_stamp_utc_us(uint64_t stamp)
 {
-    const int64_t epoch_us = 315964800LL * 1000000;
+    const int64_t epoch_us = DC_STAMP_EPOCH * 1000000LL;
     const uint64_t step_us = 1250;
-    return epoch_us +
-           (int64_t)(dc_stamp_steps(stamp) * step_us + (stamp & 0xFFFF) * step_us / 49152);
+    return epoch_us + (int64_t)(dc_stamp_steps(stamp) * step_us +
+                                (stamp & 0xFFFF) * step_us / DC_PARTS_PER_STEP);
+}
+
+/* The stamp this many ticks after the epoch. */
+static inline uint64_t dc_stamp_after(uint64_t ticks, uint32_t ticks_per_step)
+{
+    return ticks / ticks_per_step << 16 |
+           ticks % ticks_per_step * DC_PARTS_PER_STEP / ticks_per_step;
+}
+
+static inline void dc_log_set_stamp(uint8_t record[DC_LOG_HEADER_BYTES], uint64_t stamp)
+{
+    for (int byte = DC_LOG_STAMP_OFFSET; byte < DC_LOG_HEADER_BYTES; byte++, stamp >>= 8)
+        record[byte] = (uint8_t)stamp;
 }
 
 #endif

@@ -1,0 +1,21 @@
+/* A small audio chain with nested stages, the same for the host and for Hexagon. */
+#ifndef WORKLOAD_H
+#define WORKLOAD_H
+
+#include <diagconv/marker.h>
+
+enum event {
+    FRAME = 1,
+    CAPTURE,
+    FILTER,
+    FFT,
+    REORDER,
+    BUTTERFLIES,
+    DETECT,
+    PEAK,
+    FIRST_FREE_EVENT
+};
+
+void run_workload(struct dcm_thread *thread, int frames);
+
+#endif

@@ -1,0 +1,39 @@
+/* A thread's buffer: room for a record's head, then marker entries as they go on the wire.
+ * See formats/marker_packet.h. */
+#ifndef DCM_BUFFER_H
+#define DCM_BUFFER_H
+
+#include "marker_packet.h"
+
+#include <diagconv/marker.h>
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "words go on the wire as they are");
+
+/* A record starts half a word into its head, so that its entries are aligned. */
+enum { HEAD_WORDS = 6, HEAD_PADDING = 4 };
+enum { EVENT_WORD, TICKS_WORD, VALUE_WORD, FIRST_COUNTER_WORD };
+enum state { CLOSED, IDLE, SENDING };
+enum flush_cause { BUFFER_IS_FULL, CALLER_ASKED };
+
+static inline uint64_t *dcm_first_entry(const struct dcm_thread *thread)
+{
+    return thread->setup.buffer + HEAD_WORDS;
+}
+
+/* Whoever writes records must hold this. Nobody waits for it. */
+static inline bool dcm_begin_sending(struct dcm_thread *thread)
+{
+    uint32_t expected = IDLE;
+    return __atomic_compare_exchange_n(&thread->state, &expected, SENDING, false, __ATOMIC_ACQUIRE,
+                                       __ATOMIC_RELAXED);
+}
+
+static inline void dcm_end_sending(struct dcm_thread *thread, enum state state)
+{
+    __atomic_store_n(&thread->state, state, __ATOMIC_RELEASE);
+}
+
+/* Writes all entries, and empties the buffer. If that fails, the rest stays for the next try. */
+bool dcm_empty_buffer(struct dcm_thread *thread);
+
+#endif

@@ -1,0 +1,45 @@
+/* The marker library's port to Linux hosts. It gives each thread a buffer, reads cycles,
+ * instructions and stall cycles where perf_event_open allows, and writes DLF files. A host has no
+ * packet counter. */
+#ifndef DIAGCONV_MARKER_POSIX_H
+#define DIAGCONV_MARKER_POSIX_H
+
+#include "marker.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Zero is a good value for each. */
+struct dcm_posix_options {
+    /* Files are PREFIX-20250304T120000Z-PID-0001.dlf and so on. NULL means "markers". */
+    const char *prefix;
+    uint64_t file_bytes; /* after which the next file starts; 0 means 256 MiB */
+    size_t buffer_bytes; /* of each thread; 0 means 64 KiB */
+    uint16_t log_code;
+    bool flushes_by_hand;
+    bool without_counters; /* which saves a system call for each marker */
+};
+
+#ifndef DIAGCONV_NO_MARKERS
+
+/* Once in a process. `options` may be NULL. Returns false with errno. */
+bool dcm_posix_open(const struct dcm_posix_options *options);
+/* The calling thread, which is set up on its first call and written out when it ends. NULL while
+ * no log is open. */
+struct dcm_thread *dcm_posix_thread(void);
+/* Writes out all threads, also those that still run. It is called at exit if not before. Returns
+ * false, with errno, if a record could not be written. */
+bool dcm_posix_close(void);
+
+#else
+#define dcm_posix_open(options) dcm_nothing(sizeof((const struct dcm_posix_options *)(options)))
+#define dcm_posix_thread() ((struct dcm_thread *)NULL)
+#define dcm_posix_close() dcm_nothing(1)
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

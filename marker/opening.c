@@ -1,0 +1,128 @@
+/* Setting a thread up, and measuring what marking costs. Apart from marking.c, so that it calls
+ * those functions as a user's code does. */
+#include "buffer.h"
+
+enum { DEFAULT_LOG_CODE = 0x0D1A, DEFAULT_RECORD_BYTES = 4096, TRIALS = 8 };
+
+static bool discard(void *context, uint8_t *record, size_t length)
+{
+    (void)context, (void)record, (void)length;
+    return true;
+}
+
+static void place_next_at(struct dcm_thread *thread, uint64_t *entry)
+{
+    thread->next = thread->unsent = entry;
+}
+
+static int32_t packets_between(const uint64_t *earlier, const uint64_t *later)
+{
+    return (int32_t)(uint32_t)(later[FIRST_COUNTER_WORD] - earlier[FIRST_COUNTER_WORD]);
+}
+
+__attribute__((noinline)) static void mark_empty_span(struct dcm_thread *thread)
+{
+    dcm_start(thread, 1);
+    dcm_end(thread, 1);
+    __asm__ volatile(""); /* a tail call would run other packets */
+}
+
+__attribute__((noinline)) static void mark_span_around_flush(struct dcm_thread *thread)
+{
+    dcm_start(thread, 1);
+    dcm_flush(thread);
+    dcm_end(thread, 1);
+    __asm__ volatile("");
+}
+
+static int32_t measure_call(struct dcm_thread *thread)
+{
+    uint64_t *first = dcm_first_entry(thread);
+    place_next_at(thread, first);
+    mark_empty_span(thread);
+    return packets_between(first, first + thread->entry_words);
+}
+
+/* The packets of a span with only a flush in it, less those between the flush's markers. */
+static int32_t measure_around_flush(struct dcm_thread *thread, enum flush_cause cause)
+{
+    uint64_t *start = thread->limit - 1; /* so that it fills the buffer */
+    uint64_t *flush_start = dcm_first_entry(thread);
+    uint64_t *flush_end = flush_start + thread->entry_words;
+    place_next_at(thread, start);
+    (cause == BUFFER_IS_FULL ? mark_empty_span : mark_span_around_flush)(thread);
+    return packets_between(start, flush_start) +
+           packets_between(flush_end, flush_end + thread->entry_words);
+}
+
+static int32_t least(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+/* The least of several trials, since an interrupt may fall into one. */
+static void measure_costs(struct dcm_thread *thread)
+{
+    int32_t call = UINT16_MAX;
+    int32_t when_full = INT32_MAX;
+    int32_t when_asked = INT32_MAX;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        call = least(call, measure_call(thread));
+        when_full = least(when_full, measure_around_flush(thread, BUFFER_IS_FULL));
+        when_asked = least(when_asked, measure_around_flush(thread, CALLER_ASKED));
+    }
+    thread->call_packets = (uint16_t)call;
+    /* One call is the span's, and one the flush's. */
+    thread->extra_flush_packets[BUFFER_IS_FULL] = when_full - 2 * call;
+    thread->extra_flush_packets[CALLER_ASKED] = when_asked - 2 * call;
+}
+
+/* Assigning a struct may call memcpy, which firmware need not have. */
+static void copy(volatile void *to, const void *from, size_t length)
+{
+    for (size_t at = 0; at < length; at++)
+        ((volatile char *)to)[at] = ((const char *)from)[at];
+}
+
+static bool is_complete(const struct dcm_port *port, const struct dcm_setup *setup)
+{
+    return port->read_ticks && port->write_record && port->ticks_per_second &&
+           (!port->counters ||
+            (port->read_counters && (port->counter_bits == 32 || port->counter_bits == 64))) &&
+           setup->buffer && setup->buffer_bytes >= DCM_MIN_BYTES &&
+           (!setup->max_record_bytes || setup->max_record_bytes >= DCM_MIN_BYTES);
+}
+
+bool dcm_open(struct dcm_thread *thread, const struct dcm_port *port, const struct dcm_setup *setup)
+{
+    static const struct dcm_thread closed = {.state = CLOSED, .setup.flushes_by_hand = true};
+    copy(thread, &closed, sizeof closed);
+    if (!is_complete(port, setup))
+        return false;
+    copy(&thread->port, port, sizeof *port);
+    copy(&thread->setup, setup, sizeof *setup);
+    thread->state = IDLE;
+    if (!port->counters) {
+        thread->port.read_counters = NULL;
+        thread->port.counter_bits = 64;
+    }
+    if (!setup->log_code)
+        thread->setup.log_code = DEFAULT_LOG_CODE;
+    if (!setup->max_record_bytes)
+        thread->setup.max_record_bytes = DEFAULT_RECORD_BYTES;
+    thread->entry_words = FIRST_COUNTER_WORD;
+    for (unsigned counters = port->counters; counters; counters &= counters - 1)
+        thread->entry_words++;
+    thread->limit =
+        setup->buffer + setup->buffer_bytes / sizeof *setup->buffer - thread->entry_words + 1;
+
+    thread->port.write_record = discard;
+    thread->setup.flushes_by_hand = false;
+    if (port->counters & DCM_PACKETS)
+        measure_costs(thread);
+    thread->port.write_record = port->write_record;
+    thread->setup.flushes_by_hand = setup->flushes_by_hand;
+    thread->sequence = 0;
+    place_next_at(thread, dcm_first_entry(thread));
+    return true;
+}
