@@ -3,7 +3,7 @@ project(diagconv VERSION 0.1.0 LANGUAGES C)
 
 option(DIAGCONV_WERROR "Treat warnings as errors" OFF)
 option(DIAGCONV_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(DIAGCONV_TESTS "Build the tests, which need cmocka and libxml2" OFF)
+option(DIAGCONV_TESTS "Build the tests, which need cmocka" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -37,6 +37,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_package(LibXml2 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # embed(FILE) writes FILE.inc into the build folder: its bytes and a NUL, for an array in C.

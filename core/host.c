@@ -26,9 +26,12 @@ static struct dc_error *error_of(struct dc_host *host)
 static void fail(struct dc_host *host, const char *cause)
 {
     const struct dc_session *session = session_of(host);
-    dc_fail(error_of(host), "%s (plugin %s, at offset %" PRIu64 ")", cause,
-            instance_of(host)->plugin->name,
-            session->current ? session->current->offset : session->input.offset);
+    const struct dc_plugin *plugin = instance_of(host)->plugin;
+    if (session->current || plugin->read)
+        dc_fail(error_of(host), "%s (plugin %s, at offset %" PRIu64 ")", cause, plugin->name,
+                session->current ? session->current->offset : session->input.offset);
+    else
+        dc_fail(error_of(host), "%s (plugin %s)", cause, plugin->name);
 }
 
 static struct dc_bytes peek(struct dc_host *host, size_t length)

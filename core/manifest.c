@@ -10,7 +10,7 @@
 /* Fields may be added without changing this. */
 enum { MANIFEST_VERSION = 1 };
 
-static json_t *text(const char *raw)
+json_t *dc_json_text(const char *raw)
 {
     size_t length = strlen(raw);
     char *escaped = malloc(length * DC_ESCAPE_GROWTH + 1);
@@ -73,7 +73,7 @@ static json_t *problem(const struct dc_tally *tally)
         offsets = with_item(offsets, json_integer((json_int_t)tally->offsets[index]));
     return json_pack("{ss sI sI sI so so}", "kind", tally->kind, "count", (json_int_t)tally->count,
                      "offset", (json_int_t)tally->offsets[0], "bytes", (json_int_t)tally->bytes,
-                     "first_offsets", offsets, "meaning", text(tally->meaning));
+                     "first_offsets", offsets, "meaning", dc_json_text(tally->meaning));
 }
 
 static json_t *problems(const struct dc_problems *all, bool harmless)
@@ -96,9 +96,9 @@ json_t *dc_manifest_of(struct dc_model *model)
 {
     json_t *manifest =
         json_pack("{si ss so ss sI so s{so so} so so so}", "diagconv_manifest", MANIFEST_VERSION,
-                  "version", DC_VERSION, "input", text(model->input), "format", model->format,
-                  "bytes", (json_int_t)model->input_bytes, "time_range", time_range(model),
-                  "window", "start_s", window_end(model->window.first), "end_s",
+                  "version", DC_VERSION, "input", dc_json_text(model->input), "format",
+                  model->format, "bytes", (json_int_t)model->input_bytes, "time_range",
+                  time_range(model), "window", "start_s", window_end(model->window.first), "end_s",
                   window_end(model->window.last), "tables", tables(model), "problems",
                   problems(&model->problems, false), "notes", problems(&model->problems, true));
     if (!manifest)

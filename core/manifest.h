@@ -17,6 +17,8 @@ bool dc_manifest_write(struct dc_model *model, const char *folder);
 /* The names of the files that diagconv wrote into `folder`, as a JSON array; NULL if the folder
  * has no manifest of ours. */
 json_t *dc_manifest_files(const char *folder);
+/* Any bytes, escaped as in every output. */
+json_t *dc_json_text(const char *raw);
 bool dc_manifest_print(const json_t *manifest, FILE *stream);
 
 #endif

@@ -1,7 +1,7 @@
 add_library(dc_plugin_common STATIC
-    common/activity.c common/map.c common/marker_table.c common/pairing.c common/resync.c
-    common/roster.c common/span_summary.c common/span_table.c common/time_summary.c
-    common/timeline.c)
+    common/activity.c common/map.c common/marker_table.c common/nesting.c common/pairing.c
+    common/resync.c common/roster.c common/span_summary.c common/span_table.c
+    common/thread_summary.c common/time_summary.c common/timeline.c common/totals.c)
 target_include_directories(dc_plugin_common PUBLIC common)
 target_link_libraries(dc_plugin_common PUBLIC dc_plugin_header)
 
@@ -23,6 +23,7 @@ endfunction()
 add_plugin(diag diag.c log_codes.c message_text.c)
 add_plugin(dlf dlf.c framing.c probe.c)
 add_plugin(island island.c)
+add_plugin(layout compile.c document.c fields.c layout.c markers.c walk.c)
 add_plugin(marker marker.c)
 add_plugin(pmu overview.c pmu.c raw_table.c regions.c stids.c summary.c tally.c votes.c)
 add_plugin(qmdl qmdl.c packets.c)
@@ -30,3 +31,7 @@ add_plugin(qxdm qxdm.c)
 add_plugin(sysmon framing.c sysmon.c)
 add_plugin(threads summaries.c tables.c threads.c)
 add_plugin(tlp tlp.c)
+
+embed(layout/layout.xsd)
+target_include_directories(plugin_layout PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(plugin_layout PRIVATE LibXml2::LibXml2)

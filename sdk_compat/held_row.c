@@ -2,10 +2,10 @@
 
 bool held_row_open(struct held_row *held, const struct dc_table *table)
 {
-    int first = column_named(table, "event_0");
-    if (first == DC_NO_COLUMN || column_named(table, "count_7") != first + 2 * COUNTERS - 1)
+    int first = dc_column_named(table, "event_0");
+    if (first == DC_NO_COLUMN || dc_column_named(table, "count_7") != first + 2 * COUNTERS - 1)
         return false;
-    held->row = (struct row){table, held->cells};
+    held->row = (struct dc_row){table, held->cells};
     held->counters = held->cells + first;
     return true;
 }

@@ -5,7 +5,7 @@
 #include "pmu_stats.h"
 
 struct held_row {
-    struct row row;
+    struct dc_row row;
     struct dc_cell *counters; /* pairs of event and count */
     struct dc_cell cells[DC_MAX_COLUMNS];
 };

@@ -23,8 +23,8 @@ struct island_files {
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     struct island_files *self = (struct island_files *)sink;
-    return is_table(table, "raw_island_samples") ? held_row_open(&self->raw, table)
-                                                 : is_table(table, "island_samples");
+    return dc_is_table(table, "raw_island_samples") ? held_row_open(&self->raw, table)
+                                                    : dc_is_table(table, "island_samples");
 }
 
 static struct sample_file *create(const struct island_files *self, size_t kind, struct sample shape)

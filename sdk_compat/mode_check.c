@@ -12,14 +12,14 @@ struct mode_check {
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     (void)sink;
-    return is_table(table, "capture");
+    return dc_is_table(table, "capture");
 }
 
 static void write_row(struct dc_sink *sink, const struct dc_table *table,
                       const struct dc_cell *cells)
 {
     const struct mode_check *self = (struct mode_check *)sink;
-    struct dc_cell shown = cell_named((struct row){table, cells}, "mode");
+    struct dc_cell shown = dc_cell_named((struct dc_row){table, cells}, "mode");
     if (shown.present && strncasecmp(shown.as.text, self->mode, shown.length) != 0)
         dc_print_line(stderr,
                       "SysmonParser: %s: warning: it was captured in %.*s mode, not in %s mode, "

@@ -34,7 +34,7 @@ struct pages_sink {
 static const char *heading_of(const struct dc_table *table)
 {
     for (size_t index = 0; index < DC_COUNT(sections); index++) {
-        if (is_table(table, sections[index].table))
+        if (dc_is_table(table, sections[index].table))
             return sections[index].heading;
     }
     return NULL;
@@ -44,7 +44,7 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     struct pages_sink *self = (struct pages_sink *)sink;
     for (int page = 0; page < PAGES; page++) {
-        if (is_table(table, pages[page].opened_by))
+        if (dc_is_table(table, pages[page].opened_by))
             dc_html_open(&self->pages[page], self->model, self->folder, pages[page].file,
                          pages[page].title);
     }
@@ -69,12 +69,12 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
                       const struct dc_cell *cells)
 {
     struct pages_sink *self = (struct pages_sink *)sink;
-    const struct row row = {table, cells};
-    struct dc_cell scope = cell_named(row, "scope");
-    int page = cell_is(scope, "marker") || cell_is(scope, "stid") ? MARKER_REPORT : REPORT;
+    const struct dc_row row = {table, cells};
+    struct dc_cell scope = dc_cell_named(row, "scope");
+    int page = dc_cell_is(scope, "marker") || dc_cell_is(scope, "stid") ? MARKER_REPORT : REPORT;
     if (self->pages[TLP_REPORT].writer)
         page = TLP_REPORT;
-    if (is_table(table, "thread_summary") && !is_picked(self, cell_named(row, "thread_name")))
+    if (dc_is_table(table, "thread_summary") && !is_picked(self, dc_cell_named(row, "thread_name")))
         return;
     dc_html_add_row(&self->pages[page], heading_of(table), table, cells);
 }

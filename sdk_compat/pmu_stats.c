@@ -10,12 +10,12 @@ static char *copy_of(struct dc_error *error, struct dc_cell text)
     return text.present ? dc_format(error, "%.*s", (int)text.length, text.as.text) : NULL;
 }
 
-void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct row event)
+void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct dc_row event)
 {
-    struct event_total *total = &stats->events[cell_named(event, "event").as.u % EVENTS];
-    total->name = copy_of(error, cell_named(event, "name"));
-    total->unit = copy_of(error, cell_named(event, "unit"));
-    total->description = copy_of(error, cell_named(event, "description"));
+    struct event_total *total = &stats->events[dc_cell_named(event, "event").as.u % EVENTS];
+    total->name = copy_of(error, dc_cell_named(event, "name"));
+    total->unit = copy_of(error, dc_cell_named(event, "unit"));
+    total->description = copy_of(error, dc_cell_named(event, "description"));
 }
 
 void pmu_stats_add(struct pmu_stats *stats, double seconds, double pcycles,

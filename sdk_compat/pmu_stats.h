@@ -16,7 +16,7 @@ struct pmu_stats {
 };
 
 /* From the table `events`. */
-void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct row event);
+void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct dc_row event);
 /* `counters` are pairs of event and count, sorted by event. */
 void pmu_stats_add(struct pmu_stats *stats, double seconds, double pcycles,
                    const struct dc_cell *counters);

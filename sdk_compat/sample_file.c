@@ -9,10 +9,11 @@ static struct bound_column bind(const struct column *column, struct sample shape
 {
     if (!column->source)
         return (struct bound_column){column, true, DC_NO_COLUMN};
-    int index = column_named(shape.raw.table, column->source);
+    int index = dc_column_named(shape.raw.table, column->source);
     if (index != DC_NO_COLUMN)
         return (struct bound_column){column, true, index};
-    return (struct bound_column){column, false, column_named(shape.metrics.table, column->source)};
+    return (struct bound_column){column, false,
+                                 dc_column_named(shape.metrics.table, column->source)};
 }
 
 struct sample_file *sample_file_create(struct dc_error *error, const char *folder, const char *name,
@@ -44,22 +45,22 @@ static char *put_value(char *out, const struct sample_file *file, struct bound_c
                        const struct sample *sample)
 {
     enum style style = bound->column->style;
-    struct row row = bound->is_raw ? sample->raw : sample->metrics;
+    struct dc_row row = bound->is_raw ? sample->raw : sample->metrics;
     int index = bound->index;
     bool is_known = index != DC_NO_COLUMN && row.cells[index].present;
     uint64_t whole = is_known ? row.cells[index].as.u : 0;
     switch (style) {
     case TWO_DECIMALS:
-        return is_known ? put_decimal(out, number_at(row, index), 2) : mempcpy(out, "0.00", 4);
+        return is_known ? put_decimal(out, dc_number_at(row, index), 2) : mempcpy(out, "0.00", 4);
     case THREE_DECIMALS:
-        return put_decimal(out, number_at(row, index), 3);
+        return put_decimal(out, dc_number_at(row, index), 3);
     case TWO_DECIMALS_OR_EMPTY:
-        return is_known ? put_decimal(out, number_at(row, index), 2) : out;
+        return is_known ? put_decimal(out, dc_number_at(row, index), 2) : out;
     case MS:
     case FINE_MS:
-        return put_decimal(out, number_at(row, index) * 1e3, style == MS ? 2 : 4);
+        return put_decimal(out, dc_number_at(row, index) * 1e3, style == MS ? 2 : 4);
     case MB:
-        return put_decimal(out, number_at(row, index) / 1024, 2);
+        return put_decimal(out, dc_number_at(row, index) / 1024, 2);
     case INTEGER:
         return dc_put_uint(out, whole);
     case GAIN:

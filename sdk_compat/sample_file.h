@@ -35,7 +35,7 @@ struct column {
 
 /* What the SDK's files are made from. The raw row has its counters sorted by event. */
 struct sample {
-    struct row raw, metrics;
+    struct dc_row raw, metrics;
     uint32_t next_marker_bits;
 };
 

@@ -31,24 +31,24 @@ struct sysmon_files {
     struct pmu_stats stats;
 };
 
-static void take_capture(struct sysmon_files *self, struct row row)
+static void take_capture(struct sysmon_files *self, struct dc_row row)
 {
-    struct dc_cell extras = cell_named(row, "extras");
-    struct dc_cell core = cell_named(row, "core");
+    struct dc_cell extras = dc_cell_named(row, "extras");
+    struct dc_cell core = dc_cell_named(row, "core");
     if (extras.present)
         snprintf(self->extras, sizeof self->extras, "%.*s", (int)extras.length, extras.as.text);
     self->is_from_v68 =
         core.length == strlen("v68") && memcmp(core.as.text, "v68", core.length) >= 0;
 }
 
-static void take_metric(struct sysmon_files *self, struct row row)
+static void take_metric(struct sysmon_files *self, struct dc_row row)
 {
-    struct dc_cell name = cell_named(row, "metric");
-    bool is_in_samples = cell_named(row, "in_samples").as.u;
+    struct dc_cell name = dc_cell_named(row, "metric");
+    bool is_in_samples = dc_cell_named(row, "in_samples").as.u;
     for (size_t index = 0; index < metric_heading_count && is_in_samples; index++) {
         const struct metric_heading *heading = &metric_headings[index];
         if (heading->cores == ANY_CORE || (heading->cores == FROM_V68) == self->is_from_v68)
-            self->has_heading[index] |= cell_is(name, heading->metric);
+            self->has_heading[index] |= dc_cell_is(name, heading->metric);
     }
 }
 
@@ -75,12 +75,12 @@ static struct sample_file *create(const struct sysmon_files *self, const char *n
 static void open_files(struct sysmon_files *self, const struct dc_table *samples)
 {
     self->samples = samples;
-    self->raw_markers_column = column_named(self->raw.row.table, "marker_bits");
-    self->markers_column = column_named(samples, "marker_bits");
-    self->stid_column = column_named(samples, "stid_0");
-    self->second_stid_column = column_named(samples, "stid_1");
-    self->duration_column = column_named(samples, "duration_s");
-    self->pcycles_column = column_named(samples, "pcycles");
+    self->raw_markers_column = dc_column_named(self->raw.row.table, "marker_bits");
+    self->markers_column = dc_column_named(samples, "marker_bits");
+    self->stid_column = dc_column_named(samples, "stid_0");
+    self->second_stid_column = dc_column_named(samples, "stid_1");
+    self->duration_column = dc_column_named(samples, "duration_s");
+    self->pcycles_column = dc_column_named(samples, "pcycles");
     list_processed_columns(self);
     self->raw_file = create(self, "raw_pmu.csv", raw_columns);
     self->processed_file = create(self, "post_processed_metrics.csv", self->processed_columns);
@@ -91,14 +91,15 @@ static void open_files(struct sysmon_files *self, const struct dc_table *samples
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     struct sysmon_files *self = (struct sysmon_files *)sink;
-    if (is_table(table, "raw_samples"))
+    if (dc_is_table(table, "raw_samples"))
         return held_row_open(&self->raw, table);
-    if (is_table(table, "samples") && self->raw.counters)
+    if (dc_is_table(table, "samples") && self->raw.counters)
         open_files(self, table);
-    if (is_table(table, "split_samples"))
+    if (dc_is_table(table, "split_samples"))
         self->split_samples = table;
-    return table == self->samples || table == self->split_samples || is_table(table, "capture") ||
-           is_table(table, "events") || is_table(table, "metrics");
+    return table == self->samples || table == self->split_samples ||
+           dc_is_table(table, "capture") || dc_is_table(table, "events") ||
+           dc_is_table(table, "metrics");
 }
 
 /* Into one of the files that are made as they are needed. */
@@ -119,21 +120,21 @@ static void write_under(const struct sysmon_files *self, struct sample_file **fi
 
 static void write_under_stid(struct sysmon_files *self, struct sample sample)
 {
-    unsigned stid = (unsigned)number_at(sample.metrics, self->stid_column) % STIDS;
+    unsigned stid = (unsigned)dc_number_at(sample.metrics, self->stid_column) % STIDS;
     if (stid)
         write_under(self, self->stid_files, stid, sample);
 }
 
 /* Then its halves follow as split samples. */
-static bool is_split(const struct sysmon_files *self, struct row row)
+static bool is_split(const struct sysmon_files *self, struct dc_row row)
 {
-    return number_at(row, self->stid_column) != number_at(row, self->second_stid_column);
+    return dc_number_at(row, self->stid_column) != dc_number_at(row, self->second_stid_column);
 }
 
-static struct sample sample_with(const struct sysmon_files *self, struct row metrics)
+static struct sample sample_with(const struct sysmon_files *self, struct dc_row metrics)
 {
     return (struct sample){self->raw.row, metrics,
-                           (uint32_t)number_at(metrics, self->markers_column)};
+                           (uint32_t)dc_number_at(metrics, self->markers_column)};
 }
 
 /* A line tells how the markers change after it, so it waits for the next raw row, if any. */
@@ -142,16 +143,16 @@ static void write_held_sample(struct sysmon_files *self, const struct dc_cell *n
     if (!self->holds_sample)
         return;
     self->holds_sample = false;
-    struct sample sample = sample_with(self, (struct row){self->samples, self->metrics});
+    struct sample sample = sample_with(self, (struct dc_row){self->samples, self->metrics});
     uint32_t markers = sample.next_marker_bits & ~1U;
     if (next_raw)
-        sample.next_marker_bits = (uint32_t)number_at((struct row){self->raw.row.table, next_raw},
-                                                      self->raw_markers_column);
+        sample.next_marker_bits = (uint32_t)dc_number_at(
+            (struct dc_row){self->raw.row.table, next_raw}, self->raw_markers_column);
     sample_file_write(self->raw_file, sample);
     sample_file_write(self->processed_file, sample);
     hvx_invokes_add(&self->hvx, sample);
-    pmu_stats_add(&self->stats, number_at(sample.metrics, self->duration_column),
-                  number_at(sample.metrics, self->pcycles_column), self->raw.counters);
+    pmu_stats_add(&self->stats, dc_number_at(sample.metrics, self->duration_column),
+                  dc_number_at(sample.metrics, self->pcycles_column), self->raw.counters);
     for (; markers; markers &= markers - 1)
         write_under(self, self->marker_files, (unsigned)__builtin_ctz(markers), sample);
     if (!is_split(self, sample.metrics))
@@ -162,7 +163,7 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
                       const struct dc_cell *cells)
 {
     struct sysmon_files *self = (struct sysmon_files *)sink;
-    const struct row row = {table, cells};
+    const struct dc_row row = {table, cells};
     if (table == self->raw.row.table) {
         write_held_sample(self, cells);
         held_row_take(&self->raw, cells);
@@ -171,9 +172,9 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
         self->holds_sample = true;
     } else if (table == self->split_samples) {
         write_under_stid(self, sample_with(self, row));
-    } else if (is_table(table, "capture")) {
+    } else if (dc_is_table(table, "capture")) {
         take_capture(self, row);
-    } else if (is_table(table, "events")) {
+    } else if (dc_is_table(table, "events")) {
         pmu_stats_describe(&self->stats, self->error, row);
     } else {
         take_metric(self, row);

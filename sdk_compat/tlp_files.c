@@ -20,52 +20,52 @@ struct tlp_files {
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     struct tlp_files *self = (struct tlp_files *)sink;
-    if (is_table(table, "threads")) {
+    if (dc_is_table(table, "threads")) {
         tlp_samples_open(&self->samples, self->error, self->folder);
         self->summary = dc_writer_create(self->error, self->folder, "SysMontlp_summary_report.csv");
     }
     if (!self->summary || self->error->failed)
         return false;
-    if (is_table(table, "thread_samples")) {
+    if (dc_is_table(table, "thread_samples")) {
         self->thread_samples = table;
         tlp_samples_bind(&self->samples, table);
     }
-    return !is_table(table, "activity");
+    return !dc_is_table(table, "activity");
 }
 
-static void write_duration(struct dc_writer *summary, struct row row)
+static void write_duration(struct dc_writer *summary, struct dc_row row)
 {
-    write_decimal(summary, " Test Duration(Sec) , ", number_named(row, "duration_s"), 2);
+    write_decimal(summary, " Test Duration(Sec) , ", dc_number_named(row, "duration_s"), 2);
     dc_write_text(summary, " \n Thread Summary \n Thread Name , Avg MCPS , Avg MPPS , Avg CPP , "
                            "AVG Time(us) , MAX Time(us) \n");
 }
 
-static void write_rates(struct dc_writer *summary, struct row row)
+static void write_rates(struct dc_writer *summary, struct dc_row row)
 {
-    write_decimal(summary, ",", number_named(row, "mcps"), 2);
-    write_decimal(summary, ",", number_named(row, "mpps"), 2);
+    write_decimal(summary, ",", dc_number_named(row, "mcps"), 2);
+    write_decimal(summary, ",", dc_number_named(row, "mpps"), 2);
 }
 
-static void write_thread(struct dc_writer *summary, struct row row)
+static void write_thread(struct dc_writer *summary, struct dc_row row)
 {
-    struct dc_cell name = cell_named(row, "thread_name");
+    struct dc_cell name = dc_cell_named(row, "thread_name");
     dc_write_csv_text(summary, name.as.text, name.length);
     write_rates(summary, row);
-    write_decimal(summary, ",", number_named(row, "cpp"), 2);
-    write_decimal(summary, ",", number_named(row, "mean_active_s") * 1e6, 2);
-    write_decimal(summary, ",", number_named(row, "max_active_s") * 1e6, 3);
+    write_decimal(summary, ",", dc_number_named(row, "cpp"), 2);
+    write_decimal(summary, ",", dc_number_named(row, "mean_active_s") * 1e6, 2);
+    write_decimal(summary, ",", dc_number_named(row, "max_active_s") * 1e6, 3);
     dc_write_char(summary, '\n');
 }
 
-static void write_process(struct tlp_files *self, struct row row)
+static void write_process(struct tlp_files *self, struct dc_row row)
 {
     if (!self->has_processes)
         dc_write_text(self->summary,
                       "\n\n\n StaticPDs Summary \n StaticPD , Avg MCPS , Avg MPPS \n");
     self->has_processes = true;
-    struct dc_cell name = cell_named(row, "process_name");
+    struct dc_cell name = dc_cell_named(row, "process_name");
     name = name.present ? name : dc_text("PID");
-    dc_write_format(self->summary, "%" PRIu64 " - ", cell_named(row, "process").as.u);
+    dc_write_format(self->summary, "%" PRIu64 " - ", dc_cell_named(row, "process").as.u);
     dc_write(self->summary, name.as.text, name.length);
     write_rates(self->summary, row);
     dc_write_char(self->summary, '\n');
@@ -75,18 +75,18 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
                       const struct dc_cell *cells)
 {
     struct tlp_files *self = (struct tlp_files *)sink;
-    const struct row row = {table, cells};
+    const struct dc_row row = {table, cells};
     if (table == self->thread_samples)
         tlp_samples_add_figures(&self->samples, row);
-    else if (is_table(table, "core_samples"))
+    else if (dc_is_table(table, "core_samples"))
         tlp_samples_start_line(&self->samples, row);
-    else if (is_table(table, "threads"))
+    else if (dc_is_table(table, "threads"))
         tlp_samples_add_thread(&self->samples, row);
-    else if (is_table(table, "time_summary"))
+    else if (dc_is_table(table, "time_summary"))
         write_duration(self->summary, row);
-    else if (is_table(table, "thread_summary"))
+    else if (dc_is_table(table, "thread_summary"))
         write_thread(self->summary, row);
-    else if (is_table(table, "process_summary"))
+    else if (dc_is_table(table, "process_summary"))
         write_process(self, row);
 }
 

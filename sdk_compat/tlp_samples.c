@@ -16,18 +16,18 @@ void tlp_samples_open(struct tlp_samples *file, struct dc_error *error, const ch
         dc_write_text(file->writer, "ThreadName(Prio),,,,");
 }
 
-void tlp_samples_add_thread(struct tlp_samples *file, struct row thread)
+void tlp_samples_add_thread(struct tlp_samples *file, struct dc_row thread)
 {
     struct tlp_thread *threads = dc_grow(file->writer->error, file->threads, &file->capacity,
                                          file->count + 1, sizeof *threads);
     if (!threads)
         return;
     file->threads = threads;
-    threads[file->count++] = (struct tlp_thread){cell_named(thread, "thread").as.u};
-    struct dc_cell name = cell_named(thread, "thread_name");
+    threads[file->count++] = (struct tlp_thread){dc_cell_named(thread, "thread").as.u};
+    struct dc_cell name = dc_cell_named(thread, "thread_name");
     char heading[SPELLED_BYTES];
     snprintf(heading, sizeof heading, "%.*s(%" PRIu64 ")", (int)name.length, name.as.text,
-             cell_named(thread, "priority").as.u);
+             dc_cell_named(thread, "priority").as.u);
     dc_write_csv_text(file->writer, heading, strlen(heading));
     dc_write_text(file->writer, ",,,,");
 }
@@ -43,9 +43,9 @@ static int compare_ids(const void *a, const void *b, void *context)
 void tlp_samples_bind(struct tlp_samples *file, const struct dc_table *thread_samples)
 {
     static const char *const figures[TLP_FIGURES] = {"mcps", "mpps", "cpp", "active_s"};
-    file->id_column = column_named(thread_samples, "thread");
+    file->id_column = dc_column_named(thread_samples, "thread");
     for (int index = 0; index < TLP_FIGURES; index++)
-        file->figure_columns[index] = column_named(thread_samples, figures[index]);
+        file->figure_columns[index] = dc_column_named(thread_samples, figures[index]);
 
     dc_write_text(file->writer, "\nTIMESTAMP,SamplingPeriod,TotalPCycle,CoreClockinMHz,");
     for (size_t index = 0; index < file->count; index++)
@@ -78,14 +78,14 @@ static void end_line(struct tlp_samples *file)
     dc_write_char(file->writer, '\n');
 }
 
-void tlp_samples_start_line(struct tlp_samples *file, struct row core_sample)
+void tlp_samples_start_line(struct tlp_samples *file, struct dc_row core_sample)
 {
     end_line(file);
     file->line_is_open = true;
-    write_clock(file->writer, "", cell_named(core_sample, "timestamp").as.u, true);
-    write_decimal(file->writer, ",", number_named(core_sample, "duration_s") * 1e3, 2);
-    dc_write_format(file->writer, ",%" PRIu64, cell_named(core_sample, "pcycles").as.u);
-    write_decimal(file->writer, ",", number_named(core_sample, "core_clock_mhz"), 2);
+    write_clock(file->writer, "", dc_cell_named(core_sample, "timestamp").as.u, true);
+    write_decimal(file->writer, ",", dc_number_named(core_sample, "duration_s") * 1e3, 2);
+    dc_write_format(file->writer, ",%" PRIu64, dc_cell_named(core_sample, "pcycles").as.u);
+    write_decimal(file->writer, ",", dc_number_named(core_sample, "core_clock_mhz"), 2);
     dc_write_char(file->writer, ',');
 }
 
@@ -104,15 +104,15 @@ static struct tlp_thread *find_thread(const struct tlp_samples *file, uint64_t i
     return NULL;
 }
 
-void tlp_samples_add_figures(struct tlp_samples *file, struct row thread_sample)
+void tlp_samples_add_figures(struct tlp_samples *file, struct dc_row thread_sample)
 {
     struct tlp_thread *thread =
-        find_thread(file, (uint64_t)number_at(thread_sample, file->id_column));
+        find_thread(file, (uint64_t)dc_number_at(thread_sample, file->id_column));
     if (!thread)
         return;
     thread->has_figures = true;
     for (int index = 0; index < TLP_FIGURES; index++)
-        thread->figures[index] = number_at(thread_sample, file->figure_columns[index]);
+        thread->figures[index] = dc_number_at(thread_sample, file->figure_columns[index]);
     thread->figures[ACTIVE_TIME] *= 1e6;
 }
 

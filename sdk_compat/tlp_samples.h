@@ -22,10 +22,10 @@ struct tlp_samples {
 
 void tlp_samples_open(struct tlp_samples *file, struct dc_error *error, const char *folder);
 /* These take the rows of `threads`, then of `core_samples` and `thread_samples` in turn. */
-void tlp_samples_add_thread(struct tlp_samples *file, struct row thread);
-void tlp_samples_start_line(struct tlp_samples *file, struct row core_sample);
+void tlp_samples_add_thread(struct tlp_samples *file, struct dc_row thread);
+void tlp_samples_start_line(struct tlp_samples *file, struct dc_row core_sample);
 void tlp_samples_bind(struct tlp_samples *file, const struct dc_table *thread_samples);
-void tlp_samples_add_figures(struct tlp_samples *file, struct row thread_sample);
+void tlp_samples_add_figures(struct tlp_samples *file, struct dc_row thread_sample);
 /* Takes one that is not open. */
 void tlp_samples_close(struct tlp_samples *file);
 

@@ -1,5 +1,4 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
-find_package(LibXml2 REQUIRED)
 
 set(DIAGCONV_CAPTURES ${PROJECT_SOURCE_DIR}/../shared/captures CACHE PATH
     "Reference captures; the tests that need them are skipped if the folder is missing")
@@ -15,11 +14,12 @@ target_compile_definitions(test_support PUBLIC
     PLUGIN_FOLDER="${PROJECT_BINARY_DIR}/${DIAGCONV_PLUGIN_FOLDER}"
     CAPTURES_FOLDER="${DIAGCONV_CAPTURES}")
 target_link_libraries(test_support PUBLIC
-    dc_core dc_export PkgConfig::cmocka LibXml2::LibXml2 ${CSV_LIBRARY} m)
+    dc_core dc_export diagconv_marker PkgConfig::cmocka LibXml2::LibXml2 ${CSV_LIBRARY} m)
 
 # The tests build these as a stranger would. This target only shows them to warnings and linters.
-add_library(test_plugins OBJECT ../examples/jobs.c plugins/faulty.c plugins/lines.c)
-target_link_libraries(test_plugins PRIVATE dc_plugin_header)
+add_library(test_plugins OBJECT ../examples/jobs.c plugins/faulty.c plugins/lines.c
+    programs/every_call.c programs/threads.c)
+target_link_libraries(test_plugins PRIVATE dc_plugin_header diagconv_marker)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)

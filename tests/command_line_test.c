@@ -11,9 +11,10 @@ static void copy_fixture(const char *fixture, const char *name)
 TEST(convert_writes_csv_and_gantt_by_default)
 {
     output_of("diagconv convert '%s'", FIXTURE("pipeline.dlf"));
-    assert_string_equal(output_of("cd diagconv-out/pipeline.dlf && LC_ALL=C ls -A | xargs"),
-                        "diag_events.csv gantt.csv gantt.svg gantt.xml log_packets.csv "
-                        "manifest.json markers.csv messages.csv span_summary.csv spans.csv\n");
+    assert_string_equal(
+        output_of("cd diagconv-out/pipeline.dlf && LC_ALL=C ls -A | xargs"),
+        "diag_events.csv gantt.csv gantt.svg gantt.xml log_packets.csv "
+        "manifest.json markers.csv messages.csv span_summary.csv spans.csv thread_summary.csv\n");
 }
 
 TEST(info_json_is_what_the_manifest_holds)

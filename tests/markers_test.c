@@ -71,6 +71,7 @@ TEST(deep_recursion_drops_no_start)
             markers[index] = (struct marker){1, at < depth ? START : END, at, at};
         put_markers(&log, PACKET(.sequence = sequence), markers, per_packet);
     }
+    assert_string_equal(rows_of(table_of(log, "span_summary"), "self_packets"), ""); /* too deep */
     /* The lengths are the first odd numbers, whose sum is a square. */
     assert_string_equal(rows_of(table_of(log, "span_summary"), "count,total_packets,max_packets"),
                         text_of("%zu,%zu,%zu", depth, depth * depth, 2 * depth - 1));
@@ -141,6 +142,50 @@ TEST(window_keeps_spans_whole_and_sums_up_only_those)
     assert_string_equal(rows_of(table_of(log, "markers --window 2:3"), "packets"), "50");
 }
 
+TEST(self_figures_leave_out_nested_spans)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(0), {1, START, 0, 0}, {2, START, 1, 100}, {2, START, 2, 150},
+                {2, END, 3, 170}, {2, END, 4, 300}, {3, START, 5, 350}, {4, START, 6, 400},
+                {4, END, 7, 700}, {1, END, 10, 1000});
+    /* Event 3 never ends, so it takes nothing from event 1. */
+    assert_string_equal(
+        rows_of(table_of(log, "span_summary"), "event,total_packets,self_packets,self_time_s"),
+        "1,1000,500,0.006000000 2,220,200,0.003000000 4,300,300,0.001000000");
+    assert_string_equal(rows_of(table_of(log, "thread_summary"), "count,self_packets,mpps"),
+                        "4,1000,0.100000");
+}
+
+TEST(overlap_belongs_to_the_span_that_started_later)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(0), {0, START, 0, 0});
+    for (uint32_t index = 1; index <= 100; index++)
+        PUT_MARKERS(&log, PACKET(.sequence = index), {(int)index % 2, START, index, 10ULL * index},
+                    {(int)(index + 1) % 2, END, index, 10ULL * index + 3});
+    /* A hundred spans of 13 packets, of which all but the last lose 3 to the next. */
+    assert_string_equal(rows_of(table_of(log, "span_summary"), "total_packets,self_packets"),
+                        "650,500 650,503");
+}
+
+TEST(rates_by_event_and_by_thread_follow_the_window)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.thread = 1, .counter_mask = 15), {1, START, 0},
+                {1, END, 1000, 2000000, 8000000, 5000000, 2000000},
+                {1, START, 3000, 2000000, 8000000, 5000000, 2000000},
+                {1, END, 4000, 6000000, 16000000, 14000000, 6000000});
+    PUT_MARKERS(&log, PACKET(.thread = 2, .counter_mask = 15), {1, START, 0},
+                {1, END, 2000, 2000000, 4000000, 2000000, 0});
+    const char *rates = "mpps,mips,stall_percent";
+    assert_string_equal(rows_of(table_of(log, "span_summary"), rates),
+                        "2.000000,4.000000,30.000000");
+    assert_string_equal(rows_of(table_of(log, "thread_summary"), rates),
+                        "3.000000,7.000000,37.500000 1.000000,1.000000,0.000000");
+    assert_string_equal(rows_of(table_of(log, "thread_summary --window 2.5:4.5"), "thread,mips"),
+                        "1,9.000000");
+}
+
 TEST(log_code_is_an_option)
 {
     struct bytes log = {0};
@@ -175,5 +220,8 @@ RUN_TESTS(CASE(fixture_gives_the_spans_that_its_generator_ran),
           CASE(net_packets_leave_out_calls_and_flushes),
           CASE(name_holds_for_its_whole_run_and_the_users_wins),
           CASE(summary_has_the_statistics_of_one_to_two_hundred),
-          CASE(window_keeps_spans_whole_and_sums_up_only_those), CASE(log_code_is_an_option),
+          CASE(window_keeps_spans_whole_and_sums_up_only_those),
+          CASE(self_figures_leave_out_nested_spans),
+          CASE(overlap_belongs_to_the_span_that_started_later),
+          CASE(rates_by_event_and_by_thread_follow_the_window), CASE(log_code_is_an_option),
           CASE(packets_that_cannot_be_decoded_are_reported))

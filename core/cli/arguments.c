@@ -112,6 +112,9 @@ bool dc_call_parse(struct dc_call *call, struct dc_error *error, int count, char
     call->plugin_folders = dc_allocate(error, (size_t)count * sizeof(const char *));
     uint64_t given = take_flags(call, error, count, arguments);
 
+    if (call->layout_setting)
+        call->settings.assignments[call->settings.count++] = call->layout_setting;
+
     int word = optind;
     if (word < count && strcmp(arguments[word], "help") == 0) {
         call->wants_help = true;
@@ -133,5 +136,6 @@ void dc_call_free(struct dc_call *call)
 {
     free(call->settings.assignments);
     free(call->metrics_setting);
+    free(call->layout_setting);
     free(call->plugin_folders);
 }

@@ -16,13 +16,20 @@ struct dc_call {
     struct dc_interval window;
     const char *format, *names_path, *encoding;
     struct dc_settings settings;
-    char *metrics_setting; /* one of them */
+    char *metrics_setting, *layout_setting; /* among them */
+    double fail_above_percent;              /* infinite if it is not given */
     const char **plugin_folders;
     size_t plugin_folder_count;
 };
 
 /* Options come in groups, and a command takes whole groups. */
-enum dc_option_group { DC_GENERAL = 1, DC_READING = 2, DC_WRITING = 4, DC_PRINTING = 8 };
+enum dc_option_group {
+    DC_GENERAL = 1,
+    DC_READING = 2,
+    DC_WRITING = 4,
+    DC_PRINTING = 8,
+    DC_COMPARING = 16
+};
 
 struct dc_command {
     const char *name;
@@ -33,7 +40,7 @@ struct dc_command {
 };
 
 extern const struct dc_command dc_convert_command, dc_info_command, dc_table_command,
-    dc_plugins_command;
+    dc_compare_command, dc_plugins_command;
 /* Ended by NULL. */
 extern const struct dc_command *const dc_commands[];
 

@@ -3,6 +3,8 @@
 #include "export.h"
 #include "window.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #define DEFAULT_OUTPUT_FOLDER "diagconv-out"
@@ -13,6 +15,7 @@ struct dc_call dc_default_call(void)
         .output_folder = DEFAULT_OUTPUT_FOLDER,
         .axis = DC_PACKETS,
         .window = DC_ALL_TIME,
+        .fail_above_percent = INFINITY,
         .encoding = DC_DEFAULT_ENCODING,
     };
     for (unsigned index = 0; dc_exporters[index].name; index++)
@@ -102,6 +105,23 @@ static void take_metrics(struct dc_call *call, struct dc_error *error, const cha
     take_setting(call, error, call->metrics_setting);
 }
 
+static void take_layout(struct dc_call *call, struct dc_error *error, const char *path)
+{
+    char *earlier = call->layout_setting;
+    call->layout_setting =
+        dc_format(error, "%s%s%s", earlier ? earlier : "*.layout=", earlier ? "\n" : "", path);
+    free(earlier);
+}
+
+static void take_limit(struct dc_call *call, struct dc_error *error, const char *text)
+{
+    char *end = NULL;
+    call->fail_above_percent = strtod(text, &end);
+    if (end == text || end[*end == '%'] || !isfinite(call->fail_above_percent) ||
+        call->fail_above_percent < 0)
+        dc_fail(error, "--fail-above takes a percentage, such as 2.5, not \"%s\"", text);
+}
+
 static void take_plugin_folder(struct dc_call *call, struct dc_error *error, const char *folder)
 {
     (void)error;
@@ -116,12 +136,15 @@ const struct dc_flag dc_flags[] = {
     {"to", 0, "LIST", DC_WRITING, "the outputs below, with commas between", take_exporters},
     {"axis", 0, "AXIS", DC_WRITING, "of the chart: packets (default), cycles or time", take_axis},
     {"json", 0, NULL, DC_PRINTING, "print it as JSON", SWITCH(wants_json)},
+    {"fail-above", 0, "PERCENT", DC_COMPARING, "exit with 1 if something rose by more", take_limit},
+    {"layout", 0, "FILE", DC_READING, "decode log packets as this XML file describes them",
+     take_layout},
     {"names", 0, "FILE", DC_READING, "a CSV of event ids or log codes, and their names",
      take_names},
     {"metrics", 0, "FILE", DC_READING, "a CSV of further sysMon events, metrics or cores",
      take_metrics},
     {"encoding", 0, "NAME", DC_READING,
-     "of those files, such as CP1252 (default: " DC_DEFAULT_ENCODING ")", take_encoding},
+     "of those two, such as CP1252 (default: " DC_DEFAULT_ENCODING ")", take_encoding},
     {"window", 0, "START:END", DC_READING, "keep these seconds only; either end may be left out",
      take_window},
     {"format", 0, "READER", DC_READING, "use this reader, whatever the input looks like",

@@ -56,7 +56,9 @@ void dc_print_help(const struct dc_command *command)
         if (!command || command == *each)
             fputs((*each)->examples, stdout);
     }
-    if (groups & DC_READING)
+    if (groups & DC_COMPARING)
+        puts("\nThe exit status of compare is 1 for a regression, and 2 for any trouble.");
+    if (groups & DC_READING && command != &dc_compare_command)
         puts("\nINPUT - is standard input. The exit status is 0 if every input was converted,\n"
              "1 if one was not, and 2 for a wrong call.");
 }

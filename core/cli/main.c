@@ -6,7 +6,8 @@
 #include <signal.h>
 
 const struct dc_command *const dc_commands[] = {
-    &dc_convert_command, &dc_info_command, &dc_table_command, &dc_plugins_command, NULL,
+    &dc_convert_command, &dc_info_command,    &dc_table_command,
+    &dc_compare_command, &dc_plugins_command, NULL,
 };
 
 static bool load_plugins(struct dc_plugins *plugins, struct dc_error *error,

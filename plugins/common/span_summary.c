@@ -13,29 +13,30 @@ static const struct dc_column columns[] = {
     {"total_net_packets", DC_UINT, .unit = "packets"},
     {"total_cycles", DC_UINT, .unit = "cycles"},
     {"total_time_s", DC_SECONDS, .unit = "s"},
-    {"cycles_per_packet", DC_REAL, .decimals = 6, .unit = "cycles/packet"},
+    DC_RATE_COLUMNS,
+    {"self_packets", DC_UINT, .unit = "packets"},
+    {"self_cycles", DC_UINT, .unit = "cycles"},
+    {"self_time_s", DC_SECONDS, .unit = "s"},
 };
 static const struct dc_schema schema = DC_SCHEMA("span_summary", DC_SUMMARY, columns);
 
 /* Spans are spooled by event, and within it by packets; those without any come last. */
 enum { EVENT_WORD, LACKS_PACKETS_WORD, PACKETS_WORD };
 
+static const int self_figures[] = {DC_PACKETS_COUNTER, DC_CYCLES_COUNTER, DC_TICKS_FIGURE};
+
 struct stored_span {
     struct dc_cell name;
-    uint64_t net_packets, cycles, duration_ns;
-    bool has_cycles, has_duration;
-};
-
-struct total {
-    uint64_t sum, count;
-    bool overflowed;
+    struct dc_figures figures;
+    uint64_t net_packets;
+    uint64_t self[DC_COUNT(self_figures)]; /* UINT64_MAX if unknown */
 };
 
 struct event {
     uint64_t key, count;
     struct dc_cell name;
-    struct total packets, net_packets, cycles, duration_ns;
-    double cycles_beside_packets, packets_beside_cycles;
+    struct dc_totals totals;
+    struct dc_total net_packets, self[DC_COUNT(self_figures)];
 };
 
 void dc_span_summary_open(struct dc_span_summary *summary, struct dc_host *host)
@@ -45,47 +46,32 @@ void dc_span_summary_open(struct dc_span_summary *summary, struct dc_host *host)
     summary->spool = host->wanted(host, summary->table) ? host->spool_open(host) : NULL;
 }
 
-void dc_span_summary_add(struct dc_span_summary *summary, uint32_t event, struct dc_label label,
-                         const struct dc_span_figures *figures)
+void dc_span_summary_add(struct dc_span_summary *summary, const struct dc_paired_span *span,
+                         struct dc_label label, const struct dc_figures *self)
 {
+    struct dc_cell packets = dc_span_gain(span, DC_PACKETS_COUNTER);
     const struct dc_key key = {{
-        [EVENT_WORD] = (uint64_t)event << 32 | label.number,
-        [LACKS_PACKETS_WORD] = !figures->packets.present,
-        [PACKETS_WORD] = figures->packets.as.u,
+        [EVENT_WORD] = (uint64_t)span->event << 32 | label.number,
+        [LACKS_PACKETS_WORD] = !packets.present,
+        [PACKETS_WORD] = packets.as.u,
     }};
-    const struct stored_span span = {
-        label.name,
-        figures->net_packets.as.u,
-        figures->cycles.as.u,
-        figures->duration_ns.as.u,
-        figures->cycles.present,
-        figures->duration_ns.present,
-    };
-    summary->host->spool_append(summary->spool, &key, &span, sizeof span);
-}
-
-static void add_if(bool present, struct total *total, uint64_t value)
-{
-    if (!present)
-        return;
-    total->overflowed |= __builtin_add_overflow(total->sum, value, &total->sum);
-    total->count++;
+    struct stored_span stored = {label.name, dc_figures_of(span), dc_span_net_packets(span).as.u};
+    for (size_t index = 0; index < DC_COUNT(self_figures); index++)
+        stored.self[index] = self ? self->values[self_figures[index]] : UINT64_MAX;
+    summary->host->spool_append(summary->spool, &key, &stored, sizeof stored);
 }
 
 static void add_span(struct event *event, const struct dc_item *item)
 {
     const struct stored_span *span = item->data;
-    bool has_packets = !item->key.word[LACKS_PACKETS_WORD];
-    uint64_t packets = item->key.word[PACKETS_WORD];
     event->name = span->name;
     event->count++;
-    add_if(has_packets, &event->packets, packets);
-    add_if(has_packets, &event->net_packets, span->net_packets);
-    add_if(span->has_cycles, &event->cycles, span->cycles);
-    add_if(span->has_duration, &event->duration_ns, span->duration_ns);
-    if (has_packets && span->has_cycles) {
-        event->cycles_beside_packets += (double)span->cycles;
-        event->packets_beside_cycles += (double)packets;
+    dc_totals_add(&event->totals, &span->figures);
+    if (!item->key.word[LACKS_PACKETS_WORD])
+        dc_total_add(&event->net_packets, span->net_packets);
+    for (size_t index = 0; index < DC_COUNT(self_figures); index++) {
+        if (span->figures.known >> self_figures[index] & 1)
+            dc_total_add(&event->self[index], span->self[index]);
     }
 }
 
@@ -104,17 +90,12 @@ static void total_events(struct dc_span_summary *summary, struct dc_spool *event
     }
 }
 
-static struct dc_cell sum_of(const struct total *total, uint64_t limit)
-{
-    return dc_uint_if(total->count && !total->overflowed && total->sum <= limit, total->sum);
-}
-
 /* Takes the event's spans from the replay, now that their number tells which ranks to pick. */
 static void emit_event(struct dc_span_summary *summary, const struct event *event)
 {
     enum { MIN, LOW_MIDDLE, HIGH_MIDDLE, P99, MAX, PICKS };
     struct dc_host *host = summary->host;
-    uint64_t count = event->packets.count;
+    uint64_t count = event->totals.of[DC_PACKETS_COUNTER].count;
     const uint64_t ranks[PICKS] = {1, (count + 1) / 2, count / 2 + 1, count - count / 100, count};
     uint64_t picked[PICKS] = {0};
     struct dc_item item;
@@ -126,8 +107,8 @@ static void emit_event(struct dc_span_summary *summary, const struct event *even
 
     uint32_t id = (uint32_t)(event->key >> 32);
     struct dc_id_text id_text;
-    struct dc_cell packets = sum_of(&event->packets, UINT64_MAX);
-    const struct dc_cell row[DC_COUNT(columns)] = {
+    struct dc_cell packets = dc_total_cell(&event->totals.of[DC_PACKETS_COUNTER]);
+    struct dc_cell row[DC_COUNT(columns)] = {
         dc_uint(id),
         dc_name_or_id(event->name, id, &id_text),
         dc_uint(event->count),
@@ -137,11 +118,14 @@ static void emit_event(struct dc_span_summary *summary, const struct event *even
         dc_real_if(count, ((double)picked[LOW_MIDDLE] + (double)picked[HIGH_MIDDLE]) / 2),
         dc_uint_if(count, picked[P99]),
         dc_uint_if(count, picked[MAX]),
-        sum_of(&event->net_packets, UINT64_MAX),
-        sum_of(&event->cycles, UINT64_MAX),
-        sum_of(&event->duration_ns, INT64_MAX),
-        dc_real_if(true, event->cycles_beside_packets / event->packets_beside_cycles),
+        dc_total_cell(&event->net_packets),
+        dc_total_cell(&event->totals.of[DC_CYCLES_COUNTER]),
+        dc_total_cell(&event->totals.of[DC_TICKS_FIGURE]),
     };
+    struct dc_cell *cell = row + DC_COUNT(row) - DC_COUNT(self_figures) - DC_RATES;
+    cell = dc_put_rate_cells(cell, &event->totals);
+    for (size_t index = 0; index < DC_COUNT(self_figures); index++)
+        *cell++ = dc_total_cell(&event->self[index]);
     host->emit(host, summary->table, row);
 }
 

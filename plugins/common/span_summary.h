@@ -2,12 +2,7 @@
 #ifndef DC_SPAN_SUMMARY_H
 #define DC_SPAN_SUMMARY_H
 
-#include "roster.h"
-
-/* Of one whole span. What it lacks is an empty cell. */
-struct dc_span_figures {
-    struct dc_cell packets, net_packets, cycles, duration_ns;
-};
+#include "totals.h"
 
 struct dc_span_summary {
     struct dc_host *host;
@@ -16,8 +11,9 @@ struct dc_span_summary {
 };
 
 void dc_span_summary_open(struct dc_span_summary *summary, struct dc_host *host);
-void dc_span_summary_add(struct dc_span_summary *summary, uint32_t event, struct dc_label label,
-                         const struct dc_span_figures *figures);
+/* `self` is NULL if it is unknown. */
+void dc_span_summary_add(struct dc_span_summary *summary, const struct dc_paired_span *span,
+                         struct dc_label label, const struct dc_figures *self);
 void dc_span_summary_emit(struct dc_span_summary *summary);
 void dc_span_summary_close(struct dc_span_summary *summary);
 

@@ -26,51 +26,47 @@ static const struct dc_column columns[] = {
 };
 static const struct dc_schema schema = DC_SCHEMA("spans", DC_SPANS, columns);
 
-enum status { OK, GAP, NO_START, NO_END };
 static const char *const status_names[] = {"ok", "gap", "no_start", "no_end"};
 
-/* Where one end lies on the three axes. */
-struct position {
-    uint64_t ticks;
-    uint64_t counters[DC_CYCLES_COUNTER + 1];
-};
-
-struct stored_span {
-    const struct dc_thread *thread;
-    uint32_t event;
-    uint8_t status, start_mask, end_mask, gain_mask;
-    struct position start, end;
-    uint64_t overhead;
-    uint64_t gains[DC_COUNTERS]; /* stored only up to the highest of the mask */
-};
+static void sum_up(void *context, const struct dc_paired_span *span, const struct dc_figures *self)
+{
+    struct dc_span_table *spans = context;
+    dc_span_summary_add(&spans->summary, span,
+                        dc_event_label(spans->roster, span->thread->run, span->event, true), self);
+    dc_thread_summary_add(&spans->by_thread, span->thread, self);
+}
 
 void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host)
 {
     spans->host = host;
     spans->table = host->declare(host, &schema);
+    spans->nesting = (struct dc_nesting){host, sum_up, spans};
     dc_span_summary_open(&spans->summary, host);
-    if (host->wanted(host, spans->table) || spans->summary.spool)
+    dc_thread_summary_open(&spans->by_thread, host);
+    spans->is_summed_up = spans->summary.spool || host->wanted(host, spans->by_thread.table);
+    if (host->wanted(host, spans->table) || spans->is_summed_up)
         spans->spool = host->spool_open(host);
 }
 
-static struct position position_of(const struct dc_point *point)
+static struct dc_position position_of(const struct dc_point *point)
 {
-    return (struct position){
-        point->ticks,
-        {point->counters[DC_PACKETS_COUNTER], point->counters[DC_CYCLES_COUNTER]},
-    };
+    struct dc_position position = {point->order, {[DC_TICKS_FIGURE] = point->ticks}};
+    memcpy(position.at, point->counters, DC_USER_COUNTER * sizeof *point->counters);
+    return position;
 }
 
 /* A counter that fell has no gain. One that wrapped at 2^64 has. */
-static void measure(struct stored_span *span, const struct dc_point *start,
+static void measure(struct dc_paired_span *span, const struct dc_point *start,
                     const struct dc_point *end)
 {
-    span->status = start->gaps == end->gaps ? OK : GAP;
+    span->status = start->gaps == end->gaps ? DC_SPAN_OK : DC_SPAN_GAP;
     span->overhead = end->overhead - start->overhead;
     for (unsigned mask = start->counter_mask & end->counter_mask; mask; mask &= mask - 1) {
         int counter = __builtin_ctz(mask);
-        span->gains[counter] = end->counters[counter] - start->counters[counter];
-        span->gain_mask |= (uint8_t)((span->gains[counter] <= INT64_MAX) << counter);
+        uint64_t gain = end->counters[counter] - start->counters[counter];
+        span->gain_mask |= (uint8_t)((gain <= INT64_MAX) << counter);
+        if (counter >= DC_USER_COUNTER)
+            span->user_gains[counter - DC_USER_COUNTER] = gain;
     }
 }
 
@@ -78,7 +74,8 @@ void dc_span_table_add(void *context, const struct dc_point *start, const struct
 {
     struct dc_span_table *spans = context;
     const struct dc_point *first = start ? start : end;
-    struct stored_span span = {first->thread, first->event, start ? NO_END : NO_START};
+    struct dc_paired_span span = {first->thread, first->event,
+                                  start ? DC_SPAN_NO_END : DC_SPAN_NO_START};
     if (start) {
         span.start = position_of(start);
         span.start_mask = start->counter_mask;
@@ -91,42 +88,21 @@ void dc_span_table_add(void *context, const struct dc_point *start, const struct
         measure(&span, start, end);
     const struct dc_key key = {{first->thread->run->index, first->ticks, first->order}};
     spans->host->spool_append(spans->spool, &key, &span,
-                              offsetof(struct stored_span, gains) +
-                                  dc_counter_bytes(span.gain_mask));
+                              span.gain_mask >> DC_USER_COUNTER
+                                  ? sizeof span
+                                  : offsetof(struct dc_paired_span, user_gains));
 }
 
-static struct dc_cell gain_of(const struct stored_span *span, int counter)
+static struct dc_cell time_if(bool present, const struct dc_run *run, const struct dc_position *end)
 {
-    return dc_counter_cell(span->gains, span->gain_mask, counter);
+    return present ? dc_time_between(run, run->first_ticks, end->at[DC_TICKS_FIGURE])
+                   : dc_time(DC_NO_TIME);
 }
 
-static struct dc_cell time_if(bool present, const struct dc_run *run, uint64_t from, uint64_t to)
+static void emit_span(struct dc_span_table *spans, const struct dc_paired_span *span)
 {
-    return dc_time(present && to >= from ? dc_ticks_ns(run, to - from) : DC_NO_TIME);
-}
-
-static struct dc_span_figures figures_of(const struct stored_span *span)
-{
-    struct dc_cell packets = gain_of(span, DC_PACKETS_COUNTER);
-    return (struct dc_span_figures){
-        packets,
-        dc_uint_if(packets.present,
-                   packets.as.u > span->overhead ? packets.as.u - span->overhead : 0),
-        gain_of(span, DC_CYCLES_COUNTER),
-        time_if(span->status <= GAP, span->thread->run, span->start.ticks, span->end.ticks),
-    };
-}
-
-static void emit_span(struct dc_span_table *spans, const struct dc_roster *roster,
-                      const struct stored_span *span)
-{
-    struct dc_host *host = spans->host;
     const struct dc_run *run = span->thread->run;
-    struct dc_span_figures figures = figures_of(span);
-    struct dc_cell start_s =
-        time_if(span->status != NO_START, run, run->first_ticks, span->start.ticks);
-    struct dc_cell end_s = time_if(span->status != NO_END, run, run->first_ticks, span->end.ticks);
-    struct dc_label label = dc_event_label(roster, run, span->event, false);
+    struct dc_label label = dc_event_label(spans->roster, run, span->event, false);
     struct dc_id_text id_text;
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_uint(run->id),
@@ -134,45 +110,49 @@ static void emit_span(struct dc_span_table *spans, const struct dc_roster *roste
         dc_uint(span->event),
         dc_name_or_id(label.name, span->event, &id_text),
         dc_text(status_names[span->status]),
-        start_s,
-        figures.duration_ns,
-        dc_counter_cell(span->start.counters, span->start_mask, DC_PACKETS_COUNTER),
-        dc_counter_cell(span->end.counters, span->end_mask, DC_PACKETS_COUNTER),
-        figures.packets,
-        figures.net_packets,
-        figures.cycles,
-        end_s,
-        dc_counter_cell(span->start.counters, span->start_mask, DC_CYCLES_COUNTER),
-        dc_counter_cell(span->end.counters, span->end_mask, DC_CYCLES_COUNTER),
-        gain_of(span, DC_INSTRUCTIONS_COUNTER),
-        gain_of(span, DC_STALLS_COUNTER),
-        gain_of(span, DC_USER_COUNTER),
-        gain_of(span, DC_USER_COUNTER + 1),
-        gain_of(span, DC_USER_COUNTER + 2),
-        gain_of(span, DC_USER_COUNTER + 3),
+        time_if(span->status != DC_SPAN_NO_START, run, &span->start),
+        dc_span_duration(span),
+        dc_counter_cell(span->start.at, span->start_mask, DC_PACKETS_COUNTER),
+        dc_counter_cell(span->end.at, span->end_mask, DC_PACKETS_COUNTER),
+        dc_span_gain(span, DC_PACKETS_COUNTER),
+        dc_span_net_packets(span),
+        dc_span_gain(span, DC_CYCLES_COUNTER),
+        time_if(span->status != DC_SPAN_NO_END, run, &span->end),
+        dc_counter_cell(span->start.at, span->start_mask, DC_CYCLES_COUNTER),
+        dc_counter_cell(span->end.at, span->end_mask, DC_CYCLES_COUNTER),
+        dc_span_gain(span, DC_INSTRUCTIONS_COUNTER),
+        dc_span_gain(span, DC_STALLS_COUNTER),
+        dc_span_gain(span, DC_USER_COUNTER),
+        dc_span_gain(span, DC_USER_COUNTER + 1),
+        dc_span_gain(span, DC_USER_COUNTER + 2),
+        dc_span_gain(span, DC_USER_COUNTER + 3),
         span->thread->name,
     };
-    bool is_in_window = host->emit(host, spans->table, row);
-    if (is_in_window && span->status == OK) {
-        if (!label.name.present)
-            label = dc_event_label(roster, run, span->event, true);
-        dc_span_summary_add(&spans->summary, span->event, label, &figures);
-    }
+    bool is_in_window = spans->host->emit(spans->host, spans->table, row);
+    if (spans->is_summed_up && span->status <= DC_SPAN_GAP)
+        dc_nesting_add(&spans->nesting, span, is_in_window && span->status == DC_SPAN_OK);
 }
 
 void dc_span_table_emit(struct dc_span_table *spans, const struct dc_roster *roster)
 {
     struct dc_host *host = spans->host;
+    spans->roster = roster;
+    if (!dc_nesting_open(&spans->nesting, roster->thread_count))
+        return;
     host->spool_replay(spans->spool);
     for (struct dc_item item; host->spool_next(spans->spool, &item);)
-        emit_span(spans, roster, item.data);
+        emit_span(spans, item.data);
+    dc_nesting_finish(&spans->nesting);
     host->spool_close(spans->spool);
     spans->spool = NULL;
     dc_span_summary_emit(&spans->summary);
+    dc_thread_summary_emit(&spans->by_thread, roster);
 }
 
 void dc_span_table_close(struct dc_span_table *spans)
 {
     spans->host->spool_close(spans->spool);
+    dc_nesting_free(&spans->nesting);
     dc_span_summary_close(&spans->summary);
+    dc_thread_summary_close(&spans->by_thread);
 }

@@ -1,15 +1,21 @@
-/* The table `spans`, in order of their starts, run after run. It feeds the summary. */
+/* The table `spans`, in order of their starts, run after run. It feeds the summaries. */
 #ifndef DC_SPAN_TABLE_H
 #define DC_SPAN_TABLE_H
 
+#include "nesting.h"
 #include "pairing.h"
 #include "span_summary.h"
+#include "thread_summary.h"
 
 struct dc_span_table {
     struct dc_host *host;
     struct dc_table *table;
     struct dc_span_summary summary;
-    struct dc_spool *spool; /* NULL if neither table is wanted */
+    struct dc_thread_summary by_thread;
+    struct dc_nesting nesting;
+    const struct dc_roster *roster; /* while emitting */
+    bool is_summed_up;
+    struct dc_spool *spool; /* NULL if none of the tables is wanted */
 };
 
 void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host);

@@ -29,8 +29,7 @@ static bool advance(const struct dc_recording *recording, struct dc_marker *mark
     for (unsigned mask = marker->counter_mask; mask; mask &= mask - 1) {
         int counter = __builtin_ctz(mask);
         uint64_t gain = marker->counters[counter] - thread->counters[counter];
-        if (recording->counters_are_32_bits)
-            gain = (uint32_t)gain;
+        gain &= UINT64_MAX >> recording->missing_bits[counter];
         rose &= gain <= INT64_MAX || !thread->counters[counter];
         marker->counters[counter] = thread->counters[counter] += gain;
     }
@@ -62,7 +61,7 @@ static void pair(struct dc_timeline *timeline, const struct dc_thread *thread,
         .event = marker->event,
         .is_start = marker->type == DC_MARKER_START,
         .counter_mask = marker->counter_mask,
-        .gaps = thread->gaps,
+        .gaps = thread->gaps + timeline->gaps,
         .overhead = thread->overhead,
         .order = timeline->marker_count,
         .ticks = marker->ticks,

@@ -9,9 +9,9 @@
 struct dc_recording {
     struct dc_thread *thread; /* from the roster; add to its `gaps` where markers are missing */
     uint32_t ticks_per_second;
-    bool counters_are_32_bits;
-    uint32_t call_packets; /* what one marker costs */
-    uint64_t offset;       /* for problems */
+    uint8_t missing_bits[DC_COUNTERS]; /* by which a counter is narrower than 64 */
+    uint32_t call_packets;             /* what one marker costs */
+    uint64_t offset;                   /* for problems */
 };
 
 struct dc_timeline {
@@ -20,6 +20,7 @@ struct dc_timeline {
     struct dc_marker_table markers;
     struct dc_span_table spans;
     uint64_t marker_count;
+    uint32_t gaps; /* add to it where markers of any thread may be missing */
 };
 
 /* The timeline must be zeroed, and stay where it is. */

@@ -129,13 +129,14 @@ static bool take_name(struct dc_host *host, struct packet *packet,
 
 static void take_entries(struct dc_host *host, struct packet *packet, struct dc_thread *thread)
 {
-    const struct dc_recording recording = {
+    struct dc_recording recording = {
         .thread = thread,
         .ticks_per_second = packet->header.ticks_per_second,
-        .counters_are_32_bits = packet->header.counter_bits == 32,
         .call_packets = packet->header.call_packets,
         .offset = packet->record->offset,
     };
+    memset(recording.missing_bits, packet->header.counter_bits == 32 ? 32 : 0,
+           sizeof recording.missing_bits);
     bool holds_markers = packet->header.kind == DC_PACKET_OF_MARKERS;
     size_t left = packet->entries.left;
     for (size_t index = 0; index < packet->header.entries; index++) {

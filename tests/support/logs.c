@@ -80,6 +80,8 @@ void put_markers(struct bytes *log, struct marker_packet packet, const struct ma
         put_number(&payload, CLOCK_KHZ, 8);
         put_number(&payload, marker->packets, mask_of(packet) & 1 ? 8 : 0);
         put_number(&payload, marker->cycles, mask_of(packet) & 2 ? 8 : 0);
+        put_number(&payload, marker->instructions, mask_of(packet) & 4 ? 8 : 0);
+        put_number(&payload, marker->stall_cycles, mask_of(packet) & 8 ? 8 : 0);
     }
     put_bytes(log, record(MARKER_CODE, STAMP(packet.sequence), payload));
 }

@@ -17,7 +17,7 @@ enum { START = 1, END = 2, INSTANT = 3, FLUSH = -1 };
 
 struct marker {
     int event, type;
-    uint64_t ticks, packets, cycles;
+    uint64_t ticks, packets, cycles, instructions, stall_cycles;
 };
 
 /* Left at zero, the last three mean 1000 ticks a second, packets and cycles, and 64 bits. */

@@ -1,6 +1,6 @@
 #include "row.h"
 
-int column_named(const struct dc_table *table, const char *name)
+int dc_column_named(const struct dc_table *table, const char *name)
 {
     for (size_t index = 0; table && index < table->column_count; index++) {
         if (strcmp(table->columns[index].name, name) == 0)
@@ -9,13 +9,13 @@ int column_named(const struct dc_table *table, const char *name)
     return DC_NO_COLUMN;
 }
 
-struct dc_cell cell_named(struct row row, const char *name)
+struct dc_cell dc_cell_named(struct dc_row row, const char *name)
 {
-    int column = column_named(row.table, name);
+    int column = dc_column_named(row.table, name);
     return column == DC_NO_COLUMN ? dc_text(NULL) : row.cells[column];
 }
 
-double number_at(struct row row, int column)
+double dc_number_at(struct dc_row row, int column)
 {
     if (column == DC_NO_COLUMN || !row.cells[column].present)
         return 0;
@@ -26,17 +26,17 @@ double number_at(struct row row, int column)
     return type == DC_SECONDS ? (double)cell->as.i / 1e9 : (double)cell->as.u;
 }
 
-double number_named(struct row row, const char *name)
+double dc_number_named(struct dc_row row, const char *name)
 {
-    return number_at(row, column_named(row.table, name));
+    return dc_number_at(row, dc_column_named(row.table, name));
 }
 
-bool is_table(const struct dc_table *table, const char *name)
+bool dc_is_table(const struct dc_table *table, const char *name)
 {
     return strcmp(table->name, name) == 0;
 }
 
-bool cell_is(struct dc_cell cell, const char *text)
+bool dc_cell_is(struct dc_cell cell, const char *text)
 {
     return cell.present && cell.length == strlen(text) && !memcmp(cell.as.text, text, cell.length);
 }

@@ -1,0 +1,23 @@
+/* A row of a table, read by the names of its columns. */
+#ifndef DC_ROW_H
+#define DC_ROW_H
+
+#include "table.h"
+
+struct dc_row {
+    const struct dc_table *table; /* may be NULL */
+    const struct dc_cell *cells;
+};
+
+/* DC_NO_COLUMN if there is none. */
+int dc_column_named(const struct dc_table *table, const char *name);
+/* An empty cell if there is no such column. Too slow for each sample. */
+struct dc_cell dc_cell_named(struct dc_row row, const char *name);
+/* Seconds for DC_SECONDS, and 0 for an empty cell. */
+double dc_number_at(struct dc_row row, int column);
+double dc_number_named(struct dc_row row, const char *name);
+
+bool dc_is_table(const struct dc_table *table, const char *name);
+bool dc_cell_is(struct dc_cell cell, const char *text);
+
+#endif

@@ -1,0 +1,66 @@
+#include "thread_summary.h"
+
+static const struct dc_column columns[] = {
+    {"run", DC_UINT},
+    {"thread", DC_UINT},
+    {"thread_name", DC_TEXT},
+    {"count", DC_UINT},
+    {"self_packets", DC_UINT, .unit = "packets"},
+    {"self_cycles", DC_UINT, .unit = "cycles"},
+    {"self_instructions", DC_UINT, .unit = "instructions"},
+    {"self_stall_cycles", DC_UINT, .unit = "cycles"},
+    {"self_time_s", DC_SECONDS, .unit = "s"},
+    DC_RATE_COLUMNS,
+};
+static const struct dc_schema schema = DC_SCHEMA("thread_summary", DC_SUMMARY, columns);
+
+struct thread_totals {
+    uint64_t count;
+    bool is_unknown;
+    struct dc_totals self;
+};
+
+void dc_thread_summary_open(struct dc_thread_summary *summary, struct dc_host *host)
+{
+    summary->host = host;
+    summary->table = host->declare(host, &schema);
+}
+
+void dc_thread_summary_add(struct dc_thread_summary *summary, const struct dc_thread *thread,
+                           const struct dc_figures *self)
+{
+    const uint32_t *key = &thread->index;
+    struct thread_totals *totals = dc_map_find(&summary->totals, key, sizeof *key);
+    if (!totals)
+        totals = dc_map_add(summary->host, &summary->totals, key, sizeof *key, sizeof *totals);
+    if (!totals)
+        return;
+    totals->count++;
+    totals->is_unknown |= !self;
+    if (self)
+        dc_totals_add(&totals->self, self);
+}
+
+void dc_thread_summary_emit(struct dc_thread_summary *summary, const struct dc_roster *roster)
+{
+    for (const struct dc_thread *thread = NULL; (thread = dc_map_next(&roster->threads, thread));) {
+        const struct thread_totals *totals =
+            dc_map_find(&summary->totals, &thread->index, sizeof thread->index);
+        if (!totals)
+            continue;
+        struct dc_cell row[DC_COUNT(columns)] = {dc_uint(thread->run->id), dc_uint(thread->id),
+                                                 thread->name, dc_uint(totals->count)};
+        struct dc_cell *cell = row + 4;
+        if (!totals->is_unknown) {
+            for (int figure = 0; figure < DC_FIGURES; figure++)
+                *cell++ = dc_total_cell(&totals->self.of[figure]);
+            dc_put_rate_cells(cell, &totals->self);
+        }
+        summary->host->emit(summary->host, summary->table, row);
+    }
+}
+
+void dc_thread_summary_close(struct dc_thread_summary *summary)
+{
+    dc_map_clear(&summary->totals);
+}

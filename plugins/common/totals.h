@@ -1,0 +1,41 @@
+/* Exact sums of spans' figures, and the rates between them. */
+#ifndef DC_TOTALS_H
+#define DC_TOTALS_H
+
+#include "span.h"
+
+/* Of one span, with time in nanoseconds. */
+struct dc_figures {
+    uint64_t values[DC_FIGURES];
+    uint64_t known; /* a bit for each */
+};
+
+struct dc_total {
+    uint64_t sum, count;
+    bool overflowed;
+};
+
+enum { DC_RATES = 4 };
+
+struct dc_totals {
+    struct dc_total of[DC_FIGURES];
+    double dividends[DC_RATES], divisors[DC_RATES]; /* of the spans that have both */
+};
+
+/* clang-format off */
+#define DC_RATE_COLUMNS \
+    {"cycles_per_packet", DC_REAL, .decimals = 6, .unit = "cycles/packet"}, \
+    {"mpps", DC_REAL, .decimals = 6, .unit = "Mpackets/s"}, \
+    {"mips", DC_REAL, .decimals = 6, .unit = "Minstructions/s"}, \
+    {"stall_percent", DC_REAL, .decimals = 6, .unit = "%"}
+/* clang-format on */
+
+struct dc_figures dc_figures_of(const struct dc_paired_span *span);
+void dc_total_add(struct dc_total *total, uint64_t value);
+void dc_totals_add(struct dc_totals *totals, const struct dc_figures *figures);
+/* Empty if nothing was added, or the sum has more than 63 bits. */
+struct dc_cell dc_total_cell(const struct dc_total *total);
+/* Returns the cell after its last. */
+struct dc_cell *dc_put_rate_cells(struct dc_cell *cell, const struct dc_totals *totals);
+
+#endif

@@ -1,0 +1,133 @@
+#include "markers.h"
+
+static const struct dc_problem unknown_type = {
+    "unknown_layout_marker",
+    "a marker's type is none that its layout lists, or it lacks its event"};
+
+static const char *const type_names[MARKER_TYPES] = {"start", "end", "instant"};
+
+/* Either the marker always is of one type, or a field says which. */
+static void compile_type(const struct scope *scope, const xmlNode *element,
+                         struct marker_step *step)
+{
+    bool has_values = false;
+    for (int type = 0; type < MARKER_TYPES; type++) {
+        step->type_values[type] = compile_amount(scope, element, type_names[type]);
+        has_values |= step->type_values[type].is_given;
+    }
+    for (int type = 0; type < MARKER_TYPES && !has_values; type++) {
+        if (attribute_is(element, "type", type_names[type])) {
+            step->type.is_given = step->type_values[type].is_given = true;
+            return;
+        }
+    }
+    step->type = compile_amount(scope, element, "type");
+    if (!has_values)
+        refuse(scope->document, element,
+               "say which values of its type are start, end and instant, as in start=\"0\"");
+}
+
+struct marker_step *compile_marker(const struct scope *scope, const xmlNode *element)
+{
+    static const char *const counters[DC_COUNTERS] = {"packets",      "cycles", "instructions",
+                                                      "stall-cycles", "user-0", "user-1",
+                                                      "user-2",       "user-3"};
+    struct marker_step *step = allocate(scope->document, sizeof *step);
+    if (!step)
+        return NULL;
+    struct program *program = scope->document->program;
+    program->has_markers = program->layouts->has_markers = true;
+    compile_type(scope, element, step);
+    step->event = compile_amount(scope, element, "event");
+    step->thread = compile_amount(scope, element, "thread");
+    step->run = compile_amount(scope, element, "run");
+    step->ticks = compile_amount(scope, element, "ticks");
+    step->ticks_per_second = compile_amount(scope, element, "ticks-per-second");
+    step->clock_khz = compile_amount(scope, element, "clock-khz");
+    step->value = compile_amount(scope, element, "value");
+    step->call_packets = compile_amount(scope, element, "call-packets");
+    for (int counter = 0; counter < DC_COUNTERS; counter++)
+        step->counters[counter] = compile_amount(scope, element, counters[counter]);
+    step->name = compile_reference(scope, element, "name");
+    if (step->ticks.is_given != step->ticks_per_second.is_given ||
+        step->ticks_per_second.number > UINT32_MAX)
+        refuse(scope->document, element, "ticks needs ticks-per-second, of up to 4294967295");
+    return step;
+}
+
+/* All threads read one clock, so a narrow one is taken to be nearest to its latest reading. */
+static uint64_t unwrapped_ticks(struct marking *marking, const struct slot *ticks)
+{
+    int missing = 64 - ticks->bits;
+    int64_t step = (int64_t)((ticks->raw - marking->latest_ticks) << missing) >> missing;
+    if (marking->has_ticks)
+        return marking->latest_ticks += (uint64_t)step;
+    marking->has_ticks = true;
+    /* One turn ahead, so that an earlier marker of another thread does not fall below zero. */
+    return marking->latest_ticks = ticks->raw + (missing ? 1ULL << ticks->bits : 0);
+}
+
+/* With no clock of its own, a marker has the time of its packet. */
+static void read_time(struct marking *marking, const struct marker_step *step,
+                      const struct dc_record *record, struct dc_recording *recording,
+                      struct dc_marker *marker)
+{
+    if (is_known(step->ticks)) {
+        marker->ticks = unwrapped_ticks(marking, step->ticks.field);
+        recording->ticks_per_second = (uint32_t)value_of(step->ticks_per_second);
+    } else {
+        marker->ticks = record->utc_us >= 0 && record->time_ns != DC_NO_TIME
+                            ? (uint64_t)record->utc_us
+                            : marking->latest_us;
+        marking->latest_us = marker->ticks;
+        recording->ticks_per_second = 1000000;
+    }
+}
+
+static void read_counters(const struct marker_step *step, struct dc_recording *recording,
+                          struct dc_marker *marker)
+{
+    for (int counter = 0; counter < DC_COUNTERS; counter++) {
+        const struct slot *field = step->counters[counter].field;
+        if (!field || !field->cell.present)
+            continue;
+        marker->counter_mask |= (uint8_t)(1 << counter);
+        marker->counters[counter] = field->raw;
+        recording->missing_bits[counter] = (uint8_t)(64 - field->bits);
+    }
+}
+
+static void take_name(struct dc_roster *roster, const struct dc_thread *thread, enum dc_named what,
+                      uint32_t id, const struct slot *field)
+{
+    if (field && field->cell.present && field->is_named)
+        dc_roster_name(roster, thread->run, what, id, field->cell);
+}
+
+void add_marker(struct marking *marking, const struct marker_step *step,
+                const struct dc_record *record)
+{
+    struct dc_roster *roster = &marking->timeline.roster;
+    int type = 0;
+    while (type < MARKER_TYPES && !(step->type_values[type].is_given &&
+                                    step->type_values[type].number == value_of(step->type)))
+        type++;
+    if (type == MARKER_TYPES || !is_known(step->type) || !is_known(step->event)) {
+        roster->host->report(roster->host, &unknown_type, record->offset, 1, 0);
+        return;
+    }
+    struct dc_recording recording = {
+        dc_roster_thread(roster, (uint32_t)value_of(step->run), (uint32_t)value_of(step->thread)),
+        .call_packets = (uint32_t)value_of(step->call_packets), .offset = record->offset};
+    struct dc_marker marker = {(uint32_t)value_of(step->event), (enum dc_marker_type)type,
+                               .clock_khz = (uint32_t)value_of(step->clock_khz),
+                               .value = (uint32_t)value_of(step->value)};
+    if (!recording.thread)
+        return;
+    read_time(marking, step, record, &recording, &marker);
+    read_counters(step, &recording, &marker);
+    take_name(roster, recording.thread, DC_EVENT_NAME, marker.event,
+              step->name ? step->name : step->event.field);
+    take_name(roster, recording.thread, DC_THREAD_NAME, recording.thread->id, step->thread.field);
+    dc_timeline_add(&marking->timeline, &recording, &marker);
+}

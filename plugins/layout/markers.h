@@ -1,0 +1,19 @@
+/* A firmware's own markers: <marker> elements, and what they give the timeline. */
+#ifndef LAYOUT_MARKERS_H
+#define LAYOUT_MARKERS_H
+
+#include "fields.h"
+#include "timeline.h"
+
+struct marking {
+    struct dc_timeline timeline;
+    uint64_t latest_ticks, latest_us;
+    bool has_ticks;
+};
+
+struct marker_step *compile_marker(const struct scope *scope, const xmlNode *element);
+/* From the fields as they stand now. */
+void add_marker(struct marking *marking, const struct marker_step *step,
+                const struct dc_record *record);
+
+#endif
