@@ -5,10 +5,11 @@ import tempfile
 from pathlib import Path
 
 import markers
+import marking
 import profiles
 from measure import Setup
 
-BENCHMARKS = {"markers": markers.run, "profiles": profiles.run}
+BENCHMARKS = {"markers": markers.run, "marking": marking.run, "profiles": profiles.run}
 
 
 def main() -> None:

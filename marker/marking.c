@@ -33,10 +33,12 @@ __attribute__((noinline)) static bool flush(struct dcm_thread *thread, enum flus
         return false;
     bool is_empty = dcm_empty_buffer(thread);
     if (is_empty) {
+        /* NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): dcm_open saw to read_counters */
         if (thread->port.counters & DCM_PACKETS)
             start[FIRST_COUNTER_WORD] -= (uint64_t)(int64_t)thread->extra_flush_packets[cause];
         for (size_t word = 0; word < thread->entry_words; word++)
             thread->next[word] = start[word];
+        /* NOLINTEND(clang-analyzer-core.uninitialized.Assign) */
         thread->next += thread->entry_words;
         append(thread, FLUSH_EVENT, DC_ENTRY_END, 0);
     }

@@ -20,7 +20,7 @@ function(add_plugin name)
     add_dependencies(dc_plugins plugin_${name})
 endfunction()
 
-add_plugin(diag diag.c log_codes.c message_text.c)
+add_plugin(diag commands.c diag.c log_codes.c message_text.c)
 add_plugin(dlf dlf.c framing.c probe.c)
 add_plugin(island island.c)
 add_plugin(layout compile.c document.c fields.c layout.c markers.c walk.c)

@@ -83,6 +83,14 @@ TEST(replies_and_empty_frames_are_no_damage)
                         "0x10,1 0x60,1 0x73,1");
 }
 
+TEST(window_reaches_the_count_of_commands)
+{
+    /* Records 3 to 12 of one each 100 ms, and the event and message that follow record 9. */
+    struct sheet commands =
+        table_of(read_file(FIXTURE("modem.qmdl")), "diag_commands --window 0:0.95");
+    assert_string_equal(rows_of(commands, "command,count"), "0x10,10 0x60,1 0x79,1");
+}
+
 TEST(bad_cut_and_encrypted_frames_are_counted)
 {
     struct bytes stream = LITERAL("tail~");
@@ -164,7 +172,7 @@ TEST(message_cut_short_is_reported)
 
 RUN_TESTS(CASE(stream_holds_the_same_packets_as_its_dlf), CASE(markers_decode_alike_from_a_stream),
           CASE(wrapped_packet_may_hold_several_records), CASE(qmdl2_header_is_no_damage),
-          CASE(replies_and_empty_frames_are_no_damage),
+          CASE(replies_and_empty_frames_are_no_damage), CASE(window_reaches_the_count_of_commands),
           CASE(bad_cut_and_encrypted_frames_are_counted), CASE(events_have_payloads_of_every_size),
           CASE(short_time_is_completed_from_the_event_before),
           CASE(text_message_gives_all_its_fields), CASE(integers_are_formatted_as_printf_does),

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_OPEN_SPANS = 1 << 15, FIRST_CAPACITY = 2 };
+enum { MOST_OPEN_SPANS = 1 << 16, FIRST_CAPACITY = 2 };
 
 struct open_span {
     struct dc_paired_span span;
@@ -19,7 +19,6 @@ struct dc_span_stack {
 
 static void hand_over(struct dc_nesting *nesting, const struct open_span *open)
 {
-    nesting->open_count--;
     if (!open->is_wanted)
         return;
     struct dc_figures self = dc_figures_of(&open->span);
@@ -73,7 +72,7 @@ static bool make_room(struct dc_nesting *nesting, struct dc_span_stack *stack)
 {
     if (stack->count < stack->capacity)
         return true;
-    if (nesting->open_count >= MOST_OPEN_SPANS)
+    if (nesting->grown_by + stack->capacity > MOST_OPEN_SPANS && stack->capacity)
         return false;
     sweep(nesting, stack);
     if (stack->count < stack->capacity / 2)
@@ -87,6 +86,7 @@ static bool make_room(struct dc_nesting *nesting, struct dc_span_stack *stack)
         stack->next_in_use = nesting->in_use;
         nesting->in_use = stack;
     }
+    nesting->grown_by += stack->capacity;
     stack->spans = spans;
     stack->capacity = capacity;
     return true;
@@ -107,9 +107,7 @@ void dc_nesting_add(struct dc_nesting *nesting, const struct dc_paired_span *spa
     advance(nesting, stack, &span->start);
     struct open_span open = {.is_wanted = is_wanted};
     memcpy(&open.span, span, offsetof(struct dc_paired_span, user_gains));
-    bool has_room = make_room(nesting, stack);
-    nesting->open_count++;
-    if (has_room) {
+    if (make_room(nesting, stack)) {
         stack->spans[stack->count++] = open;
         return;
     }
@@ -128,6 +126,7 @@ void dc_nesting_finish(struct dc_nesting *nesting)
         nesting->in_use = stack->next_in_use;
         *stack = (struct dc_span_stack){0};
     }
+    nesting->grown_by = 0;
 }
 
 void dc_nesting_free(struct dc_nesting *nesting)

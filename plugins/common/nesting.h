@@ -16,7 +16,7 @@ struct dc_nesting {
     struct dc_span_stack *stacks; /* by the threads' index */
     struct dc_span_stack *in_use;
     const struct dc_run *run;
-    size_t open_count;
+    size_t grown_by; /* spans that the run's stacks have made room for */
 };
 
 /* Once the first three fields are set. Returns false if the conversion has failed. */

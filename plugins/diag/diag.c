@@ -1,4 +1,5 @@
 /* Lists a DIAG log's packets, events and messages. */
+#include "commands.h"
 #include "diag_log.h"
 #include "log_codes.h"
 #include "message_text.h"
@@ -53,6 +54,7 @@ static const struct dc_problem malformed_message = {"malformed_message",
 
 struct diag {
     struct dc_table *logs, *events, *messages;
+    struct commands commands;
     struct message_text text, arguments;
 };
 
@@ -144,6 +146,7 @@ static void decode_message(struct dc_host *host, struct diag *diag, const struct
 
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
+    count_command(&((struct diag *)host->state)->commands, host, record);
     if (record->code < DC_DIAG_EVENT)
         decode_log(host, host->state, record);
     else if (record->code < DC_DIAG_PACKET)
@@ -152,6 +155,11 @@ static void decode(struct dc_host *host, const struct dc_record *record)
         decode_message(host, host->state, record);
 }
 
+static void finish(struct dc_host *host)
+{
+    emit_command_counts(host, &((struct diag *)host->state)->commands);
+}
+
 DC_PLUGIN(.name = "diag", .version = DC_VERSION,
           .description = "lists log packets, events and messages", .family = "diag",
-          .state_size = sizeof(struct diag), .start = start, .decode = decode);
+          .state_size = sizeof(struct diag), .start = start, .decode = decode, .finish = finish);

@@ -9,9 +9,11 @@
 
 enum { MAX_TABLES = 200, MAX_CASE_VALUES = 4096 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `child` */
 #define EACH_CHILD(child, element)                                                                 \
     for (xmlNode *child = xmlFirstElementChild(element); (child) && !scope->document->failed;      \
          (child) = xmlNextElementSibling(child))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static struct step *compile_items(const struct scope *scope, xmlNode *parent);
 

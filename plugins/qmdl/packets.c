@@ -92,43 +92,16 @@ void split_packet(struct dc_host *host, struct packet_splitter *splitter, struct
         report_leftover(host, &record, length);
         return;
     }
-    splitter->packets_by_command[command]++;
     bool holds_events = packet.left > 2; /* else it is the reply to a command of the same number */
-    if (command == DC_COMMAND_LOG)
+    if (command == DC_COMMAND_LOG) {
         split_logs(host, record, packet);
-    else if (command == DC_COMMAND_EVENTS && holds_events)
+    } else if (command == DC_COMMAND_EVENTS && holds_events) {
         split_events(host, splitter, record, packet);
-    else
+    } else {
         pass_whole(host, record, command, packet);
-}
-
-void emit_command_counts(struct dc_host *host, const struct packet_splitter *splitter)
-{
-    static const struct dc_column columns[] = {
-        {"command", DC_TEXT},
-        {"name", DC_TEXT},
-        {"count", DC_UINT},
-    };
-    static const struct dc_schema schema = DC_SCHEMA("diag_commands", DC_SUMMARY, columns);
-    static const char *const names[256] = {
-        [DC_COMMAND_LOG] = "log packet",
-        [DC_COMMAND_EVENTS] = "event report",
-        [DC_COMMAND_TEXT] = "text message",
-        [DC_COMMAND_HASHED] = "hashed message",
-        [DC_COMMAND_HASHED_4] = "hashed message, version 4",
-        [DC_COMMAND_ENCRYPTED] = "encrypted log packet",
-    };
-    static const char digits[] = "0123456789ABCDEF";
-
-    struct dc_table *table = host->declare(host, &schema);
-    for (size_t command = 0; command < DC_COUNT(names); command++) {
-        const char hex[] = {'0', 'x', digits[command >> 4], digits[command & 15]};
-        const struct dc_cell row[] = {
-            dc_data(hex, sizeof hex),
-            dc_text(names[command] ? names[command] : "reply"),
-            dc_uint(splitter->packets_by_command[command]),
-        };
-        if (splitter->packets_by_command[command])
-            host->emit(host, table, row);
+        return;
     }
+    record.code = DC_DIAG_PACKET + command;
+    record.payload = packet.at;
+    host->dispatch(host, &record);
 }

@@ -1,4 +1,4 @@
-/* Splits DIAG packets into records: one for each log record, each event, and each other packet. */
+/* Splits DIAG packets into records: one for each log record, each event, and each packet. */
 #ifndef QMDL_PACKETS_H
 #define QMDL_PACKETS_H
 
@@ -7,13 +7,11 @@
 #include <diagconv/plugin.h>
 
 struct packet_splitter {
-    uint64_t packets_by_command[256];
     uint64_t event_stamp; /* the latest, which completes short ones */
     bool has_event_stamp;
 };
 
 void split_packet(struct dc_host *host, struct packet_splitter *splitter, struct dc_cursor packet,
                   uint64_t offset);
-void emit_command_counts(struct dc_host *host, const struct packet_splitter *splitter);
 
 #endif

@@ -182,7 +182,6 @@ static void read_qmdl(struct dc_host *host)
 
     while ((window = host->peek(host, window_bytes)).length)
         host->consume(host, take_frames(host, window, window.length < window_bytes));
-    emit_command_counts(host, &qmdl->splitter);
 }
 
 DC_PLUGIN(.name = "qmdl", .version = DC_VERSION,

@@ -8,6 +8,7 @@ enum { MAX_SINGLE_SPANS = 5000, MAX_BINS = 90000, MAX_MARKS = 1500 };
 enum { BAR_TOP = 4, BAR_HEIGHT = 16, MAX_DEPTH = 3, DEPTH_INSET = 4, MARK_WIDTH = 8 };
 static const double thinnest_bar = 0.5;
 static const double thinnest_doubtful_bar = 3;
+static const double thinnest_outlined_bar = 6;
 
 /* A look's class in the style sheet. */
 static const char *const look_names[] = {"ok", "gap", "no_start", "no_end"};
@@ -37,6 +38,8 @@ static const char *open_shape(struct dc_writer *svg, enum dc_look look, double l
     dc_write_format(svg, "<rect class=\"%s\" x=\"%.2f\" y=\"%d\" width=\"%.2f\" height=\"%d\"",
                     look_names[look], left, BAR_TOP + depth * DEPTH_INSET, width,
                     BAR_HEIGHT - depth * DEPTH_INSET);
+    if (look == DC_WHOLE && width >= thinnest_outlined_bar)
+        dc_write_text(svg, " stroke=\"#fff\""); /* so that neighbours do not run together */
     return "rect";
 }
 

@@ -138,7 +138,7 @@ static inline struct dc_cell dc_text(const char *text)
 
 /* In the family "diag", a code below DC_DIAG_EVENT is a log code. */
 #define DC_DIAG_EVENT 0x10000U  /* plus the event id */
-#define DC_DIAG_PACKET 0x20000U /* plus the command of any other packet */
+#define DC_DIAG_PACKET 0x20000U /* plus its command; empty if its records came before it */
 
 struct dc_record {
     size_t size;

@@ -1,0 +1,51 @@
+#include "commands.h"
+
+#include "activity.h"
+#include "diag_packet.h"
+
+void count_command(struct commands *commands, const struct dc_host *host,
+                   const struct dc_record *record)
+{
+    if (record->time_ns != DC_NO_TIME || record->utc_us != DC_NO_TIME) {
+        commands->has_time = true;
+        commands->latest_ns = record->time_ns;
+    }
+    if (record->code < DC_DIAG_PACKET)
+        return;
+    int64_t time_ns = commands->has_time ? commands->latest_ns : DC_NO_TIME;
+    commands->has_packets = true;
+    commands->counts[record->code - DC_DIAG_PACKET] += dc_is_in_window(host, time_ns, time_ns);
+}
+
+void emit_command_counts(struct dc_host *host, const struct commands *commands)
+{
+    static const struct dc_column columns[] = {
+        {"command", DC_TEXT},
+        {"name", DC_TEXT},
+        {"count", DC_UINT},
+    };
+    static const struct dc_schema schema = DC_SCHEMA("diag_commands", DC_SUMMARY, columns);
+    static const char *const names[256] = {
+        [DC_COMMAND_LOG] = "log packet",
+        [DC_COMMAND_EVENTS] = "event report",
+        [DC_COMMAND_TEXT] = "text message",
+        [DC_COMMAND_HASHED] = "hashed message",
+        [DC_COMMAND_HASHED_4] = "hashed message, version 4",
+        [DC_COMMAND_ENCRYPTED] = "encrypted log packet",
+    };
+    static const char digits[] = "0123456789ABCDEF";
+
+    if (!commands->has_packets)
+        return;
+    struct dc_table *table = host->declare(host, &schema);
+    for (size_t command = 0; command < DC_COUNT(names); command++) {
+        const char hex[] = {'0', 'x', digits[command >> 4], digits[command & 15]};
+        const struct dc_cell row[] = {
+            dc_data(hex, sizeof hex),
+            dc_text(names[command] ? names[command] : "reply"),
+            dc_uint(commands->counts[command]),
+        };
+        if (commands->counts[command])
+            host->emit(host, table, row);
+    }
+}
