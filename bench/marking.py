@@ -28,7 +28,8 @@ def hexagon_packets(setup: Setup) -> int:
     subprocess.run([ROOT / "scripts" / "build-hexagon", firmware, workload / "hexagon.c",
                     workload / "workload.c"], check=True)
     table: Command = [setup.programs / "diagconv", "table", "-", "spans"]
-    spans = subprocess.check_output(table, input=subprocess.check_output(["qemu-hexagon", firmware]))
+    log = subprocess.check_output(["qemu-hexagon", firmware])
+    spans = subprocess.check_output(table, input=log)
     return min(int(span["packets"]) - int(span["net_packets"])
                for span in csv.DictReader(spans.decode().splitlines()))
 
