@@ -70,6 +70,30 @@ TEST(damaged_dlf_loses_only_the_touched_records)
     damage_at_random(FIXTURE("pipeline.dlf"), 2, 1500);
 }
 
+/* Rising counters in entries of one size read as long chains of records. */
+TEST(intact_log_of_like_entries_loses_nothing)
+{
+    static const uint64_t first_stamps[] = {0, 8000 << 16, STAMP(0)};
+    for (uint64_t seed = 8, round = 0; round < 600; round++) {
+        struct bytes log = {0};
+        uint64_t stamp = first_stamps[round % DC_COUNT(first_stamps)];
+        uint64_t step = 1 + random_below(&seed, round % 2 ? 1000 : 100000);
+        uint64_t count = (uint64_t)random_below(&seed, 2) << random_below(&seed, 58);
+        size_t records = 1 + random_below(&seed, 6);
+        size_t padding = 4 * (size_t)random_below(&seed, 6);
+        for (size_t index = 0; index < records; index++) {
+            struct bytes payload = {0};
+            for (size_t entry = 100 + random_below(&seed, 900); entry; entry--, count += step) {
+                put_number(&payload, 1 + entry % 2, 4);
+                put_number(&payload, count, 8 + padding);
+                put_number(&payload, count, 8);
+            }
+            put_bytes(&log, record(0x0D30, stamp + (round / 3 % 2 * index << 16), payload));
+        }
+        assert_only_touched_records_are_lost(log, (struct damage){log.length});
+    }
+}
+
 TEST(damaged_real_dlf_loses_only_the_touched_records)
 {
     damage_at_random(capture("diag/attach_sample.dlf"), 3, 100);
@@ -154,6 +178,7 @@ RUN_TESTS(CASE(dlf_cut_at_every_length_keeps_its_whole_records),
           CASE(dlf_started_at_every_offset_keeps_its_whole_records),
           CASE(marker_log_cut_at_every_length_keeps_its_whole_records),
           CASE(damaged_dlf_loses_only_the_touched_records),
+          CASE(intact_log_of_like_entries_loses_nothing),
           CASE(damaged_real_dlf_loses_only_the_touched_records),
           CASE(qmdl_cut_at_every_length_keeps_its_whole_frames),
           CASE(damaged_qmdl_loses_only_the_touched_frames),

@@ -129,9 +129,11 @@ static bool stands_alone(const struct framer *framer, size_t at, enum link weake
         return link_of(framer, at, header) >= weakest;
     /* A garbage stamp, a jump in time, or the first records of all. */
     bool is_first = is_dated && !history->has_stamp;
-    bool is_likely =
-        knows_shape(history, header) || (is_known && is_sane(header.stamp)) ||
-        (next_is_near(framer, at, header) && (is_first || starts_long_chain(framer, at, header)));
+    /* A payload of like entries can make any chain, so that alone overturns no record. */
+    bool may_be_new = weakest == LOOSE;
+    bool is_likely = knows_shape(history, header) || (is_known && is_sane(header.stamp)) ||
+                     (next_is_near(framer, at, header) &&
+                      (is_first || (may_be_new && starts_long_chain(framer, at, header))));
     return is_likely && link_of(framer, at, header) >= CHAINED;
 }
 
@@ -210,7 +212,11 @@ static bool continues(const struct framer *framer, struct dc_log_header header, 
     bool is_known = knows_code(history, header);
     bool is_dated = is_network_time(header.stamp);
     bool timely = is_timely(history, header);
-    if (link == DIRECT && timely && (is_known || is_dated))
+    /* With nothing known yet, a payload could outvote a first record that is as good as any. */
+    bool opens_log =
+        !history->has_stamp && is_usual_code(header.code) && is_sane(header.stamp) &&
+        (framer->at + header.length == framer->length || next_is_near(framer, framer->at, header));
+    if (link == DIRECT && (opens_log || (timely && (is_known || is_dated))))
         return !swallows_records(framer, framer->at, header);
 
     bool is_usual = is_known || is_usual_code(header.code);
