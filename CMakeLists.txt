@@ -40,12 +40,17 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(LibXml2 REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 
-# embed(FILE) writes FILE.inc into the build folder: its bytes and a NUL, for an array in C.
+# embed(FILE [OUTPUT]) writes OUTPUT, by default FILE.inc, into the build folder: the file's
+# bytes and a NUL, for an array in C.
 function(embed name)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
+    set(output ${ARGN})
+    if(NOT output)
+        set(output ${name}.inc)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${name})
+    endif()
     file(READ ${name} bytes HEX)
     string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
-    file(CONFIGURE OUTPUT ${name}.inc CONTENT "${bytes}0\n")
+    file(CONFIGURE OUTPUT ${output} CONTENT "${bytes}0\n")
 endfunction()
 
 # Each target's include path holds only the layers that it may use: see docs/architecture.md.

@@ -1,5 +1,7 @@
 """Marker logs: speed against Babeltrace 2, and memory against the size of the input."""
 
+import statistics
+import subprocess
 from pathlib import Path
 
 import ctf
@@ -35,9 +37,18 @@ def show_memory(program: Path, log: Path, rounds: int) -> None:
           f"memory {cost.megabytes:.1f} MB, chart {chart.stat().st_size / 1e6:.2f} MB")
 
 
+def show_drawing(log: Path, rounds: int) -> None:
+    report = log.with_suffix(".out") / log.name / "report.html"
+    script = Path(__file__).with_name("report.js")
+    seconds = statistics.median(float(subprocess.check_output(["node", script, report])) / 1000
+                                for _ in range(rounds))
+    print(f"report.html {report.stat().st_size / 1e6:.1f} MB, drawn after {seconds:.2f} s")
+
+
 def run(setup: Setup) -> None:
     program = setup.programs / "diagconv"
     large = generate(setup, 2_000_000)
     compare_speed(program, large, setup.rounds)
     show_memory(program, large, setup.rounds)
+    show_drawing(large, setup.rounds)
     show_memory(program, generate(setup, 200_000), setup.rounds)

@@ -1,5 +1,5 @@
 add_library(dc_plugin_common STATIC
-    common/activity.c common/map.c common/marker_table.c common/nesting.c common/pairing.c
+    common/activity.c common/findings.c common/map.c common/marker_table.c common/nesting.c common/pairing.c
     common/resync.c common/roster.c common/span_summary.c common/span_table.c
     common/thread_summary.c common/time_summary.c common/timeline.c common/totals.c)
 target_include_directories(dc_plugin_common PUBLIC common)
@@ -25,7 +25,7 @@ add_plugin(dlf dlf.c framing.c probe.c)
 add_plugin(island island.c)
 add_plugin(layout compile.c document.c fields.c layout.c markers.c walk.c)
 add_plugin(marker marker.c)
-add_plugin(pmu overview.c pmu.c raw_table.c regions.c stids.c summary.c tally.c votes.c)
+add_plugin(pmu diagnosis.c overview.c pmu.c raw_table.c regions.c stids.c summary.c tally.c votes.c)
 add_plugin(qmdl qmdl.c packets.c)
 add_plugin(qxdm qxdm.c)
 add_plugin(sysmon framing.c sysmon.c)

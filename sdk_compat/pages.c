@@ -1,115 +1,70 @@
-/* The three HTML pages: which rows of our summaries each one shows. */
-#include "html.h"
+/* The SDK's pages are the report, under the names that the kind of capture calls for. */
+#include "report/report.h"
 #include "row.h"
+#include "second_name.h"
 #include "sinks.h"
 #include "text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
-enum { REPORT, MARKER_REPORT, TLP_REPORT, PAGES };
+#define FIRST_NAME "report.html"
 
-static const struct {
-    const char *file, *title, *opened_by;
-} pages[PAGES] = {
-    {"sysmon_report.html", "sysMon capture", "capture"},
-    {"SysMonMarkerID_STID.html", "Markers and STIDs", "capture"},
-    {"SysMontlp_report.html", "Thread-level profile", "threads"},
-};
-
-static const struct {
-    const char *table, *heading;
-} sections[] = {
-    {"capture", "Capture"},      {"time_summary", "Time"},      {"metric_summary", "Metrics"},
-    {"event_summary", "Events"}, {"thread_summary", "Threads"}, {"process_summary", "Processes"},
-};
-
-struct pages_sink {
+struct name_check {
     struct dc_sink sink;
-    struct dc_model *model;
-    const char *folder, *thread_names;
-    char *unmatched_names; /* a copy, in which each name that was found is blanked with commas */
-    struct dc_html_page pages[PAGES];
+    char *missing; /* the picked names, of which each that is found becomes commas */
 };
-
-static const char *heading_of(const struct dc_table *table)
-{
-    for (size_t index = 0; index < DC_COUNT(sections); index++) {
-        if (dc_is_table(table, sections[index].table))
-            return sections[index].heading;
-    }
-    return NULL;
-}
 
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
-    struct pages_sink *self = (struct pages_sink *)sink;
-    for (int page = 0; page < PAGES; page++) {
-        if (dc_is_table(table, pages[page].opened_by))
-            dc_html_open(&self->pages[page], self->model, self->folder, pages[page].file,
-                         pages[page].title);
-    }
-    return heading_of(table) != NULL;
-}
-
-static bool is_picked(struct pages_sink *self, struct dc_cell thread_name)
-{
-    bool is_found = !self->thread_names;
-    for (const char *name = self->thread_names; name && *(name += strspn(name, ", "));) {
-        size_t length = strcspn(name, ",");
-        if (length == thread_name.length && memcmp(name, thread_name.as.text, length) == 0) {
-            memset(self->unmatched_names + (name - self->thread_names), ',', length);
-            is_found = true;
-        }
-        name += length;
-    }
-    return is_found;
+    (void)sink;
+    return dc_is_table(table, "threads");
 }
 
 static void write_row(struct dc_sink *sink, const struct dc_table *table,
                       const struct dc_cell *cells)
 {
-    struct pages_sink *self = (struct pages_sink *)sink;
-    const struct dc_row row = {table, cells};
-    struct dc_cell scope = dc_cell_named(row, "scope");
-    int page = dc_cell_is(scope, "marker") || dc_cell_is(scope, "stid") ? MARKER_REPORT : REPORT;
-    if (self->pages[TLP_REPORT].writer)
-        page = TLP_REPORT;
-    if (dc_is_table(table, "thread_summary") && !is_picked(self, dc_cell_named(row, "thread_name")))
-        return;
-    dc_html_add_row(&self->pages[page], heading_of(table), table, cells);
+    struct dc_cell name = dc_cell_named((struct dc_row){table, cells}, "thread_name");
+    char *list = ((struct name_check *)sink)->missing;
+    for (size_t length = 0; *(list += strspn(list, ", ")); list += length) {
+        length = strcspn(list, ",");
+        if (length == name.length && memcmp(list, name.as.text, length) == 0)
+            memset(list, ',', length);
+    }
 }
 
-static void finish(struct dc_sink *sink, const struct dc_model *model)
+static void warn(struct dc_sink *sink, const struct dc_model *model)
 {
-    struct pages_sink *self = (struct pages_sink *)sink;
-    char *rest = self->pages[TLP_REPORT].writer ? self->unmatched_names : NULL;
+    char *rest = dc_model_find(model, "threads") ? ((struct name_check *)sink)->missing : NULL;
     for (const char *name; rest && (name = strsep(&rest, ","));) {
         if (name[strspn(name, " ")])
             dc_print_line(stderr, "sysmon_parser: %s: warning: no thread is named \"%s\"",
                           model->input, name);
     }
-    for (int page = 0; page < PAGES; page++)
-        dc_html_close(&self->pages[page], &model->problems);
 }
 
-static void free_sink(struct dc_sink *sink)
+void add_page_sinks(struct dc_model *model, const char *folder, const char *thread_names)
 {
-    struct pages_sink *self = (struct pages_sink *)sink;
-    for (int page = 0; page < PAGES; page++)
-        dc_writer_close(self->pages[page].writer);
-    free(self->unmatched_names);
-    free(self);
+    const struct dc_report_settings settings = {DC_TIME, thread_names, .runs = 1};
+    dc_model_add_sink(model, dc_report_page_sink(&model->error, folder, FIRST_NAME, settings));
+    size_t size = thread_names ? strlen(thread_names) + 1 : 0;
+    struct name_check *check = size ? dc_allocate(&model->error, sizeof *check + size) : NULL;
+    if (check)
+        *check = (struct name_check){{open_table, write_row, warn},
+                                     memcpy(check + 1, thread_names, size)};
+    dc_model_add_sink(model, (struct dc_sink *)check);
 }
 
-struct dc_sink *pages_sink(struct dc_model *model, const char *folder, const char *thread_names)
+void name_pages(struct dc_model *model, const char *folder)
 {
-    struct pages_sink *self = dc_allocate(&model->error, sizeof *self);
-    if (self)
-        *self =
-            (struct pages_sink){{open_table, write_row, finish, free_sink},
-                                model,
-                                folder,
-                                thread_names,
-                                thread_names ? dc_copy_text(&model->error, thread_names) : NULL};
-    return (struct dc_sink *)self;
+    bool is_tlp = dc_model_find(model, "threads");
+    const char *name = is_tlp ? "SysMontlp_report.html" : "sysmon_report.html";
+    char *from = dc_format(&model->error, "%s/" FIRST_NAME, folder);
+    char *to = dc_format(&model->error, "%s/%s", folder, name);
+    if (!model->error.failed && rename(from, to) != 0)
+        dc_fail(&model->error, "cannot write %s: %s", name, strerror(errno));
+    if (!is_tlp)
+        add_second_name(&model->error, folder, name, "SysMonMarkerID_STID.html");
+    free(from);
+    free(to);
 }

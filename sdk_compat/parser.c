@@ -15,17 +15,20 @@ static void add_sinks(struct dc_model *model, const struct request *request, con
         dc_model_add_sink(model, tlp_files_sink(&model->error, folder));
     }
     if (request->wants_pages)
-        dc_model_add_sink(model, pages_sink(model, folder, request->thread_names));
+        add_page_sinks(model, folder, request->thread_names);
     if (request->mode)
         dc_model_add_sink(model, mode_check_sink(model, request->mode));
 }
 
 static enum dc_exit parse_capture(const struct dc_task *task, struct dc_model *model)
 {
-    add_sinks(model, task->call, task->staging->folder);
+    const struct request *request = task->call;
+    add_sinks(model, request, task->staging->folder);
     if (dc_convert_file(task->job, model) && !dc_model_find(model, "time_summary"))
         dc_fail(&model->error, "it is a %s log, not a sysMon or TLP capture: use diagconv convert",
                 model->format);
+    if (request->wants_pages)
+        name_pages(model, task->staging->folder);
     if (!model->error.failed && dc_staging_commit(task->staging, &model->error))
         dc_print_line(stdout, "%s: the files of this %s capture are in %s", model->input,
                       model->format, task->staging->target);

@@ -8,9 +8,12 @@
 struct dc_sink *sysmon_files_sink(struct dc_error *error, const char *folder);
 struct dc_sink *island_files_sink(struct dc_error *error, const char *folder);
 struct dc_sink *tlp_files_sink(struct dc_error *error, const char *folder);
-/* `thread_names` has commas between them, or is NULL for all. */
-struct dc_sink *pages_sink(struct dc_model *model, const char *folder, const char *thread_names);
 /* Warns if the capture's mode is not this one. */
 struct dc_sink *mode_check_sink(struct dc_model *model, const char *mode);
+
+/* `thread_names` has commas between them, or is NULL for all. */
+void add_page_sinks(struct dc_model *model, const char *folder, const char *thread_names);
+/* Once the model is finished. */
+void name_pages(struct dc_model *model, const char *folder);
 
 #endif

@@ -8,13 +8,13 @@ static void copy_fixture(const char *fixture, const char *name)
     write_file(name, read_file(fixture));
 }
 
-TEST(convert_writes_csv_and_gantt_by_default)
+TEST(convert_writes_csv_gantt_and_html_by_default)
 {
     output_of("diagconv convert '%s'", FIXTURE("pipeline.dlf"));
-    assert_string_equal(
-        output_of("cd diagconv-out/pipeline.dlf && LC_ALL=C ls -A | xargs"),
-        "diag_events.csv gantt.csv gantt.svg gantt.xml log_packets.csv "
-        "manifest.json markers.csv messages.csv span_summary.csv spans.csv thread_summary.csv\n");
+    assert_string_equal(output_of("cd diagconv-out/pipeline.dlf && LC_ALL=C ls -A | xargs"),
+                        "diag_events.csv gantt.csv gantt.svg gantt.xml log_packets.csv "
+                        "manifest.json markers.csv messages.csv report.html span_summary.csv "
+                        "spans.csv thread_summary.csv\n");
 }
 
 TEST(info_json_is_what_the_manifest_holds)
@@ -178,7 +178,8 @@ TEST(help_shows_examples_and_version_shows_the_version)
     assert_string_equal(output_of("diagconv --version"), "diagconv " DC_VERSION "\n");
 }
 
-RUN_TESTS(CASE(convert_writes_csv_and_gantt_by_default), CASE(info_json_is_what_the_manifest_holds),
+RUN_TESTS(CASE(convert_writes_csv_gantt_and_html_by_default),
+          CASE(info_json_is_what_the_manifest_holds),
           CASE(format_is_chosen_by_content_from_a_file_or_a_pipe),
           CASE(damage_is_told_in_one_line_a_kind_and_fails_only_when_strict),
           CASE(input_that_cannot_be_converted_leaves_no_output),

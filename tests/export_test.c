@@ -132,7 +132,7 @@ TEST(unfinished_spans_look_different)
         "0111");
 }
 
-TEST(chart_stays_small_with_many_spans_threads_and_events)
+TEST(chart_and_report_stay_small_with_many_spans_threads_and_events)
 {
     enum { PER_PACKET = 500 };
     struct marker *markers = scratch(PER_PACKET * sizeof *markers);
@@ -148,7 +148,8 @@ TEST(chart_stays_small_with_many_spans_threads_and_events)
         put_markers(&log, PACKET(.thread = packet % 80, .sequence = packet / 80 * 2), markers,
                     PER_PACKET);
     }
-    output_of("diagconv convert %s -o out --to gantt", write_file("log", log));
+    output_of("diagconv convert %s -o out --to gantt,html", write_file("log", log));
+    assert_in_range(read_file("out/log/report.html").length, 1, 10000000);
     assert_in_range(read_file("out/log/gantt.svg").length, 1, 2000000);
     assert_contains(in_chart("/*"), "Condensed");
 }
@@ -161,4 +162,4 @@ RUN_TESTS(CASE(xml_is_valid_and_holds_what_the_csv_holds),
           CASE(axis_is_packets_unless_another_is_chosen),
           CASE(spans_without_packets_fall_back_to_time),
           CASE(chart_has_a_panel_a_thread_and_bars_to_scale), CASE(unfinished_spans_look_different),
-          CASE(chart_stays_small_with_many_spans_threads_and_events))
+          CASE(chart_and_report_stay_small_with_many_spans_threads_and_events))

@@ -28,16 +28,16 @@ TEST(summary_writes_only_pages_into_the_current_folder)
     output_of("mkdir here && cd here && sysmon_parser '%s' --summary --tlp '%s'", SYSMON, TLP);
     assert_string_equal(files_in("here"),
                         "SysMonMarkerID_STID.html SysMontlp_report.html sysmon_report.html\n");
-    assert_contains(xpath("here/sysmon_report.html", "/*"), "SM8350");
-    assert_contains(xpath("here/SysMonMarkerID_STID.html", "/*"), "keyword model");
+    assert_contains(read_text("here/sysmon_report.html"), "SM8350");
+    assert_contains(read_text("here/SysMonMarkerID_STID.html"), "keyword model");
 }
 
 TEST(tname_picks_the_threads_of_the_page)
 {
     assert_refused(run("sysmon_parser --tlp '%s' --tname 'front end,nobody'", TLP), 0,
                    "no thread is named \"nobody\"");
-    assert_contains(read_text("SysMontlp_report.html"), "front end");
-    assert_lacks(read_text("SysMontlp_report.html"), "keyword model");
+    assert_contains(read_text("SysMontlp_report.html"), "\"laneName\":\"front end");
+    assert_lacks(read_text("SysMontlp_report.html"), "\"laneName\":\"keyword model");
     assert_contains(read_text("SysMontlp_summary_report.csv"), "keyword model");
 }
 
@@ -143,7 +143,7 @@ TEST(thread_names_stay_text)
                         "01:00:00:050,50.00,20000000,500.00,20.00,10.00,2.00,2000.000,,,,,\n");
     assert_contains(read_text("SysMontlp_summary_report.csv"),
                     "\n\"'=a,\"\"<b>\\x1B\",20.00,10.00,2.00,2000.00,2000.000\n");
-    assert_contains(xpath("SysMontlp_report.html", "/*"), "=a,\"<b>\\x1B");
+    assert_lacks(read_text("SysMontlp_report.html"), "\"<b>");
 }
 
 RUN_TESTS(CASE(sysmon_parser_writes_the_sdks_file_names),

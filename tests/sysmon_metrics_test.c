@@ -52,7 +52,7 @@ TEST(sample_of_no_length_or_no_packets_gives_empty_cells)
     assert_string_equal(summed_up(capture, "run", "pcpp", "average"), "5.000000");
     const char *everything =
         output_of("diagconv convert log -o out >/dev/null && sysmon_parser log --outdir out/log "
-                  ">/dev/null && cat out/log/* | tr -c 'a-zA-Z' ' '");
+                  ">/dev/null && cat out/log/*.csv out/log/*.svg | tr -c 'a-zA-Z' ' '");
     assert_lacks(everything, " nan ");
     assert_lacks(everything, " inf ");
 }
@@ -174,6 +174,19 @@ TEST(hvx_activity_is_charted_on_time_where_packets_were_not_counted)
                         "HVX active,time,0.004000000,0.002000000");
 }
 
+TEST(findings_come_with_their_evidence)
+{
+    struct sample sample = {0, 1, 720000, {0x03, 0xE9, 0x3B}, {180000, 360000, 684000}};
+    assert_string_equal(rows_of(table_of(capture_of(0x68, CDSP, sample), "findings"), "evidence"),
+                        "It was active in 90% of the cycles that its clock gave. "
+                        "A packet took 4.00 cycles. Waiting for data took 360.0 million cycles a "
+                        "second, of 720.0 million active ones. "
+                        "One thread ran alone in 95% of the active cycles.");
+    write_file("log",
+               capture_of(0x68, CDSP, SAMPLE(0, 1, 400000, {0x03, 0xE9, 0x3B}, {100000, 9, 9})));
+    assert_lacks(output_of("diagconv info log"), "findings");
+}
+
 TEST(window_reaches_the_summaries)
 {
     struct sheet time = table_of(island_often(), "time_summary --window 0.0095:0.0145");
@@ -198,5 +211,5 @@ RUN_TESTS(CASE(metrics_follow_from_the_counts), CASE(hvx_events_and_cache_lines_
           CASE(island_mode_may_be_entered_many_times),
           CASE(island_sample_without_a_setup_gets_no_invented_length),
           CASE(hvx_activity_is_charted_on_time_where_packets_were_not_counted),
-          CASE(window_reaches_the_summaries),
+          CASE(findings_come_with_their_evidence), CASE(window_reaches_the_summaries),
           CASE(unknown_core_gives_counts_and_common_metrics_and_says_so))

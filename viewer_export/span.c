@@ -1,5 +1,7 @@
 #include "span.h"
 
+#include "json.h"
+
 static struct dc_cell text_of(const struct dc_table *table, const struct dc_cell *row,
                               enum dc_role role, char *digits)
 {
@@ -57,4 +59,28 @@ void dc_span_read(struct dc_span *span, const struct dc_table *table, const stru
     if (!span->status.present)
         span->status = dc_text(status_by_ends(span));
     span->is_ok = span->status.length == 2 && memcmp(span->status.as.text, "ok", 2) == 0;
+}
+
+static char *put_part(char *out, struct dc_cell text)
+{
+    text = dc_text_within(text, (DC_TITLE_BYTES - DC_MAX_NAME_BYTES) / 2 - 4);
+    return mempcpy(out, text.as.text, text.length);
+}
+
+static char *put_title(char *out, const struct dc_table *table, enum dc_role role,
+                       struct dc_cell text)
+{
+    if (!text.present)
+        return stpcpy(out, table->name);
+    return put_part(
+        stpcpy(stpcpy(out, table->columns[table->role_column[role][DC_TIME]].name), " "), text);
+}
+
+void dc_span_titles(struct dc_titles *titles, const struct dc_span *span)
+{
+    *put_title(titles->group, span->table, DC_GROUP, span->group) = '\0';
+    char *end = put_title(titles->lane, span->table, DC_LANE, span->lane);
+    if (span->lane_name.length)
+        end = put_part(stpcpy(end, ": "), span->lane_name);
+    *end = '\0';
 }

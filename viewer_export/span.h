@@ -22,6 +22,15 @@ struct dc_span {
 void dc_span_read(struct dc_span *span, const struct dc_table *table, const struct dc_cell *row,
                   enum dc_axis axis);
 
+enum { DC_TITLE_BYTES = 290 };
+
+/* Such as "run 1" and "thread 64: audio"; the table's name where it has no such role. */
+struct dc_titles {
+    char group[DC_TITLE_BYTES], lane[DC_TITLE_BYTES];
+};
+
+void dc_span_titles(struct dc_titles *titles, const struct dc_span *span);
+
 /* A position on `axis` as a number that sorts like it, though time is signed. */
 static inline uint64_t dc_sortable(enum dc_axis axis, uint64_t position)
 {

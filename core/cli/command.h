@@ -14,7 +14,7 @@ struct dc_call {
     unsigned exporters; /* one bit for each of dc_exporters */
     enum dc_axis axis;
     struct dc_interval window;
-    const char *format, *names_path, *encoding;
+    const char *format, *names_path, *page_path, *encoding;
     struct dc_settings settings;
     char *metrics_setting, *layout_setting; /* among them */
     double fail_above_percent;              /* infinite if it is not given */

@@ -1,4 +1,5 @@
 #include "changes.h"
+#include "compare_page.h"
 #include "manifest.h"
 #include "side.h"
 #include "text.h"
@@ -63,7 +64,7 @@ static json_t *number_if(bool exists, double value)
     return exists && isfinite(value) ? json_real(value) : json_null();
 }
 
-static void print_json(const struct dc_call *call, struct dc_changes changes, size_t regressions)
+static json_t *as_json(const struct dc_call *call, struct dc_changes changes, size_t regressions)
 {
     json_t *rows = json_array();
     for (const struct dc_change *change = changes.list; change < changes.list + changes.count;
@@ -80,15 +81,14 @@ static void print_json(const struct dc_call *call, struct dc_changes changes, si
                       change->a && change->b ? NULL : only_in, "regression",
                       is_regression(call, change)));
     }
-    json_t *result = json_pack("{so so so sI so}", "a", dc_json_text(call->operands[0]), "b",
-                               dc_json_text(call->operands[1]), "fail_above_percent",
-                               number_if(true, call->fail_above_percent), "regressions",
-                               (json_int_t)regressions, "changes", rows);
-    dc_manifest_print(result, stdout);
-    json_decref(result);
+    return json_pack("{so so so sI so}", "a", dc_json_text(call->operands[0]), "b",
+                     dc_json_text(call->operands[1]), "fail_above_percent",
+                     number_if(true, call->fail_above_percent), "regressions",
+                     (json_int_t)regressions, "changes", rows);
 }
 
-static enum dc_exit report(const struct dc_call *call, struct dc_changes changes)
+static enum dc_exit report(const struct dc_call *call, struct dc_changes changes,
+                           struct dc_page *page)
 {
     size_t regressions = 0;
     size_t comparable = 0;
@@ -96,10 +96,15 @@ static enum dc_exit report(const struct dc_call *call, struct dc_changes changes
         regressions += is_regression(call, &changes.list[index]);
         comparable += isnan(changes.list[index].percent) ? 0 : 1;
     }
+    json_t *result = as_json(call, changes, regressions);
     if (call->wants_json)
-        print_json(call, changes, regressions);
+        dc_manifest_print(result, stdout);
     else
         print_text(call, changes);
+    bool has_page = dc_page_finish(page, result);
+    json_decref(result);
+    if (!has_page)
+        return TROUBLE;
     if (dc_flush_output(DC_EXIT_DONE) != DC_EXIT_DONE) {
         clearerr(stdout); /* it has been told */
         return TROUBLE;
@@ -122,7 +127,8 @@ static const char *kind_of(const json_t *items)
     return strcmp(kind, "metric") == 0 ? "a sysMon capture" : "a TLP capture";
 }
 
-static enum dc_exit compare(const struct dc_call *call, const json_t *a, const json_t *b)
+static enum dc_exit compare(const struct dc_call *call, const json_t *a, const json_t *b,
+                            struct dc_page *page)
 {
     struct dc_error error = {0};
     if (strcmp(kind_of(a), kind_of(b)) != 0)
@@ -131,16 +137,21 @@ static enum dc_exit compare(const struct dc_call *call, const json_t *a, const j
     struct dc_changes changes = dc_match_sides(&error, a, b);
     if (error.failed)
         dc_print_line(stderr, "diagconv: %s", error.cause);
-    enum dc_exit status = error.failed ? TROUBLE : report(call, changes);
+    enum dc_exit status = error.failed ? TROUBLE : report(call, changes, page);
     free(changes.list);
     return status;
 }
 
 static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
 {
-    json_t *a = dc_read_side(call, job, call->operands[0]);
-    json_t *b = a ? dc_read_side(call, job, call->operands[1]) : NULL;
-    enum dc_exit status = b ? compare(call, a, b) : TROUBLE;
+    struct dc_page page;
+    bool is_open = dc_page_open(&page, call);
+    json_t *a = is_open ? dc_read_side(call, job, call->operands[0], page.writer) : NULL;
+    if (page.writer)
+        dc_write_char(page.writer, ',');
+    json_t *b = a ? dc_read_side(call, job, call->operands[1], page.writer) : NULL;
+    enum dc_exit status = b ? compare(call, a, b, &page) : TROUBLE;
+    dc_page_close(&page);
     json_decref(a);
     json_decref(b);
     return status;

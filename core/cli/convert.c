@@ -75,7 +75,7 @@ static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
 const struct dc_command dc_convert_command = {
     .name = "convert",
     .operands = "INPUT...",
-    .purpose = "Write tables and a Gantt chart for each log",
+    .purpose = "Write tables, a Gantt chart and a report for each log",
     .examples = "  diagconv convert run.dlf -o out\n"
                 "  diagconv convert run.dlf --axis time --window 1.5:1.6 --names events.csv\n"
                 "  diagconv convert *.qmdl --to csv,xml\n",

@@ -113,6 +113,13 @@ static void take_layout(struct dc_call *call, struct dc_error *error, const char
     free(earlier);
 }
 
+static void take_page(struct dc_call *call, struct dc_error *error, const char *path)
+{
+    call->page_path = path;
+    if (!basename(path)[0])
+        dc_fail(error, "--html needs the name of a file");
+}
+
 static void take_limit(struct dc_call *call, struct dc_error *error, const char *text)
 {
     char *end = NULL;
@@ -134,9 +141,10 @@ const struct dc_flag dc_flags[] = {
     {"output", 'o', "DIR", DC_WRITING,
      "write DIR/<input's file name>/ (default: " DEFAULT_OUTPUT_FOLDER ")", take_output_folder},
     {"to", 0, "LIST", DC_WRITING, "the outputs below, with commas between", take_exporters},
-    {"axis", 0, "AXIS", DC_WRITING, "of the chart: packets (default), cycles or time", take_axis},
+    {"axis", 0, "AXIS", DC_WRITING, "of the charts: packets (default), cycles or time", take_axis},
     {"json", 0, NULL, DC_PRINTING, "print it as JSON", SWITCH(wants_json)},
     {"fail-above", 0, "PERCENT", DC_COMPARING, "exit with 1 if something rose by more", take_limit},
+    {"html", 0, "FILE", DC_COMPARING, "also write the report of both runs", take_page},
     {"layout", 0, "FILE", DC_READING, "decode log packets as this XML file describes them",
      take_layout},
     {"names", 0, "FILE", DC_READING, "a CSV of event ids or log codes, and their names",

@@ -1,5 +1,6 @@
 #include "side.h"
 
+#include "report/report.h"
 #include "row.h"
 
 #include <errno.h>
@@ -118,6 +119,7 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
 struct errand {
     const struct dc_call *call;
     FILE *reply; /* from the worker */
+    struct dc_writer *page;
 };
 
 static enum dc_exit collect(const struct dc_task *task, struct dc_model *model)
@@ -127,20 +129,31 @@ static enum dc_exit collect(const struct dc_task *task, struct dc_model *model)
     struct collector *self = dc_allocate(&model->error, sizeof *self);
     if (self)
         *self = (struct collector){{open_table, write_row}, &model->error, items};
-    model->counts_all_tables = false;
+    model->counts_all_tables = errand->page;
+    if (errand->page) {
+        errand->page->error = &model->error; /* in this process only */
+        dc_model_add_sink(
+            model, dc_report_run_sink(errand->page,
+                                      (struct dc_report_settings){errand->call->axis, .runs = 2}));
+    }
     dc_model_add_sink(model, (struct dc_sink *)self);
     if (dc_convert_file(task->job, model) && !json_array_size(items))
         dc_fail(&model->error, "it has no whole spans and no samples to compare");
     if (!model->error.failed && (json_dumpf(items, errand->reply, 0) || fflush(errand->reply)))
         dc_fail(&model->error, "cannot write a temporary file: %s", strerror(errno));
+    if (errand->page)
+        dc_writer_flush(errand->page);
     json_decref(items);
     return dc_conclude(model, errand->call->is_strict);
 }
 
-json_t *dc_read_side(const struct dc_call *call, const struct dc_job *job, const char *input)
+json_t *dc_read_side(const struct dc_call *call, const struct dc_job *job, const char *input,
+                     struct dc_writer *page)
 {
     struct dc_error error = {0};
-    struct errand errand = {call, tmpfile()};
+    struct errand errand = {call, tmpfile(), page};
+    if (page)
+        dc_writer_flush(page); /* the worker goes on from there */
     if (!errand.reply) {
         dc_fail(&error, "cannot create a temporary file: %s", strerror(errno));
         dc_tell_failure(input, &error);

@@ -23,6 +23,8 @@ double dc_number_at(struct dc_row row, int column)
     enum dc_type type = row.table->columns[column].type;
     if (type == DC_REAL)
         return cell->as.real;
+    if (type == DC_INT)
+        return (double)cell->as.i;
     return type == DC_SECONDS ? (double)cell->as.i / 1e9 : (double)cell->as.u;
 }
 
@@ -39,4 +41,14 @@ bool dc_is_table(const struct dc_table *table, const char *name)
 bool dc_cell_is(struct dc_cell cell, const char *text)
 {
     return cell.present && cell.length == strlen(text) && !memcmp(cell.as.text, text, cell.length);
+}
+
+bool dc_list_has(const char *list, struct dc_cell text)
+{
+    for (size_t length = 0; *(list += strspn(list, ", ")); list += length) {
+        length = strcspn(list, ",");
+        if (length == text.length && memcmp(list, text.as.text, length) == 0)
+            return true;
+    }
+    return false;
 }

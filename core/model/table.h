@@ -42,6 +42,18 @@ struct dc_extent {
 struct dc_extent dc_row_extent(const struct dc_table *table, const struct dc_cell *row,
                                enum dc_axis axis);
 
+static inline bool dc_is_quantity(const struct dc_column *column)
+{
+    return column->type <= DC_REAL || column->type == DC_SECONDS;
+}
+
+/* Whether it has samples in time, with something to plot. */
+static inline bool dc_has_series(const struct dc_table *table)
+{
+    return table->kind == DC_SAMPLES && table->role_column[DC_START][DC_TIME] != DC_NO_COLUMN &&
+           table->role_column[DC_COUNTER][DC_TIME] != DC_NO_COLUMN;
+}
+
 const char *dc_kind_name(enum dc_kind kind);
 const char *dc_type_name(enum dc_type type);
 const char *dc_axis_name(enum dc_axis axis);

@@ -97,9 +97,9 @@ static void add_leading_columns(struct document *document, struct table *table)
 /* Else the clash would show only later, and with no line. */
 static bool is_built_in_table(const char *name)
 {
-    static const char *const names[] = {"log_packets",  "diag_events",    "diag_commands",
-                                        "messages",     "markers",        "spans",
-                                        "span_summary", "thread_summary", "gantt"};
+    static const char *const names[] = {
+        "log_packets", "diag_events",  "diag_commands",  "messages", "markers",
+        "spans",       "span_summary", "thread_summary", "gantt",    "findings"};
     for (size_t index = 0; index < DC_COUNT(names); index++) {
         if (strcmp(name, names[index]) == 0)
             return true;

@@ -1,5 +1,6 @@
 /* Decodes sysMon captures: the counts of the performance monitoring unit, the metrics that follow
  * from them, and their summaries. */
+#include "diagnosis.h"
 #include "metric_table.h"
 #include "overview.h"
 #include "raw_table.h"
@@ -132,6 +133,7 @@ static void finish(struct dc_host *host)
         take_sample(host, pmu, item.data);
     regions_end_all(&pmu->regions);
     summary_emit(&pmu->summary);
+    emit_findings(&pmu->summary);
 }
 
 static void release(struct dc_host *host)

@@ -1,0 +1,10 @@
+/* The table `findings`: what a plugin concludes about a run, each with its evidence. */
+#ifndef DC_FINDINGS_H
+#define DC_FINDINGS_H
+
+#include <diagconv/plugin.h>
+
+__attribute__((format(printf, 3, 4))) void
+dc_emit_finding(struct dc_host *host, const char *finding, const char *evidence_format, ...);
+
+#endif

@@ -1,0 +1,87 @@
+#include "json.h"
+
+static const char *const escapes[256] = {
+    ['"'] = "\\\"", ['\\'] = "\\\\", ['\n'] = "\\n", ['\t'] = "\\t", ['<'] = "\\u003C",
+};
+
+struct dc_cell dc_text_within(struct dc_cell text, size_t limit)
+{
+    if (!text.present)
+        return dc_text("");
+    if (text.length <= limit)
+        return text;
+    while (limit && ((unsigned char)text.as.text[limit] & 0xC0) == 0x80)
+        limit--;
+    return dc_data(text.as.text, limit);
+}
+
+char *dc_put_json_text(char *out, struct dc_cell text)
+{
+    struct dc_cell kept = dc_text_within(text, DC_JSON_TEXT_LIMIT);
+    *out++ = '"';
+    for (size_t at = 0; at < kept.length; at++) {
+        const char *escape = escapes[(unsigned char)kept.as.text[at]];
+        if (escape)
+            out = stpcpy(out, escape);
+        else
+            *out++ = kept.as.text[at];
+    }
+    return stpcpy(out, kept.length < text.length ? "…\"" : "\"");
+}
+
+char *dc_put_json_string(char *out, const struct dc_column *column, const struct dc_cell *cell)
+{
+    if (column->type == DC_TEXT)
+        return dc_put_json_text(out, *cell);
+    *out++ = '"';
+    if (cell->present && column->type != DC_BYTES)
+        out = dc_put_number(out, column, cell);
+    for (size_t at = 0; column->type == DC_BYTES && at < cell->length && at < DC_JSON_TEXT_LIMIT;
+         at++) {
+        unsigned char byte = (unsigned char)cell->as.text[at];
+        *out++ = "0123456789abcdef"[byte >> 4];
+        *out++ = "0123456789abcdef"[byte & 15];
+    }
+    *out++ = '"';
+    return out;
+}
+
+char *dc_put_json_value(char *out, const struct dc_column *column, const struct dc_cell *cell)
+{
+    if (!cell->present)
+        return stpcpy(out, "null");
+    return dc_is_quantity(column) ? dc_put_number(out, column, cell)
+                                  : dc_put_json_string(out, column, cell);
+}
+
+static char *put_members(char *out, const struct dc_table *table, const struct dc_cell *row,
+                         enum dc_role role, size_t most)
+{
+    for (size_t index = 0; index < table->column_count && most; index++) {
+        const struct dc_column *column = &table->columns[index];
+        if (column->role == role && row[index].present && dc_is_quantity(column)) {
+            out = stpcpy(stpcpy(stpcpy(out, ",\""), column->name), "\":");
+            out = dc_put_number(out, column, &row[index]);
+            most--;
+        }
+    }
+    return out;
+}
+
+char *dc_put_json_counters(char *out, const struct dc_table *table, const struct dc_cell *row,
+                           size_t most)
+{
+    return put_members(out, table, row, DC_COUNTER, most);
+}
+
+char *dc_put_json_figures(char *out, const struct dc_table *table, const struct dc_cell *row)
+{
+    return put_members(put_members(out, table, row, DC_LENGTH, SIZE_MAX), table, row, DC_COUNTER,
+                       SIZE_MAX);
+}
+
+void dc_write_json_text(struct dc_writer *writer, const char *before, struct dc_cell text)
+{
+    dc_write_text(writer, before);
+    writer->end = dc_put_json_text(dc_writer_room(writer, DC_JSON_CELL_BYTES), text);
+}

@@ -1,0 +1,18 @@
+/* Shares spans out to lanes, so that within each they nest. */
+#ifndef DC_LANES_H
+#define DC_LANES_H
+
+#include "error.h"
+
+#include <stdint.h>
+
+struct dc_lanes *dc_lanes_open(struct dc_error *error);
+/* Takes spans by their starts, the longer first. A lane is new if its number is higher than any
+ * yet. */
+size_t dc_lanes_place(struct dc_lanes *lanes, uint64_t start, uint64_t end);
+size_t dc_lanes_count(const struct dc_lanes *lanes);
+void dc_lanes_reset(struct dc_lanes *lanes);
+/* Takes NULL. */
+void dc_lanes_close(struct dc_lanes *lanes);
+
+#endif

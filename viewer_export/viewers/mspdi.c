@@ -1,0 +1,194 @@
+/* project.xml, in Microsoft Project's XML: a summary task for each track, and a task for each span.
+ * Its viewers count in whole minutes of a calendar, so an axis is stretched to fit. */
+#include "row.h"
+#include "syntax.h"
+#include "text.h"
+#include "tracks.h"
+#include "viewers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MOST_MINUTES = 100000, COMFORTABLE_SPANS = 2000, FIRST_DAY = 946857600 /* 2000-01-03 */ };
+
+#define TOO_MANY                                                                                   \
+    "project.xml has %" PRIu64 " spans, and its viewers take about %d: narrow it with "            \
+    "--window START:END"
+
+struct mspdi {
+    struct dc_sink sink;
+    struct dc_writer *writer;
+    struct dc_tracks tracks;
+    uint64_t per_minute[DC_AXIS_COUNT]; /* 0 for an axis that no track has */
+    uint64_t tasks, in_track;
+};
+
+/* Powers of ten, so that a reader can tell the amount from the minutes. */
+static uint64_t choose_scales(struct mspdi *self)
+{
+    for (size_t track = 0; track < self->tracks.registry.count; track++) {
+        struct dc_track range = dc_track_range(&self->tracks, track);
+        uint64_t *scale = &self->per_minute[range.axis];
+        for (*scale += !*scale; range.last / *scale > MOST_MINUTES;)
+            *scale *= 10;
+    }
+    uint64_t last_minute = 0;
+    for (size_t track = 0; track < self->tracks.registry.count; track++) {
+        struct dc_track range = dc_track_range(&self->tracks, track);
+        uint64_t minute = range.last / self->per_minute[range.axis];
+        last_minute = minute > last_minute ? minute : last_minute;
+    }
+    return last_minute + 1;
+}
+
+static void write_date(struct dc_writer *writer, const char *element, uint64_t minute)
+{
+    char date[DC_NUMBER_BYTES];
+    dc_put_utc(date, (FIRST_DAY + (int64_t)minute * 60) * 1000000);
+    dc_write_format(writer, "<%s>%.19s</%s>", element, date, element);
+}
+
+static const char *unit_of(enum dc_axis axis)
+{
+    return axis == DC_TIME ? "ns" : dc_axis_name(axis);
+}
+
+static void write_head(struct mspdi *self)
+{
+    struct dc_writer *writer = self->writer;
+    uint64_t minutes = choose_scales(self);
+    dc_write_text(writer, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                          "<Project xmlns=\"http://schemas.microsoft.com/project\">\n"
+                          "<Name>project.xml</Name>\n<Title>Spans");
+    for (enum dc_axis axis = DC_TIME; (int)axis < DC_AXIS_COUNT; axis++) {
+        if (self->per_minute[axis])
+            dc_write_format(writer, "; 1 minute = %" PRIu64 " %s", self->per_minute[axis],
+                            unit_of(axis));
+    }
+    dc_write_text(writer, "</Title>\n");
+    if (self->tracks.span_count > COMFORTABLE_SPANS)
+        dc_write_format(writer, "<Subject>" TOO_MANY "</Subject>\n", self->tracks.span_count,
+                        COMFORTABLE_SPANS);
+    dc_write_text(writer, "<ScheduleFromStart>1</ScheduleFromStart>");
+    write_date(writer, "StartDate", 0);
+    write_date(writer, "FinishDate", minutes);
+    dc_write_text(writer,
+                  "\n<CalendarUID>1</CalendarUID><MinutesPerDay>1440</MinutesPerDay>"
+                  "<MinutesPerWeek>10080</MinutesPerWeek>\n<Calendars><Calendar><UID>1</UID>"
+                  "<Name>24 Hours</Name><IsBaseCalendar>1</IsBaseCalendar><WeekDays>\n");
+    for (int day = 1; day <= 7; day++)
+        dc_write_format(writer,
+                        "<WeekDay><DayType>%d</DayType><DayWorking>1</DayWorking><WorkingTimes>"
+                        "<WorkingTime><FromTime>00:00:00</FromTime><ToTime>00:00:00</ToTime>"
+                        "</WorkingTime></WorkingTimes></WeekDay>\n",
+                        day);
+    dc_write_text(writer, "</WeekDays></Calendar></Calendars>\n<Tasks>\n");
+}
+
+static void start_task(struct mspdi *self)
+{
+    self->tasks++;
+    dc_write_format(self->writer, "<Task><UID>%" PRIu64 "</UID><ID>%" PRIu64 "</ID><Name>",
+                    self->tasks, self->tasks);
+}
+
+/* A task lasts at least a minute, or viewers would draw it as a milestone. */
+static void end_task(struct mspdi *self, size_t track, struct dc_track range)
+{
+    struct dc_writer *writer = self->writer;
+    uint64_t start = range.first / self->per_minute[range.axis];
+    uint64_t minutes = range.last / self->per_minute[range.axis] - start;
+    minutes += !minutes;
+    dc_write_format(writer, "</Name><Type>1</Type><OutlineNumber>%zu", track + 1);
+    if (self->in_track)
+        dc_write_format(writer, ".%" PRIu64, self->in_track);
+    dc_write_format(writer, "</OutlineNumber><OutlineLevel>%d</OutlineLevel>",
+                    self->in_track ? 2 : 1);
+    write_date(writer, "Start", start);
+    write_date(writer, "Finish", start + minutes);
+    dc_write_format(writer,
+                    "<Duration>PT%" PRIu64 "H%" PRIu64
+                    "M0S</Duration><DurationFormat>3</DurationFormat>"
+                    "<Work>PT%" PRIu64 "H%" PRIu64 "M0S</Work><Milestone>0</Milestone>"
+                    "<Summary>%d</Summary><ConstraintType>%d</ConstraintType>",
+                    minutes / 60, minutes % 60, minutes / 60, minutes % 60, !self->in_track,
+                    self->in_track ? 2 /* must start on */ : 0);
+    write_date(writer, "ConstraintDate", start);
+    dc_write_format(writer, "<Notes>%" PRIu64 " %s, from %" PRIu64 "</Notes></Task>\n",
+                    range.last - range.first, unit_of(range.axis), range.first);
+    self->in_track++;
+}
+
+static void write_track(struct mspdi *self, size_t track)
+{
+    struct dc_track range = dc_track_range(&self->tracks, track);
+    const char *titles[] = {dc_group_title(&self->tracks, track),
+                            dc_track_title(&self->tracks, track)};
+    self->in_track = 0;
+    start_task(self);
+    for (size_t index = 0; index < DC_COUNT(titles); index++) {
+        dc_write_xml_text(self->writer, titles[index], strlen(titles[index]));
+        dc_write_text(self->writer, ", ");
+    }
+    dc_write_format(self->writer, "1 minute = %" PRIu64 " %s", self->per_minute[range.axis],
+                    unit_of(range.axis));
+    end_task(self, track, range);
+}
+
+static void write_span(struct mspdi *self, const struct dc_placed_span *span)
+{
+    if (span->starts_track)
+        write_track(self, span->track);
+    start_task(self);
+    dc_write_xml_text(self->writer, span->label.as.text, span->label.length);
+    if (!dc_cell_is(span->status, "ok")) {
+        dc_write_text(self->writer, " [");
+        dc_write_xml_text(self->writer, span->status.as.text, span->status.length);
+        dc_write_char(self->writer, ']');
+    }
+    end_task(self, span->track, (struct dc_track){span->axis, span->start, span->end});
+}
+
+static bool open_table(struct dc_sink *sink, const struct dc_table *table)
+{
+    (void)sink;
+    return table->kind == DC_SPANS;
+}
+
+static void write_row(struct dc_sink *sink, const struct dc_table *table, const struct dc_cell *row)
+{
+    dc_tracks_add(&((struct mspdi *)sink)->tracks, table, row, false);
+}
+
+static void finish(struct dc_sink *sink, const struct dc_model *model)
+{
+    struct mspdi *self = (struct mspdi *)sink;
+    write_head(self);
+    for (struct dc_placed_span span; dc_tracks_next(&self->tracks, &span);)
+        write_span(self, &span);
+    dc_write_text(self->writer, "</Tasks>\n</Project>\n");
+    dc_writer_close(self->writer);
+    self->writer = NULL;
+    if (self->tracks.span_count > COMFORTABLE_SPANS && !model->error.failed)
+        dc_print_line(stderr, "diagconv: %s: " TOO_MANY, model->input, self->tracks.span_count,
+                      COMFORTABLE_SPANS);
+}
+
+static void free_sink(struct dc_sink *sink)
+{
+    struct mspdi *self = (struct mspdi *)sink;
+    dc_writer_close(self->writer);
+    dc_tracks_close(&self->tracks);
+    free(self);
+}
+
+struct dc_sink *dc_mspdi_sink(struct dc_error *error, struct dc_export_settings settings)
+{
+    struct mspdi *self = dc_allocate(error, sizeof *self);
+    if (!self)
+        return NULL;
+    *self = (struct mspdi){{open_table, write_row, finish, free_sink},
+                           dc_writer_create(error, settings.folder, "project.xml")};
+    dc_tracks_open(&self->tracks, error, settings.axis);
+    return &self->sink;
+}
