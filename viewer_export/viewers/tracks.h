@@ -45,6 +45,6 @@ void dc_tracks_close(struct dc_tracks *tracks);
 const char *dc_group_title(const struct dc_tracks *tracks, size_t track);
 const char *dc_track_title(const struct dc_tracks *tracks, size_t track);
 /* From its start to its end, counted as dc_placed_span's are. */
-struct dc_track dc_track_range(const struct dc_tracks *tracks, size_t track);
+struct dc_track dc_track_range(const struct dc_tracks *tracks, size_t number);
 
 #endif
