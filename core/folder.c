@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static int is_visible(const struct dirent *entry)
 {
@@ -38,4 +37,10 @@ bool dc_make_folders(const char *path)
     }
     free(parent);
     return mkdir(path, 0777) == 0 || errno == EEXIST;
+}
+
+bool dc_leads_to(const char *path, const struct stat *file)
+{
+    struct stat found;
+    return stat(path, &found) == 0 && found.st_dev == file->st_dev && found.st_ino == file->st_ino;
 }

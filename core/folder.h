@@ -1,10 +1,11 @@
-/* Listing and making folders. These return false with errno set. */
+/* Listing and making folders, and what stands in them. A failure is false, with errno set. */
 #ifndef DC_FOLDER_H
 #define DC_FOLDER_H
 
 #include <dirent.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 
 struct dc_listing {
     struct dirent **entries; /* by name, without the hidden ones */
@@ -17,5 +18,8 @@ void dc_listing_free(struct dc_listing *listing);
 
 /* Like mkdir -p. */
 bool dc_make_folders(const char *path);
+
+/* Whether `path` leads to `file`, by whatever name or link. */
+bool dc_leads_to(const char *path, const struct stat *file);
 
 #endif

@@ -77,13 +77,11 @@ static bool check_nothing_foreign_is_hit(const struct replacement *work, struct 
 
 static bool check_input_is_not_hit(const struct replacement *work, struct dc_error *error)
 {
-    struct stat input;
     struct stat hit;
     for (size_t index = 0; index < work->staged.count; index++) {
         const char *name = work->staged.entries[index]->d_name;
         if (fstatat(work->to, name, &hit, 0) == 0 &&
-            (S_ISDIR(hit.st_mode) || (stat(work->staging->flat_input, &input) == 0 &&
-                                      hit.st_dev == input.st_dev && hit.st_ino == input.st_ino)))
+            (S_ISDIR(hit.st_mode) || dc_leads_to(work->staging->flat_input, &hit)))
             return dc_fail(error, "%s/%s is in the way: it is the input, or a folder",
                            work->staging->target, name);
     }

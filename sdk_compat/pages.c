@@ -26,11 +26,8 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
 {
     struct dc_cell name = dc_cell_named((struct dc_row){table, cells}, "thread_name");
     char *list = ((struct name_check *)sink)->missing;
-    for (size_t length = 0; *(list += strspn(list, ", ")); list += length) {
-        length = strcspn(list, ",");
-        if (length == name.length && memcmp(list, name.as.text, length) == 0)
-            memset(list, ',', length);
-    }
+    while ((list = dc_list_find(list, name)))
+        memset(list, ',', name.length);
 }
 
 static void warn(struct dc_sink *sink, const struct dc_model *model)

@@ -1,6 +1,7 @@
 #include "span.h"
 
 #include "json.h"
+#include "row.h"
 
 static struct dc_cell text_of(const struct dc_table *table, const struct dc_cell *row,
                               enum dc_role role, char *digits)
@@ -58,7 +59,7 @@ void dc_span_read(struct dc_span *span, const struct dc_table *table, const stru
         span->label = dc_text(table->name);
     if (!span->status.present)
         span->status = dc_text(status_by_ends(span));
-    span->is_ok = span->status.length == 2 && memcmp(span->status.as.text, "ok", 2) == 0;
+    span->is_ok = dc_cell_is(span->status, "ok");
 }
 
 static char *put_part(char *out, struct dc_cell text)

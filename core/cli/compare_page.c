@@ -1,5 +1,6 @@
 #include "compare_page.h"
 
+#include "folder.h"
 #include "report/report.h"
 
 #include <stdlib.h>
@@ -7,17 +8,18 @@
 
 enum { MOST_CHANGE_BYTES = 100000 };
 
-static bool are_one_file(const char *a, const char *b)
+static bool page_is_an_input(const struct dc_call *call)
 {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    struct stat page;
+    return stat(call->page_path, &page) == 0 &&
+           (dc_leads_to(call->operands[0], &page) || dc_leads_to(call->operands[1], &page));
 }
 
 static bool conclude(const struct dc_page *page)
 {
-    return !page->error.failed || !dc_tell_failure(page->path, &page->error);
+    if (page->error.failed)
+        dc_tell_failure(page->path, &page->error);
+    return !page->error.failed;
 }
 
 bool dc_page_open(struct dc_page *page, const struct dc_call *call)
@@ -25,7 +27,7 @@ bool dc_page_open(struct dc_page *page, const struct dc_call *call)
     *page = (struct dc_page){.path = call->page_path};
     if (!page->path)
         return true;
-    if (are_one_file(page->path, call->operands[0]) || are_one_file(page->path, call->operands[1]))
+    if (page_is_an_input(call))
         dc_fail(&page->error, "it is an input");
     const char *name = basename(page->path);
     char *folder = dc_format(&page->error, "%.*s.", (int)(name - page->path), page->path);

@@ -43,12 +43,12 @@ bool dc_cell_is(struct dc_cell cell, const char *text)
     return cell.present && cell.length == strlen(text) && !memcmp(cell.as.text, text, cell.length);
 }
 
-bool dc_list_has(const char *list, struct dc_cell text)
+char *dc_list_find(const char *list, struct dc_cell text)
 {
     for (size_t length = 0; *(list += strspn(list, ", ")); list += length) {
         length = strcspn(list, ",");
         if (length == text.length && memcmp(list, text.as.text, length) == 0)
-            return true;
+            return (char *)list;
     }
-    return false;
+    return NULL;
 }

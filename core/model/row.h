@@ -19,7 +19,7 @@ double dc_number_named(struct dc_row row, const char *name);
 
 bool dc_is_table(const struct dc_table *table, const char *name);
 bool dc_cell_is(struct dc_cell cell, const char *text);
-/* `list` has commas between its texts. */
-bool dc_list_has(const char *list, struct dc_cell text);
+/* Where `text` first stands in `list`, which has commas between its texts, or NULL. As strchr. */
+char *dc_list_find(const char *list, struct dc_cell text);
 
 #endif

@@ -47,6 +47,11 @@ static inline bool dc_is_quantity(const struct dc_column *column)
     return column->type <= DC_REAL || column->type == DC_SECONDS;
 }
 
+static inline bool dc_is_series(const struct dc_column *column)
+{
+    return column->role == DC_COUNTER && dc_is_quantity(column);
+}
+
 /* Whether it has samples in time, with something to plot. */
 static inline bool dc_has_series(const struct dc_table *table)
 {

@@ -41,19 +41,14 @@ static void open_part(void *state, struct dc_error *error,
         (struct series){settings, {error, sizeof(struct lane), MOST_LANES, 100000}};
 }
 
-static bool is_series(const struct dc_column *column)
-{
-    return column->role == DC_COUNTER && dc_is_quantity(column);
-}
-
 static void open_lane(struct series *self, struct lane *lane, const struct dc_span *span)
 {
     const char *picked = self->settings->lane_names;
     *lane = (struct lane){span->table, .rows_in_bucket = 1};
-    if (picked && span->lane.present && !dc_list_has(picked, span->lane_name))
+    if (picked && span->lane.present && !dc_list_find(picked, span->lane_name))
         return;
     for (size_t index = 0; index < lane->table->column_count; index++)
-        lane->series_count += is_series(&lane->table->columns[index]);
+        lane->series_count += dc_is_series(&lane->table->columns[index]);
     if (self->held_series + lane->series_count > MOST_HELD_SERIES) {
         self->has_omitted = true;
         return;
@@ -100,7 +95,7 @@ static void add_row(struct lane *lane, double time, const struct dc_cell *row)
     lane->bucket_count = bucket + 1;
     struct range *range = lane->ranges + bucket * lane->series_count;
     for (size_t index = 0; index < lane->table->column_count; index++) {
-        if (!is_series(&lane->table->columns[index]))
+        if (!dc_is_series(&lane->table->columns[index]))
             continue;
         if (row[index].present) {
             double exact = dc_number_at((struct dc_row){lane->table, row}, (int)index);
@@ -176,7 +171,7 @@ static void write_lane(struct series *self, struct dc_writer *writer, size_t num
     bool is_first = true;
     for (size_t index = 0, series = 0; index < lane->table->column_count; index++) {
         const struct dc_column *column = &lane->table->columns[index];
-        if (!is_series(column) || !has_values(lane, series++))
+        if (!dc_is_series(column) || !has_values(lane, series++))
             continue;
         if (*numbers > MOST_NUMBERS / self->settings->runs) {
             self->has_omitted = true;

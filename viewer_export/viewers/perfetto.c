@@ -83,7 +83,7 @@ static void write_sample(struct perfetto *self, const struct dc_table *table,
     const char *separator = "\"";
     for (size_t index = 0; index < table->column_count; index++) {
         const struct dc_column *column = &table->columns[index];
-        if (column->role != DC_COUNTER || !dc_is_quantity(column) || !row[index].present)
+        if (!dc_is_series(column) || !row[index].present)
             continue;
         char *out = dc_writer_room(writer, 2 * (size_t)DC_MAX_NAME_BYTES + DC_NUMBER_BYTES);
         out = stpcpy(stpcpy(stpcpy(out, separator), column->name), "\":");
