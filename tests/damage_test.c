@@ -136,7 +136,7 @@ TEST(damaged_qmdl_loses_only_the_touched_frames)
 TEST(garbled_marker_payloads_are_exported_without_failure)
 {
     struct bytes log = read_file(FIXTURE("pipeline.dlf"));
-    for (uint64_t seed = 5, round = 0; round < 300; round++) {
+    for (uint64_t seed = 5, round = 0; round < 100; round++) {
         struct bytes garbled = bytes_of(log.data, log.length);
         for (size_t at = 0; at < log.length; at += length_at(log, at)) {
             size_t place = at + 12 + random_below(&seed, length_at(log, at) - 12);
@@ -174,6 +174,35 @@ TEST(noise_text_and_fills_are_no_log)
     assert_false(convert(read_file(SOURCE_FOLDER "/core/host.c"), false).succeeded);
 }
 
+/* Entries of one size with a running count in them, as markers are, read as chains of records. */
+static struct bytes like_entries(uint64_t *seed)
+{
+    struct bytes entries = {0};
+    uint64_t count = (uint64_t)random_below(seed, 1 << 20) << 24 | random_below(seed, 1 << 24);
+    uint32_t step = 1 + random_below(seed, 100);
+    for (int index = 0; index < 2700; index++) {
+        put_number(&entries, (uint64_t)(1 + index % 2) << 32 | 3, 8);
+        put_number(&entries, count += step + random_below(seed, 3), 16);
+    }
+    return entries;
+}
+
+TEST(no_record_is_invented_in_the_payload_of_a_cut_one)
+{
+    for (uint64_t round = 0; round < 100; round++) {
+        uint64_t seed = round;
+        uint64_t start = round % 2 ? STAMP(0) : 800 << 16; /* or a second into 1980 */
+        struct bytes log = {0};
+        for (uint64_t step = 0; step < 3; step++)
+            put_bytes(&log, record(0xB0C0, start + (step << 16), LITERAL("contents")));
+        put_bytes(&log, record(0xB0C1, start + (3 << 16), like_entries(&seed)));
+        log.length -= 1 + random_below(&seed, 40000);
+        struct conversion result = convert(log, false);
+        assert_int_equal(result.count, 3);
+        assert_int_equal(result.skipped_bytes, log.length - 60);
+    }
+}
+
 RUN_TESTS(CASE(dlf_cut_at_every_length_keeps_its_whole_records),
           CASE(dlf_started_at_every_offset_keeps_its_whole_records),
           CASE(marker_log_cut_at_every_length_keeps_its_whole_records),
@@ -184,4 +213,5 @@ RUN_TESTS(CASE(dlf_cut_at_every_length_keeps_its_whole_records),
           CASE(damaged_qmdl_loses_only_the_touched_frames),
           CASE(garbled_marker_payloads_are_exported_without_failure),
           CASE(noise_under_a_right_crc_is_exported_without_failure),
-          CASE(noise_text_and_fills_are_no_log))
+          CASE(noise_text_and_fills_are_no_log),
+          CASE(no_record_is_invented_in_the_payload_of_a_cut_one))

@@ -265,6 +265,20 @@ static bool resume(struct framer *framer, size_t limit)
     return false;
 }
 
+/* A length that leads past the end may be damaged, but only records of the log's own time, or with
+ * a date of their own, show that. Anything less is found in a payload too. */
+static size_t start_inside_cut_record(const struct framer *framer)
+{
+    for (size_t at = framer->at + 1; has_header(framer, at); at++) {
+        struct dc_log_header header = header_at(framer, at);
+        bool timely = is_timely(framer->history, header);
+        bool is_dated = is_network_time(header.stamp);
+        if ((timely || is_dated) && stands_alone(framer, at, timely && is_dated ? LOOSE : CHAINED))
+            return at;
+    }
+    return framer->length;
+}
+
 bool find_record(struct framer *framer, size_t limit, struct found_record *found)
 {
     if (framer->at >= limit)
@@ -278,7 +292,8 @@ bool find_record(struct framer *framer, size_t limit, struct found_record *found
                 return true;
             }
         }
-        framer->at++;
+        bool is_cut = is_cut_record(framer, framer->at) && is_timely(framer->history, header);
+        framer->at = is_cut ? start_inside_cut_record(framer) : framer->at + 1;
     }
     framer->in_step = false;
     if (!resume(framer, limit))
