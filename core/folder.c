@@ -1,6 +1,8 @@
 #include "folder.h"
 
 #include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,12 +11,28 @@ static int is_visible(const struct dirent *entry)
     return entry->d_name[0] != '.';
 }
 
-bool dc_list_folder(struct dc_listing *listing, const char *folder)
+static int is_not_dots(const struct dirent *entry)
+{
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static bool list(struct dc_listing *listing, const char *folder,
+                 int (*is_listed)(const struct dirent *))
 {
     listing->entries = NULL;
-    int count = scandir(folder, &listing->entries, is_visible, alphasort);
+    int count = scandir(folder, &listing->entries, is_listed, alphasort);
     listing->count = count < 0 ? 0 : (size_t)count;
     return count >= 0;
+}
+
+bool dc_list_folder(struct dc_listing *listing, const char *folder)
+{
+    return list(listing, folder, is_visible);
+}
+
+bool dc_list_whole_folder(struct dc_listing *listing, const char *folder)
+{
+    return list(listing, folder, is_not_dots);
 }
 
 void dc_listing_free(struct dc_listing *listing)
@@ -29,14 +47,32 @@ bool dc_make_folders(const char *path)
     char *parent = strdup(path);
     if (!parent)
         return false;
-    /* Only the last mkdir decides: a parent may well exist without being ours to create. */
+    int cause = 0;
+    /* A parent may well exist without being ours to create. */
     for (char *slash = strchr(parent, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        mkdir(parent, 0777);
+        if (mkdir(parent, 0777) != 0 && errno != EEXIST && errno != ENOENT)
+            cause = errno;
         *slash = '/';
     }
     free(parent);
-    return mkdir(path, 0777) == 0 || errno == EEXIST;
+    if (mkdir(path, 0777) == 0 || errno == EEXIST)
+        return true;
+    errno = cause && errno == ENOENT ? cause : errno;
+    return false;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void dc_remove_tree(const char *path)
+{
+    const int open_folders = 8;
+    nftw(path, remove_entry, open_folders, FTW_DEPTH | FTW_PHYS);
 }
 
 bool dc_leads_to(const char *path, const struct stat *file)

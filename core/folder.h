@@ -8,17 +8,20 @@
 #include <sys/stat.h>
 
 struct dc_listing {
-    struct dirent **entries; /* by name, without the hidden ones */
+    struct dirent **entries; /* by name */
     size_t count;
 };
 
-/* A listing that failed is empty. */
+/* Without the hidden entries, and with them. A listing that failed is empty. */
 bool dc_list_folder(struct dc_listing *listing, const char *folder);
+bool dc_list_whole_folder(struct dc_listing *listing, const char *folder);
 void dc_listing_free(struct dc_listing *listing);
 
 /* Like mkdir -p. */
 bool dc_make_folders(const char *path);
 
+/* Like rm -rf. */
+void dc_remove_tree(const char *path);
 /* Whether `path` leads to `file`, by whatever name or link. */
 bool dc_leads_to(const char *path, const struct stat *file);
 

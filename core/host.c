@@ -8,6 +8,8 @@
 
 #define FIRST_RECORD_SIZE (offsetof(struct dc_record, suspect) + sizeof(bool))
 
+enum { MOST_PRODUCTS_A_BYTE = 4 };
+
 static struct dc_instance *instance_of(struct dc_host *host)
 {
     return (struct dc_instance *)host;
@@ -29,24 +31,44 @@ static void fail(struct dc_host *host, const char *cause)
     const struct dc_plugin *plugin = instance_of(host)->plugin;
     if (session->current || plugin->read)
         dc_fail(error_of(host), "%s (plugin %s, at offset %" PRIu64 ")", cause, plugin->name,
-                session->current ? session->current->offset : session->input.offset);
+                session->current ? session->current->offset : session->input->offset);
     else
         dc_fail(error_of(host), "%s (plugin %s)", cause, plugin->name);
 }
 
+struct dc_bytes dc_session_peek(struct dc_session *session, size_t length)
+{
+    struct dc_error *error = &session->model->error;
+    struct dc_bytes bytes = dc_input_peek(session->input, error->failed ? 0 : length);
+    dc_pass_on(error, &session->input->error);
+    return bytes;
+}
+
 static struct dc_bytes peek(struct dc_host *host, size_t length)
 {
-    return dc_input_peek(&session_of(host)->input, length);
+    return dc_session_peek(session_of(host), length);
 }
 
 static void consume(struct dc_host *host, size_t length)
 {
-    dc_input_consume(&session_of(host)->input, length);
+    struct dc_session *session = session_of(host);
+    dc_input_consume(session->input, length);
+    dc_pass_on(error_of(host), &session->input->error);
+    session->pulse->offset = session->input->offset;
+    session->pulse->steps += length;
+}
+
+/* Rows and records are progress, but no input has more than a few for each of its bytes. */
+static void count_product(struct dc_session *session)
+{
+    const struct dc_input *input = session->input;
+    uint64_t bytes_read = input->offset + (input->end - input->start);
+    session->pulse->steps += session->products++ / MOST_PRODUCTS_A_BYTE <= bytes_read;
 }
 
 static uint64_t offset(struct dc_host *host)
 {
-    return session_of(host)->input.offset;
+    return session_of(host)->input->offset;
 }
 
 static void dispatch(struct dc_host *host, const struct dc_record *given)
@@ -66,15 +88,21 @@ static void deliver(void *context, const struct dc_record *record)
 {
     struct dc_session *session = context;
     const struct dc_instance *served = NULL;
+    volatile struct dc_pulse *pulse = session->pulse;
+    const struct dc_plugin *reader = pulse->plugin;
     session->current = record;
+    pulse->offset = record->offset;
+    count_product(session);
     for (size_t index = 0; index < session->claim_count; index++) {
         struct dc_claim claim = session->claims[index];
         if (record->code < claim.first || record->code > claim.last || claim.decoder == served ||
             session->model->error.failed)
             continue;
         served = claim.decoder; /* whose claims may overlap */
-        claim.decoder->plugin->decode(&claim.decoder->host, record);
+        pulse->plugin = served->plugin;
+        served->plugin->decode(&claim.decoder->host, record);
     }
+    pulse->plugin = reader;
     session->current = NULL;
 }
 
@@ -106,6 +134,7 @@ static struct dc_table *declare(struct dc_host *host, const struct dc_schema *sc
 
 static bool emit(struct dc_host *host, struct dc_table *table, const struct dc_cell *row)
 {
+    count_product(session_of(host));
     return dc_model_emit(session_of(host)->model, table, row);
 }
 
@@ -134,7 +163,8 @@ static struct dc_cell user_name(struct dc_host *host, uint32_t id)
 
 static struct dc_spool *spool_open(struct dc_host *host)
 {
-    return dc_spool_open(error_of(host), DC_SPOOL_MEMORY);
+    return dc_spool_count_steps(dc_spool_open(error_of(host), DC_SPOOL_MEMORY),
+                                &session_of(host)->pulse->steps);
 }
 
 static void read_sheet(struct dc_host *host, const struct dc_sheet *sheet)
@@ -142,17 +172,16 @@ static void read_sheet(struct dc_host *host, const struct dc_sheet *sheet)
     dc_sheet_read(error_of(host), sheet, session_of(host)->job->encoding);
 }
 
-void dc_session_open(struct dc_session *session, const struct dc_job *job, struct dc_source source,
+void dc_session_open(struct dc_session *session, const struct dc_job *job, struct dc_input *input,
                      struct dc_model *model)
 {
-    *session = (struct dc_session){.job = job, .model = model};
-    dc_input_open(&session->input, &model->error, source);
+    *session = (struct dc_session){.job = job, .model = model, .input = input};
+    session->pulse = job->pulse ? job->pulse : &session->unwatched;
     dc_clock_init(&session->clock, model, deliver, session);
 }
 
 void dc_session_close(struct dc_session *session)
 {
-    dc_input_close(&session->input);
     free(session->claims);
 }
 
@@ -187,15 +216,25 @@ void dc_instance_open(struct dc_instance *instance, struct dc_session *session,
     };
 }
 
+static void call(struct dc_instance *instance, void (*step)(struct dc_host *))
+{
+    volatile struct dc_pulse *pulse = instance->session->pulse;
+    pulse->offset = instance->session->input->offset;
+    pulse->steps++;
+    pulse->plugin = instance->plugin;
+    step(&instance->host);
+    pulse->plugin = NULL;
+}
+
 void dc_instance_run(struct dc_instance *instance, void (*step)(struct dc_host *))
 {
     if (step && !instance->session->model->error.failed)
-        step(&instance->host);
+        call(instance, step);
 }
 
 void dc_instance_close(struct dc_instance *instance)
 {
     if (instance->host.state && instance->plugin->release)
-        instance->plugin->release(&instance->host);
+        call(instance, instance->plugin->release);
     free(instance->host.state);
 }

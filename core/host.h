@@ -21,16 +21,21 @@ struct dc_claim {
 struct dc_session {
     const struct dc_job *job;
     struct dc_model *model;
-    struct dc_input input;
+    struct dc_input *input;
+    volatile struct dc_pulse *pulse; /* the job's, or else: */
+    struct dc_pulse unwatched;
     struct dc_clock clock;
     struct dc_claim *claims;
     size_t claim_count, claim_capacity;
     const struct dc_record *current; /* while a decoder has it */
     uint64_t records;
+    uint64_t products; /* records delivered and rows emitted */
 };
 
-void dc_session_open(struct dc_session *session, const struct dc_job *job, struct dc_source source,
+void dc_session_open(struct dc_session *session, const struct dc_job *job, struct dc_input *input,
                      struct dc_model *model);
+/* The next bytes of the input, or none once anything has failed. */
+struct dc_bytes dc_session_peek(struct dc_session *session, size_t length);
 void dc_session_close(struct dc_session *session);
 
 void dc_instance_open(struct dc_instance *instance, struct dc_session *session,

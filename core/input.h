@@ -1,33 +1,36 @@
-/* A stream of bytes with look-ahead. It never seeks, so a pipe is as good as a file. */
+/* A stream of bytes with look-ahead. Readers never seek, so a pipe is as good as a file. */
 #ifndef DC_INPUT_H
 #define DC_INPUT_H
 
 #include "error.h"
 
 #include <diagconv/plugin.h>
-#include <sys/types.h>
 
-/* `read` works like read(2). */
-struct dc_source {
-    ssize_t (*read)(void *context, void *out, size_t length);
-    void *context;
-};
+struct dc_input;
 
-/* `descriptor` must outlive the source. */
-struct dc_source dc_source_of_descriptor(int *descriptor);
+/* Gives 1 to `length` bytes, or 0 at the end. It may set the input's error, or its damage. */
+typedef size_t dc_source(struct dc_input *, void *out, size_t length);
 
 struct dc_input {
-    struct dc_error *error;
-    struct dc_source source;
+    dc_source *read;
+    void *context;          /* the source's own */
+    struct dc_error error;  /* the bytes cannot be read */
+    struct dc_error damage; /* they are not all that was packed, or not as it was packed */
     uint8_t *buffer;
     size_t start, end;
     uint64_t offset; /* of buffer[start] */
     bool exhausted;
 };
 
-void dc_input_open(struct dc_input *input, struct dc_error *error, struct dc_source source);
+void dc_input_open(struct dc_input *input, dc_source *read, void *context);
+/* The next `length` bytes, fewer only at the end. They stay valid until the next look. */
 struct dc_bytes dc_input_peek(struct dc_input *input, size_t length);
+/* As many as are at hand, which is none only at the end. */
+struct dc_bytes dc_input_peek_any(struct dc_input *input);
 void dc_input_consume(struct dc_input *input, size_t length);
+void dc_input_consume_all(struct dc_input *input);
+/* For a source that has moved there. */
+void dc_input_restart(struct dc_input *input, uint64_t offset);
 void dc_input_close(struct dc_input *input);
 
 #endif

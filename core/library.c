@@ -1,17 +1,20 @@
 #include "library.h"
 
+#include "crew.h"
 #include "options.h"
 #include "text.h"
-#include "worker.h"
 
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define OPEN_FLAGS (RTLD_NOW | RTLD_LOCAL)
 /* Every version of the descriptor starts with its size, interface, name and version. */
 #define IDENTITY_SIZE (offsetof(struct dc_plugin, version) + sizeof(const char *))
 #define FIRST_PLUGIN_SIZE (offsetof(struct dc_plugin, release) + sizeof(void (*)(void)))
+
+enum { LONGEST_LOAD_S = 30 };
 
 static bool check_descriptor(struct dc_error *error, const struct dc_plugin *plugin)
 {
@@ -34,24 +37,24 @@ static bool check_descriptor(struct dc_error *error, const struct dc_plugin *plu
     return dc_options_check(error, plugin);
 }
 
-static int try_opening(void *path)
+static int try_opening(const struct dc_worker *self)
 {
     /* Whatever handles these here, the trial should simply die of them. */
     signal(SIGBUS, SIG_DFL);
     signal(SIGSEGV, SIG_DFL);
-    dlopen(path, OPEN_FLAGS);
+    alarm(LONGEST_LOAD_S);
+    dlopen(self->context, OPEN_FLAGS);
     return 0;
 }
 
 /* A half-copied library kills the process that opens it, so a worker tries first. */
 static void *open_safely(struct dc_error *error, char *path)
 {
-    struct dc_outcome trial = dc_run_worker(error, try_opening, path);
-    if (trial.stop_signal)
-        raise(trial.stop_signal);
-    if (trial.exit_status != 0) {
-        dc_fail(error, "it crashes when loaded (%s); is the file whole?",
-                trial.fatal_signal ? strsignal(trial.fatal_signal) : "it exits");
+    struct dc_outcome trial = dc_run_worker(error, DC_DEFAULT_LIMITS, NULL, try_opening, path);
+    if (trial.signal_to_raise)
+        raise(trial.signal_to_raise);
+    if (!trial.is_done) {
+        dc_blame(error, "it cannot be loaded, so it may not be whole");
         return NULL;
     }
     void *handle = dlopen(path, OPEN_FLAGS);

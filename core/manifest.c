@@ -122,7 +122,7 @@ static json_t *files_in(const char *folder)
     return files;
 }
 
-bool dc_manifest_write(struct dc_model *model, const char *folder)
+json_t *dc_manifest_write(struct dc_model *model, const char *folder)
 {
     json_t *manifest = with_field(dc_manifest_of(model), "files", files_in(folder));
     char *path = dc_format(&model->error, "%s/" DC_MANIFEST_NAME, folder);
@@ -131,14 +131,26 @@ bool dc_manifest_write(struct dc_model *model, const char *folder)
     if ((file && fclose(file) != 0) || !written)
         dc_fail(&model->error, "cannot write " DC_MANIFEST_NAME ": %s", strerror(errno));
     free(path);
+    if (!model->error.failed)
+        return manifest;
     json_decref(manifest);
-    return !model->error.failed;
+    return NULL;
 }
 
-json_t *dc_manifest_files(const char *folder)
+bool dc_manifest_lists(const json_t *files, const char *name)
+{
+    for (size_t index = 0; index < json_array_size(files); index++) {
+        const char *listed = json_string_value(json_array_get(files, index));
+        if (listed && strcmp(listed, name) == 0)
+            return true;
+    }
+    return false;
+}
+
+json_t *dc_manifest_files(const char *folder, const char *name)
 {
     struct dc_error error = {0};
-    char *path = dc_format(&error, "%s/" DC_MANIFEST_NAME, folder);
+    char *path = dc_format(&error, "%s/%s", folder, name);
     json_t *manifest = path ? json_load_file(path, 0, NULL) : NULL;
     json_t *files = json_object_get(manifest, "files");
     bool is_ours = json_object_get(manifest, "diagconv_manifest") && json_is_array(files);

@@ -9,14 +9,15 @@
 
 #define DC_MANIFEST_NAME "manifest.json"
 
-/* Return NULL or false with the cause in the model's error. */
+/* Return NULL with the cause in the model's error. */
 json_t *dc_manifest_of(struct dc_model *model);
-/* Writes the manifest into `folder`, listing the files that are there. */
-bool dc_manifest_write(struct dc_model *model, const char *folder);
+/* Writes the manifest into `folder`, listing the files that are there, and returns it. */
+json_t *dc_manifest_write(struct dc_model *model, const char *folder);
 
 /* The names of the files that diagconv wrote into `folder`, as a JSON array; NULL if the folder
- * has no manifest of ours. */
-json_t *dc_manifest_files(const char *folder);
+ * has no manifest of ours under that name. */
+json_t *dc_manifest_files(const char *folder, const char *name);
+bool dc_manifest_lists(const json_t *files, const char *name);
 /* Any bytes, escaped as in every output. */
 json_t *dc_json_text(const char *raw);
 bool dc_manifest_print(const json_t *manifest, FILE *stream);

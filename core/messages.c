@@ -14,9 +14,20 @@ static const char *shown(const char *input)
     return strcmp(input, "-") == 0 ? "standard input" : input;
 }
 
+void dc_tell(const char *input, const char *news)
+{
+    dc_print_line(stderr, "%s: %s: %s", PROGRAM, shown(input), news);
+}
+
 enum dc_exit dc_tell_failure(const char *input, const struct dc_error *error)
 {
-    dc_print_line(stderr, "%s: %s: %s", PROGRAM, shown(input), error->cause);
+    dc_tell(input, error->cause);
+    return DC_EXIT_FAILED;
+}
+
+enum dc_exit dc_tell_strictness(const char *input)
+{
+    dc_tell(input, "it is damaged, and --strict is set");
     return DC_EXIT_FAILED;
 }
 
@@ -51,11 +62,8 @@ size_t dc_print_problems(FILE *stream, const char *prefix, const struct dc_probl
 
 enum dc_exit dc_status_of_damage(const struct dc_model *model, bool is_strict)
 {
-    if (!is_strict || !dc_problems_hold_damage(&model->problems))
-        return DC_EXIT_DONE;
-    dc_print_line(stderr, "%s: %s: it is damaged, and --strict is set", PROGRAM,
-                  shown(model->input));
-    return DC_EXIT_FAILED;
+    bool fails = is_strict && dc_problems_hold_damage(&model->problems);
+    return fails ? dc_tell_strictness(model->input) : DC_EXIT_DONE;
 }
 
 enum dc_exit dc_conclude(const struct dc_model *model, bool is_strict)

@@ -10,8 +10,10 @@
 
 enum dc_exit { DC_EXIT_DONE, DC_EXIT_FAILED, DC_EXIT_WRONG_CALL };
 
-/* Tells the cause on standard error, and returns DC_EXIT_FAILED. */
+void dc_tell(const char *input, const char *news);
+/* These two tell the cause on standard error, and return DC_EXIT_FAILED. */
 enum dc_exit dc_tell_failure(const char *input, const struct dc_error *error);
+enum dc_exit dc_tell_strictness(const char *input);
 /* One line for each kind of damage, or of harmless note. Returns how many. */
 size_t dc_print_problems(FILE *stream, const char *prefix, const struct dc_problems *problems,
                          bool harmless);

@@ -2,24 +2,24 @@
 
 #include "host.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { FIRST_SAMPLE_BYTES = 256 << 10, SAMPLE_GROWTH = 4 };
 
 static const struct dc_problem unread_bytes = {"unread_bytes", "the reader stopped before the end"};
 
-static const struct dc_plugin *highest_bidder(const struct dc_plugins *plugins,
+static const struct dc_plugin *highest_bidder(const struct dc_session *session,
                                               const struct dc_sample *sample)
 {
+    const struct dc_plugins *plugins = session->job->plugins;
     const struct dc_plugin *best = NULL;
     int best_bid = 0;
     for (size_t index = 0; index < plugins->count; index++) {
         const struct dc_plugin *plugin = &plugins->libraries[index].plugin;
+        session->pulse->plugin = plugin;
         int bid = plugin->probe ? plugin->probe(sample) : 0;
+        session->pulse->plugin = NULL;
         if (bid > best_bid) {
             best = plugin;
             best_bid = bid;
@@ -33,16 +33,18 @@ static const struct dc_plugin *choose_reader(struct dc_session *session)
     struct dc_error *error = &session->model->error;
     const struct dc_plugin *reader = session->job->reader;
     struct dc_sample sample = {.size = sizeof sample, .name = session->model->input};
-    if (!dc_input_peek(&session->input, 1).length)
-        dc_fail(error, "it is empty");
+    bool is_empty = !dc_session_peek(session, 1).length;
     for (size_t length = FIRST_SAMPLE_BYTES;
-         !reader && !error->failed && !sample.whole && length <= DC_MAX_PEEK;
+         !reader && !is_empty && !error->failed && !sample.whole && length <= DC_MAX_PEEK;
          length *= SAMPLE_GROWTH) {
-        sample.start = dc_input_peek(&session->input, length);
+        sample.start = dc_session_peek(session, length);
         sample.whole = sample.start.length < length;
-        reader = highest_bidder(session->job->plugins, &sample);
+        reader = highest_bidder(session, &sample);
     }
-    if (!reader)
+    session->model->is_no_log = !error->failed && (is_empty || !reader);
+    if (is_empty)
+        dc_fail(error, "it is empty");
+    else if (!reader)
         dc_fail(error,
                 "unknown format: no reader knows the %zu bytes from offset 0 (`diagconv plugins` "
                 "lists the readers, and --format picks one)",
@@ -50,17 +52,21 @@ static const struct dc_plugin *choose_reader(struct dc_session *session)
     return error->failed ? NULL : reader;
 }
 
-static void count_unread_bytes(struct dc_session *session)
+static void finish_input(struct dc_session *session)
 {
-    struct dc_input *input = &session->input;
+    struct dc_input *input = session->input;
     struct dc_model *model = session->model;
     uint64_t stop = input->offset;
-    for (size_t length; (length = dc_input_peek(input, FIRST_SAMPLE_BYTES).length);)
-        dc_input_consume(input, length);
+    if (!model->error.failed)
+        dc_input_consume_all(input);
+    dc_pass_on(&model->error, &input->error);
     model->input_bytes = input->offset;
     if (input->offset > stop)
         dc_problems_add(&model->problems, &model->error, &unread_bytes, stop, 1,
                         input->offset - stop);
+    const struct dc_problem damaged_container = {"damaged_container", input->damage.cause};
+    dc_problems_add(&model->problems, &model->error, &damaged_container, input->offset,
+                    input->damage.failed, 0);
 }
 
 /* Only the first of the instances may be a reader. */
@@ -72,7 +78,7 @@ static void run(struct dc_session *session, struct dc_instance *instances, size_
     /* A reader may still dispatch as it finishes, so the clock stops after that. */
     dc_instance_run(&instances[0], instances[0].plugin->finish);
     dc_clock_finish(&session->clock);
-    count_unread_bytes(session);
+    finish_input(session);
     for (size_t index = 1; index < count; index++)
         dc_instance_run(&instances[index], instances[index].plugin->finish);
     for (size_t index = 0; index < count; index++)
@@ -105,46 +111,49 @@ static bool found_anything(const struct dc_session *session)
     return found;
 }
 
-bool dc_convert(const struct dc_job *job, struct dc_source source, struct dc_model *model)
+bool dc_convert(const struct dc_job *job, struct dc_input *input, struct dc_model *model)
 {
     struct dc_session session;
-    dc_session_open(&session, job, source, model);
+    dc_session_open(&session, job, input, model);
     const struct dc_plugin *reader = choose_reader(&session);
     if (reader) {
         model->format = reader->name;
         run_family(&session, reader);
-        if (!found_anything(&session))
+        model->is_no_log = !model->error.failed && !found_anything(&session);
+        if (model->is_no_log)
             dc_fail(&model->error, "no %s record in the %" PRIu64 " bytes from offset 0",
                     reader->name, model->input_bytes);
     }
+    if (model->is_no_log && input->damage.failed)
+        dc_blame(&model->error, "%s", input->damage.cause);
     dc_session_close(&session);
     dc_model_finish(model);
     return !model->error.failed;
 }
 
-bool dc_convert_file(const struct dc_job *job, struct dc_model *model)
+bool dc_is_log(const struct dc_job *job, struct dc_input *input, const char *name)
 {
-    bool is_standard_input = strcmp(model->input, "-") == 0;
-    int descriptor = is_standard_input ? STDIN_FILENO : open(model->input, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return dc_fail(&model->error, "cannot open it: %s", strerror(errno));
-    bool converted = dc_convert(job, dc_source_of_descriptor(&descriptor), model);
-    if (!is_standard_input)
-        close(descriptor);
-    return converted;
+    struct dc_model model;
+    struct dc_session session;
+    dc_model_init(&model, name, DC_ALL_TIME);
+    dc_session_open(&session, job, input, &model);
+    bool is_log = choose_reader(&session);
+    dc_session_close(&session);
+    dc_model_free(&model);
+    return is_log;
 }
 
-bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model)
+bool dc_rehearse(const struct dc_job *given, const struct dc_plugin *plugin, struct dc_model *model)
 {
-    const struct dc_job job = {.encoding = DC_DEFAULT_ENCODING};
+    const struct dc_job job = {.encoding = DC_DEFAULT_ENCODING, .pulse = given->pulse};
     const struct dc_sample nothing = {sizeof nothing, {(const uint8_t *)"", 0}, true, ""};
     if (plugin->probe && plugin->probe(&nothing) > 0)
         return dc_fail(&model->error, "its probe bids for an empty input");
 
     struct dc_session session;
     struct dc_instance instance;
-    dc_session_open(&session, &job, (struct dc_source){0}, model);
-    session.input.exhausted = true;
+    struct dc_input no_input = {.buffer = (uint8_t[1]){0}, .exhausted = true};
+    dc_session_open(&session, &job, &no_input, model);
     dc_instance_open(&instance, &session, plugin);
     dc_instance_run(&instance, plugin->start);
     if (plugin->decode) /* a reader is never given an empty input */

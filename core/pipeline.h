@@ -7,6 +7,7 @@
 #include "model.h"
 #include "names/names.h"
 #include "options.h"
+#include "pulse.h"
 
 #define DC_DEFAULT_ENCODING "UTF-8"
 
@@ -17,13 +18,16 @@ struct dc_job {
     const struct dc_names *names; /* may be NULL */
     const char *encoding;         /* of the text files that plugins read */
     struct dc_interval window;    /* that tasks give their models */
+    struct dc_limits limits;
+    volatile struct dc_pulse *pulse; /* NULL outside a worker */
 };
 
 /* Runs to the end, the model's sinks included. On failure the model's error has the cause. */
-bool dc_convert(const struct dc_job *job, struct dc_source source, struct dc_model *model);
-/* The same for the file at model->input, where "-" is standard input. */
-bool dc_convert_file(const struct dc_job *job, struct dc_model *model);
+bool dc_convert(const struct dc_job *job, struct dc_input *input, struct dc_model *model);
+/* Whether a reader knows the start of the input, of which nothing is consumed. */
+bool dc_is_log(const struct dc_job *job, struct dc_input *input, const char *name);
 /* Takes one plugin through an empty input, so that its faults and its tables show. */
-bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model);
+bool dc_rehearse(const struct dc_job *given, const struct dc_plugin *plugin,
+                 struct dc_model *model);
 
 #endif

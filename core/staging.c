@@ -2,59 +2,42 @@
 
 #include "folder.h"
 #include "manifest.h"
+#include "text.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <sys/file.h>
 #include <unistd.h>
 
-static bool make_hidden_folder(struct dc_staging *staging, struct dc_error *error,
-                               const char *parent)
-{
-    char *folder = dc_format(error, "%s/.diagconv-partial-XXXXXX", parent);
-    if (!error->failed && (!dc_make_folders(parent) || !mkdtemp(folder)))
-        dc_fail(error, "cannot write into %s: %s", parent, strerror(errno));
-    if (error->failed) {
-        free(folder);
-        return false;
-    }
-    staging->folder = folder;
-    mode_t mask = umask(0);
-    umask(mask);
-    chmod(folder, 0777 & ~mask); /* mkdtemp made it private */
-    return true;
-}
+/* The manifest has this name while its files come or go. So a kill leaves no mixture that passes
+ * for whole, and no file that is not known to be ours. */
+#define PENDING_NAME ".pending-" DC_MANIFEST_NAME
 
-bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *parent,
-                     const char *name)
+bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *folder,
+                     const char *output, const char *name)
 {
-    bool ends_in_slash = parent[0] && parent[strlen(parent) - 1] == '/';
-    *staging = (struct dc_staging){
-        .target = dc_format(error, ends_in_slash ? "%s%s" : "%s/%s", parent, name)};
-    struct stat status;
-    if (!error->failed && stat(staging->target, &status) == 0 && !S_ISDIR(status.st_mode))
-        dc_fail(error, "its output folder would be %s, which is a file: choose another with -o",
-                staging->target);
-    return make_hidden_folder(staging, error, parent);
+    *staging =
+        (struct dc_staging){dc_copy_text(error, folder),
+                            dc_format(error, "%s%s%s", output, dc_slash_after(output), name)};
+    if (!error->failed && mkdir(folder, 0777) != 0)
+        dc_fail(error, "cannot write into %s: %s", output, strerror(errno));
+    return !error->failed;
 }
 
 bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, const char *folder,
                           const char *input)
 {
     *staging = (struct dc_staging){.target = dc_copy_text(error, folder), .flat_input = input};
-    return make_hidden_folder(staging, error, folder);
-}
-
-static bool lists(const json_t *files, const char *name)
-{
-    for (size_t index = 0; index < json_array_size(files); index++) {
-        const char *listed = json_string_value(json_array_get(files, index));
-        if (listed && strcmp(listed, name) == 0)
-            return true;
-    }
-    return files && strcmp(name, DC_MANIFEST_NAME) == 0;
+    char *hidden = dc_format(error, "%s/.diagconv-partial-XXXXXX", folder);
+    if (!error->failed && (!dc_make_folders(folder) || !mkdtemp(hidden)))
+        dc_fail(error, "cannot write into %s: %s", folder, strerror(errno));
+    if (error->failed)
+        free(hidden);
+    else
+        staging->folder = hidden;
+    return !error->failed;
 }
 
 struct replacement {
@@ -64,11 +47,17 @@ struct replacement {
     json_t *earlier_files;
 };
 
+static bool is_ours(const struct replacement *work, const char *name)
+{
+    return work->earlier_files &&
+           (dc_manifest_lists(work->earlier_files, name) || strcmp(name, DC_MANIFEST_NAME) == 0);
+}
+
 static bool check_nothing_foreign_is_hit(const struct replacement *work, struct dc_error *error)
 {
     for (size_t index = 0; index < work->present.count; index++) {
         const char *name = work->present.entries[index]->d_name;
-        if (!lists(work->earlier_files, name) && faccessat(work->from, name, F_OK, 0) == 0)
+        if (!is_ours(work, name) && faccessat(work->from, name, F_OK, 0) == 0)
             return dc_fail(error, "%s/%s is in the way, and diagconv did not write it",
                            work->staging->target, name);
     }
@@ -88,46 +77,80 @@ static bool check_input_is_not_hit(const struct replacement *work, struct dc_err
     return true;
 }
 
-static bool move(const struct replacement *work, struct dc_error *error, const char *name)
+static bool move(const struct replacement *work, struct dc_error *error, int from, const char *name,
+                 const char *new_name)
 {
-    return renameat(work->from, name, work->to, name) == 0 ||
-           dc_fail(error, "cannot write %s/%s: %s", work->staging->target, name, strerror(errno));
+    return !error->failed &&
+           (renameat(from, name, work->to, new_name) == 0 ||
+            dc_fail(error, "cannot write %s/%s: %s", work->staging->target, name, strerror(errno)));
 }
 
-static bool replace_files(const struct replacement *work, struct dc_error *error)
+static void move_files(const struct replacement *work, struct dc_error *error)
 {
-    for (size_t index = 0; index < work->present.count; index++) {
-        const char *name = work->present.entries[index]->d_name;
-        if (lists(work->earlier_files, name) && faccessat(work->from, name, F_OK, 0) != 0)
-            unlinkat(work->to, name, 0);
-    }
     for (size_t index = 0; index < work->staged.count; index++) {
         const char *name = work->staged.entries[index]->d_name;
-        if (strcmp(name, DC_MANIFEST_NAME) != 0 && !move(work, error, name))
-            return false;
+        if (work->staging->flat_input || strcmp(name, DC_MANIFEST_NAME) != 0)
+            move(work, error, work->from, name, name);
     }
-    return work->staging->flat_input || move(work, error, DC_MANIFEST_NAME);
+}
+
+static void replace_output(struct replacement *work, struct dc_error *error)
+{
+    const char *target = work->staging->target;
+    flock(work->to, LOCK_EX); /* against another run with the same input */
+    json_t *whole = dc_manifest_files(target, DC_MANIFEST_NAME);
+    work->earlier_files = whole ? whole : dc_manifest_files(target, PENDING_NAME);
+    if (!check_nothing_foreign_is_hit(work, error) ||
+        (whole && !move(work, error, work->to, DC_MANIFEST_NAME, PENDING_NAME)))
+        return;
+    for (size_t index = 0; index < work->present.count; index++) {
+        if (is_ours(work, work->present.entries[index]->d_name))
+            unlinkat(work->to, work->present.entries[index]->d_name, 0);
+    }
+    move(work, error, work->from, DC_MANIFEST_NAME, PENDING_NAME);
+    move_files(work, error);
+    move(work, error, work->to, PENDING_NAME, DC_MANIFEST_NAME);
 }
 
 static void merge_into_target(const struct dc_staging *staging, struct dc_error *error)
 {
     struct replacement work = {
         .staging = staging,
-        .earlier_files = staging->flat_input ? NULL : dc_manifest_files(staging->target),
         .from = open(staging->folder, O_DIRECTORY | O_CLOEXEC),
         .to = open(staging->target, O_DIRECTORY | O_CLOEXEC),
     };
-    if (work.from < 0 || work.to < 0 || !dc_list_folder(&work.staged, staging->folder) ||
-        !dc_list_folder(&work.present, staging->target))
+    if (work.to < 0 && errno == ENOTDIR)
+        dc_fail(error, "its output folder would be %s, where a file is: choose another with -o",
+                staging->target);
+    else if (work.from < 0 || work.to < 0 || !dc_list_folder(&work.staged, staging->folder) ||
+             !dc_list_folder(&work.present, staging->target))
         dc_fail(error, "cannot write into %s: %s", staging->target, strerror(errno));
-    else if (staging->flat_input ? check_input_is_not_hit(&work, error)
-                                 : check_nothing_foreign_is_hit(&work, error))
-        replace_files(&work, error);
+    else if (!staging->flat_input)
+        replace_output(&work, error);
+    else if (check_input_is_not_hit(&work, error))
+        move_files(&work, error);
     dc_listing_free(&work.staged);
     dc_listing_free(&work.present);
     json_decref(work.earlier_files);
     close(work.from);
     close(work.to);
+}
+
+/* Returns false if the target is there, and the files must join it one by one. */
+static bool rename_whole(struct dc_staging *staging, struct dc_error *error)
+{
+    bool is_renamed = rename(staging->folder, staging->target) == 0 ||
+                      (errno == ENOENT && dc_make_folders(staging->target) &&
+                       rename(staging->folder, staging->target) == 0);
+    if (is_renamed) {
+        free(staging->folder);
+        staging->folder = NULL;
+    } else if (errno == ENOTEMPTY || errno == EEXIST || errno == ENOTDIR) {
+        return false;
+    } else {
+        dc_fail(error, "cannot create %s: %s", staging->target, strerror(errno));
+    }
+    return true;
 }
 
 bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error)
@@ -137,26 +160,16 @@ bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error)
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    if (access(staging->target, F_OK) == 0)
+    if (staging->flat_input || !rename_whole(staging, error))
         merge_into_target(staging, error);
-    else if (rename(staging->folder, staging->target) != 0)
-        dc_fail(error, "cannot create %s: %s", staging->target, strerror(errno));
     sigprocmask(SIG_SETMASK, &before, NULL);
     return !error->failed;
 }
 
 void dc_staging_close(struct dc_staging *staging)
 {
-    struct dc_listing listing;
-    int folder = staging->folder ? open(staging->folder, O_DIRECTORY | O_CLOEXEC) : -1;
-    if (folder >= 0) {
-        dc_list_folder(&listing, staging->folder);
-        for (size_t index = 0; index < listing.count; index++)
-            unlinkat(folder, listing.entries[index]->d_name, 0);
-        dc_listing_free(&listing);
-        close(folder);
-        rmdir(staging->folder);
-    }
+    if (staging->folder)
+        dc_remove_tree(staging->folder);
     free(staging->folder);
     free(staging->target);
 }

@@ -10,8 +10,9 @@ struct dc_staging {
     const char *flat_input; /* NULL unless it was opened flat */
 };
 
-bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *parent,
-                     const char *name);
+/* Creates `folder`, which is to become `name` below `output`. */
+bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *folder,
+                     const char *output, const char *name);
 /* For files that other programs expect in `folder` itself. They have no manifest, and replace their
  * namesakes, unless one of those is `input`. */
 bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, const char *folder,

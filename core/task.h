@@ -1,9 +1,10 @@
-/* A program's work on one input, done in a worker process so that a plugin's crash is survived. */
+/* A program's work on one input, done in a worker process so that a plugin's crash or hang is told.
+ */
 #ifndef DC_TASK_H
 #define DC_TASK_H
 
 #include "messages.h"
-#include "pipeline.h"
+#include "one_log.h"
 #include "staging.h"
 
 struct dc_task {

@@ -1,69 +1,91 @@
 #include "worker.h"
 
-#include <errno.h>
+#include "loader.h"
+
+#include <inttypes.h>
+#include <poll.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
-/* Signals that we were started to ignore, as by nohup, stay ignored. */
-static sigset_t awaited_signals(void)
+double dc_steady_seconds(void)
 {
-    static const int stops[] = {SIGHUP, SIGINT, SIGTERM};
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGCHLD);
-    for (size_t index = 0; index < sizeof stops / sizeof *stops; index++) {
-        struct sigaction action;
-        if (sigaction(stops[index], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&signals, stops[index]);
-    }
-    return signals;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static struct dc_outcome await(pid_t worker, const sigset_t *signals)
+static uint64_t resident_megabytes(pid_t pid)
 {
-    struct dc_outcome outcome = {.exit_status = -1};
-    int status = 0;
-    pid_t ended = 0;
-    while (!ended) {
-        int received = 0;
-        sigwait(signals, &received);
-        if (received != SIGCHLD) {
-            outcome.stop_signal = received;
-            kill(worker, SIGKILL);
-        }
-        ended = waitpid(worker, &status, WNOHANG);
-    }
-    if (ended == worker && WIFEXITED(status))
-        outcome.exit_status = WEXITSTATUS(status);
-    if (ended == worker && WIFSIGNALED(status))
-        outcome.fatal_signal = WTERMSIG(status);
-    return outcome;
+    char text[128];
+    snprintf(text, sizeof text, "/proc/%d/statm", (int)pid);
+    FILE *file = fopen(text, "re");
+    const char *resident = file && fgets(text, sizeof text, file) ? strchr(text, ' ') : NULL;
+    if (file)
+        fclose(file);
+    uint64_t pages = resident ? strtoull(resident, NULL, 10) : 0;
+    return pages * (uint64_t)getpagesize() / 1000000;
 }
 
-struct dc_outcome dc_run_worker(struct dc_error *error, int (*work)(void *), void *context)
+/* As when a table is piped into a pager. */
+static bool output_is_blocked(void)
 {
-    sigset_t signals = awaited_signals();
-    sigset_t before;
-    signal(SIGCHLD, SIG_DFL); /* if it was ignored, there would be no child to wait for */
-    sigprocmask(SIG_BLOCK, &signals, &before);
-    fflush(NULL);
+    return poll(&(struct pollfd){STDOUT_FILENO, POLLOUT}, 1, 0) == 0;
+}
 
-    struct dc_outcome outcome = {.exit_status = -1};
-    pid_t worker = fork();
-    if (worker == 0) {
-        sigprocmask(SIG_SETMASK, &before, NULL);
-        int status = work(context);
-        fflush(NULL);
-        _exit(status);
+void dc_worker_watch(struct dc_worker *worker, struct dc_limits limits, double elapsed_s)
+{
+    const struct dc_pulse pulse = *worker->pulse;
+    if (worker->has_ended || worker->overstep)
+        return;
+    bool is_idle = (pulse.plugin || pulse.is_unpacking) && pulse.steps == worker->steps_seen &&
+                   !pulse.is_waiting && !worker->is_paused && !output_is_blocked();
+    worker->idle_s = is_idle ? worker->idle_s + elapsed_s : 0;
+    worker->steps_seen = pulse.steps;
+    if (limits.hang_s && worker->idle_s >= (double)limits.hang_s)
+        worker->overstep = DC_HUNG;
+    if (limits.memory_mb && resident_megabytes(worker->pid) > limits.memory_mb)
+        worker->overstep = DC_GREEDY;
+    if (worker->overstep)
+        kill(worker->pid, SIGKILL);
+}
+
+/* The pulse is compared and never followed, as the plugin may have written over it. */
+static const char *name_of(const struct dc_plugin *plugin, const struct dc_plugins *plugins)
+{
+    for (size_t index = 0; plugins && index < plugins->count; index++) {
+        if (plugin == &plugins->libraries[index].plugin)
+            return plugins->libraries[index].plugin.name;
     }
-    if (worker < 0)
-        dc_fail(error, "cannot start a worker process: %s", strerror(errno));
+    return NULL;
+}
+
+static void describe_end(const struct dc_worker *worker, struct dc_error *what,
+                         struct dc_limits limits)
+{
+    if (worker->overstep == DC_HUNG)
+        dc_fail(what, "made no progress for %" PRIu64 " s (--hang-limit)", limits.hang_s);
+    else if (worker->overstep == DC_GREEDY)
+        dc_fail(what, "took more than %" PRIu64 " MB (--memory-limit)", limits.memory_mb);
+    else if (WIFSIGNALED(worker->wait_status))
+        dc_fail(what, "crashed (%s)", strsignal(WTERMSIG(worker->wait_status)));
     else
-        outcome = await(worker, &signals);
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return outcome;
+        dc_fail(what, "ended its process with status %d", WEXITSTATUS(worker->wait_status));
+}
+
+void dc_worker_explain(const struct dc_worker *worker, struct dc_error *error,
+                       struct dc_limits limits, const struct dc_plugins *plugins)
+{
+    const struct dc_pulse pulse = *worker->pulse;
+    const char *name = name_of(pulse.plugin, plugins);
+    struct dc_error what = {0};
+    describe_end(worker, &what, limits);
+    if (name)
+        dc_fail(error, "plugin %s %s at offset %" PRIu64, name, what.cause, pulse.offset);
+    else if (pulse.is_unpacking && !pulse.plugin)
+        dc_fail(error, "unpacking %s after %" PRIu64 " bytes", what.cause, pulse.file_bytes);
+    else
+        dc_fail(error, "the work on it %s", what.cause);
 }

@@ -1,15 +1,35 @@
-/* Work in a child process, so that its crash costs that work alone. */
+/* Work in a child process, so that a crash, a hang or a greed for memory costs that work alone. */
 #ifndef DC_WORKER_H
 #define DC_WORKER_H
 
 #include "error.h"
+#include "pulse.h"
 
-struct dc_outcome {
-    int exit_status;  /* what `work` returned, or -1 */
-    int fatal_signal; /* that killed the worker, or 0 */
-    int stop_signal;  /* that asked this process to stop meanwhile, or 0: tidy up, then raise it */
+#include <sys/types.h>
+
+struct dc_plugins;
+
+struct dc_worker {
+    pid_t pid;
+    int socket; /* between the two processes, for whole messages; -1 once the other has closed it */
+    volatile struct dc_pulse *pulse;
+    void *context;
+    bool is_paused; /* it waits for a message, which is no hang */
+
+    uint64_t steps_seen;
+    double idle_s;
+    enum { DC_WITHIN_LIMITS, DC_HUNG, DC_GREEDY } overstep;
+    bool has_ended;
+    int wait_status;
 };
 
-struct dc_outcome dc_run_worker(struct dc_error *error, int (*work)(void *), void *context);
+/* Of a clock that is never set. */
+double dc_steady_seconds(void);
+
+/* Ends the worker if it is past a limit, `elapsed_s` after the last look at it. */
+void dc_worker_watch(struct dc_worker *worker, struct dc_limits limits, double elapsed_s);
+/* Why a worker ended before its work did: who was at it, where, and what happened. */
+void dc_worker_explain(const struct dc_worker *worker, struct dc_error *error,
+                       struct dc_limits limits, const struct dc_plugins *plugins);
 
 #endif

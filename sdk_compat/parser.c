@@ -4,8 +4,6 @@
 #include "task.h"
 #include "text.h"
 
-#include <signal.h>
-
 static void add_sinks(struct dc_model *model, const struct request *request, const char *folder)
 {
     model->counts_all_tables = false;
@@ -48,10 +46,10 @@ static enum dc_exit parse_input(const struct request *request, const struct dc_j
 
 enum dc_exit run_parser(const struct request *request)
 {
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
     struct dc_plugins plugins = {0};
     dc_plugins_load_standard_folders(&plugins, stderr);
-    const struct dc_job job = {&plugins, .encoding = DC_DEFAULT_ENCODING, .window = DC_ALL_TIME};
+    const struct dc_job job = {&plugins, .encoding = DC_DEFAULT_ENCODING, .window = DC_ALL_TIME,
+                               .limits = DC_DEFAULT_LIMITS};
     enum dc_exit status = DC_EXIT_DONE;
     for (size_t index = 0; index < DC_COUNT(request->inputs); index++) {
         const char *input = request->inputs[index];

@@ -4,7 +4,7 @@ set(DIAGCONV_CAPTURES ${PROJECT_SOURCE_DIR}/../shared/captures CACHE PATH
     "Reference captures; the tests that need them are skipped if the folder is missing")
 
 add_library(test_support STATIC
-    support/bytes.c support/converter.c support/logs.c support/profiles.c support/program.c
+    support/bytes.c support/campaign.c support/converter.c support/logs.c support/profiles.c support/program.c
     support/sheet.c support/testing.c)
 target_include_directories(test_support PUBLIC support)
 target_compile_definitions(test_support PUBLIC
@@ -18,7 +18,7 @@ target_link_libraries(test_support PUBLIC
 
 # The tests build these as a stranger would. This target only shows them to warnings and linters.
 add_library(test_plugins OBJECT ../examples/jobs.c plugins/faulty.c plugins/lines.c
-    programs/every_call.c programs/threads.c)
+    programs/every_call.c programs/kill_at_rename.c programs/threads.c)
 target_link_libraries(test_plugins PRIVATE dc_plugin_header diagconv_marker)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -29,3 +29,7 @@ foreach(source ${sources})
     target_link_libraries(${test} PRIVATE test_support)
     add_test(NAME ${test} COMMAND ${test})
 endforeach()
+
+# It needs Slurm's daemons, so scripts/test-slurm runs it.
+add_executable(slurm_test slurm/slurm_test.c)
+target_link_libraries(slurm_test PRIVATE test_support)

@@ -70,11 +70,11 @@ TEST(input_that_cannot_be_converted_leaves_no_output)
     static const char *const cases[][2] = {
         {"empty.dlf", "empty.dlf: it is empty"}, {"text.dlf", "text.dlf: unknown format"},
         {"absent.dlf", "No such file"},          {"session.ISF", "export it as DLF"},
-        {"session.hdf", "export it as DLF"},     {"out", "Is a directory"},
+        {"session.hdf", "export it as DLF"},
     };
     for (size_t index = 0; index < DC_COUNT(cases); index++) {
         assert_refused(run("diagconv convert %s -o out", cases[index][0]), 1, cases[index][1]);
-        assert_string_equal(output_of("ls -A out"), "");
+        assert_string_equal(outputs_in("out"), "");
     }
 }
 
@@ -99,8 +99,8 @@ TEST(failed_write_keeps_the_earlier_output_whole)
     write_file("log", plain_records(3));
     output_of("diagconv convert log -o out");
     write_file("log", plain_records(3000));
-    assert_refused(run("ulimit -f 8; diagconv convert log -o out"), 1, "File too large");
-    assert_string_equal(output_of("ls -A out"), "log\n");
+    assert_refused(run("ulimit -f 100; diagconv convert log -o out"), 1, "File too large");
+    assert_string_equal(outputs_in("out"), "log");
     assert_int_equal(read_csv("out/log/log_packets.csv").rows, 3);
 }
 
@@ -131,7 +131,8 @@ TEST(second_conversion_replaces_our_files_and_spares_the_users)
 TEST(input_is_never_replaced_by_its_output)
 {
     struct bytes log = plain_records(3);
-    assert_refused(run("diagconv convert %s -o .", write_file("log", log)), 1, "which is a file");
+    assert_refused(run("diagconv convert %s -o .", write_file("log", log)), 1,
+                   "choose another with -o");
     assert_memory_equal(read_file("log").data, log.data, log.length);
 }
 
@@ -163,6 +164,10 @@ TEST(wrong_calls_exit_with_2)
         {"convert log --format marker", "no reader"},
         {"convert log --plugin-dir absent", "No such file"},
         {"convert log --names absent.csv", "absent.csv"},
+        {"convert log -j 0", "-j takes"},
+        {"convert log --shard 0/2", "K from 1 to N"},
+        {"convert log --shard 3/2", "K from 1 to N"},
+        {"convert log --hang-limit soon", "whole number"},
         {"info log --to csv", "info does not take --to"},
     };
     write_file("log", plain_records(3));

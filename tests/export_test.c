@@ -70,7 +70,8 @@ TEST(control_codes_and_broken_utf8_are_spelled_out)
 
 TEST(file_name_stays_text_in_terminal_manifest_and_chart)
 {
-    const char *name = write_file("<a\x1B\xFF\n&.dlf", read_file(FIXTURE("pipeline.dlf")));
+    const char *name = "<a___&.dlf";
+    write_file("<a\x1B\xFF\n&.dlf", read_file(FIXTURE("pipeline.dlf")));
     const char *told = output_of("diagconv convert *.dlf -o out && diagconv info *.dlf");
     assert_lacks(told, "\x1B");
     assert_lacks(told, "\n&");

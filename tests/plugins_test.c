@@ -2,17 +2,6 @@
 
 #define PIPELINE FIXTURE("pipeline.dlf")
 
-static void build(const char *source, const char *options)
-{
-    output_of("mkdir -p mine && cc -shared -fPIC -I '%s/core/include' '%s/%s' -o mine/plugin.so %s",
-              SOURCE_FOLDER, SOURCE_FOLDER, source, options);
-}
-
-static void build_faulty(const char *fault)
-{
-    build("tests/plugins/faulty.c", text_of("-DFAULT=%s", fault));
-}
-
 static void assert_skipped_alone(const char *cause)
 {
     struct run result = run("diagconv table --plugin-dir mine '%s' spans", PIPELINE);
@@ -25,7 +14,7 @@ static void assert_skipped_alone(const char *cause)
 TEST(example_decoder_reaches_csv_xml_and_the_chart)
 {
     assert_in_range(count_of(read_text(SOURCE_FOLDER "/examples/jobs.c"), "\n"), 1, 40);
-    build("examples/jobs.c", "");
+    build_plugin("examples/jobs.c", "");
     output_of("diagconv convert '%s' --plugin-dir mine --to csv,xml,gantt -o out",
               FIXTURE("jobs.dlf"));
     struct sheet jobs = read_csv("out/jobs.dlf/jobs.csv");
@@ -41,7 +30,7 @@ TEST(example_decoder_reaches_csv_xml_and_the_chart)
 
 TEST(strangers_reader_gets_options_and_writes_every_type)
 {
-    build("tests/plugins/lines.c", "");
+    build_plugin("tests/plugins/lines.c", "");
     struct bytes input = LITERAL("LINES and more");
     assert_string_equal(rows_of(table_of(input, "types --plugin-dir mine"),
                                 "whole,signed,real,no_real,text,code,bytes,time_s,time_utc,empty"),
@@ -71,7 +60,7 @@ TEST(every_built_in_plugin_passes_its_check)
 
 TEST(path_and_data_folder_are_searched_but_not_the_working_folder)
 {
-    build("examples/jobs.c", "");
+    build_plugin("examples/jobs.c", "");
     assert_contains(output_of("DIAGCONV_PLUGIN_PATH=absent:mine diagconv plugins"), "jobs 1.0");
     assert_lacks(output_of("cd mine && DIAGCONV_PLUGIN_PATH=: diagconv plugins"), "jobs");
     output_of("mkdir -p .local/share/diagconv && mv mine .local/share/diagconv/plugins");
@@ -87,7 +76,7 @@ TEST(file_that_is_no_library_is_skipped)
 
 TEST(library_without_a_descriptor_is_skipped)
 {
-    build("tests/plugins/faulty.c", "-Ddiagconv_plugin=other");
+    build_plugin("tests/plugins/faulty.c", "-Ddiagconv_plugin=other");
     assert_skipped_alone("does not export diagconv_plugin");
 }
 
@@ -128,27 +117,6 @@ TEST(other_columns_under_a_taken_table_name_are_an_error)
                    "spans is already declared with other columns");
 }
 
-TEST(plugin_that_crashes_or_exits_costs_one_input)
-{
-    static const char *const faults[] = {"CRASHES", "EXITS"};
-    for (size_t index = 0; index < DC_COUNT(faults); index++) {
-        build_faulty(faults[index]);
-        assert_refused(run("diagconv convert --plugin-dir mine -o out '%s' '%s'",
-                           FIXTURE("modem.dlf"), PIPELINE),
-                       1, "modem.dlf");
-        assert_string_equal(output_of("ls -A out"), "pipeline.dlf\n");
-    }
-}
-
-TEST(interrupted_conversion_leaves_nothing)
-{
-    build_faulty("IS_INTERRUPTED");
-    assert_int_equal(
-        run("diagconv convert --plugin-dir mine -o out '%s'; exit $?", FIXTURE("modem.dlf")).status,
-        128 + 15);
-    assert_string_equal(output_of("ls -A out"), "");
-}
-
 RUN_TESTS(CASE(example_decoder_reaches_csv_xml_and_the_chart),
           CASE(strangers_reader_gets_options_and_writes_every_type),
           CASE(plugins_lists_files_and_options), CASE(every_built_in_plugin_passes_its_check),
@@ -156,6 +124,4 @@ RUN_TESTS(CASE(example_decoder_reaches_csv_xml_and_the_chart),
           CASE(file_that_is_no_library_is_skipped), CASE(library_without_a_descriptor_is_skipped),
           CASE(half_copied_plugin_is_skipped), CASE(too_new_plugin_is_refused_by_name_and_version),
           CASE(first_of_two_namesakes_wins), CASE(check_finds_faults_that_loading_does_not),
-          CASE(other_columns_under_a_taken_table_name_are_an_error),
-          CASE(plugin_that_crashes_or_exits_costs_one_input),
-          CASE(interrupted_conversion_leaves_nothing))
+          CASE(other_columns_under_a_taken_table_name_are_an_error))

@@ -20,11 +20,16 @@ read_all(STYLES report/page/report.css)
 read_all(DYGRAPHS ${DYGRAPHS_FOLDER}/dygraph.min.js)
 configure_file(report/page/report.html report.html @ONLY)
 embed(${CMAKE_CURRENT_BINARY_DIR}/report.html report.html.inc)
+read_all(INDEX_STYLES report/page/report.css index/index.css)
+read_all(INDEX_SCRIPT index/index.js)
+configure_file(index/index.html index.html @ONLY)
+embed(${CMAKE_CURRENT_BINARY_DIR}/index.html index.html.inc)
 embed(viewers/definitions.paje)
 
 add_library(dc_export STATIC
     csv.c export.c json.c registry.c span.c table_file.c writer.c xml.c
     gantt/bars.c gantt/chart.c gantt/gantt.c gantt/page.c gantt/scale.c
+    index/index_page.c
     report/page.c report/run.c report/series.c report/spans.c report/tables.c report/tallies.c
     viewers/lanes.c viewers/mspdi.c viewers/paje.c viewers/perfetto.c viewers/tracks.c)
 target_include_directories(dc_export PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

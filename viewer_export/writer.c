@@ -1,5 +1,7 @@
 #include "writer.h"
 
+#include "file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -51,13 +53,9 @@ struct dc_writer *dc_writer_of_standard_output(struct dc_error *error)
 
 void dc_writer_flush(struct dc_writer *writer)
 {
-    for (const char *next = writer->buffer; next < writer->end && !writer->error->failed;) {
-        ssize_t written = write(writer->descriptor, next, (size_t)(writer->end - next));
-        if (written >= 0)
-            next += written;
-        else if (errno != EINTR)
-            fail_to_write(writer->error, writer->name);
-    }
+    if (!writer->error->failed &&
+        !dc_write_all(writer->descriptor, writer->buffer, (size_t)(writer->end - writer->buffer)))
+        fail_to_write(writer->error, writer->name);
     writer->end = writer->buffer;
 }
 

@@ -2,6 +2,7 @@
 #ifndef DC_COMMAND_H
 #define DC_COMMAND_H
 
+#include "batch/batch.h"
 #include "task.h"
 
 struct dc_call {
@@ -9,7 +10,10 @@ struct dc_call {
     char **operands;
     size_t operand_count;
 
-    bool wants_help, wants_version, wants_json, is_strict;
+    bool wants_help, wants_version, wants_json, is_strict, is_forced, is_quiet;
+    uint64_t jobs; /* 0 if it is not given */
+    struct dc_shard shard;
+    struct dc_limits limits;
     const char *output_folder;
     unsigned exporters; /* one bit for each of dc_exporters */
     enum dc_axis axis;
@@ -39,8 +43,8 @@ struct dc_command {
     enum dc_exit (*run)(const struct dc_call *, const struct dc_job *);
 };
 
-extern const struct dc_command dc_convert_command, dc_info_command, dc_table_command,
-    dc_compare_command, dc_plugins_command;
+extern const struct dc_command dc_convert_command, dc_index_command, dc_info_command,
+    dc_table_command, dc_compare_command, dc_plugins_command;
 /* Ended by NULL. */
 extern const struct dc_command *const dc_commands[];
 

@@ -1,86 +1,80 @@
+#include "batch/batch.h"
 #include "command.h"
 #include "export.h"
-#include "manifest.h"
-#include "text.h"
+#include "index/index_page.h"
+#include "table_file.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
+#include <sched.h>
 
-static void print_result(const struct dc_model *model, const char *folder)
+static void add_exporters(const void *context, struct dc_model *model, const char *folder)
 {
-    uint64_t rows = 0;
-    for (size_t index = 0; index < model->table_count; index++)
-        rows += model->tables[index]->rows;
-    dc_print_line(stdout, "%s: %s, %" PRIu64 " row%s in %zu table%s", folder, model->format, rows,
-                  DC_PLURAL(rows), model->table_count, DC_PLURAL(model->table_count));
-}
-
-static enum dc_exit export_input(const struct dc_task *task, struct dc_model *model)
-{
-    const struct dc_call *call = task->call;
-    const struct dc_export_settings settings = {task->staging->folder, call->axis};
+    const struct dc_call *call = context;
+    const struct dc_export_settings settings = {folder, call->axis};
     for (unsigned index = 0; dc_exporters[index].name; index++) {
         if (call->exporters >> index & 1)
             dc_model_add_sink(model, dc_exporters[index].open(&model->error, settings));
     }
-    if (dc_convert_file(task->job, model) && dc_manifest_write(model, settings.folder) &&
-        dc_staging_commit(task->staging, &model->error))
-        print_result(model, task->staging->target);
-    return dc_conclude(model, call->is_strict);
 }
 
-/* The input's file name, with -2, -3 and so on if an earlier input of this call has taken it.
- * `taken` maps each name to the last number tried for it. */
-static char *claim_folder_name(json_t *taken, struct dc_error *error, const char *input)
+static void add_index_exporters(struct dc_model *model, const char *folder)
 {
-    const char *base = strcmp(input, "-") == 0 ? "stdin" : basename(input);
-    char *name = dc_copy_text(error, base);
-    json_t *number = json_object_get(taken, base);
-    while (name && json_object_get(taken, name)) {
-        json_integer_set(number, json_integer_value(number) + 1);
-        free(name);
-        name = dc_format(error, "%s-%" JSON_INTEGER_FORMAT, base, json_integer_value(number));
-    }
-    if (name && json_object_set_new_nocheck(taken, name, json_integer(1)) != 0)
-        dc_fail(error, "out of memory");
-    return name;
+    dc_model_add_sink(model, dc_table_files_sink(&model->error, &dc_csv_syntax, folder));
+    dc_model_add_sink(model, dc_index_page_sink(&model->error, folder));
 }
 
-static enum dc_exit convert_input(const struct dc_call *call, const struct dc_job *job,
-                                  const char *input, json_t *taken_names)
+/* Those that this process may use, as Slurm or taskset have set them. */
+static size_t available_cores(void)
 {
-    struct dc_error error = {0};
-    struct dc_staging staging = {0};
-    char *name = claim_folder_name(taken_names, &error, input);
-    bool is_staged = name && dc_staging_open(&staging, &error, call->output_folder, name);
-    free(name);
-    if (is_staged)
-        return dc_task_run((struct dc_task){call, job, input, export_input, &staging});
-    dc_staging_close(&staging);
-    return dc_tell_failure(input, &error);
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
-static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
+static enum dc_exit convert(const struct dc_call *call, const struct dc_job *job)
 {
-    enum dc_exit status = DC_EXIT_DONE;
-    json_t *taken_names = json_object();
-    for (size_t index = 0; index < call->operand_count; index++) {
-        if (convert_input(call, job, call->operands[index], taken_names) != DC_EXIT_DONE)
-            status = DC_EXIT_FAILED;
-    }
-    json_decref(taken_names);
-    return status;
+    return dc_batch_convert(&(struct dc_batch_order){
+        .inputs = call->operands,
+        .input_count = call->operand_count,
+        .output = call->output_folder,
+        .job = job,
+        .add_sinks = add_exporters,
+        .context = call,
+        .sink_options = dc_path("%u %s", call->exporters, dc_axis_name(call->axis)).text,
+        .add_index_sinks = add_index_exporters,
+        .jobs = call->jobs ? (size_t)call->jobs : available_cores(),
+        .shard = call->shard,
+        .is_forced = call->is_forced,
+        .is_strict = call->is_strict,
+        .is_quiet = call->is_quiet,
+    });
+}
+
+static enum dc_exit join(const struct dc_call *call, const struct dc_job *job)
+{
+    (void)job;
+    return dc_batch_join(&(struct dc_batch_order){.output = call->operands[0],
+                                                  .add_index_sinks = add_index_exporters});
 }
 
 const struct dc_command dc_convert_command = {
     .name = "convert",
     .operands = "INPUT...",
-    .purpose = "Write tables, a Gantt chart and a report for each log",
+    .purpose = "Write tables, a chart and a report for each log in files, folders and archives",
     .examples = "  diagconv convert run.dlf -o out\n"
                 "  diagconv convert run.dlf --axis time --window 1.5:1.6 --names events.csv\n"
-                "  diagconv convert *.qmdl --to csv,xml\n",
+                "  diagconv convert campaign/ day2.tar.gz -j 8 --to csv,xml\n",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .option_groups = DC_GENERAL | DC_READING | DC_WRITING,
-    .run = run,
+    .run = convert,
+};
+
+const struct dc_command dc_index_command = {
+    .name = "index",
+    .operands = "DIR",
+    .purpose = "Write the index of an output folder, after its shards are done",
+    .examples = "  diagconv index out\n",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .option_groups = DC_GENERAL,
+    .run = join,
 };

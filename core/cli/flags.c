@@ -3,6 +3,7 @@
 #include "export.h"
 #include "window.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -17,6 +18,7 @@ struct dc_call dc_default_call(void)
         .window = DC_ALL_TIME,
         .fail_above_percent = INFINITY,
         .encoding = DC_DEFAULT_ENCODING,
+        .limits = DC_DEFAULT_LIMITS,
     };
     for (unsigned index = 0; dc_exporters[index].name; index++)
         call.exporters |= (unsigned)dc_exporters[index].is_default << index;
@@ -120,7 +122,7 @@ static void take_page(struct dc_call *call, struct dc_error *error, const char *
         dc_fail(error, "--html needs the name of a file");
 }
 
-static void take_limit(struct dc_call *call, struct dc_error *error, const char *text)
+static void take_percentage(struct dc_call *call, struct dc_error *error, const char *text)
 {
     char *end = NULL;
     call->fail_above_percent = strtod(text, &end);
@@ -135,6 +137,56 @@ static void take_plugin_folder(struct dc_call *call, struct dc_error *error, con
     call->plugin_folders[call->plugin_folder_count++] = folder;
 }
 
+/* Returns what follows the number, or NULL if there is none in least..most. */
+static const char *read_number(const char *text, uint64_t *number, uint64_t least, uint64_t most)
+{
+    char *end = NULL;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && *number >= least && *number <= most ? end : NULL;
+}
+
+static void take_jobs(struct dc_call *call, struct dc_error *error, const char *text)
+{
+    const char *end = read_number(text, &call->jobs, 1, DC_MOST_JOBS);
+    if (!end || *end)
+        dc_fail(error, "-j takes a number from 1 to %d, not \"%s\"", DC_MOST_JOBS, text);
+}
+
+static void take_shard(struct dc_call *call, struct dc_error *error, const char *text)
+{
+    struct dc_shard *shard = &call->shard;
+    const char *end = read_number(text, &shard->number, 1, DC_MOST_SHARDS);
+    end = end && *end == '/' ? read_number(end + 1, &shard->count, shard->number, DC_MOST_SHARDS)
+                             : NULL;
+    if (!end || *end)
+        dc_fail(error, "--shard takes K/N, with K from 1 to N and N up to %d, not \"%s\"",
+                DC_MOST_SHARDS, text);
+}
+
+static void read_limit(uint64_t *limit, struct dc_error *error, const char *text)
+{
+    const char *end = read_number(text, limit, 0, UINT32_MAX);
+    if (!end || *end)
+        dc_fail(error, "a limit is a whole number, or 0 for none, not \"%s\"", text);
+}
+
+static void take_hang_limit(struct dc_call *call, struct dc_error *error, const char *text)
+{
+    read_limit(&call->limits.hang_s, error, text);
+}
+
+static void take_memory_limit(struct dc_call *call, struct dc_error *error, const char *text)
+{
+    read_limit(&call->limits.memory_mb, error, text);
+}
+
+static void take_expansion_limit(struct dc_call *call, struct dc_error *error, const char *text)
+{
+    read_limit(&call->limits.expansion, error, text);
+}
+
+#define QUOTED(text) #text
+#define BY_DEFAULT(number) " (default: " QUOTED(number) ")"
 #define SWITCH(field) .switch_offset = offsetof(struct dc_call, field)
 
 const struct dc_flag dc_flags[] = {
@@ -142,8 +194,13 @@ const struct dc_flag dc_flags[] = {
      "write DIR/<input's file name>/ (default: " DEFAULT_OUTPUT_FOLDER ")", take_output_folder},
     {"to", 0, "LIST", DC_WRITING, "the outputs below, with commas between", take_exporters},
     {"axis", 0, "AXIS", DC_WRITING, "of the charts: packets (default), cycles or time", take_axis},
+    {"jobs", 'j', "N", DC_WRITING, "inputs at a time (default: the cores)", take_jobs},
+    {"force", 0, NULL, DC_WRITING, "convert what is unchanged too", SWITCH(is_forced)},
+    {"shard", 0, "K/N", DC_WRITING, "convert only share K of N, and write no index", take_shard},
+    {"quiet", 'q', NULL, DC_WRITING, "tell only damage and failures", SWITCH(is_quiet)},
     {"json", 0, NULL, DC_PRINTING, "print it as JSON", SWITCH(wants_json)},
-    {"fail-above", 0, "PERCENT", DC_COMPARING, "exit with 1 if something rose by more", take_limit},
+    {"fail-above", 0, "PERCENT", DC_COMPARING, "exit with 1 if something rose by more",
+     take_percentage},
     {"html", 0, "FILE", DC_COMPARING, "also write the report of both runs", take_page},
     {"layout", 0, "FILE", DC_READING, "decode log packets as this XML file describes them",
      take_layout},
@@ -160,6 +217,12 @@ const struct dc_flag dc_flags[] = {
     {"set", 0, "PLUGIN.NAME=VALUE", DC_READING, "an option that `diagconv plugins` lists",
      take_setting},
     {"strict", 0, NULL, DC_READING, "exit with 1 if an input is damaged", SWITCH(is_strict)},
+    {"hang-limit", 0, "SECONDS", DC_READING, "with no progress on an input" BY_DEFAULT(DC_HANG_S),
+     take_hang_limit},
+    {"memory-limit", 0, "MB", DC_READING, "for the work on an input" BY_DEFAULT(DC_MEMORY_MB),
+     take_memory_limit},
+    {"expansion-limit", 0, "N", DC_READING,
+     "times its size that a file may unpack to" BY_DEFAULT(DC_EXPANSION), take_expansion_limit},
     {"plugin-dir", 0, "DIR", DC_GENERAL, "load the plugins in DIR first", take_plugin_folder},
     {"help", 'h', NULL, DC_GENERAL, "show this text", SWITCH(wants_help)},
     {"version", 'V', NULL, DC_GENERAL, "show the version", SWITCH(wants_version)},

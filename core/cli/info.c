@@ -80,7 +80,7 @@ const struct dc_command dc_info_command = {
     .operands = "INPUT",
     .purpose = "Show a log's format, time range, tables and problems",
     .examples = "  diagconv info modem.qmdl\n"
-                "  zcat run.dlf.gz | diagconv info - --json\n",
+                "  diagconv info day1.zip/car/run.dlf.gz --json\n",
     .fewest_operands = 1,
     .most_operands = 1,
     .option_groups = DC_GENERAL | DC_READING | DC_PRINTING,

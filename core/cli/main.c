@@ -6,8 +6,13 @@
 #include <signal.h>
 
 const struct dc_command *const dc_commands[] = {
-    &dc_convert_command, &dc_info_command,    &dc_table_command,
-    &dc_compare_command, &dc_plugins_command, NULL,
+    &dc_convert_command,
+    &dc_index_command,
+    &dc_info_command,
+    &dc_table_command,
+    &dc_compare_command,
+    &dc_plugins_command,
+    NULL,
 };
 
 static bool load_plugins(struct dc_plugins *plugins, struct dc_error *error,
@@ -40,7 +45,8 @@ static enum dc_exit run_command(const struct dc_call *call)
                          .settings = call->settings,
                          .names = &names,
                          .encoding = call->encoding,
-                         .window = call->window};
+                         .window = call->window,
+                         .limits = call->limits};
     enum dc_exit status = DC_EXIT_WRONG_CALL;
     if (load_plugins(&plugins, &error, call) &&
         dc_settings_check(&error, call->settings, &plugins) &&

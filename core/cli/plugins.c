@@ -16,7 +16,7 @@ static enum dc_exit check_plugin(const struct dc_task *task, struct dc_model *mo
 {
     struct dc_library library;
     if (dc_library_open(&library, &model->error, task->input) &&
-        dc_rehearse(&library.plugin, model)) {
+        dc_rehearse(task->job, &library.plugin, model)) {
         print_plugin(&library);
         for (size_t index = 0; index < model->table_count; index++) {
             const struct dc_table *table = model->tables[index];

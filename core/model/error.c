@@ -17,6 +17,13 @@ bool dc_fail(struct dc_error *error, const char *format, ...)
     return false;
 }
 
+bool dc_pass_on(struct dc_error *error, const struct dc_error *other)
+{
+    if (other->failed && !error->failed)
+        *error = *other;
+    return !error->failed;
+}
+
 void dc_blame(struct dc_error *error, const char *format, ...)
 {
     if (!error->failed)
@@ -31,7 +38,7 @@ void dc_blame(struct dc_error *error, const char *format, ...)
     *error = blamed;
 }
 
-static void *checked(struct dc_error *error, void *memory)
+void *dc_allocated(struct dc_error *error, void *memory)
 {
     if (!memory)
         dc_fail(error, "out of memory");
@@ -40,12 +47,12 @@ static void *checked(struct dc_error *error, void *memory)
 
 void *dc_allocate(struct dc_error *error, size_t size)
 {
-    return checked(error, calloc(1, size ? size : 1));
+    return dc_allocated(error, calloc(1, size ? size : 1));
 }
 
 char *dc_copy_text(struct dc_error *error, const char *text)
 {
-    return checked(error, strdup(text));
+    return dc_allocated(error, strdup(text));
 }
 
 char *dc_format(struct dc_error *error, const char *format, ...)
@@ -55,7 +62,7 @@ char *dc_format(struct dc_error *error, const char *format, ...)
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return checked(error, length < 0 ? NULL : text);
+    return dc_allocated(error, length < 0 ? NULL : text);
 }
 
 void *dc_grow(struct dc_error *error, void *array, size_t *capacity, size_t count,
@@ -66,7 +73,7 @@ void *dc_grow(struct dc_error *error, void *array, size_t *capacity, size_t coun
     size_t grown = *capacity ? *capacity : 16;
     while (grown < count)
         grown *= 2;
-    void *moved = checked(error, reallocarray(array, grown, element_size));
+    void *moved = dc_allocated(error, reallocarray(array, grown, element_size));
     if (moved)
         *capacity = grown;
     return moved;

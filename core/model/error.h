@@ -13,12 +13,15 @@ struct dc_error {
 /* Returns false, for `return dc_fail(...)`. */
 __attribute__((format(printf, 2, 3))) bool dc_fail(struct dc_error *error, const char *format, ...);
 
+/* Fails with the cause of `other`, if that has failed. Returns whether all is well. */
+bool dc_pass_on(struct dc_error *error, const struct dc_error *other);
 /* Puts where a failure happened in front of its cause. */
 __attribute__((format(printf, 2, 3))) void dc_blame(struct dc_error *error, const char *format,
                                                     ...);
 
 /* Allocation that records its own failure, and then returns NULL. */
-void *dc_allocate(struct dc_error *error, size_t size); /* zeroed */
+void *dc_allocated(struct dc_error *error, void *memory); /* for that of a library */
+void *dc_allocate(struct dc_error *error, size_t size);   /* zeroed */
 char *dc_copy_text(struct dc_error *error, const char *text);
 __attribute__((format(printf, 2, 3))) char *dc_format(struct dc_error *error, const char *format,
                                                       ...);

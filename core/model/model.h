@@ -44,6 +44,7 @@ struct dc_model {
     struct dc_error error;
     const char *input;
     const char *format;
+    bool is_no_log; /* which is why it failed */
     uint64_t input_bytes;
     struct dc_interval window; /* of time_s, in nanoseconds */
     bool counts_all_tables;    /* even those that no sink takes */

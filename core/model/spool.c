@@ -11,6 +11,7 @@ struct dc_spool {
     struct dc_error *error;
     size_t memory;
     bool sealed;
+    volatile uint64_t *steps; /* may be NULL */
     struct dc_batch batch;
     size_t next_in_batch;
     struct dc_spool_file *file; /* NULL while all fits in the batch */
@@ -25,6 +26,20 @@ struct dc_spool *dc_spool_open(struct dc_error *error, size_t memory)
         spool->memory = memory;
     }
     return spool;
+}
+
+struct dc_spool *dc_spool_count_steps(struct dc_spool *spool, volatile uint64_t *steps)
+{
+    if (spool)
+        spool->steps = steps;
+    return spool;
+}
+
+static const struct dc_entry *counted(const struct dc_spool *spool, const struct dc_entry *entry)
+{
+    if (entry && spool->steps)
+        ++*spool->steps;
+    return entry;
 }
 
 static bool usable(const struct dc_spool *spool)
@@ -69,7 +84,7 @@ static void merge_into_fewer_runs(struct dc_spool *spool)
         struct dc_merge *merge =
             dc_merge_open(source, first, left < MAX_MERGED_RUNS ? left : MAX_MERGED_RUNS);
         for (const struct dc_entry *entry; usable(spool) && (entry = dc_merge_next(merge));)
-            dc_spool_file_write(spool->file, entry);
+            dc_spool_file_write(spool->file, counted(spool, entry));
         dc_spool_file_flush(spool->file);
         dc_merge_close(merge);
     }
@@ -109,7 +124,7 @@ bool dc_spool_next(struct dc_spool *spool, struct dc_item *item)
         entry = dc_merge_next(spool->merge);
     else if (spool->next_in_batch < spool->batch.count)
         entry = dc_batch_entry(&spool->batch, spool->next_in_batch++);
-    if (entry)
+    if (counted(spool, entry))
         *item = (struct dc_item){entry->key, entry->data, entry->length};
     return entry != NULL;
 }

@@ -11,6 +11,8 @@
 
 /* Holds about `memory` bytes of items before it moves them to a file. */
 struct dc_spool *dc_spool_open(struct dc_error *error, size_t memory);
+/* Adds to `*steps` as it replays, to show that the work goes on. Returns the spool, or NULL. */
+struct dc_spool *dc_spool_count_steps(struct dc_spool *spool, volatile uint64_t *steps);
 void dc_spool_append(struct dc_spool *spool, const struct dc_key *key, const void *data,
                      size_t length);
 void dc_spool_replay(struct dc_spool *spool);

@@ -1,48 +1,34 @@
 #include "spool_file.h"
 
+#include "file.h"
+
 #include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *temporary_folder(void)
-{
-    const char *folder = getenv("TMPDIR");
-    return folder && folder[0] ? folder : "/tmp";
-}
-
 static bool fail_on_file(struct dc_error *error, const char *action)
 {
     return dc_fail(error, "cannot %s a temporary file in %s (TMPDIR chooses the folder): %s",
-                   action, temporary_folder(), strerror(errno));
+                   action, dc_temporary_folder(), strerror(errno));
 }
 
 struct dc_spool_file *dc_spool_file_open(struct dc_error *error)
 {
-    char *path = dc_format(error, "%s/diagconv-XXXXXX", temporary_folder());
-    struct dc_spool_file *file = path ? dc_allocate(error, sizeof *file) : NULL;
-    if (file) {
-        file->error = error;
-        file->descriptor = mkstemp(path);
-        if (file->descriptor < 0)
-            fail_on_file(error, "create");
-        else
-            unlink(path); /* so that it goes away however we end */
-    }
-    free(path);
+    struct dc_spool_file *file = dc_allocate(error, sizeof *file);
+    if (!file)
+        return NULL;
+    struct dc_error ignored = {0};
+    file->error = error;
+    file->descriptor = dc_open_temporary(&ignored, dc_temporary_folder());
+    if (file->descriptor < 0)
+        fail_on_file(error, "create");
     return file;
 }
 
 static void write_all(struct dc_spool_file *file, const uint8_t *bytes, size_t length)
 {
-    while (length && !file->error->failed) {
-        ssize_t written = write(file->descriptor, bytes, length);
-        if (written < 0) {
-            fail_on_file(file->error, "write");
-            return;
-        }
-        bytes += written;
-        length -= (size_t)written;
-    }
+    if (!file->error->failed && !dc_write_all(file->descriptor, bytes, length))
+        fail_on_file(file->error, "write");
 }
 
 void dc_spool_file_flush(struct dc_spool_file *file)

@@ -7,8 +7,8 @@
 
 enum { MAX_LINE_BYTES = 8192 };
 
-/* The bytes of the first character, or 0 if it must be escaped. XML forbids U+FFFE and U+FFFF. */
-static size_t printable_bytes(const char *text, size_t length)
+/* XML forbids U+FFFE and U+FFFF. */
+size_t dc_printable_bytes(const char *text, size_t length)
 {
     unsigned char first = (unsigned char)text[0];
     if (first < 0x80)
@@ -27,7 +27,7 @@ bool dc_text_is_printable(const char *text, size_t length)
     while (at < length && text[at] >= ' ' && text[at] <= '~')
         at++;
     while (at < length) {
-        size_t bytes = printable_bytes(text + at, length - at);
+        size_t bytes = dc_printable_bytes(text + at, length - at);
         if (!bytes)
             return false;
         at += bytes;
@@ -40,7 +40,7 @@ size_t dc_text_escape(char *out, const char *text, size_t length)
     static const char digits[] = "0123456789ABCDEF";
     size_t written = 0;
     for (size_t at = 0; at < length;) {
-        size_t bytes = printable_bytes(text + at, length - at);
+        size_t bytes = dc_printable_bytes(text + at, length - at);
         if (bytes) {
             memcpy(out + written, text + at, bytes);
             written += bytes;
@@ -68,6 +68,11 @@ void dc_print_line(FILE *stream, const char *format, ...)
     char line[MAX_LINE_BYTES * DC_ESCAPE_GROWTH];
     size_t length = dc_text_escape(line, raw, strlen(raw));
     fprintf(stream, "%.*s\n", (int)length, line);
+}
+
+const char *dc_slash_after(const char *folder)
+{
+    return folder[0] && folder[strlen(folder) - 1] != '/' ? "/" : "";
 }
 
 bool dc_is_name(const char *name)

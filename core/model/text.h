@@ -9,6 +9,8 @@
 
 #define DC_ESCAPE_GROWTH 4
 
+/* The bytes of the first character, or 0 if it must be escaped. */
+size_t dc_printable_bytes(const char *text, size_t length);
 bool dc_text_is_printable(const char *text, size_t length);
 
 /* `out` needs DC_ESCAPE_GROWTH times `length` bytes. Returns the length written; adds no NUL. */
@@ -16,6 +18,9 @@ size_t dc_text_escape(char *out, const char *text, size_t length);
 
 /* Prints exactly one line, whatever the arguments hold. */
 __attribute__((format(printf, 2, 3))) void dc_print_line(FILE *stream, const char *format, ...);
+
+/* What to put between a folder and a name in it. */
+const char *dc_slash_after(const char *folder);
 
 /* Names of plugins, tables, columns and problems are safe in file names, XML and JSON. */
 bool dc_is_name(const char *name);

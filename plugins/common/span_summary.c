@@ -17,8 +17,12 @@ static const struct dc_column columns[] = {
     {"self_packets", DC_UINT, .unit = "packets"},
     {"self_cycles", DC_UINT, .unit = "cycles"},
     {"self_time_s", DC_SECONDS, .unit = "s"},
+    {"max_cycles", DC_UINT, .unit = "cycles"},
+    {"max_time_s", DC_SECONDS, .unit = "s"},
 };
 static const struct dc_schema schema = DC_SCHEMA("span_summary", DC_SUMMARY, columns);
+
+enum { FIRST_RATE_COLUMN = 12 };
 
 /* Spans are spooled by event, and within it by packets; those without any come last. */
 enum { EVENT_WORD, LACKS_PACKETS_WORD, PACKETS_WORD };
@@ -90,6 +94,11 @@ static void total_events(struct dc_span_summary *summary, struct dc_spool *event
     }
 }
 
+static struct dc_cell most_of(const struct dc_total *total)
+{
+    return dc_uint_if(total->count, total->most);
+}
+
 /* Takes the event's spans from the replay, now that their number tells which ranks to pick. */
 static void emit_event(struct dc_span_summary *summary, const struct event *event)
 {
@@ -122,10 +131,12 @@ static void emit_event(struct dc_span_summary *summary, const struct event *even
         dc_total_cell(&event->totals.of[DC_CYCLES_COUNTER]),
         dc_total_cell(&event->totals.of[DC_TICKS_FIGURE]),
     };
-    struct dc_cell *cell = row + DC_COUNT(row) - DC_COUNT(self_figures) - DC_RATES;
+    struct dc_cell *cell = row + FIRST_RATE_COLUMN;
     cell = dc_put_rate_cells(cell, &event->totals);
     for (size_t index = 0; index < DC_COUNT(self_figures); index++)
         *cell++ = dc_total_cell(&event->self[index]);
+    *cell++ = most_of(&event->totals.of[DC_CYCLES_COUNTER]);
+    *cell = most_of(&event->totals.of[DC_TICKS_FIGURE]);
     host->emit(host, summary->table, row);
 }
 

@@ -26,6 +26,7 @@ void dc_total_add(struct dc_total *total, uint64_t value)
 {
     total->overflowed |= __builtin_add_overflow(total->sum, value, &total->sum);
     total->count++;
+    total->most = value > total->most ? value : total->most;
 }
 
 void dc_totals_add(struct dc_totals *totals, const struct dc_figures *figures)

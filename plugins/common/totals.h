@@ -11,7 +11,7 @@ struct dc_figures {
 };
 
 struct dc_total {
-    uint64_t sum, count;
+    uint64_t sum, count, most;
     bool overflowed;
 };
 

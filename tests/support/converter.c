@@ -15,15 +15,15 @@ static void unload_plugins(void)
     dc_plugins_free(&plugins);
 }
 
-static ssize_t read_some(void *context, void *out, size_t length)
+static size_t read_some(struct dc_input *input, void *out, size_t length)
 {
-    struct bytes *rest = context;
+    struct bytes *rest = input->context;
     length = length < LONGEST_READ ? length : LONGEST_READ;
     length = length < rest->length ? length : rest->length;
     memcpy(out, rest->data, length);
     rest->data += length;
     rest->length -= length;
-    return (ssize_t)length;
+    return length;
 }
 
 struct collector {
@@ -68,14 +68,16 @@ struct conversion convert(struct bytes input, bool exports)
     dc_model_init(&model, "input", DC_ALL_TIME);
     dc_model_add_sink(&model, &collector.sink);
     if (exports) {
-        assert_true(dc_staging_open(&staging, &model.error, ".", "output"));
+        assert_true(dc_staging_open(&staging, &model.error, "staged", ".", "output"));
         const struct dc_export_settings settings = {staging.folder, DC_PACKETS};
         for (const struct dc_exporter *exporter = dc_exporters; exporter->name; exporter++)
             dc_model_add_sink(&model, exporter->open(&model.error, settings));
     }
 
-    struct conversion result = {
-        dc_convert(&(struct dc_job){&plugins}, (struct dc_source){read_some, &input}, &model)};
+    struct dc_input stream;
+    dc_input_open(&stream, read_some, &input);
+    struct conversion result = {dc_convert(&(struct dc_job){&plugins}, &stream, &model)};
+    dc_input_close(&stream);
     result.count = collector.packets.length / sizeof *result.packets;
     result.packets = (const void *)collector.packets.data;
     for (size_t index = 0; index < model.problems.count; index++)

@@ -35,6 +35,29 @@ void assert_refused(struct run result, int status, const char *cause)
     assert_int_equal(result.status, status);
 }
 
+void build_plugin(const char *source, const char *options)
+{
+    output_of("mkdir -p mine && cc -shared -fPIC -I '%s/core/include' '%s/%s' -o mine/plugin.so %s",
+              SOURCE_FOLDER, SOURCE_FOLDER, source, options);
+}
+
+void build_faulty(const char *fault)
+{
+    build_plugin("tests/plugins/faulty.c", text_of("-DFAULT=%s", fault));
+}
+
+const char *outputs_in(const char *folder)
+{
+    return output_of("LC_ALL=C ls -A -I .diagconv -I 'index.*' -I span_summary.csv '%s' | "
+                     "paste -s -d ' ' | tr -d '\\n'",
+                     folder);
+}
+
+const char *index_of(const char *columns)
+{
+    return rows_of(read_csv("out/index.csv"), columns);
+}
+
 struct sheet table_of(struct bytes log, const char *arguments)
 {
     return parse_csv(output_of("diagconv table %s %s", write_file("log", log), arguments));

@@ -1,0 +1,45 @@
+/* Converts files, folders and archives side by side into one output folder. */
+#ifndef DC_BATCH_H
+#define DC_BATCH_H
+
+#include "digest.h"
+#include "messages.h"
+#include "pipeline.h"
+#include "state.h"
+
+enum { DC_MOST_JOBS = 1024, DC_MOST_SHARDS = 100000 };
+
+struct dc_shard {
+    uint64_t number, count; /* from 1; a count of 0 stands for all */
+};
+
+struct dc_batch_order {
+    char *const *inputs;
+    size_t input_count;
+    const char *output;
+    const struct dc_job *job;
+
+    /* Adds the sinks that write an input's files into `folder`. */
+    void (*add_sinks)(const void *context, struct dc_model *, const char *folder);
+    const void *context;
+    const char *sink_options; /* differs wherever those sinks would */
+    /* The same for the tables of the index. */
+    void (*add_index_sinks)(struct dc_model *, const char *folder);
+
+    size_t jobs;
+    struct dc_shard shard;
+    bool is_forced, is_strict, is_quiet;
+};
+
+/* What the parts of a batch share. */
+struct dc_batch_run {
+    const struct dc_batch_order *batch;
+    struct dc_state state;
+    struct dc_hash_text recipe;
+};
+
+enum dc_exit dc_batch_convert(const struct dc_batch_order *batch);
+/* Only writes the index of batch->output. */
+enum dc_exit dc_batch_join(const struct dc_batch_order *batch);
+
+#endif

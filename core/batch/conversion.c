@@ -1,0 +1,83 @@
+#include "conversion.h"
+
+#include "events.h"
+#include "folder.h"
+#include "manifest.h"
+#include "one_log.h"
+#include "record.h"
+#include "staging.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+static struct dc_path staged(const struct dc_batch_run *run, pid_t worker, const char *what)
+{
+    return dc_path("%s/%d.%s", run->state.work.text, (int)worker, what);
+}
+
+void dc_discard_conversion(const struct dc_batch_run *run, pid_t worker)
+{
+    dc_remove_tree(staged(run, worker, "output").text);
+    unlink(staged(run, worker, "events").text);
+}
+
+static void describe_output(const struct dc_model *model, struct dc_verdict *verdict)
+{
+    uint64_t rows = 0;
+    for (size_t index = 0; index < model->table_count; index++)
+        rows += model->tables[index]->rows;
+    verdict->has_output = true;
+    verdict->status = dc_problems_hold_damage(&model->problems) ? DC_DAMAGED : DC_CONVERTED;
+    snprintf(verdict->result, sizeof verdict->result, "%s, %" PRIu64 " row%s in %zu table%s",
+             model->format, rows, DC_PLURAL(rows), model->table_count,
+             DC_PLURAL(model->table_count));
+    FILE *lines = fmemopen(verdict->problems, sizeof verdict->problems - 1, "w");
+    if (lines) {
+        dc_print_problems(lines, "", &model->problems, false);
+        fclose(lines);
+    }
+}
+
+/* The record goes first and comes back last, so that a kill between them leaves it unfinished. */
+static bool commit(const struct dc_batch_run *run, const struct dc_piece *piece,
+                   struct dc_staging *staging, struct dc_error *error)
+{
+    struct dc_path events = dc_state_path(run->state.output, "events", piece->key.digits);
+    dc_record_remove(&run->state, piece->key.digits);
+    if (dc_staging_commit(staging, error) &&
+        rename(staged(run, getpid(), "events").text, events.text) != 0 && errno != ENOENT)
+        dc_fail(error, "cannot write %s: %s", events.text, strerror(errno));
+    return !error->failed;
+}
+
+void dc_convert_piece(const struct dc_batch_run *run, const struct dc_job *job,
+                      const struct dc_piece *piece, struct dc_input *input,
+                      struct dc_verdict *verdict)
+{
+    const struct dc_path events = staged(run, getpid(), "events");
+    struct dc_model model;
+    struct dc_staging staging;
+    json_t *manifest = NULL;
+    dc_model_init(&model, piece->place.input, job->window);
+    if (dc_staging_open(&staging, &model.error, staged(run, getpid(), "output").text,
+                        run->state.output, piece->place.folder)) {
+        run->batch->add_sinks(run->batch->context, &model, staging.folder);
+        dc_model_add_sink(&model, dc_events_sink(&model.error, events.text));
+    }
+    if (!model.error.failed &&
+        (input ? dc_convert(job, input, &model) : dc_convert_file(job, &model)))
+        manifest = dc_manifest_write(&model, staging.folder);
+
+    *verdict = (struct dc_verdict){DC_FAILED};
+    if (manifest && commit(run, piece, &staging, &model.error))
+        describe_output(&model, verdict);
+    else if (model.is_no_log)
+        verdict->status = input && input->damage.failed ? DC_DAMAGED : DC_NOT_A_LOG;
+    verdict->trouble = model.error;
+    dc_model_free(&model);
+    dc_staging_close(&staging);
+    unlink(events.text);
+    dc_record_save(run, piece, verdict, verdict->has_output ? manifest : NULL);
+    json_decref(manifest);
+}

@@ -1,0 +1,21 @@
+/* The span summary over all logs. Each log leaves its own in the state, a line of JSON an event. */
+#ifndef DC_EVENTS_H
+#define DC_EVENTS_H
+
+#include "model.h"
+
+/* An input, as the index knows it. */
+struct dc_indexed {
+    const char *key;
+    char *input, *folder, *report; /* the report may be NULL */
+    bool has_output;
+};
+
+/* Writes the file at `path`, which must outlive it, only if there are events. */
+struct dc_sink *dc_events_sink(struct dc_error *error, const char *path);
+
+/* Declares and fills `span_summary`, with the worst case first. */
+void dc_events_emit(struct dc_model *model, const char *output, const struct dc_indexed *logs,
+                    size_t count);
+
+#endif

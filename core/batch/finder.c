@@ -1,0 +1,156 @@
+#include "finder.h"
+
+#include "folder.h"
+#include "roots.h"
+#include "spool.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+struct finder {
+    struct dc_found_files *files;
+    struct dc_error *error;
+    struct dc_naming naming;
+    struct dc_place root;
+};
+
+struct stored_file {
+    enum dc_status status;
+    bool is_named;
+    char texts[]; /* input, folder and trouble */
+};
+
+static void store(struct finder *finder, const struct dc_place *place, enum dc_status status,
+                  const char *trouble)
+{
+    static const struct dc_key in_order = {{0}};
+    union {
+        struct stored_file file;
+        char bytes[sizeof(struct stored_file) + sizeof *place + sizeof(struct dc_error)];
+    } item;
+    memset(&item, 0, sizeof item.file);
+    item.file.status = status;
+    item.file.is_named = place == &finder->root;
+    char *end = stpcpy(item.bytes + offsetof(struct stored_file, texts), place->input) + 1;
+    end = stpcpy(stpcpy(end, place->folder) + 1, trouble) + 1;
+    dc_spool_append(finder->files->spool, &in_order, &item, (size_t)(end - item.bytes));
+}
+
+bool dc_next_found_file(struct dc_found_files *files, struct dc_piece *piece,
+                        struct dc_verdict *verdict)
+{
+    struct dc_item item;
+    if (!dc_spool_next(files->spool, &item))
+        return false;
+    const struct stored_file *file = item.data;
+    const char *folder = strchr(file->texts, '\0') + 1;
+    const char *trouble = strchr(folder, '\0') + 1;
+    *piece = (struct dc_piece){.is_named = file->is_named};
+    *verdict = (struct dc_verdict){file->status};
+    stpcpy(piece->place.input, file->texts);
+    stpcpy(piece->place.folder, folder);
+    if (trouble[0])
+        dc_fail(&verdict->trouble, "%s", trouble);
+    return true;
+}
+
+/* `path` is below the root. */
+static void add_file(struct finder *finder, const char *path, enum dc_status status,
+                     const char *trouble)
+{
+    struct dc_place place;
+    if (!path[0])
+        store(finder, &finder->root, status, trouble);
+    else if (dc_place_below(&place, finder->error, &finder->naming, &finder->root, path))
+        store(finder, &place, status, trouble);
+}
+
+static void add_unreadable(struct finder *finder, const char *path)
+{
+    struct dc_error trouble = {0};
+    dc_fail(&trouble, "cannot open it: %s", strerror(errno));
+    add_file(finder, path, DC_FAILED, trouble.cause);
+}
+
+/* Returns whether it is a folder to go into. Anything else is added. */
+static bool add_unless_folder(struct finder *finder, const char *path)
+{
+    struct dc_path whole = dc_path("%s/%s", finder->root.input, path);
+    struct stat file;
+    errno = ENAMETOOLONG;
+    if (!whole.text[0] || lstat(whole.text, &file) != 0) {
+        add_unreadable(finder, path);
+        return false;
+    }
+    if (S_ISDIR(file.st_mode))
+        return true;
+    bool is_link = S_ISLNK(file.st_mode);
+    if ((is_link && stat(whole.text, &file) != 0) || !S_ISREG(file.st_mode)) {
+        add_file(finder, path, DC_NOT_A_LOG,
+                 is_link ? "it is a link to no ordinary file" : "it is no ordinary file");
+        return false;
+    }
+    finder->files->bytes += (uint64_t)file.st_size;
+    add_file(finder, path, DC_CONVERTED, "");
+    return false;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): PATH_MAX bounds it */
+static void add_folder(struct finder *finder, const char *path)
+{
+    char *folder = dc_format(finder->error, "%s/%s", finder->root.input, path);
+    struct dc_listing listing = {0};
+    if (folder && !dc_list_whole_folder(&listing, folder))
+        add_unreadable(finder, path);
+    json_t *our_own = folder ? dc_names_of_output(folder) : NULL;
+    for (size_t index = 0; index < listing.count && !finder->error->failed; index++) {
+        const char *name = listing.entries[index]->d_name;
+        char *below = dc_format(finder->error, "%s%s%s", path, path[0] ? "/" : "", name);
+        if (below && !json_object_get(our_own, name) && add_unless_folder(finder, below))
+            add_folder(finder, below);
+        free(below);
+    }
+    json_decref(our_own);
+    dc_listing_free(&listing);
+    free(folder);
+}
+
+static void add_root(struct finder *finder, const char *output)
+{
+    const struct dc_place *root = &finder->root;
+    struct stat file;
+    bool exists = strcmp(root->input, "-") != 0 && stat(root->input, &file) == 0;
+    if (exists && dc_leads_to(dc_path("%s/%s", output, root->folder).text, &file)) {
+        add_file(finder, "", DC_FAILED,
+                 "it would be its own output folder: choose another with -o");
+    } else if (exists && S_ISDIR(file.st_mode)) {
+        add_folder(finder, "");
+    } else {
+        finder->files->bytes += exists ? (uint64_t)file.st_size : 0;
+        add_file(finder, "", DC_CONVERTED, "");
+    }
+    dc_naming_free(&finder->naming);
+}
+
+bool dc_find_files(struct dc_found_files *files, struct dc_error *error,
+                   const struct dc_batch_run *run)
+{
+    const struct dc_batch_order *batch = run->batch;
+    struct finder finder = {files, error};
+    *files = (struct dc_found_files){dc_spool_open(error, DC_SPOOL_MEMORY)};
+    char **folders = dc_allocate(error, batch->input_count * sizeof *folders);
+    if (!folders)
+        return false;
+    dc_roots_assign(&run->state, error, batch->inputs, batch->input_count, folders);
+    for (size_t index = 0; index < batch->input_count; index++) {
+        if (folders[index] && !error->failed) {
+            snprintf(finder.root.input, sizeof finder.root.input, "%s", batch->inputs[index]);
+            snprintf(finder.root.folder, sizeof finder.root.folder, "%s", folders[index]);
+            add_root(&finder, batch->output);
+        }
+        free(folders[index]);
+    }
+    free(folders);
+    dc_spool_replay(files->spool);
+    return !error->failed;
+}

@@ -1,0 +1,196 @@
+#include "index.h"
+
+#include "events.h"
+#include "folder.h"
+#include "manifest.h"
+#include "record.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+const struct dc_index_file dc_index_files[] = {
+    {"span_summary.csv", "event,event_id,logs,count,"},
+    {"index.csv", "input,status,format,first_utc,"},
+    {"index.html", "<!DOCTYPE html>\n<!-- diagconv index -->"},
+    {NULL},
+};
+
+static const struct dc_column columns[] = {
+    {"input", DC_TEXT},
+    {"status", DC_TEXT},
+    {"format", DC_TEXT},
+    {"first_utc", DC_TEXT},
+    {"last_utc", DC_TEXT},
+    {"duration_s", DC_REAL, .decimals = 6, .unit = "s"},
+    {"bytes", DC_UINT, .unit = "bytes"},
+    {"rows", DC_UINT},
+    {"problems", DC_UINT},
+    {"note", DC_TEXT},
+    {"folder", DC_TEXT},
+    {"report", DC_TEXT},
+};
+
+bool dc_index_file_is_ours(const char *folder, const struct dc_index_file *file)
+{
+    char start[64] = "";
+    FILE *stream = fopen(dc_path("%s/%s", folder, file->name).text, "re");
+    if (!stream)
+        return false;
+    size_t length = fread(start, 1, strlen(file->start), stream);
+    fclose(stream);
+    return length && strcmp(start, file->start) == 0;
+}
+
+struct logs {
+    struct dc_indexed *entries;
+    size_t count;
+};
+
+static int compare_folders(const void *a, const void *b)
+{
+    return strcmp(((const struct dc_indexed *)a)->folder, ((const struct dc_indexed *)b)->folder);
+}
+
+static void add_entry(struct logs *logs, struct dc_error *error, const char *key,
+                      const json_t *record)
+{
+    const json_t *manifest = json_object_get(record, "manifest");
+    const char *folder = dc_text_in(record, "folder");
+    bool has_report = dc_manifest_lists(json_object_get(manifest, "files"), "report.html");
+    logs->entries[logs->count++] = (struct dc_indexed){
+        key, dc_copy_text(error, dc_text_in(record, "input")), dc_copy_text(error, folder),
+        has_report ? dc_format(error, "%s/report.html", folder) : NULL, manifest != NULL};
+}
+
+static void list_logs(struct logs *logs, struct dc_error *error, const char *output,
+                      const struct dc_listing *records)
+{
+    logs->entries = dc_allocate(error, records->count * sizeof *logs->entries);
+    for (size_t index = 0; index < records->count && !error->failed; index++) {
+        const char *key = records->entries[index]->d_name;
+        errno = 0;
+        json_t *record = dc_state_load(output, "inputs", key);
+        if (!record && errno == ENOMEM)
+            dc_fail(error, "out of memory");
+        if (record && dc_record_has_its_files(output, record))
+            add_entry(logs, error, key, record);
+        json_decref(record);
+    }
+    if (!error->failed)
+        qsort(logs->entries, logs->count, sizeof *logs->entries, compare_folders);
+}
+
+static uint64_t count_in(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
+}
+
+static uint64_t rows_in(const json_t *manifest)
+{
+    uint64_t rows = 0;
+    const char *name = NULL;
+    json_t *table = NULL;
+    json_object_foreach(json_object_get(manifest, "tables"), name, table)
+    {
+        rows += count_in(table, "rows");
+    }
+    return rows;
+}
+
+/* Returns their number, and lists them in `note`. */
+static uint64_t problems_in(const json_t *manifest, struct dc_path *note)
+{
+    const json_t *problems = json_object_get(manifest, "problems");
+    uint64_t total = 0;
+    for (size_t index = 0; index < json_array_size(problems); index++) {
+        const json_t *problem = json_array_get(problems, index);
+        size_t used = strlen(note->text);
+        total += count_in(problem, "count");
+        snprintf(note->text + used, sizeof note->text - used, "%s%s: %llu", used ? ", " : "",
+                 dc_text_in(problem, "kind"), (unsigned long long)count_in(problem, "count"));
+    }
+    return total;
+}
+
+static void emit_input(struct dc_model *model, struct dc_table *table,
+                       const struct dc_indexed *entry, const json_t *record)
+{
+    const json_t *manifest = json_object_get(record, "manifest");
+    const json_t *time = json_object_get(manifest, "time_range");
+    struct dc_path note = dc_path("%s", dc_text_in(record, "note"));
+    uint64_t problems = problems_in(manifest, &note);
+    const struct dc_cell row[DC_COUNT(columns)] = {
+        dc_text(entry->input),
+        dc_text(dc_text_in(record, "status")),
+        dc_text(dc_text_in(manifest, "format")),
+        dc_text(dc_text_in(time, "first_utc")),
+        dc_text(dc_text_in(time, "last_utc")),
+        dc_real_if(json_is_object(time), json_number_value(json_object_get(time, "duration_s"))),
+        dc_uint_if(entry->has_output, count_in(manifest, "bytes")),
+        dc_uint_if(entry->has_output, rows_in(manifest)),
+        dc_uint_if(entry->has_output, problems),
+        dc_text(note.text),
+        dc_text(entry->has_output ? entry->folder : NULL),
+        dc_text(entry->report),
+    };
+    dc_model_emit(model, table, row);
+}
+
+static uint64_t emit_tables(struct dc_model *model, const char *output)
+{
+    static const struct dc_schema schema = DC_SCHEMA("index", DC_SUMMARY, columns);
+    struct dc_listing records;
+    struct logs logs = {0};
+    if (!dc_list_folder(&records, dc_state_path(output, "inputs", "").text))
+        dc_fail(&model->error, "cannot read its " DC_STATE_NAME ": %s", strerror(errno));
+    list_logs(&logs, &model->error, output, &records);
+    dc_events_emit(model, output, logs.entries, logs.count);
+    struct dc_table *table = dc_model_declare(model, &schema);
+    for (const struct dc_indexed *entry = logs.entries; entry < logs.entries + logs.count;
+         entry++) {
+        json_t *record = dc_state_load(output, "inputs", entry->key);
+        if (record)
+            emit_input(model, table, entry, record);
+        else if (errno == ENOMEM)
+            dc_fail(&model->error, "out of memory");
+        json_decref(record);
+        free(entry->input);
+        free(entry->folder);
+        free(entry->report);
+    }
+    free(logs.entries);
+    dc_listing_free(&records);
+    return logs.count;
+}
+
+static void move_into_place(const struct dc_state *state, struct dc_error *error)
+{
+    struct dc_error obstacle = {0};
+    for (const struct dc_index_file *file = dc_index_files; file->name && !error->failed; file++) {
+        struct dc_path target = dc_path("%s/%s", state->output, file->name);
+        struct stat present;
+        if (lstat(target.text, &present) == 0 && !dc_index_file_is_ours(state->output, file))
+            dc_fail(&obstacle, "its %s is in the way, and diagconv did not write it", file->name);
+        else if (rename(dc_path("%s/%s", state->work.text, file->name).text, target.text) != 0)
+            dc_fail(error, "cannot write %s: %s", file->name, strerror(errno));
+    }
+    dc_pass_on(error, &obstacle);
+}
+
+bool dc_index_write(const struct dc_state *state, struct dc_error *error,
+                    void (*add_sinks)(struct dc_model *, const char *folder), uint64_t *rows)
+{
+    struct dc_model model;
+    dc_model_init(&model, state->output, DC_ALL_TIME);
+    dc_state_lock(state);
+    add_sinks(&model, state->work.text);
+    uint64_t count = emit_tables(&model, state->output);
+    dc_model_finish(&model);
+    dc_model_free(&model);
+    if (dc_pass_on(error, &model.error))
+        move_into_place(state, error);
+    dc_state_unlock(state);
+    if (rows)
+        *rows = count;
+    return !error->failed;
+}

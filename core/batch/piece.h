@@ -1,0 +1,37 @@
+/* One input of a batch, and how it fared. These pass between the processes as they are. */
+#ifndef DC_PIECE_H
+#define DC_PIECE_H
+
+#include "state.h"
+#include "unpack/naming.h"
+
+enum dc_status { DC_CONVERTED, DC_DAMAGED, DC_NOT_A_LOG, DC_FAILED };
+enum { DC_STATUS_COUNT = DC_FAILED + 1 };
+
+struct dc_piece {
+    struct dc_place place;
+    struct dc_hash_text key; /* of its folder, and so the name of its record */
+    bool is_mine;            /* in this shard */
+    bool is_named;           /* on the command line */
+    bool is_archive;
+
+    /* Of the file on disk that it is, or lies in. */
+    struct dc_path source;
+    struct dc_hash_text source_key;
+    struct dc_hash_text stamp; /* "" where nothing shows that it is unchanged, as for a pipe */
+
+    /* Of a member, once it is unpacked. */
+    struct dc_path copy;
+    struct dc_hash_text content;
+    struct dc_error damage;
+};
+
+struct dc_verdict {
+    enum dc_status status;
+    bool has_output, is_unchanged;
+    struct dc_error trouble; /* why it has no output */
+    char result[128];        /* what the output holds */
+    char problems[8192];     /* a line for each kind */
+};
+
+#endif

@@ -1,0 +1,163 @@
+#include "progress.h"
+
+#include "record.h"
+#include "text.h"
+#include "worker.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define BAR_INTERVAL_S 0.1
+#define LINE_INTERVAL_S 10.0
+#define ERASE_LINE "\r\033[K"
+enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80 };
+
+struct words {
+    char text[128];
+};
+
+void dc_progress_start(struct dc_progress *progress, const struct dc_batch_order *batch)
+{
+    const char *terminal = getenv("TERM");
+    *progress = (struct dc_progress){
+        .batch = batch,
+        .started_s = dc_steady_seconds(),
+        .has_bar = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
+    };
+    progress->shown_s = progress->has_bar ? 0 : progress->started_s;
+}
+
+void dc_progress_hide(struct dc_progress *progress)
+{
+    if (progress->is_bar_drawn)
+        fputs(ERASE_LINE, stderr);
+    progress->is_bar_drawn = false;
+}
+
+static void fail_if_strict(struct dc_progress *progress, const struct dc_piece *piece)
+{
+    if (!progress->batch->is_strict)
+        return;
+    dc_progress_hide(progress);
+    progress->status = dc_tell_strictness(piece->place.input);
+}
+
+static void tell_problems(const struct dc_piece *piece, const char *lines)
+{
+    for (size_t length = 0; *lines; lines += length + (lines[length] == '\n')) {
+        length = strcspn(lines, "\n");
+        dc_tell(piece->place.input, dc_path("%.*s", (int)length, lines).text);
+    }
+}
+
+void dc_progress_tell(struct dc_progress *progress, const struct dc_piece *piece,
+                      const struct dc_verdict *verdict)
+{
+    const struct dc_batch_order *batch = progress->batch;
+    bool is_failure = verdict->status == DC_FAILED ||
+                      (piece->is_named && !piece->is_archive && !verdict->has_output);
+    progress->counts[verdict->status]++;
+    progress->unchanged += verdict->is_unchanged;
+    if (is_failure)
+        progress->status = DC_EXIT_FAILED;
+    if (verdict->trouble.failed && (is_failure || verdict->status == DC_DAMAGED)) {
+        dc_progress_hide(progress);
+        dc_tell_failure(piece->place.input, &verdict->trouble);
+    } else if (verdict->has_output && !verdict->is_unchanged) {
+        dc_progress_hide(progress);
+        if (!batch->is_quiet)
+            dc_print_line(stdout, "%s%s%s: %s", batch->output, dc_slash_after(batch->output),
+                          piece->place.folder, verdict->result);
+        fflush(stdout);
+        tell_problems(piece, verdict->problems);
+    }
+    if (verdict->status == DC_DAMAGED && !is_failure)
+        fail_if_strict(progress, piece);
+}
+
+void dc_progress_skip(struct dc_progress *progress, const struct dc_piece *archive,
+                      const uint64_t *counts)
+{
+    for (int status = 0; status < DC_STATUS_COUNT; status++) {
+        progress->counts[status] += counts[status];
+        progress->unchanged += counts[status];
+    }
+    if (counts[DC_DAMAGED])
+        fail_if_strict(progress, archive);
+}
+
+static struct words duration(double seconds)
+{
+    struct words words;
+    uint64_t whole = (uint64_t)fmin(seconds + 0.5, 1e9);
+    snprintf(words.text, sizeof words.text, "%" PRIu64 ":%02d:%02d", whole / 3600,
+             (int)(whole / 60 % 60), (int)(whole % 60));
+    return words;
+}
+
+static uint64_t input_count(const struct dc_progress *progress)
+{
+    uint64_t count = 0;
+    for (int status = 0; status < DC_STATUS_COUNT; status++)
+        count += progress->counts[status];
+    return count;
+}
+
+static void draw_bar(struct dc_progress *progress, double share, const char *figures)
+{
+    struct winsize size = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+    char bar[BAR_WIDTH + 1] = "";
+    memset(bar, '-', BAR_WIDTH);
+    memset(bar, '#', (size_t)(share * BAR_WIDTH));
+    fprintf(stderr, ERASE_LINE "%.*s", (size.ws_col ? size.ws_col : USUAL_COLUMNS) - 1,
+            dc_path("[%s] %s", bar, figures).text);
+    progress->is_bar_drawn = true;
+}
+
+void dc_progress_show(struct dc_progress *progress, uint64_t open_bytes)
+{
+    double now_s = dc_steady_seconds();
+    bool is_due =
+        now_s - progress->shown_s >= (progress->has_bar ? BAR_INTERVAL_S : LINE_INTERVAL_S);
+    if (progress->batch->is_quiet || !is_due)
+        return;
+    progress->shown_s = now_s;
+    double read = (double)(progress->done_bytes + open_bytes);
+    double total = fmax((double)progress->total_bytes, 1);
+    double left = fmax(total - (double)progress->skipped_bytes - read, 0);
+    double rate = read / fmax(now_s - progress->started_s, 1e-3);
+    uint64_t inputs = input_count(progress);
+    struct dc_path figures = dc_path(
+        "%.0f%%, %" PRIu64 " input%s, %.1f MB/s, %s left", floor(100 * (1 - left / total)), inputs,
+        DC_PLURAL(inputs), rate / 1e6, left > 0 && rate > 0 ? duration(left / rate).text : "?");
+    if (progress->has_bar) {
+        draw_bar(progress, 1 - left / total, figures.text);
+    } else {
+        puts(figures.text);
+        fflush(stdout);
+    }
+}
+
+void dc_progress_sum_up(struct dc_progress *progress, const char *ending)
+{
+    dc_progress_hide(progress);
+    if (progress->batch->is_quiet)
+        return;
+    uint64_t inputs = input_count(progress);
+    const char *separator = ": ";
+    printf("%" PRIu64 " input%s in %s", inputs, DC_PLURAL(inputs),
+           duration(dc_steady_seconds() - progress->started_s).text);
+    for (enum dc_status status = DC_CONVERTED; status <= DC_FAILED; status++) {
+        if (progress->counts[status]) {
+            printf("%s%" PRIu64 " %s", separator, progress->counts[status], dc_status_name(status));
+            separator = ", ";
+        }
+    }
+    if (progress->unchanged)
+        printf(" (%" PRIu64 " unchanged, and left as they were)", progress->unchanged);
+    dc_print_line(stdout, ". %s", ending);
+}

@@ -1,0 +1,30 @@
+/* What the user sees of a batch: a bar on a terminal, lines, and a closing summary. */
+#ifndef DC_PROGRESS_H
+#define DC_PROGRESS_H
+
+#include "batch.h"
+#include "piece.h"
+
+struct dc_progress {
+    const struct dc_batch_order *batch;
+    uint64_t total_bytes;   /* of the files on disk */
+    uint64_t done_bytes;    /* of those that are finished */
+    uint64_t skipped_bytes; /* of those that needed no work */
+    uint64_t counts[DC_STATUS_COUNT], unchanged;
+    enum dc_exit status;
+    double started_s, shown_s;
+    bool has_bar, is_bar_drawn;
+};
+
+void dc_progress_start(struct dc_progress *progress, const struct dc_batch_order *batch);
+void dc_progress_tell(struct dc_progress *progress, const struct dc_piece *piece,
+                      const struct dc_verdict *verdict);
+/* For an archive that is unchanged, with these counts of its inputs. */
+void dc_progress_skip(struct dc_progress *progress, const struct dc_piece *archive,
+                      const uint64_t *counts);
+/* Shows how far it is, if that is due. `open_bytes` are read of the files that are not finished. */
+void dc_progress_show(struct dc_progress *progress, uint64_t open_bytes);
+void dc_progress_hide(struct dc_progress *progress);
+void dc_progress_sum_up(struct dc_progress *progress, const char *ending);
+
+#endif

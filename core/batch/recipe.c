@@ -1,0 +1,67 @@
+#include "recipe.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static void add_text(dc_digest *digest, const char *text)
+{
+    dc_digest_add(digest, text, strlen(text) + 1);
+}
+
+static void add_file(dc_digest *digest, const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0)
+        return;
+    if (S_ISFIFO(file.st_mode)) /* it cannot be read twice, and is never the same */
+        dc_digest_add(digest, &file.st_ctim, sizeof file.st_ctim);
+    int descriptor = S_ISREG(file.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (descriptor < 0)
+        return;
+    char bytes[1 << 16];
+    for (ssize_t length; (length = read(descriptor, bytes, sizeof bytes)) > 0;)
+        dc_digest_add(digest, bytes, (size_t)length);
+    close(descriptor);
+}
+
+/* Only a plugin knows which of its options name files, so each line of a value is tried. */
+static void add_assignment(dc_digest *digest, const char *assignment)
+{
+    add_text(digest, assignment);
+    for (const char *line = strchr(assignment, '='); line; line = strchr(line, '\n')) {
+        line++;
+        add_file(digest, dc_path("%.*s", (int)strcspn(line, "\n"), line).text);
+    }
+}
+
+static bool is_for_plugins(const char *variable)
+{
+    return strstr(variable, "DIAGCONV_") == variable &&
+           strstr(variable, "DIAGCONV_PLUGIN_PATH=") != variable;
+}
+
+struct dc_hash_text dc_recipe_of(const struct dc_batch_order *batch, struct dc_error *error)
+{
+    const struct dc_job *job = batch->job;
+    dc_digest *digest = dc_digest_start(error);
+    add_file(digest, "/proc/self/exe");
+    for (size_t index = 0; index < job->plugins->count; index++)
+        add_file(digest, job->plugins->libraries[index].path);
+    add_text(digest, batch->sink_options);
+    add_text(digest, job->reader ? job->reader->name : "");
+    add_text(digest, job->encoding);
+    dc_digest_add(digest, &job->window, sizeof job->window);
+    for (size_t index = 0; index < job->settings.count; index++)
+        add_assignment(digest, job->settings.assignments[index]);
+    for (char **variable = environ; *variable; variable++) {
+        if (is_for_plugins(*variable))
+            add_assignment(digest, *variable);
+    }
+    for (size_t index = 0; job->names && index < job->names->count; index++) {
+        const struct dc_name *name = &job->names->entries[index];
+        dc_digest_add(digest, &name->id, sizeof name->id);
+        add_text(digest, name->text);
+    }
+    return dc_digest_end(digest);
+}

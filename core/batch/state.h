@@ -1,0 +1,48 @@
+/* What diagconv keeps for itself in an output folder. docs/batches.md describes it.
+ *
+ * Several runs may share it. A file in it is replaced by a rename, so it is whole or absent. */
+#ifndef DC_STATE_H
+#define DC_STATE_H
+
+#include "error.h"
+
+#include <jansson.h>
+#include <limits.h>
+
+#define DC_STATE_NAME ".diagconv"
+enum { DC_STATE_VERSION = 1 };
+
+struct dc_path {
+    char text[PATH_MAX];
+};
+
+struct dc_state {
+    const char *output;
+    struct dc_path work; /* this run's own folder, for what is not yet whole */
+    int lock, work_lock;
+};
+
+/* One that is too long becomes "", which names no file. */
+__attribute__((format(printf, 1, 2))) struct dc_path dc_path(const char *format, ...);
+/* Of `name` in a folder of the state, or in the state itself if `part` is ".". */
+struct dc_path dc_state_path(const char *output, const char *part, const char *name);
+
+/* Creates what is missing. It must be closed even if this fails. */
+bool dc_state_open(struct dc_state *state, struct dc_error *error, const char *output);
+/* Removes the work of this run, and of those that were killed. */
+void dc_state_close(struct dc_state *state);
+/* Keeps other runs from doing the same, where the file system has locks. */
+void dc_state_lock(const struct dc_state *state);
+void dc_state_unlock(const struct dc_state *state);
+
+/* NULL if it is missing, or of no use to this version. */
+json_t *dc_state_load(const char *output, const char *part, const char *name);
+/* Takes over the object, for which NULL means that memory ran out. */
+bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
+                   const char *name, json_t *object);
+void dc_state_remove(const struct dc_state *state, const char *part, const char *name);
+
+/* "" if the object has no such text. */
+const char *dc_text_in(const json_t *object, const char *key);
+
+#endif

@@ -1,0 +1,28 @@
+/* Fingerprints of names, options and contents, by XXH3. */
+#ifndef DC_DIGEST_H
+#define DC_DIGEST_H
+
+#include "error.h"
+
+#include <stdint.h>
+
+typedef struct XXH3_state_s dc_digest;
+
+struct dc_hash {
+    uint64_t high, low;
+};
+
+struct dc_hash_text {
+    char digits[33];
+};
+
+struct dc_hash dc_hash_of(const void *bytes, size_t length);
+struct dc_hash_text dc_hash_text(struct dc_hash hash);
+
+/* Returns NULL on failure, which the other two take. */
+dc_digest *dc_digest_start(struct dc_error *error);
+void dc_digest_add(dc_digest *digest, const void *bytes, size_t length);
+/* Frees it. */
+struct dc_hash_text dc_digest_end(dc_digest *digest);
+
+#endif

@@ -1,0 +1,95 @@
+#include "one_log.h"
+
+#include "file.h"
+#include "unpack/walk.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+
+struct search {
+    const struct dc_job *job;
+    struct dc_model *model;
+    char wanted[PATH_MAX]; /* a member, or "" while none is chosen */
+    char only_log[PATH_MAX];
+    struct dc_error obstacle; /* why there may be no log */
+    bool is_settled;
+};
+
+size_t dc_archive_in_path(const char *path)
+{
+    struct stat status;
+    char start[PATH_MAX];
+    if (stat(path, &status) == 0 || errno != ENOTDIR || strlen(path) >= sizeof start)
+        return 0;
+    memcpy(start, path, strlen(path) + 1);
+    for (char *slash; (slash = strrchr(start, '/'));) {
+        *slash = '\0';
+        if (stat(start, &status) == 0)
+            return strlen(start);
+    }
+    return 0;
+}
+
+static void consider_member(struct search *search, const struct dc_find *find)
+{
+    const char *name = find->place->input;
+    if (find->kind == DC_UNREADABLE)
+        dc_fail(&search->obstacle, "%s: %s", name, find->cause);
+    if (find->kind != DC_STREAM || !dc_is_log(search->job, find->input, name))
+        return;
+    if (search->only_log[0])
+        search->is_settled = !dc_fail(&search->model->error,
+                                      "it holds several logs: name one, such as %s or %s, or "
+                                      "convert them all with `diagconv convert`",
+                                      search->only_log, name);
+    memcpy(search->only_log, name, sizeof search->only_log);
+}
+
+static void visit(struct dc_walk *walk, const struct dc_find *find)
+{
+    struct search *search = walk->context;
+    bool is_wanted = search->wanted[0] ? strcmp(search->wanted, find->place->input) == 0
+                                       : !find->is_member && !search->only_log[0] &&
+                                             find->kind != DC_WHOLE_ARCHIVE;
+    if (is_wanted && find->kind == DC_STREAM)
+        dc_convert(search->job, find->input, search->model);
+    else if (is_wanted)
+        dc_fail(&search->model->error, "%s", find->cause);
+    else if (!search->wanted[0])
+        consider_member(search, find);
+    else if (!find->is_member && find->cause && find->kind != DC_WHOLE_ARCHIVE)
+        dc_fail(&search->obstacle, "%s", find->cause);
+    search->is_settled |= is_wanted;
+    walk->is_over = search->is_settled;
+}
+
+static bool can_be_read_again(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool dc_convert_file(const struct dc_job *job, struct dc_model *model)
+{
+    struct search search = {job, model};
+    struct dc_walk walk = {visit, &search, job->limits.expansion, job->pulse,
+                           dc_temporary_folder()};
+    struct dc_place file = {.folder = "file"};
+    size_t archive_length = dc_archive_in_path(model->input);
+    snprintf(file.input, sizeof file.input, "%s", model->input);
+    if (archive_length) {
+        memcpy(search.wanted, file.input, sizeof search.wanted);
+        file.input[archive_length] = '\0';
+    }
+    dc_walk_file(&walk, &file);
+    if (!search.is_settled && search.only_log[0]) {
+        if (!can_be_read_again(file.input))
+            return dc_fail(&model->error, "an archive in a pipe needs `diagconv convert`");
+        memcpy(search.wanted, search.only_log, sizeof search.wanted);
+        dc_walk_file(&walk, &file);
+    }
+    if (!search.is_settled && dc_pass_on(&model->error, &search.obstacle))
+        dc_fail(&model->error, "%s holds no %s", file.input,
+                archive_length ? "such member" : "log");
+    return !model->error.failed;
+}

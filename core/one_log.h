@@ -1,0 +1,15 @@
+/* Converting the one log that a path names. */
+#ifndef DC_ONE_LOG_H
+#define DC_ONE_LOG_H
+
+#include "pipeline.h"
+
+/* model->input is "-" for standard input, a file that may be compressed, an archive with one log
+ * in it, or a member, as in day1.zip/car/run.dlf. On failure the model's error has the cause. */
+bool dc_convert_file(const struct dc_job *job, struct dc_model *model);
+
+/* The length of the start of `path` that names a file on disk, if the path goes on below that.
+ * Else 0. */
+size_t dc_archive_in_path(const char *path);
+
+#endif

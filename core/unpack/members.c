@@ -1,0 +1,218 @@
+#include "members.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <locale.h>
+#include <unistd.h>
+
+enum { TAR_BLOCK_BYTES = 512, ZIP_END_BYTES = 22 };
+
+static const char *const format_names[] = {[DC_TAR] = "tar", [DC_ZIP] = "zip", [DC_7Z] = "7z"};
+
+/* libarchive's own bidders would take a log that starts with zeros for an empty tar. */
+enum dc_archive_format dc_archive_format_of(struct dc_bytes start)
+{
+    if (DC_HAS_MAGIC(start, 0, "PK\3\4") || DC_HAS_MAGIC(start, 0, "PK\5\6"))
+        return DC_ZIP;
+    if (DC_HAS_MAGIC(start, 0, "7z\xBC\xAF'\x1C"))
+        return DC_7Z;
+    bool is_tar = DC_HAS_MAGIC(start, 257, "ustar\0") || DC_HAS_MAGIC(start, 257, "ustar  \0");
+    return is_tar ? DC_TAR : DC_NO_ARCHIVE;
+}
+
+static la_ssize_t read_packed(struct archive *reader, void *context, const void **block)
+{
+    struct dc_input *packed = &((struct dc_layer *)context)->input;
+    struct dc_bytes bytes = dc_input_peek_any(packed);
+    (void)reader;
+    dc_input_consume(packed, bytes.length);
+    *block = bytes.data;
+    return (la_ssize_t)bytes.length;
+}
+
+static la_int64_t seek_packed(struct archive *reader, void *context, la_int64_t offset, int whence)
+{
+    struct dc_layer *packed = context;
+    uint64_t base = whence == SEEK_END ? packed->size : packed->input.offset;
+    uint64_t target = (whence == SEEK_SET ? 0 : base) + (uint64_t)offset;
+    (void)reader;
+    return target <= INT64_MAX && dc_layer_seek(packed, target) ? (la_int64_t)target
+                                                                : ARCHIVE_FATAL;
+}
+
+/* Not past the end, so that a cut shows. */
+static la_int64_t skip_packed(struct archive *reader, void *context, la_int64_t request)
+{
+    const struct dc_layer *packed = context;
+    uint64_t left = packed->size > packed->input.offset ? packed->size - packed->input.offset : 0;
+    la_int64_t skipped = (uint64_t)request < left ? request : (la_int64_t)left;
+    return seek_packed(reader, context, skipped, SEEK_CUR) < 0 ? ARCHIVE_FATAL : skipped;
+}
+
+/* Else it is read from its start. In a zip that is cut off, a search for the directory could find
+ * that of a zip inside it. */
+static bool ends_in_zip_directory(const struct dc_layer *packed)
+{
+    uint8_t end[ZIP_END_BYTES];
+    return packed->size >= sizeof end &&
+           pread(packed->descriptor, end, sizeof end, (off_t)(packed->size - sizeof end)) ==
+               sizeof end &&
+           memcmp(end, "PK\5\6", 4) == 0;
+}
+
+static int support_format(const struct dc_archive *archive)
+{
+    struct archive *reader = archive->reader;
+    if (archive->format == DC_7Z)
+        return archive_read_support_format_7zip(reader);
+    if (archive->format == DC_ZIP)
+        return ends_in_zip_directory(archive->packed)
+                   ? archive_read_support_format_zip_seekable(reader)
+                   : archive_read_support_format_zip_streamable(reader);
+    int result = archive_read_support_format_tar(reader);
+    return result ? result : archive_read_set_options(reader, "tar:read_concatenated_archives");
+}
+
+static bool is_at_end(const struct dc_archive *archive)
+{
+    const struct dc_input *packed = &archive->packed->input;
+    return packed->exhausted && packed->start == packed->end;
+}
+
+/* Whether the cause of a fault lies outside the archive, and now is in `error`. */
+static bool is_failure(const struct dc_archive *archive, struct dc_error *error)
+{
+    if (dc_pass_on(error, &archive->packed->input.error) &&
+        archive_errno(archive->reader) == ENOMEM)
+        dc_fail(error, "out of memory");
+    return error->failed;
+}
+
+static void describe_fault(const struct dc_archive *archive, struct dc_error *damage)
+{
+    const char *name = format_names[archive->format];
+    const char *cause = archive_error_string(archive->reader);
+    if (cause && strcasestr(cause, "encrypt"))
+        dc_fail(damage, "the %s archive is encrypted, with the names in it", name);
+    else if (is_at_end(archive) && (!cause || strcasestr(cause, "truncated")))
+        dc_fail(damage, "the %s archive is cut off at offset %" PRIu64, name,
+                archive->packed->input.offset);
+    else
+        dc_fail(damage, "the %s archive is damaged near offset %" PRId64 ": %.*s", name,
+                archive_read_header_position(archive->reader),
+                cause ? (int)strcspn(cause, "\n") : 32, cause ? cause : "a header is missing");
+}
+
+static void end_at_fault(struct dc_archive *archive)
+{
+    archive->has_ended = true;
+    if (!is_failure(archive, &archive->packed->input.error))
+        describe_fault(archive, &archive->damage);
+}
+
+void dc_archive_open(struct dc_archive *archive, struct dc_layer *packed,
+                     enum dc_archive_format format)
+{
+    setlocale(LC_CTYPE, "C.UTF-8"); /* libarchive gives names in the locale's encoding, or none */
+    *archive = (struct dc_archive){packed, format, archive_read_new()};
+    if (!archive->reader || support_format(archive) != ARCHIVE_OK) {
+        archive->has_ended = !dc_fail(&packed->input.error, "out of memory");
+        return;
+    }
+    bool can_seek = packed->descriptor >= 0;
+    if (can_seek)
+        archive_read_set_seek_callback(archive->reader, seek_packed);
+    if (archive_read_open2(archive->reader, packed, NULL, read_packed,
+                           can_seek ? skip_packed : NULL, NULL) != ARCHIVE_OK)
+        end_at_fault(archive);
+}
+
+/* By blocks, as archive_read_data drops what it has copied when it meets a fault. */
+static void next_block(struct dc_member *member)
+{
+    struct dc_input *input = &member->layer.input;
+    const void *data = NULL;
+    size_t length = 0;
+    la_int64_t position = 0;
+    int result = archive_read_data_block(member->archive->reader, &data, &length, &position);
+    member->has_ended = result != ARCHIVE_OK;
+    member->block = (struct dc_bytes){data, data ? length : 0};
+    member->block_position = member->block.length ? (uint64_t)position : member->position;
+    if (result == ARCHIVE_EOF && member->archive->format == DC_TAR && !member->block.length)
+        member->block_position = member->size; /* a sparse file may end in a hole */
+    if (result < ARCHIVE_OK && !is_failure(member->archive, &input->error))
+        describe_fault(member->archive, &input->damage);
+}
+
+static size_t read_member(struct dc_input *input, void *out, size_t length)
+{
+    struct dc_member *member = input->context;
+    while (!member->block.length && !member->has_ended)
+        next_block(member);
+    bool is_hole = member->position < member->block_position;
+    uint64_t available = is_hole ? member->block_position - member->position : member->block.length;
+    length = available < length ? (size_t)available : length;
+    if (is_hole) {
+        memset(out, 0, length);
+    } else if (length) {
+        memcpy(out, member->block.data, length);
+        member->block =
+            (struct dc_bytes){member->block.data + length, member->block.length - length};
+    }
+    member->position += length;
+    dc_layer_count(&member->layer, length);
+    return length;
+}
+
+static void open_member(struct dc_archive *archive, struct dc_member *member,
+                        struct archive_entry *entry)
+{
+    const char *name = archive_entry_pathname(entry);
+    *member = (struct dc_member){
+        .archive = archive, .name = name ? name : "", .size = (uint64_t)archive_entry_size(entry)};
+    dc_layer_open(&member->layer, archive->packed, read_member);
+    if (archive_entry_filetype(entry) == AE_IFLNK || archive_entry_hardlink(entry))
+        member->oddity = "it is a link, which is not followed";
+    else if (archive_entry_filetype(entry) != AE_IFREG)
+        member->oddity = "it is no ordinary file";
+    else if (archive_entry_is_encrypted(entry))
+        dc_fail(&member->layer.input.error, "it is encrypted: unpack it with its password first");
+    else
+        dc_layer_expect(&member->layer, member->size);
+}
+
+static void end_at_last_member(struct dc_archive *archive)
+{
+    struct archive *reader = archive->reader;
+    archive->has_ended = true;
+    if (archive->format == DC_TAR &&
+        archive_filter_bytes(reader, 0) - archive_read_header_position(reader) < TAR_BLOCK_BYTES)
+        dc_fail(&archive->damage, "the tar archive is cut off at offset %" PRIu64,
+                archive->packed->input.offset);
+}
+
+bool dc_archive_next(struct dc_archive *archive, struct dc_member *member)
+{
+    while (!archive->has_ended && !archive->packed->input.error.failed) {
+        struct archive_entry *entry = NULL;
+        int result = archive_read_next_header(archive->reader, &entry);
+        if (result == ARCHIVE_EOF) {
+            end_at_last_member(archive);
+        } else if (result == ARCHIVE_RETRY) {
+            describe_fault(archive, &archive->damage);
+        } else if (result != ARCHIVE_OK && result != ARCHIVE_WARN) {
+            end_at_fault(archive);
+        } else if (archive_entry_filetype(entry) != AE_IFDIR) {
+            open_member(archive, member, entry);
+            return true;
+        }
+    }
+    return false;
+}
+
+void dc_archive_close(struct dc_archive *archive)
+{
+    archive_read_free(archive->reader);
+}

@@ -1,0 +1,158 @@
+#include "walk.h"
+
+#include "decompressor.h"
+#include "file.h"
+#include "members.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* A member that unpacks to too much costs only itself, but each takes a second to find out. */
+enum { MOST_REFUSALS = 3 };
+
+struct tour {
+    struct dc_walk *walk;
+    struct dc_unpacking unpacking;
+    struct dc_naming naming;
+    uint64_t members;
+};
+
+struct spot {
+    const struct dc_place *place;
+    bool is_member;
+};
+
+static void visit(const struct tour *tour, struct spot spot, struct dc_find find)
+{
+    find.place = spot.place;
+    find.is_member = spot.is_member;
+    tour->unpacking.pulse->is_unpacking = false;
+    if (!tour->walk->is_over)
+        tour->walk->visit(tour->walk, &find);
+    tour->unpacking.pulse->is_unpacking = true;
+}
+
+void dc_input_save(struct dc_input *input, int descriptor, dc_digest *digest)
+{
+    for (struct dc_bytes bytes; (bytes = dc_input_peek_any(input)).length;) {
+        if (!dc_write_all(descriptor, bytes.data, bytes.length))
+            dc_fail(&input->error, "cannot write a temporary file: %s", strerror(errno));
+        if (digest)
+            dc_digest_add(digest, bytes.data, bytes.length);
+        dc_input_consume(input, bytes.length);
+    }
+}
+
+/* NOLINTBEGIN(misc-no-recursion): DC_MOST_LAYERS bounds it */
+static void open_layer(struct tour *tour, struct dc_layer *layer, struct spot spot);
+
+static void take_member(struct tour *tour, struct dc_member *member, struct spot archive_spot)
+{
+    struct dc_unpacking *unpacking = &tour->unpacking;
+    struct dc_error *error = &member->archive->packed->input.error;
+    struct dc_place place;
+    if (++tour->members > DC_MOST_MEMBERS)
+        dc_fail(error, "it holds more than the limit of %d members", DC_MOST_MEMBERS);
+    if (!dc_place_below(&place, error, &tour->naming, archive_spot.place, member->name))
+        return;
+    const struct dc_unpacking before = *unpacking;
+    if (member->oddity)
+        visit(tour, (struct spot){&place, true},
+              (struct dc_find){DC_NO_FILE, .cause = member->oddity});
+    else
+        open_layer(tour, &member->layer, (struct spot){&place, true});
+    if (unpacking->refusals > MOST_REFUSALS)
+        dc_fail(error, "it is left unfinished, as several members unpack to too much");
+    else if (unpacking->refusals > before.refusals)
+        memcpy(unpacking->unpacked, before.unpacked, sizeof before.unpacked);
+}
+
+static void open_archive(struct tour *tour, struct dc_layer *packed, struct spot spot,
+                         enum dc_archive_format format)
+{
+    struct dc_input *input = &packed->input;
+    struct dc_archive archive;
+    uint64_t members_before = tour->members;
+    dc_archive_open(&archive, packed, format);
+    for (struct dc_member member; !tour->walk->is_over && dc_archive_next(&archive, &member);) {
+        take_member(tour, &member, spot);
+        dc_input_close(&member.layer.input);
+    }
+    dc_archive_close(&archive);
+    if (packed->descriptor < 0 && !tour->walk->is_over)
+        dc_input_consume_all(input); /* up to the checksum of what is around it */
+    dc_pass_on(&input->damage, &archive.damage);
+    bool has_members = tour->members > members_before;
+    if (input->damage.failed && !has_members)
+        dc_pass_on(&input->error, &input->damage);
+    if (input->error.failed)
+        visit(tour, spot, (struct dc_find){DC_UNREADABLE, .cause = input->error.cause});
+    else if (input->damage.failed)
+        visit(tour, spot, (struct dc_find){DC_DAMAGED_ARCHIVE, .cause = input->damage.cause});
+    else if (!has_members)
+        visit(tour, spot, (struct dc_find){DC_NO_FILE, .cause = "it is an archive with no file"});
+    else
+        visit(tour, spot, (struct dc_find){DC_WHOLE_ARCHIVE, .cause = "it is an archive"});
+}
+
+/* 7z has its directory at the end, and cannot be read without it. */
+static void open_copy_of_7z(struct tour *tour, struct dc_layer *layer, struct spot spot)
+{
+    int descriptor = dc_open_temporary(&layer->input.error, tour->walk->temporary_folder);
+    dc_input_save(&layer->input, descriptor, NULL);
+    lseek(descriptor, 0, SEEK_SET);
+    struct dc_file_layer copy;
+    dc_file_layer_open(&copy, &tour->unpacking, layer->depth, descriptor);
+    dc_pass_on(&copy.layer.input.error, &layer->input.error);
+    dc_pass_on(&copy.layer.input.damage, &layer->input.damage);
+    open_archive(tour, &copy.layer, spot, DC_7Z);
+    dc_input_close(&copy.layer.input);
+    close(descriptor);
+}
+
+static void open_layer(struct tour *tour, struct dc_layer *layer, struct spot spot)
+{
+    struct dc_bytes start = dc_input_peek(&layer->input, DC_ARCHIVE_MAGIC_BYTES);
+    enum dc_archive_format format = dc_archive_format_of(start);
+    const struct dc_codec *codec = dc_codec_of(start);
+    if (layer->input.error.failed) {
+        visit(tour, spot, (struct dc_find){DC_UNREADABLE, .cause = layer->input.error.cause});
+    } else if (codec) {
+        struct dc_decompressor decompressor;
+        dc_decompressor_open(&decompressor, layer, codec);
+        open_layer(tour, &decompressor.layer, spot);
+        dc_decompressor_close(&decompressor);
+    } else if (format == DC_7Z && layer->descriptor < 0) {
+        open_copy_of_7z(tour, layer, spot);
+    } else if (format) {
+        open_archive(tour, layer, spot, format);
+    } else {
+        visit(tour, spot, (struct dc_find){DC_STREAM, .input = &layer->input});
+    }
+}
+/* NOLINTEND(misc-no-recursion) */
+
+void dc_walk_file(struct dc_walk *walk, const struct dc_place *place)
+{
+    struct dc_pulse unwatched = {0};
+    struct tour tour = {walk, {walk->expansion_limit, walk->pulse ? walk->pulse : &unwatched}};
+    bool is_standard_input = strcmp(place->input, "-") == 0;
+    int descriptor = is_standard_input ? STDIN_FILENO : open(place->input, O_RDONLY | O_CLOEXEC);
+    struct dc_error error = {0};
+    if (descriptor < 0)
+        dc_fail(&error, "cannot open it: %s", strerror(errno));
+    struct dc_file_layer file;
+    dc_file_layer_open(&file, &tour.unpacking, 0, descriptor);
+    dc_pass_on(&file.layer.input.error, &error);
+    tour.unpacking.file_size = file.layer.size;
+    tour.unpacking.pulse->file_bytes = 0;
+    tour.unpacking.pulse->is_unpacking = true;
+    open_layer(&tour, &file.layer, (struct spot){place});
+    tour.unpacking.pulse->is_unpacking = false;
+    dc_naming_free(&tour.naming);
+    dc_input_close(&file.layer.input);
+    if (descriptor > STDIN_FILENO)
+        close(descriptor);
+}

@@ -1,0 +1,42 @@
+/* Goes through a file's compression and nested archives, to the streams that may be logs. */
+#ifndef DC_WALK_H
+#define DC_WALK_H
+
+#include "digest.h"
+#include "input.h"
+#include "naming.h"
+#include "pulse.h"
+
+enum { DC_MOST_MEMBERS = 1000000 };
+
+struct dc_find {
+    enum {
+        DC_STREAM,
+        DC_NO_FILE,         /* a link, a device, or an archive with nothing in it */
+        DC_WHOLE_ARCHIVE,   /* after its members */
+        DC_DAMAGED_ARCHIVE, /* after those that could be read */
+        DC_UNREADABLE,
+    } kind;
+    const struct dc_place *place;
+    bool is_member;
+    struct dc_input *input; /* of a stream */
+    const char *cause;      /* of the others */
+};
+
+struct dc_walk {
+    void (*visit)(struct dc_walk *, const struct dc_find *);
+    void *context;
+    uint64_t expansion_limit;
+    volatile struct dc_pulse *pulse;
+    const char *temporary_folder; /* for a 7z archive that is not a file of its own */
+    bool is_over;                 /* `visit` may set it */
+};
+
+/* The file is at place->input, where "-" is standard input. */
+void dc_walk_file(struct dc_walk *walk, const struct dc_place *place);
+
+/* Writes the rest of the input to a file. A failure goes to the input's error. `digest` may be
+ * NULL. */
+void dc_input_save(struct dc_input *input, int descriptor, dc_digest *digest);
+
+#endif

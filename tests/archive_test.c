@@ -1,0 +1,256 @@
+/* Archives and compressed logs, made by the usual programs. */
+#include "logs.h"
+#include "program.h"
+
+#include <stdlib.h>
+
+static void write_logs(void)
+{
+    output_of("mkdir d");
+    write_file("a.dlf", plain_records(3));
+    write_file("d/b.dlf", plain_records(5));
+    write_text("notes.txt", "Drove along the river.\n");
+}
+
+/* Of about `bytes`, which do not compress. */
+static struct bytes noisy_log(uint64_t seed, size_t bytes)
+{
+    struct bytes log = {0};
+    for (uint64_t step = 0; log.length < bytes; step++) {
+        struct bytes payload = {0};
+        put_noise(&payload, &seed, 88);
+        put_bytes(&log, record(0xB0C0, STAMP(step), payload));
+    }
+    return log;
+}
+
+TEST(every_container_gives_its_members_from_a_file_or_a_pipe)
+{
+    static const char *const packers[] = {
+        "tar cf x",     "tar czf x",        "tar cJf x",
+        "tar cjf x",    "tar --zstd -cf x", "tar -H pax -cf x",
+        "zip -q x.zip", "zip -q -0 x.zip",  "7z a -t7z x.zip",
+    };
+    write_logs();
+    for (size_t index = 0; index < DC_COUNT(packers); index++) {
+        output_of("rm -rf x out; %s a.dlf d/b.dlf notes.txt; mv x.zip x; true", packers[index]);
+        output_of("cat x | diagconv convert x - -o out --strict");
+        assert_string_equal(index_of("folder,status,rows"),
+                            "stdin/a.dlf,converted,3 stdin/d/b.dlf,converted,5 ,not a log, "
+                            "x/a.dlf,converted,3 x/d/b.dlf,converted,5 ,not a log,");
+    }
+}
+
+TEST(archives_nest_and_members_are_known_by_content)
+{
+    write_logs();
+    output_of("xz <a.dlf >photo.jpg && 7z a 1.7z photo.jpg d && zstd -q 1.7z && "
+              "zip -q 2.zip 1.7z.zst notes.txt && mkdir in && tar cjf in/3.dlf 2.zip");
+    output_of("diagconv convert in -o out --strict");
+    assert_string_equal(index_of("input,status,rows"),
+                        "in/3.dlf/2.zip/1.7z.zst/d/b.dlf,converted,5 "
+                        "in/3.dlf/2.zip/1.7z.zst/photo.jpg,converted,3 "
+                        "in/3.dlf/2.zip/notes.txt,not a log,");
+    assert_string_equal(read_text("out/in/3.dlf/2.zip/1.7z.zst/d/b.dlf/log_packets.csv"),
+                        output_of("diagconv table d/b.dlf log_packets"));
+}
+
+TEST(info_and_table_take_a_compressed_log_or_a_member)
+{
+    static const char *const compressors[] = {"gzip", "xz", "bzip2", "zstd", "pzstd -q"};
+    write_logs();
+    for (size_t index = 0; index < DC_COUNT(compressors); index++) {
+        output_of("for log in a.dlf d/b.dlf; do %s <$log; done >x", compressors[index]);
+        assert_int_equal(parse_csv(output_of("diagconv table x log_packets --strict")).rows, 8);
+        assert_contains(output_of("diagconv info - <x"), "dlf, 160 bytes");
+    }
+    output_of("zip -q one.zip notes.txt a.dlf; zip -q none.zip notes.txt; tar czf two a.dlf d");
+    assert_contains(output_of("diagconv info one.zip"), "dlf, 60 bytes");
+    assert_contains(output_of("diagconv info two/d/b.dlf"), "dlf, 100 bytes");
+    assert_contains(output_of("diagconv convert two/d/b.dlf -o out"), "out/b.dlf: dlf, 5 rows");
+    assert_refused(run("diagconv info two"), 1, "several logs: name one, such as two/a.dlf");
+    assert_refused(run("diagconv info none.zip"), 1, "holds no log");
+    assert_refused(run("diagconv info two/c.dlf"), 1, "two holds no such member");
+}
+
+TEST(log_that_starts_with_zeros_or_ends_like_a_zip_is_no_archive)
+{
+    write_logs();
+    output_of("zip -q x.zip notes.txt; (head -c 2048 /dev/zero; cat d/b.dlf x.zip) >log");
+    assert_int_equal(parse_csv(output_of("diagconv table log log_packets")).rows, 5);
+}
+
+TEST(no_name_leads_out_of_the_output_folder)
+{
+    static const char *const names[][2] = {
+        {"../../up.dlf", "__/__/up.dlf"},
+        {"/root.dlf", "root.dlf"},
+        {"a/../../b.dlf", "a/__/__/b.dlf"},
+        {"..\\\\..\\\\c.dlf", "___.._c.dlf"},
+        {"\033[2J\xFF\t.dlf", "_[2J__.dlf"},
+        {"..", "__-2"},
+        {"log", "log"},
+        {"log/report.html", "log-2/report.html"},
+    };
+    write_logs();
+    for (size_t index = 0; index < DC_COUNT(names); index++)
+        output_of("tar rPf x --transform 's|.*|%s|' a.dlf", names[index][0]);
+    output_of("tar rf x --transform 's|.*|%0300d|' a.dlf", 7);
+    output_of("tar rf x --transform \"s|^|$(yes dir | head -n 2000 | tr '\\n' /)|\" a.dlf");
+    output_of("mkdir -p deep/down && mv x deep/down");
+    assert_lacks(output_of("cd deep/down && diagconv convert x -o out"), "\033");
+    for (size_t index = 0; index < DC_COUNT(names); index++)
+        assert_true(exists(text_of("deep/down/out/x/%s/manifest.json", names[index][1])));
+    assert_string_equal(output_of("find deep -name manifest.json | cut -c 1-16 | uniq -c | xargs"),
+                        "10 deep/down/out/x/\n");
+}
+
+TEST(links_in_archives_are_listed_and_not_followed)
+{
+    write_logs();
+    output_of("mkdir target && ln -s $PWD/target link && ln -s $PWD/a.dlf to.dlf && ln a.dlf hard");
+    output_of("tar cf x link to.dlf a.dlf hard && tar rf x --transform 's|^d|link|' d/b.dlf && "
+              "zip -qy y.zip to.dlf && diagconv convert x y.zip -o out");
+    assert_string_equal(index_of("input,status"),
+                        "x/a.dlf,converted x/hard,not a log x/link,not a log "
+                        "x/link/b.dlf,converted x/to.dlf,not a log y.zip/to.dlf,not a log");
+    assert_int_equal(count_of(index_of("note"), "it is a link"), 4);
+    assert_string_equal(output_of("find target out -type l -o -path 'target/*'"), "");
+}
+
+TEST(namesakes_all_survive_even_where_case_does_not_count)
+{
+    write_logs();
+    output_of("tar cf x a.dlf && for name in a.dlf A.DLF É.dlf é.dlf; do "
+              "tar rf x --transform \"s|.*|$name|\" d/b.dlf; done; diagconv convert x -o out");
+    assert_string_equal(index_of("folder,rows"),
+                        "x/A.DLF-3,5 x/a.dlf,3 x/a.dlf-2,5 x/É.dlf,5 x/é.dlf-2,5");
+}
+
+TEST(names_in_zip_and_7z_keep_their_letters_in_any_locale)
+{
+    write_file("Fahrt_über.dlf", plain_records(3));
+    output_of("export LC_ALL=C.UTF-8; zip -q x.zip F*; 7z a y.7z F*");
+    output_of("LC_ALL=C diagconv convert x.zip y.7z -o out");
+    assert_string_equal(index_of("folder"), "x.zip/Fahrt_über.dlf y.7z/Fahrt_über.dlf");
+}
+
+TEST(cut_off_archive_gives_what_lies_before_the_cut)
+{
+    static const char *const packers[] = {"tar cf x", "tar czf x", "tar cJf x", "zip -q x.zip",
+                                          "zip -q -0 x.zip"};
+    write_file("1", plain_records(3));
+    write_file("2", noisy_log(1, 20000));
+    write_file("3", noisy_log(2, 20000));
+    for (size_t index = 0; index < DC_COUNT(packers); index++) {
+        output_of("rm -rf x out; %s 1 2 3; mv x.zip x; truncate -s 12000 x", packers[index]);
+        struct run result = run("diagconv convert x -o out");
+        assert_int_equal(result.status, 0);
+        assert_contains(result.err, "cut off at offset 12000");
+        assert_string_equal(index_of("input,status"), "x,damaged x/1,converted x/2,damaged");
+        assert_in_range(read_csv("out/x/2/log_packets.csv").rows, 100, 130);
+        assert_int_equal(run("diagconv convert x -o out --strict").status, 1);
+    }
+}
+
+TEST(cut_between_members_or_after_a_stored_zip_is_told)
+{
+    write_logs();
+    output_of("tar cf x a.dlf d/b.dlf && truncate -s 1024 x && zip -q inner.zip d/b.dlf && "
+              "zip -q -0 y.zip a.dlf inner.zip && truncate -s -100 y.zip && "
+              "7z a z.7z a.dlf && truncate -s -10 z.7z");
+    assert_int_equal(run("diagconv convert x y.zip z.7z -o out").status, 1);
+    assert_string_equal(index_of("input,status"),
+                        "x,damaged x/a.dlf,converted y.zip/a.dlf,converted "
+                        "y.zip/inner.zip/d/b.dlf,converted z.7z,failed");
+}
+
+TEST(cut_off_gzip_gives_each_record_that_gzip_recovers)
+{
+    write_file("log", noisy_log(1, 30000));
+    output_of("gzip log && truncate -s 20000 log.gz");
+    size_t bytes = strtoul(output_of("gzip -dc log.gz | wc -c"), NULL, 10);
+    assert_int_equal(parse_csv(output_of("diagconv table log.gz log_packets")).rows, bytes / 100);
+    assert_contains(output_of("diagconv info log.gz"), "gzip data is cut off at offset 20000");
+}
+
+TEST(wrong_checksum_is_damage_and_spares_later_members)
+{
+    write_file("1", noisy_log(1, 20000));
+    write_file("2", plain_records(3));
+    output_of(
+        "gzip <1 >x && zip -q -0 y.zip 1 2 && zip -q z.zip 1 2 && for file in x y.zip z.zip; do "
+        "printf CHANGED | dd of=$file bs=1 seek=5050 conv=notrunc; done");
+    output_of("diagconv convert x y.zip z.zip -o out");
+    assert_string_equal(index_of("input,status"), "x,damaged y.zip/1,damaged y.zip/2,converted "
+                                                  "z.zip/1,damaged z.zip/2,converted");
+    assert_int_equal(count_of(index_of("note"), "damaged_container: 1"), 3);
+}
+
+TEST(damaged_tar_header_costs_its_member_alone)
+{
+    write_logs();
+    output_of("tar cf x a.dlf notes.txt d/b.dlf && printf X | dd of=x bs=1 seek=1030 conv=notrunc");
+    output_of("diagconv convert x -o out");
+    assert_string_equal(index_of("input,status"),
+                        "x,damaged x/a.dlf,converted x/d/b.dlf,converted");
+}
+
+TEST(sparse_member_and_joined_tars_are_read_whole)
+{
+    write_logs();
+    output_of(
+        "cp a.dlf holes && truncate -s 1M holes && cat d/b.dlf >>holes && truncate -s 2M holes");
+    output_of("tar cSf x holes && tar cf - a.dlf >>x && diagconv convert x -o out");
+    assert_string_equal(index_of("input,bytes,rows"), "x/a.dlf,60,3 x/holes,2097152,8");
+}
+
+TEST(encrypted_members_are_named_as_such)
+{
+    write_logs();
+    output_of("zip -q -P secret x.zip a.dlf && zip -q x.zip d/b.dlf && 7z a -psecret y.7z a.dlf && "
+              "7z a -psecret -mhe z.7z a.dlf && 7z a -psecret -mem=AES256 w.zip a.dlf");
+    struct run result = run("diagconv convert w.zip x.zip y.7z z.7z -o out");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "x.zip/a.dlf: it is encrypted");
+    assert_string_equal(index_of("input,status"), "w.zip/a.dlf,failed x.zip/a.dlf,failed "
+                                                  "x.zip/d/b.dlf,converted y.7z/a.dlf,failed "
+                                                  "z.7z,failed");
+    assert_int_equal(count_of(index_of("note"), "is encrypted"), 4);
+}
+
+TEST(nesting_is_limited_to_16_containers)
+{
+    write_file("x", plain_records(3));
+    output_of("for round in $(seq 8); do tar czf y x && mv y x; done; diagconv convert x -o out");
+    assert_string_equal(index_of("rows"), "3");
+    assert_refused(run("gzip x; diagconv convert x.gz -o out"), 1, "limit of 16 nested containers");
+}
+
+TEST(member_that_unpacks_to_too_much_is_refused_alone)
+{
+    write_logs();
+    output_of("head -c 64M /dev/zero | zstd >part && for n in $(seq 999); do cat part; done >bomb");
+    output_of("truncate -s 900G holes && tar cSf x holes bomb a.dlf && rm holes");
+    struct run result = run("ulimit -t 60; diagconv convert x -o out --expansion-limit 10");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "x/bomb: it unpacks to more than 1 GiB and 10 times its size");
+    assert_string_equal(index_of("input,status"), "x/a.dlf,converted x/bomb,failed x/holes,failed");
+}
+
+RUN_TESTS(CASE(every_container_gives_its_members_from_a_file_or_a_pipe),
+          CASE(archives_nest_and_members_are_known_by_content),
+          CASE(info_and_table_take_a_compressed_log_or_a_member),
+          CASE(log_that_starts_with_zeros_or_ends_like_a_zip_is_no_archive),
+          CASE(no_name_leads_out_of_the_output_folder),
+          CASE(links_in_archives_are_listed_and_not_followed),
+          CASE(namesakes_all_survive_even_where_case_does_not_count),
+          CASE(names_in_zip_and_7z_keep_their_letters_in_any_locale),
+          CASE(cut_off_archive_gives_what_lies_before_the_cut),
+          CASE(cut_between_members_or_after_a_stored_zip_is_told),
+          CASE(cut_off_gzip_gives_each_record_that_gzip_recovers),
+          CASE(wrong_checksum_is_damage_and_spares_later_members),
+          CASE(damaged_tar_header_costs_its_member_alone),
+          CASE(sparse_member_and_joined_tars_are_read_whole),
+          CASE(encrypted_members_are_named_as_such), CASE(nesting_is_limited_to_16_containers),
+          CASE(member_that_unpacks_to_too_much_is_refused_alone))
