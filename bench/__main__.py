@@ -4,26 +4,30 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import batches
 import markers
 import marking
+import modem
 import profiles
+import shapes
 from measure import Setup
 
-BENCHMARKS = {"markers": markers.run, "marking": marking.run, "profiles": profiles.run}
+BENCHMARKS = {"markers": markers.run, "profiles": profiles.run, "modem": modem.run,
+              "batches": batches.run, "shapes": shapes.run, "marking": marking.run}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=BENCHMARKS)
     parser.add_argument("--programs", type=Path, required=True)
-    parser.add_argument("--generators", type=Path, default=Path("../shared/tools"))
+    parser.add_argument("--reference", type=Path, default=Path("../shared"))
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    if not options.generators.is_dir():
-        parser.error(f"the reference generators are not in {options.generators}")
+    if not (options.reference / "tools").is_dir():
+        parser.error(f"the reference generators and logs are not in {options.reference}")
     for name in [options.only] if options.only else BENCHMARKS:
         with tempfile.TemporaryDirectory() as folder:
-            BENCHMARKS[name](Setup(options.programs, options.generators, Path(folder),
+            BENCHMARKS[name](Setup(options.programs, options.reference, Path(folder),
                                    options.rounds))
 
 

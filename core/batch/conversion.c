@@ -74,7 +74,11 @@ void dc_convert_piece(const struct dc_batch_run *run, const struct dc_job *job,
         describe_output(&model, verdict);
     else if (model.is_no_log)
         verdict->status = input && input->damage.failed ? DC_DAMAGED : DC_NOT_A_LOG;
-    verdict->trouble = model.error;
+    /* Among a folder's notes and pictures, the status says it all. */
+    bool needs_no_reason = verdict->status == DC_NOT_A_LOG && !piece->is_named && input &&
+                           dc_input_peek(input, 1).length;
+    if (!needs_no_reason)
+        verdict->trouble = model.error;
     dc_model_free(&model);
     dc_staging_close(&staging);
     unlink(events.text);
