@@ -20,7 +20,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 DC_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
-                    -Wmissing-prototypes -Wvla -Wno-missing-field-initializers)
+                    -Wmissing-prototypes -Wvla -Wno-missing-field-initializers -fno-math-errno)
 if(DIAGCONV_WERROR)
     add_compile_options(-Werror)
 endif()

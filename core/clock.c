@@ -22,6 +22,7 @@ void dc_clock_init(struct dc_clock *clock, struct dc_model *model,
         .era = {YEAR_2000_US, YEAR_2100_US},
         .origin_us = DC_NO_TIME,
         .latest_us = DC_NO_TIME,
+        .believed_us = DC_NO_INTERVAL,
     };
 }
 
@@ -63,19 +64,24 @@ static bool is_believable(const struct dc_clock *clock, size_t index)
     return false;
 }
 
-static void pass_on(struct dc_clock *clock, struct dc_record *record, bool believed)
+static inline void set_time(struct dc_clock *clock, struct dc_record *record, bool believed)
 {
     if (believed) {
         if (clock->origin_us == DC_NO_TIME)
             clock->origin_us = record->utc_us;
         clock->latest_us = record->utc_us;
         record->time_ns = (record->utc_us - clock->origin_us) * 1000;
-        dc_interval_cover(&clock->model->utc_us, record->utc_us);
+        dc_interval_cover(&clock->believed_us, record->utc_us);
     } else if (record->utc_us != DC_NO_TIME) {
         record->time_ns = DC_NO_TIME;
-    }
-    if (record->time_ns != DC_NO_TIME)
+    } else if (record->time_ns != DC_NO_TIME) {
         dc_interval_cover(&clock->model->time_ns, record->time_ns);
+    }
+}
+
+static void pass_on(struct dc_clock *clock, struct dc_record *record, bool believed)
+{
+    set_time(clock, record, believed);
     clock->deliver(clock->context, record);
 }
 
@@ -133,13 +139,21 @@ static bool is_settled(const struct dc_clock *clock)
            (count > 1 && is_close(newest, clock->waiting[count - 2]));
 }
 
-void dc_clock_take(struct dc_clock *clock, struct dc_record *record)
+bool dc_clock_lets_pass(struct dc_clock *clock, struct dc_record *record)
 {
     bool believable = in_era(clock, record->utc_us);
     bool surprises = believable ? !is_close(record->utc_us, clock->latest_us)
                                 : record->utc_us != DC_NO_TIME && clock->origin_us == DC_NO_TIME;
-    if (!clock->held && !surprises) {
-        pass_on(clock, record, believable);
+    if (clock->held || surprises)
+        return false;
+    set_time(clock, record, believable);
+    return true;
+}
+
+void dc_clock_take(struct dc_clock *clock, struct dc_record *record)
+{
+    if (dc_clock_lets_pass(clock, record)) {
+        clock->deliver(clock->context, record);
         return;
     }
     hold(clock, record);
@@ -172,4 +186,9 @@ void dc_clock_finish(struct dc_clock *clock)
     if (clock->held && !will_find_origin(clock))
         start_over_with_unset_time(clock);
     release(clock);
+    struct dc_interval believed = clock->model->utc_us = clock->believed_us;
+    if (believed.first <= believed.last) {
+        dc_interval_cover(&clock->model->time_ns, (believed.first - clock->origin_us) * 1000);
+        dc_interval_cover(&clock->model->time_ns, (believed.last - clock->origin_us) * 1000);
+    }
 }

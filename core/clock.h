@@ -18,6 +18,7 @@ struct dc_clock {
     struct dc_interval era; /* stamps outside it are never believed */
     int64_t origin_us;      /* the first believed stamp, or DC_NO_TIME */
     int64_t latest_us;      /* the last believed stamp, or DC_NO_TIME */
+    struct dc_interval believed_us;
 
     struct dc_spool *held; /* NULL while no record waits */
     size_t held_stamps;
@@ -28,7 +29,9 @@ struct dc_clock {
 void dc_clock_init(struct dc_clock *clock, struct dc_model *model,
                    void (*deliver)(void *, const struct dc_record *), void *context);
 void dc_clock_take(struct dc_clock *clock, struct dc_record *record);
-/* Delivers what still waits, and frees it. */
+/* The quick way for the usual record: if true, it has its time and is the caller's to deliver. */
+bool dc_clock_lets_pass(struct dc_clock *clock, struct dc_record *record);
+/* Delivers what still waits, frees it, and gives the model its time range. */
 void dc_clock_finish(struct dc_clock *clock);
 
 #endif

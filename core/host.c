@@ -8,6 +8,7 @@
 
 #define FIRST_RECORD_SIZE (offsetof(struct dc_record, suspect) + sizeof(bool))
 
+/* Rows and records are progress, but no input has more than a few for each of its bytes. */
 enum { MOST_PRODUCTS_A_BYTE = 4 };
 
 static struct dc_instance *instance_of(struct dc_host *host)
@@ -41,6 +42,7 @@ struct dc_bytes dc_session_peek(struct dc_session *session, size_t length)
     struct dc_error *error = &session->model->error;
     struct dc_bytes bytes = dc_input_peek(session->input, error->failed ? 0 : length);
     dc_pass_on(error, &session->input->error);
+    session->most_products = MOST_PRODUCTS_A_BYTE * (session->input->offset + bytes.length + 1);
     return bytes;
 }
 
@@ -58,17 +60,37 @@ static void consume(struct dc_host *host, size_t length)
     session->pulse->steps += length;
 }
 
-/* Rows and records are progress, but no input has more than a few for each of its bytes. */
 static void count_product(struct dc_session *session)
 {
-    const struct dc_input *input = session->input;
-    uint64_t bytes_read = input->offset + (input->end - input->start);
-    session->pulse->steps += session->products++ / MOST_PRODUCTS_A_BYTE <= bytes_read;
+    session->pulse->steps += session->products++ < session->most_products;
 }
 
 static uint64_t offset(struct dc_host *host)
 {
     return session_of(host)->input->offset;
+}
+
+static inline void deliver(void *context, const struct dc_record *record)
+{
+    struct dc_session *session = context;
+    const struct dc_instance *served = NULL;
+    volatile struct dc_pulse *pulse = session->pulse;
+    const struct dc_plugin *reader = pulse->plugin;
+    const uint32_t code = record->code;
+    session->current = record;
+    pulse->offset = record->offset;
+    count_product(session);
+    for (size_t index = 0; index < session->claim_count; index++) {
+        const struct dc_claim *claim = &session->claims[index];
+        if (code < claim->first || code > claim->last || claim->decoder == served ||
+            session->model->error.failed)
+            continue;
+        served = claim->decoder; /* whose claims may overlap */
+        pulse->plugin = served->plugin;
+        served->plugin->decode(&claim->decoder->host, record);
+    }
+    pulse->plugin = reader;
+    session->current = NULL;
 }
 
 static void dispatch(struct dc_host *host, const struct dc_record *given)
@@ -79,31 +101,16 @@ static void dispatch(struct dc_host *host, const struct dc_record *given)
         fail(host, "only a reader may dispatch, with the record's size set, up to DC_MAX_PAYLOAD");
         return;
     }
-    struct dc_record record = *given;
+    /* Field by field: a wide load of what the reader has just stored would stall. */
+    const volatile struct dc_record *fields = given;
+    struct dc_record record = {sizeof record,  fields->code,    fields->source,
+                               fields->offset, fields->payload, fields->length,
+                               fields->utc_us, fields->time_ns, fields->suspect};
     session->records++;
-    dc_clock_take(&session->clock, &record);
-}
-
-static void deliver(void *context, const struct dc_record *record)
-{
-    struct dc_session *session = context;
-    const struct dc_instance *served = NULL;
-    volatile struct dc_pulse *pulse = session->pulse;
-    const struct dc_plugin *reader = pulse->plugin;
-    session->current = record;
-    pulse->offset = record->offset;
-    count_product(session);
-    for (size_t index = 0; index < session->claim_count; index++) {
-        struct dc_claim claim = session->claims[index];
-        if (record->code < claim.first || record->code > claim.last || claim.decoder == served ||
-            session->model->error.failed)
-            continue;
-        served = claim.decoder; /* whose claims may overlap */
-        pulse->plugin = served->plugin;
-        served->plugin->decode(&claim.decoder->host, record);
-    }
-    pulse->plugin = reader;
-    session->current = NULL;
+    if (dc_clock_lets_pass(&session->clock, &record))
+        deliver(session, &record);
+    else
+        dc_clock_take(&session->clock, &record);
 }
 
 static void claim(struct dc_host *host, uint32_t first, uint32_t last)
@@ -141,6 +148,20 @@ static bool emit(struct dc_host *host, struct dc_table *table, const struct dc_c
 static bool wanted(struct dc_host *host, const struct dc_table *table)
 {
     return !error_of(host)->failed && table && table->wanted;
+}
+
+static bool needs_cells(struct dc_host *host, const struct dc_table *table)
+{
+    return wanted(host, table) &&
+           (table->has_reader || !dc_is_all_time(session_of(host)->model->window));
+}
+
+static void count_rows(struct dc_host *host, struct dc_table *table, uint64_t count)
+{
+    if (count && needs_cells(host, table))
+        fail(host, "rows may only be counted where needs_cells is false");
+    else if (table)
+        table->rows += count;
 }
 
 static void report(struct dc_host *host, const struct dc_problem *problem, uint64_t at,
@@ -213,6 +234,8 @@ void dc_instance_open(struct dc_instance *instance, struct dc_session *session,
         .spool_next = dc_spool_next,
         .spool_close = dc_spool_close,
         .read_sheet = read_sheet,
+        .needs_cells = needs_cells,
+        .count_rows = count_rows,
     };
 }
 

@@ -29,7 +29,7 @@ struct dc_session {
     size_t claim_count, claim_capacity;
     const struct dc_record *current; /* while a decoder has it */
     uint64_t records;
-    uint64_t products; /* records delivered and rows emitted */
+    uint64_t products, most_products; /* records delivered and rows emitted */
 };
 
 void dc_session_open(struct dc_session *session, const struct dc_job *job, struct dc_input *input,

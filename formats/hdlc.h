@@ -15,21 +15,14 @@
 #ifndef DC_HDLC_H
 #define DC_HDLC_H
 
+#include "crc16.h"
 #include "cursor.h"
 
 enum { DC_FRAME_END = 0x7E, DC_FRAME_ESCAPE = 0x7D, DC_QMDL2_HDLC = 1 };
 
-/* entries[n][b] is the effect of byte b when n bytes follow it. */
-struct dc_crc_table {
-    uint16_t entries[8][256];
-};
-
-void dc_crc_table_fill(struct dc_crc_table *table);
-uint16_t dc_crc16(const struct dc_crc_table *table, const uint8_t *bytes, size_t length);
-
 /* Takes a frame without its closing byte, and gives its packet, which lies in `frame` or in
  * `scratch` (as long as the frame). The cursor has failed if the frame is not sound. */
-struct dc_cursor dc_unframe(const struct dc_crc_table *table, const uint8_t *frame, size_t length,
+struct dc_cursor dc_unframe(const struct dc_crc *table, const uint8_t *frame, size_t length,
                             uint8_t *scratch);
 
 struct dc_qmdl2_header {

@@ -21,7 +21,7 @@ function(add_plugin name)
 endfunction()
 
 add_plugin(diag commands.c diag.c log_codes.c message_text.c)
-add_plugin(dlf dlf.c framing.c probe.c)
+add_plugin(dlf dlf.c framing.c plain_run.c probe.c)
 add_plugin(island island.c)
 add_plugin(layout compile.c document.c fields.c layout.c markers.c walk.c)
 add_plugin(marker marker.c)

@@ -14,7 +14,7 @@ target_compile_definitions(test_support PUBLIC
     PLUGIN_FOLDER="${PROJECT_BINARY_DIR}/${DIAGCONV_PLUGIN_FOLDER}"
     CAPTURES_FOLDER="${DIAGCONV_CAPTURES}")
 target_link_libraries(test_support PUBLIC
-    dc_core dc_export diagconv_marker PkgConfig::cmocka LibXml2::LibXml2 ${CSV_LIBRARY} m)
+    dc_core dc_export dc_formats diagconv_marker PkgConfig::cmocka LibXml2::LibXml2 ${CSV_LIBRARY} m)
 
 # The tests build these as a stranger would. This target only shows them to warnings and linters.
 add_library(test_plugins OBJECT ../examples/jobs.c plugins/faulty.c plugins/lines.c

@@ -70,8 +70,7 @@ static bool in_window(const struct dc_model *model, const struct dc_table *table
                       const struct dc_cell *row)
 {
     struct dc_interval window = model->window;
-    if ((window.first == INT64_MIN && window.last == INT64_MAX) ||
-        table->role_column[DC_START][DC_TIME] == DC_NO_COLUMN)
+    if (dc_is_all_time(window) || table->role_column[DC_START][DC_TIME] == DC_NO_COLUMN)
         return true;
     struct dc_extent time = dc_row_extent(table, row, DC_TIME);
     return (time.start.present || time.end.present) &&

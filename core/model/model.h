@@ -23,6 +23,11 @@ static inline void dc_interval_cover(struct dc_interval *interval, int64_t value
         interval->last = value;
 }
 
+static inline bool dc_is_all_time(struct dc_interval window)
+{
+    return window.first == INT64_MIN && window.last == INT64_MAX;
+}
+
 struct dc_model;
 
 /* Takes rows whose text is printable UTF-8 and whose numbers are finite. A sink records its

@@ -4,6 +4,9 @@
 #include "log_codes.h"
 #include "message_text.h"
 
+/* So that a record that is only counted does not pay for their registers and stack. */
+#define APART __attribute__((noinline))
+
 enum { MICROSECONDS = 6 };
 
 static const struct dc_column log_columns[] = {
@@ -52,18 +55,36 @@ static const struct dc_schema message_schema = DC_SCHEMA("messages", DC_EVENTS, 
 static const struct dc_problem malformed_message = {"malformed_message",
                                                     "a message is shorter than its fields"};
 
+struct listing {
+    struct dc_table *table;
+    bool needs_cells;
+    uint64_t counted_rows; /* while it needs none */
+};
+
 struct diag {
-    struct dc_table *logs, *events, *messages;
+    struct listing logs, events, messages;
     struct commands commands;
     struct message_text text, arguments;
 };
 
+static struct listing listing_of(struct dc_host *host, const struct dc_schema *schema)
+{
+    struct dc_table *table = host->declare(host, schema);
+    return (struct listing){table, host->needs_cells(host, table)};
+}
+
+static bool is_only_counted(struct listing *listing)
+{
+    listing->counted_rows += !listing->needs_cells;
+    return !listing->needs_cells;
+}
+
 static void start(struct dc_host *host)
 {
     struct diag *diag = host->state;
-    diag->logs = host->declare(host, &log_schema);
-    diag->events = host->declare(host, &event_schema);
-    diag->messages = host->declare(host, &message_schema);
+    diag->logs = listing_of(host, &log_schema);
+    diag->events = listing_of(host, &event_schema);
+    diag->messages = listing_of(host, &message_schema);
     host->claim(host, 0, DC_DIAG_PACKET + UINT8_MAX);
 }
 
@@ -72,7 +93,8 @@ static struct dc_cell subscription_of(const struct dc_record *record)
     return dc_uint_if(record->source != 0, record->source);
 }
 
-static void decode_log(struct dc_host *host, struct diag *diag, const struct dc_record *record)
+APART static void decode_log(struct dc_host *host, struct diag *diag,
+                             const struct dc_record *record)
 {
     struct dc_cell name = host->user_name(host, record->code);
     const struct dc_cell row[DC_COUNT(log_columns)] = {
@@ -84,10 +106,11 @@ static void decode_log(struct dc_host *host, struct diag *diag, const struct dc_
         dc_time(record->time_ns),
         subscription_of(record),
     };
-    host->emit(host, diag->logs, row);
+    host->emit(host, diag->logs.table, row);
 }
 
-static void decode_event(struct dc_host *host, struct diag *diag, const struct dc_record *record)
+APART static void decode_event(struct dc_host *host, struct diag *diag,
+                               const struct dc_record *record)
 {
     uint32_t id = record->code - DC_DIAG_EVENT;
     const struct dc_cell row[DC_COUNT(event_columns)] = {
@@ -100,7 +123,7 @@ static void decode_event(struct dc_host *host, struct diag *diag, const struct d
         dc_time(record->time_ns),
         subscription_of(record),
     };
-    host->emit(host, diag->events, row);
+    host->emit(host, diag->events.table, row);
 }
 
 static const char *kind_of(uint8_t command)
@@ -110,17 +133,18 @@ static const char *kind_of(uint8_t command)
     return command == DC_COMMAND_HASHED ? "hashed" : "hashed_v4";
 }
 
-static void decode_message(struct dc_host *host, struct diag *diag, const struct dc_record *record)
+APART static void decode_message(struct dc_host *host, struct diag *diag,
+                                 const struct dc_record *record)
 {
     uint8_t command = (uint8_t)(record->code - DC_DIAG_PACKET);
     struct dc_cursor in = dc_cursor_over(record->payload, record->length);
     struct dc_message message;
-    if (!dc_is_message(command))
-        return;
     if (!dc_read_message(&in, command, &message)) {
         host->report(host, &malformed_message, record->offset, 1, record->length + 1);
         return;
     }
+    if (is_only_counted(&diag->messages))
+        return;
     if (message.format)
         format_message(&diag->text, &message);
     format_arguments(&diag->arguments, &message);
@@ -141,23 +165,31 @@ static void decode_message(struct dc_host *host, struct diag *diag, const struct
         dc_time(record->time_ns),
         subscription_of(record),
     };
-    host->emit(host, diag->messages, row);
+    host->emit(host, diag->messages.table, row);
 }
 
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
-    count_command(&((struct diag *)host->state)->commands, host, record);
-    if (record->code < DC_DIAG_EVENT)
-        decode_log(host, host->state, record);
-    else if (record->code < DC_DIAG_PACKET)
-        decode_event(host, host->state, record);
-    else
-        decode_message(host, host->state, record);
+    struct diag *diag = host->state;
+    count_command(&diag->commands, host, record);
+    if (record->code < DC_DIAG_EVENT) {
+        if (!is_only_counted(&diag->logs))
+            decode_log(host, diag, record);
+    } else if (record->code < DC_DIAG_PACKET) {
+        if (!is_only_counted(&diag->events))
+            decode_event(host, diag, record);
+    } else if (dc_is_message((uint8_t)(record->code - DC_DIAG_PACKET))) {
+        decode_message(host, diag, record);
+    }
 }
 
 static void finish(struct dc_host *host)
 {
-    emit_command_counts(host, &((struct diag *)host->state)->commands);
+    const struct diag *diag = host->state;
+    const struct listing *listings[] = {&diag->logs, &diag->events, &diag->messages};
+    for (size_t index = 0; index < DC_COUNT(listings); index++)
+        host->count_rows(host, listings[index]->table, listings[index]->counted_rows);
+    emit_command_counts(host, &diag->commands);
 }
 
 DC_PLUGIN(.name = "diag", .version = DC_VERSION,

@@ -1,5 +1,6 @@
 /* Reads DLF: DIAG log records back to back. See formats/diag_log.h. */
 #include "framing.h"
+#include "plain_run.h"
 #include "probe.h"
 #include "resync.h"
 
@@ -50,8 +51,8 @@ static void close_gap(struct dc_host *host, struct gap *gap, bool at_end)
     gap->length = 0;
 }
 
-static void dispatch(struct dc_host *host, const struct framer *framer,
-                     const struct found_record *found, uint64_t window_offset)
+static inline void dispatch(struct dc_host *host, const struct framer *framer,
+                            const struct found_record *found, uint64_t window_offset)
 {
     const struct dc_record record = {
         .size = sizeof record,
@@ -65,16 +66,34 @@ static void dispatch(struct dc_host *host, const struct framer *framer,
     host->dispatch(host, &record);
 }
 
+/* Returns where it is worth looking for the next run. */
+static size_t read_plain_run(struct dc_host *host, struct framer *framer, size_t limit,
+                             uint64_t window_offset)
+{
+    struct plain_run run;
+    size_t looked_to = find_plain_run(&run, framer, limit);
+    for (size_t index = 0; index < run.count; index++) {
+        size_t at = run.starts[index];
+        dispatch(host, framer,
+                 &(struct found_record){at, dc_log_header_at(framer->bytes + at), true},
+                 window_offset);
+    }
+    return looked_to;
+}
+
 static void read_window(struct dc_host *host, struct framer *framer)
 {
     struct dlf *dlf = host->state;
     uint64_t window_offset = host->offset(host);
     size_t limit = framer->at_end ? framer->length : framer->length - FRAMING_LOOK_AHEAD;
     size_t end = 0;
+    size_t next_run = 0;
     for (struct found_record found; find_record(framer, limit, &found); end = framer->at) {
         skip(&dlf->gap, framer, end, found.at, window_offset);
         close_gap(host, &dlf->gap, false);
         dispatch(host, framer, &found, window_offset);
+        if (framer->at >= next_run)
+            next_run = read_plain_run(host, framer, limit, window_offset);
     }
     skip(&dlf->gap, framer, end, framer->at, window_offset);
 }

@@ -35,6 +35,13 @@ static inline bool are_near(uint64_t a, uint64_t b)
     return is_sane(a) && dc_stamp_steps(a > b ? a - b : b - a) <= STEPS_PER_DAY;
 }
 
+/* One word, over and over. */
+static inline bool is_fill(struct dc_log_header header)
+{
+    uint64_t first_word = (uint64_t)header.code << 16 | header.length;
+    return header.stamp == (first_word << 32 | first_word);
+}
+
 /* Zeros that overwrite the top of a code leave one below 0x100. */
 static inline bool is_possible_code(uint16_t code)
 {

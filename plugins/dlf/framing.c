@@ -24,9 +24,7 @@ static struct dc_log_header header_at(const struct framer *framer, size_t at)
 
 static bool is_well_formed(struct dc_log_header header)
 {
-    uint64_t first_word = (uint64_t)header.code << 16 | header.length;
-    bool is_fill = header.stamp == (first_word << 32 | first_word);
-    return header.length >= DC_LOG_HEADER_BYTES && header.code && !is_fill;
+    return header.length >= DC_LOG_HEADER_BYTES && header.code && !is_fill(header);
 }
 
 static bool fits(const struct framer *framer, size_t at, struct dc_log_header header)

@@ -15,7 +15,7 @@ static const struct dc_problem truncated_frame = {"truncated_frame",
 static const struct dc_problem zero_padding = {"zero_padding", "zeros stand between frames"};
 
 struct unframer {
-    struct dc_crc_table crc;
+    struct dc_crc crc;
     uint8_t scratch[MAX_FRAME_BYTES];
 };
 
@@ -105,7 +105,7 @@ static int probe(const struct dc_sample *sample)
     struct unframer *unframer = malloc(sizeof *unframer);
     if (!unframer)
         return 0;
-    dc_crc_table_fill(&unframer->crc);
+    dc_crc_prepare(&unframer->crc);
     int bid = bid_for_frames(unframer, sample, header.length);
     free(unframer);
     return bid;
@@ -171,7 +171,7 @@ static void read_qmdl(struct dc_host *host)
 {
     const size_t window_bytes = (size_t)2 * MAX_FRAME_BYTES;
     struct qmdl *qmdl = host->state;
-    dc_crc_table_fill(&qmdl->unframer.crc);
+    dc_crc_prepare(&qmdl->unframer.crc);
 
     struct dc_bytes window = host->peek(host, window_bytes);
     struct dc_qmdl2_header header = header_of(window);

@@ -71,7 +71,7 @@ static void write_facts(struct dc_writer *writer, const struct dc_model *model, 
     if (model->utc_us.first <= model->utc_us.last)
         dc_write_format(writer, ",\"utc\":[%" PRId64 ",%" PRId64 "]", model->utc_us.first / 1000,
                         model->utc_us.last / 1000);
-    if (model->window.first != INT64_MIN || model->window.last != INT64_MAX)
+    if (!dc_is_all_time(model->window))
         dc_write_format(writer, ",\"window\":[%.15g,%.15g]", (double)model->window.first / 1e9,
                         (double)model->window.last / 1e9);
     dc_write_text(writer, ",\"rowCounts\":{");

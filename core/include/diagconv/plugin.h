@@ -243,6 +243,11 @@ struct dc_host {
 
     /* A fault in the file, or in one of its rows, fails the conversion with its line. */
     void (*read_sheet)(struct dc_host *, const struct dc_sheet *);
+
+    /* For speed, and never needed. Where only the number of a table's rows matters, as for `info`
+     * with no --window, `count_rows` can take the place of that many calls of `emit`. */
+    bool (*needs_cells)(struct dc_host *, const struct dc_table *);
+    void (*count_rows)(struct dc_host *, struct dc_table *, uint64_t count);
 };
 
 /* ---- What a plugin offers ---- */

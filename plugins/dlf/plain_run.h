@@ -1,0 +1,19 @@
+/* The quick way through an undamaged stretch: records that find_record would take without a doubt,
+ * as they have known codes and stamps of the same hours, and hide no such stamp in a payload. */
+#ifndef DLF_PLAIN_RUN_H
+#define DLF_PLAIN_RUN_H
+
+#include "framing.h"
+
+enum { LONGEST_RUN = 128 };
+
+struct plain_run {
+    size_t count;
+    size_t starts[LONGEST_RUN];
+};
+
+/* Moves the framer, which must be right after a record, past a run that starts before `limit`.
+ * Returns how far it looked: the records up to there that it left need find_record. */
+size_t find_plain_run(struct plain_run *run, struct framer *framer, size_t limit);
+
+#endif
