@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-#define MINUTE_US (60 * 1000000LL)
-#define DAY_US (MINUTE_US * 60 * 24)
+#define DAY_US (DC_MINUTE_US * 60LL * 24)
 #define YEAR_2000_US (10957 * DAY_US)
 #define YEAR_2100_US (47482 * DAY_US)
 
@@ -26,14 +25,9 @@ void dc_clock_init(struct dc_clock *clock, struct dc_model *model,
     };
 }
 
-static bool in_era(const struct dc_clock *clock, int64_t stamp)
-{
-    return stamp >= clock->era.first && stamp <= clock->era.last;
-}
-
 static bool is_close(int64_t stamp, int64_t other)
 {
-    return other != DC_NO_TIME && llabs(stamp - other) <= MINUTE_US;
+    return other != DC_NO_TIME && llabs(stamp - other) <= DC_MINUTE_US;
 }
 
 /* Whether `stamp` lies in order between its neighbours, and within a day of one of them. */
@@ -64,24 +58,16 @@ static bool is_believable(const struct dc_clock *clock, size_t index)
     return false;
 }
 
-static inline void set_time(struct dc_clock *clock, struct dc_record *record, bool believed)
-{
-    if (believed) {
-        if (clock->origin_us == DC_NO_TIME)
-            clock->origin_us = record->utc_us;
-        clock->latest_us = record->utc_us;
-        record->time_ns = (record->utc_us - clock->origin_us) * 1000;
-        dc_interval_cover(&clock->believed_us, record->utc_us);
-    } else if (record->utc_us != DC_NO_TIME) {
-        record->time_ns = DC_NO_TIME;
-    } else if (record->time_ns != DC_NO_TIME) {
-        dc_interval_cover(&clock->model->time_ns, record->time_ns);
-    }
-}
-
 static void pass_on(struct dc_clock *clock, struct dc_record *record, bool believed)
 {
-    set_time(clock, record, believed);
+    if (believed && clock->origin_us == DC_NO_TIME)
+        clock->origin_us = record->utc_us;
+    if (believed)
+        dc_clock_believe(clock, record);
+    else if (record->utc_us != DC_NO_TIME)
+        record->time_ns = DC_NO_TIME;
+    else if (record->time_ns != DC_NO_TIME)
+        dc_interval_cover(&clock->model->time_ns, record->time_ns);
     clock->deliver(clock->context, record);
 }
 
@@ -93,7 +79,7 @@ static void hold(struct dc_clock *clock, const struct dc_record *record)
     dc_spool_append(clock->held, &in_order, record, sizeof *record);
     dc_spool_append(clock->held, &in_order, record->payload, record->length);
     clock->held_stamps += record->utc_us != DC_NO_TIME;
-    if (in_era(clock, record->utc_us))
+    if (dc_clock_is_in_era(clock, record->utc_us))
         clock->waiting[clock->waiting_count++] = record->utc_us;
 }
 
@@ -123,7 +109,8 @@ static void release(struct dc_clock *clock)
     struct dc_spool *held = take_held(clock);
     struct dc_record record;
     for (size_t index = 0; next_held(held, &record);)
-        pass_on(clock, &record, in_era(clock, record.utc_us) && is_believable(clock, index++));
+        pass_on(clock, &record,
+                dc_clock_is_in_era(clock, record.utc_us) && is_believable(clock, index++));
     dc_spool_close(held);
     clock->held_stamps = clock->waiting_count = 0;
 }
@@ -139,21 +126,13 @@ static bool is_settled(const struct dc_clock *clock)
            (count > 1 && is_close(newest, clock->waiting[count - 2]));
 }
 
-bool dc_clock_lets_pass(struct dc_clock *clock, struct dc_record *record)
-{
-    bool believable = in_era(clock, record->utc_us);
-    bool surprises = believable ? !is_close(record->utc_us, clock->latest_us)
-                                : record->utc_us != DC_NO_TIME && clock->origin_us == DC_NO_TIME;
-    if (clock->held || surprises)
-        return false;
-    set_time(clock, record, believable);
-    return true;
-}
-
 void dc_clock_take(struct dc_clock *clock, struct dc_record *record)
 {
-    if (dc_clock_lets_pass(clock, record)) {
-        clock->deliver(clock->context, record);
+    bool believable = dc_clock_is_in_era(clock, record->utc_us);
+    bool surprises = believable ? !is_close(record->utc_us, clock->latest_us)
+                                : record->utc_us != DC_NO_TIME && clock->origin_us == DC_NO_TIME;
+    if (!clock->held && !surprises) {
+        pass_on(clock, record, believable);
         return;
     }
     hold(clock, record);

@@ -8,6 +8,7 @@
 
 #include "model.h"
 
+#define DC_MINUTE_US 60000000
 enum { DC_CLOCK_MAX_WAITING = 64 };
 
 struct dc_clock {
@@ -29,9 +30,32 @@ struct dc_clock {
 void dc_clock_init(struct dc_clock *clock, struct dc_model *model,
                    void (*deliver)(void *, const struct dc_record *), void *context);
 void dc_clock_take(struct dc_clock *clock, struct dc_record *record);
-/* The quick way for the usual record: if true, it has its time and is the caller's to deliver. */
-bool dc_clock_lets_pass(struct dc_clock *clock, struct dc_record *record);
 /* Delivers what still waits, frees it, and gives the model its time range. */
 void dc_clock_finish(struct dc_clock *clock);
+
+static inline bool dc_clock_is_in_era(const struct dc_clock *clock, int64_t stamp)
+{
+    return stamp >= clock->era.first && stamp <= clock->era.last;
+}
+
+static inline void dc_clock_believe(struct dc_clock *clock, struct dc_record *record)
+{
+    clock->latest_us = record->utc_us;
+    record->time_ns = (record->utc_us - clock->origin_us) * 1000;
+    dc_interval_cover(&clock->believed_us, record->utc_us);
+}
+
+/* The quick way for the usual record. If true, it has its time, and is the caller's to deliver
+ * in place of dc_clock_take. */
+static inline bool dc_clock_lets_pass(struct dc_clock *clock, struct dc_record *record)
+{
+    if (clock->held)
+        return false;
+    uint64_t step = (uint64_t)record->utc_us - (uint64_t)clock->latest_us;
+    if (step + DC_MINUTE_US > 2 * DC_MINUTE_US || !dc_clock_is_in_era(clock, record->utc_us))
+        return record->utc_us == DC_NO_TIME && record->time_ns == DC_NO_TIME;
+    dc_clock_believe(clock, record);
+    return true;
+}
 
 #endif

@@ -26,7 +26,7 @@ static struct dc_error *error_of(struct dc_host *host)
     return &session_of(host)->model->error;
 }
 
-static void fail(struct dc_host *host, const char *cause)
+__attribute__((cold)) static void fail(struct dc_host *host, const char *cause)
 {
     const struct dc_session *session = session_of(host);
     const struct dc_plugin *plugin = instance_of(host)->plugin;
@@ -70,7 +70,8 @@ static uint64_t offset(struct dc_host *host)
     return session_of(host)->input->offset;
 }
 
-static inline void deliver(void *context, const struct dc_record *record)
+__attribute__((always_inline)) static inline void deliver(void *context,
+                                                          const struct dc_record *record)
 {
     struct dc_session *session = context;
     const struct dc_instance *served = NULL;
@@ -82,7 +83,7 @@ static inline void deliver(void *context, const struct dc_record *record)
     count_product(session);
     for (size_t index = 0; index < session->claim_count; index++) {
         const struct dc_claim *claim = &session->claims[index];
-        if (code < claim->first || code > claim->last || claim->decoder == served ||
+        if (code - claim->first > claim->width || claim->decoder == served ||
             session->model->error.failed)
             continue;
         served = claim->decoder; /* whose claims may overlap */
@@ -93,24 +94,44 @@ static inline void deliver(void *context, const struct dc_record *record)
     session->current = NULL;
 }
 
+static inline bool may_dispatch(struct dc_host *host, const struct dc_record *record)
+{
+    bool is_right = instance_of(host)->plugin->read && record->size >= FIRST_RECORD_SIZE &&
+                    record->length <= DC_MAX_PAYLOAD;
+    if (!is_right)
+        fail(host, "only a reader may dispatch, with the record's size set, up to DC_MAX_PAYLOAD");
+    return is_right;
+}
+
+__attribute__((always_inline)) static inline void take_record(struct dc_session *session,
+                                                              struct dc_record *record)
+{
+    session->records++;
+    if (dc_clock_lets_pass(&session->clock, record))
+        deliver(session, record);
+    else
+        dc_clock_take(&session->clock, record);
+}
+
 static void dispatch(struct dc_host *host, const struct dc_record *given)
 {
-    struct dc_session *session = session_of(host);
-    if (!instance_of(host)->plugin->read || given->size < FIRST_RECORD_SIZE ||
-        given->length > DC_MAX_PAYLOAD) {
-        fail(host, "only a reader may dispatch, with the record's size set, up to DC_MAX_PAYLOAD");
+    if (!may_dispatch(host, given))
         return;
-    }
     /* Field by field: a wide load of what the reader has just stored would stall. */
     const volatile struct dc_record *fields = given;
-    struct dc_record record = {sizeof record,  fields->code,    fields->source,
-                               fields->offset, fields->payload, fields->length,
-                               fields->utc_us, fields->time_ns, fields->suspect};
-    session->records++;
-    if (dc_clock_lets_pass(&session->clock, &record))
-        deliver(session, &record);
-    else
-        dc_clock_take(&session->clock, &record);
+    take_record(session_of(host),
+                &(struct dc_record){sizeof *given, fields->code, fields->source, fields->offset,
+                                    fields->payload, fields->length, fields->utc_us,
+                                    fields->time_ns, fields->suspect});
+}
+
+static void dispatch_all(struct dc_host *host, struct dc_record *records, size_t count)
+{
+    /* Records grow from version to version, and then those of this reader may be shorter. */
+    _Static_assert(sizeof *records - FIRST_RECORD_SIZE < sizeof(void *), "step by records->size");
+    struct dc_session *session = session_of(host);
+    for (size_t index = 0; index < count && may_dispatch(host, &records[index]); index++)
+        take_record(session, &records[index]);
 }
 
 static void claim(struct dc_host *host, uint32_t first, uint32_t last)
@@ -120,12 +141,14 @@ static void claim(struct dc_host *host, uint32_t first, uint32_t last)
         fail(host, "only a decoder may claim records");
         return;
     }
+    if (first > last)
+        return;
     struct dc_claim *claims = dc_grow(error_of(host), session->claims, &session->claim_capacity,
                                       session->claim_count + 1, sizeof *claims);
     if (!claims)
         return;
     session->claims = claims;
-    claims[session->claim_count++] = (struct dc_claim){first, last, instance_of(host)};
+    claims[session->claim_count++] = (struct dc_claim){first, last - first, instance_of(host)};
 }
 
 static struct dc_table *declare(struct dc_host *host, const struct dc_schema *schema)
@@ -234,6 +257,7 @@ void dc_instance_open(struct dc_instance *instance, struct dc_session *session,
         .spool_next = dc_spool_next,
         .spool_close = dc_spool_close,
         .read_sheet = read_sheet,
+        .dispatch_all = dispatch_all,
         .needs_cells = needs_cells,
         .count_rows = count_rows,
     };

@@ -14,7 +14,7 @@ struct dc_instance {
 };
 
 struct dc_claim {
-    uint32_t first, last;
+    uint32_t first, width;
     struct dc_instance *decoder;
 };
 

@@ -40,7 +40,7 @@ static inline int64_t dc_stamp_utc_us(uint64_t stamp)
     const int64_t epoch_us = DC_STAMP_EPOCH * 1000000LL;
     const uint64_t step_us = 1250;
     return epoch_us + (int64_t)(dc_stamp_steps(stamp) * step_us +
-                                (stamp & 0xFFFF) * step_us / DC_PARTS_PER_STEP);
+                                (uint32_t)((stamp & 0xFFFF) * step_us) / DC_PARTS_PER_STEP);
 }
 
 /* The stamp this many ticks after the epoch. */

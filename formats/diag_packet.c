@@ -4,19 +4,6 @@
 
 enum { LENGTH_COMES_FIRST = 3 };
 
-uint8_t dc_read_command(struct dc_cursor *in, uint32_t *subscription)
-{
-    *subscription = 0;
-    uint8_t command = dc_read_u8(in);
-    while (command == DC_COMMAND_WRAPPER) {
-        dc_take(in, 3);
-        uint32_t number = dc_read_u32(in);
-        *subscription = number == 0 || number == UINT32_MAX ? 1 : number;
-        command = dc_read_u8(in);
-    }
-    return command;
-}
-
 bool dc_read_event(struct dc_cursor *in, struct dc_event *event)
 {
     uint16_t head = dc_read_u16(in);

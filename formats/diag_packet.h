@@ -30,7 +30,18 @@ enum dc_command {
 enum { DC_MAX_EVENT_ID = 0xFFF };
 
 /* Moves past any wrappers and the command, which it returns. `subscription` is 0 if unwrapped. */
-uint8_t dc_read_command(struct dc_cursor *in, uint32_t *subscription);
+static inline uint8_t dc_read_command(struct dc_cursor *in, uint32_t *subscription)
+{
+    *subscription = 0;
+    uint8_t command = dc_read_u8(in);
+    while (command == DC_COMMAND_WRAPPER) {
+        dc_take(in, 3);
+        uint32_t number = dc_read_u32(in);
+        *subscription = number == 0 || number == UINT32_MAX ? 1 : number;
+        command = dc_read_u8(in);
+    }
+    return command;
+}
 
 struct dc_event {
     uint16_t id;

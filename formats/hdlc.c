@@ -1,8 +1,47 @@
 #include "hdlc.h"
 
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum { CRC_BYTES = 2, ESCAPE_FLIP = 0x20, GUID_BYTES = 16 };
+
+#ifdef __SSE2__
+/* A bit for each of 64 bytes. */
+static inline uint64_t places_of(char wanted, const uint8_t *bytes)
+{
+    uint64_t places = 0;
+#pragma GCC unroll 4
+    for (int at = 0; at < 64; at += 16) {
+        __m128i block = _mm_loadu_si128((const void *)(bytes + at));
+        places |=
+            (uint64_t)(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(block, _mm_set1_epi8(wanted)))
+            << at;
+    }
+    return places;
+}
+#endif
+
+size_t dc_frame_length(const uint8_t *bytes, size_t length, bool *has_escape)
+{
+    size_t at = 0;
+    uint64_t escapes = 0;
+#ifdef __SSE2__ /* Frames are so short that two calls of memchr cost more than the search. */
+    for (; length - at >= 64; at += 64) {
+        uint64_t ends = places_of(DC_FRAME_END, bytes + at);
+        escapes |= places_of(DC_FRAME_ESCAPE, bytes + at) & (ends ^ (ends - 1));
+        if (ends) {
+            *has_escape = escapes;
+            return at + (size_t)__builtin_ctzll(ends);
+        }
+    }
+#endif
+    const uint8_t *end = memchr(bytes + at, DC_FRAME_END, length - at);
+    length = end ? (size_t)(end - bytes) : length;
+    *has_escape = escapes || memchr(bytes + at, DC_FRAME_ESCAPE, length - at);
+    return length;
+}
 
 /* Returns the length written, or 0 if the frame ends inside an escape. */
 static size_t unescape(const uint8_t *frame, size_t length, uint8_t *out)
@@ -22,9 +61,9 @@ static size_t unescape(const uint8_t *frame, size_t length, uint8_t *out)
 }
 
 struct dc_cursor dc_unframe(const struct dc_crc *table, const uint8_t *frame, size_t length,
-                            uint8_t *scratch)
+                            bool has_escape, uint8_t *scratch)
 {
-    if (memchr(frame, DC_FRAME_ESCAPE, length)) {
+    if (has_escape) {
         length = unescape(frame, length, scratch);
         frame = scratch;
     }

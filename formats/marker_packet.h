@@ -21,6 +21,7 @@ enum {
     DC_MARKER_MAGIC = 'P' | 'M' << 8 | 'R' << 16 | 'K' << 24,
     DC_MARKER_VERSION = 1,
     DC_MARKER_COUNTERS = 8,
+    DC_MARKER_ENTRY_HEAD_BYTES = 24,
 };
 enum { DC_PACKET_OF_MARKERS = 1, DC_PACKET_OF_NAMES };
 enum { DC_ENTRY_START = 1, DC_ENTRY_END, DC_ENTRY_INSTANT };
@@ -74,13 +75,17 @@ static inline bool dc_read_marker_entry(struct dc_cursor *in, unsigned counter_m
                                         struct dc_marker_entry *entry,
                                         uint64_t counters[DC_MARKER_COUNTERS])
 {
-    entry->event = dc_read_u32(in);
-    uint32_t type_and_reserved = dc_read_u32(in);
+    const uint8_t *bytes = dc_take(in, DC_MARKER_ENTRY_HEAD_BYTES);
+    if (!bytes)
+        return false;
+    struct dc_cursor head = dc_cursor_over(bytes, DC_MARKER_ENTRY_HEAD_BYTES); /* needs no checks */
+    entry->event = dc_read_u32(&head);
+    uint32_t type_and_reserved = dc_read_u32(&head);
     entry->type = (uint8_t)type_and_reserved;
     entry->reserved = type_and_reserved >> 8;
-    entry->ticks = dc_read_u64(in);
-    entry->clock_khz = dc_read_u32(in);
-    entry->value = dc_read_u32(in);
+    entry->ticks = dc_read_u64(&head);
+    entry->clock_khz = dc_read_u32(&head);
+    entry->value = dc_read_u32(&head);
     for (; counter_mask; counter_mask &= counter_mask - 1)
         counters[__builtin_ctz(counter_mask)] = dc_read_u64(in);
     return dc_cursor_ok(in);

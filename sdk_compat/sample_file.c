@@ -51,20 +51,20 @@ static char *put_value(char *out, const struct sample_file *file, struct bound_c
     uint64_t whole = is_known ? row.cells[index].as.u : 0;
     switch (style) {
     case TWO_DECIMALS:
-        return is_known ? put_decimal(out, dc_number_at(row, index), 2) : mempcpy(out, "0.00", 4);
+        return is_known ? dc_put_real(out, dc_number_at(row, index), 2) : mempcpy(out, "0.00", 4);
     case THREE_DECIMALS:
-        return put_decimal(out, dc_number_at(row, index), 3);
+        return dc_put_real(out, dc_number_at(row, index), 3);
     case TWO_DECIMALS_OR_EMPTY:
-        return is_known ? put_decimal(out, dc_number_at(row, index), 2) : out;
+        return is_known ? dc_put_real(out, dc_number_at(row, index), 2) : out;
     case MS:
     case FINE_MS:
-        return put_decimal(out, dc_number_at(row, index) * 1e3, style == MS ? 2 : 4);
+        return dc_put_real(out, dc_number_at(row, index) * 1e3, style == MS ? 2 : 4);
     case MB:
-        return put_decimal(out, dc_number_at(row, index) / 1024, 2);
+        return dc_put_real(out, dc_number_at(row, index) / 1024, 2);
     case INTEGER:
         return dc_put_uint(out, whole);
     case GAIN:
-        out = put_decimal(out, is_known ? (uint32_t)(whole - bound->previous) : 0, 2);
+        out = dc_put_real(out, is_known ? (uint32_t)(whole - bound->previous) : 0, 2);
         bound->previous = is_known ? whole : bound->previous;
         return out;
     case HEX:

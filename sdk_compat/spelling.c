@@ -4,13 +4,6 @@
 
 enum { TICKS_PER_MS = 19200 };
 
-char *put_decimal(char *out, double value, int decimals)
-{
-    const struct dc_column column = {.type = DC_REAL, .decimals = decimals};
-    const struct dc_cell cell = dc_real_if(true, value);
-    return dc_put_number(out, &column, &cell);
-}
-
 char *put_hex(char *out, uint64_t value, bool is_upper_case)
 {
     for (int digits = (64 - __builtin_clzll(value | 1) + 3) / 4; digits--;)
@@ -53,7 +46,7 @@ char *put_markers(char *out, uint32_t bits, uint32_t next_bits)
 void write_decimal(struct dc_writer *writer, const char *before, double value, int decimals)
 {
     dc_write_text(writer, before);
-    writer->end = put_decimal(dc_writer_room(writer, SPELLED_BYTES), value, decimals);
+    writer->end = dc_put_real(dc_writer_room(writer, SPELLED_BYTES), value, decimals);
 }
 
 void write_clock(struct dc_writer *writer, const char *before, uint64_t ticks, bool is_padded)

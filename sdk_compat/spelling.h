@@ -2,13 +2,13 @@
 #ifndef SDK_SPELLING_H
 #define SDK_SPELLING_H
 
+#include "number.h"
 #include "writer.h"
 
 #include <stdint.h>
 
 enum { SPELLED_BYTES = 160 };
 
-char *put_decimal(char *out, double value, int decimals);
 char *put_hex(char *out, uint64_t value, bool is_upper_case);
 /* H:M:S:ms of a 19.2 MHz timestamp, as 1:6:40:1, or padded as 01:06:40:001. */
 char *put_clock(char *out, uint64_t ticks, bool is_padded);

@@ -69,7 +69,7 @@ static void end_line(struct tlp_samples *file)
         char *out = dc_writer_room(file->writer, TLP_FIGURES * (size_t)SPELLED_BYTES);
         for (int index = 0; index < TLP_FIGURES; index++) {
             if (thread->has_figures)
-                out = put_decimal(out, thread->figures[index], index == ACTIVE_TIME ? 3 : 2);
+                out = dc_put_real(out, thread->figures[index], index == ACTIVE_TIME ? 3 : 2);
             *out++ = ',';
         }
         file->writer->end = out;

@@ -30,7 +30,7 @@ add_library(dc_export STATIC
     csv.c export.c json.c registry.c span.c table_file.c writer.c xml.c
     gantt/bars.c gantt/chart.c gantt/gantt.c gantt/page.c gantt/scale.c
     index/index_page.c
-    report/page.c report/run.c report/series.c report/spans.c report/tables.c report/tallies.c
+    report/buckets.c report/page.c report/run.c report/series.c report/spans.c report/tables.c report/tallies.c
     viewers/lanes.c viewers/mspdi.c viewers/paje.c viewers/perfetto.c viewers/tracks.c)
 target_include_directories(dc_export PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(dc_export PUBLIC dc_model PRIVATE PkgConfig::utf8proc m)

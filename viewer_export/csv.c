@@ -46,12 +46,31 @@ static void write_head(struct dc_writer *writer, const struct dc_table *table)
     }
 }
 
-static void write_data(struct dc_writer *writer, enum dc_type type, const struct dc_cell *cell)
+/* Copies short text that needs no care, as most does. Returns NULL for any other. */
+static inline char *put_plain_text(char *out, const struct dc_cell *cell)
 {
+    const char *text = cell->as.text;
+    size_t length = cell->length;
+    if (length > DC_NUMBER_BYTES ||
+        (length && (text[0] <= '-' || text[0] == '=' || text[0] == '@')))
+        return NULL;
+    for (size_t at = 0; at < length; at++) {
+        if (needs_quotes[(unsigned char)(out[at] = text[at])])
+            return NULL;
+    }
+    return out + length;
+}
+
+__attribute__((noinline)) static char *put_data(struct dc_writer *writer, char *out,
+                                                enum dc_type type, const struct dc_cell *cell,
+                                                size_t room)
+{
+    writer->end = out;
     if (type == DC_TEXT)
         dc_write_csv_text(writer, cell->as.text, cell->length);
     else
         dc_write_hex(writer, cell->as.text, cell->length);
+    return dc_writer_room(writer, room);
 }
 
 _Static_assert(DC_MAX_COLUMNS *(DC_NUMBER_BYTES + 1) <= DC_WRITER_BYTES, "a row's numbers fit");
@@ -65,15 +84,15 @@ static void write_row(struct dc_writer *writer, const struct dc_table *table,
     if (table->column_count == 1 && !row->present)
         dc_write_text(writer, "\"\""); /* readers skip an empty line */
     char *out = dc_writer_room(writer, room);
-    for (const struct dc_cell *cell = row; cell < end; cell++, column++) {
-        if (cell->present && (column->type == DC_TEXT || column->type == DC_BYTES)) {
-            writer->end = out;
-            write_data(writer, column->type, cell);
-            out = dc_writer_room(writer, room);
-        } else if (cell->present) {
-            out = dc_put_number(out, column, cell);
+    for (const struct dc_cell *cell = row; cell < end; cell++, column++, *out++ = ',') {
+        if (!cell->present)
+            continue;
+        if (column->type != DC_TEXT && column->type != DC_BYTES) {
+            out = dc_put_cell(out, column, cell);
+            continue;
         }
-        *out++ = ',';
+        char *after = column->type == DC_TEXT ? put_plain_text(out, cell) : NULL;
+        out = after ? after : put_data(writer, out, column->type, cell, room);
     }
     out[-1] = '\n';
     writer->end = out;

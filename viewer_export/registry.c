@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)XXH3_64bits(key, length))
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
@@ -39,12 +43,13 @@ static size_t add(struct dc_registry *registry, const char *key, size_t length)
 
 size_t dc_register(struct dc_registry *registry, const struct dc_cell *parts, size_t part_count)
 {
-    char key[DC_MAX_KEY_PARTS * (PART_BYTES + 1)] = "";
+    char key[DC_MAX_KEY_PARTS * (PART_BYTES + 1)];
     size_t length = 0;
     for (size_t index = 0; index < part_count; index++) {
         struct dc_cell part = dc_text_within(parts[index], PART_BYTES);
         memcpy(key + length, part.as.text, part.length);
-        length += part.length + 1U;
+        length += part.length;
+        key[length++] = '\0';
     }
     struct dc_registered *entry = NULL;
     HASH_FIND(hh, registry->by_key, key, length, entry);

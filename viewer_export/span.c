@@ -3,8 +3,8 @@
 #include "json.h"
 #include "row.h"
 
-static struct dc_cell text_of(const struct dc_table *table, const struct dc_cell *row,
-                              enum dc_role role, char *digits)
+struct dc_cell dc_role_text(const struct dc_table *table, const struct dc_cell *row,
+                            enum dc_role role, char *digits)
 {
     int index = table->role_column[role][DC_TIME];
     if (index == DC_NO_COLUMN || !row[index].present)
@@ -49,9 +49,9 @@ void dc_span_read(struct dc_span *span, const struct dc_table *table, const stru
                   enum dc_axis axis)
 {
     span->table = table;
-    span->group = text_of(table, row, DC_GROUP, span->digits[0]);
-    span->lane = text_of(table, row, DC_LANE, span->digits[1]);
-    span->label = text_of(table, row, DC_LABEL, span->digits[2]);
+    span->group = dc_role_text(table, row, DC_GROUP, span->digits[0]);
+    span->lane = dc_role_text(table, row, DC_LANE, span->digits[1]);
+    span->label = dc_role_text(table, row, DC_LABEL, span->digits[2]);
     span->lane_name = dc_role_cell(table, row, DC_LANE_NAME, DC_TIME);
     span->status = dc_role_cell(table, row, DC_STATUS, DC_TIME);
     place(span, row, axis);

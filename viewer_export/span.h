@@ -18,6 +18,9 @@ struct dc_span {
     char digits[3][DC_NUMBER_BYTES];
 };
 
+/* The cell of this role as text, for which `digits` has DC_NUMBER_BYTES. */
+struct dc_cell dc_role_text(const struct dc_table *table, const struct dc_cell *row,
+                            enum dc_role role, char *digits);
 /* A span that `axis` does not place, for want of that counter, lies on the first that does. */
 void dc_span_read(struct dc_span *span, const struct dc_table *table, const struct dc_cell *row,
                   enum dc_axis axis);

@@ -57,7 +57,7 @@ static void write_attribute(struct dc_writer *writer, const struct dc_column *co
     else if (column->type == DC_BYTES)
         dc_write_hex(writer, cell->as.text, cell->length);
     else
-        writer->end = dc_put_number(out, column, cell);
+        writer->end = dc_put_cell(out, column, cell);
     dc_write_char(writer, '"');
 }
 

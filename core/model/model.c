@@ -78,7 +78,7 @@ static bool in_window(const struct dc_model *model, const struct dc_table *table
            (!time.end.present || time.end.as.i >= window.first);
 }
 
-static bool is_clean(enum dc_type type, const struct dc_cell *cell)
+static inline bool is_clean(enum dc_type type, const struct dc_cell *cell)
 {
     if (!cell->present)
         return true;
@@ -91,17 +91,17 @@ static bool is_clean(enum dc_type type, const struct dc_cell *cell)
 
 static bool row_is_clean(const struct dc_table *table, const struct dc_cell *row)
 {
-    for (size_t index = 0; index < table->column_count; index++) {
-        enum dc_type type = table->columns[index].type;
-        if (type != DC_UINT && !is_clean(type, &row[index]))
+    for (size_t each = 0; each < table->checked_count; each++) {
+        size_t index = table->checked[each];
+        if (!is_clean(table->columns[index].type, &row[index]))
             return false;
     }
     return true;
 }
 
 /* A copy of the row with its text escaped, and what no output can write made empty. */
-static const struct dc_cell *cleaned(struct dc_model *model, const struct dc_table *table,
-                                     const struct dc_cell *row)
+__attribute__((noinline)) static const struct dc_cell *
+cleaned(struct dc_model *model, const struct dc_table *table, const struct dc_cell *row)
 {
     size_t text_bytes = 0;
     for (size_t index = 0; index < table->column_count; index++)

@@ -15,19 +15,6 @@ struct dc_cell dc_cell_named(struct dc_row row, const char *name)
     return column == DC_NO_COLUMN ? dc_text(NULL) : row.cells[column];
 }
 
-double dc_number_at(struct dc_row row, int column)
-{
-    if (column == DC_NO_COLUMN || !row.cells[column].present)
-        return 0;
-    const struct dc_cell *cell = &row.cells[column];
-    enum dc_type type = row.table->columns[column].type;
-    if (type == DC_REAL)
-        return cell->as.real;
-    if (type == DC_INT)
-        return (double)cell->as.i;
-    return type == DC_SECONDS ? (double)cell->as.i / 1e9 : (double)cell->as.u;
-}
-
 double dc_number_named(struct dc_row row, const char *name)
 {
     return dc_number_at(row, dc_column_named(row.table, name));

@@ -53,11 +53,12 @@ static void spill(struct dc_spool *spool)
         spool->file = dc_spool_file_open(spool->error);
     if (!usable(spool))
         return;
-    dc_batch_sort(&spool->batch);
-    for (size_t index = 0; index < spool->batch.count; index++)
-        dc_spool_file_write(spool->file, dc_batch_entry(&spool->batch, index));
+    struct dc_batch *batch = &spool->batch;
+    dc_batch_sort(batch);
+    for (size_t index = 0; index < batch->count; index++)
+        dc_spool_file_write(spool->file, dc_batch_entry(batch, index));
     dc_spool_file_flush(spool->file);
-    spool->batch.used = spool->batch.count = 0;
+    dc_batch_empty(batch);
 }
 
 void dc_spool_append(struct dc_spool *spool, const struct dc_key *key, const void *data,

@@ -29,7 +29,12 @@ void dc_batch_add(struct dc_batch *batch, struct dc_error *error, const struct d
     uint8_t *place = batch->bytes + batch->used;
     memset(place + size - 8, 0, 8); /* the padding */
     struct dc_entry *entry = (void *)place;
-    entry->key = *key;
+    /* Word by word: a wide load of what the caller has just stored would stall. */
+    const volatile uint64_t *words = key->word;
+    const struct dc_key own_key = {{words[0], words[1], words[2]}};
+    if (batch->count && !batch->is_unsorted)
+        batch->is_unsorted = dc_key_less(&own_key, &dc_batch_entry(batch, batch->count - 1)->key);
+    entry->key = own_key;
     entry->length = length;
     if (length)
         memcpy(entry->data, data, length);
@@ -37,53 +42,45 @@ void dc_batch_add(struct dc_batch *batch, struct dc_error *error, const struct d
     batch->used += size;
 }
 
-static bool less(const struct dc_batch *batch, uint32_t a, uint32_t b)
+static inline bool less(const struct dc_batch *batch, uint32_t a, uint32_t b)
 {
     return dc_key_less((const void *)(batch->bytes + a), (const void *)(batch->bytes + b));
 }
 
-static size_t ascent_end(const struct dc_batch *batch, const uint32_t *order, size_t start)
+/* Merges from the back, and stops where the rest is in place. */
+static void merge(const struct dc_batch *batch, uint32_t *first, uint32_t *middle, uint32_t *end)
 {
-    if (start == batch->count)
-        return start;
-    size_t end = start + 1;
-    while (end < batch->count && !less(batch, order[end], order[end - 1]))
-        end++;
-    return end;
-}
-
-/* Merges neighbouring ascents, and returns how many merges that took. */
-static size_t merge_ascents(const struct dc_batch *batch, const uint32_t *from, uint32_t *to)
-{
-    size_t merges = 0;
-    for (size_t left = 0; left < batch->count; merges++) {
-        size_t middle = ascent_end(batch, from, left);
-        size_t end = ascent_end(batch, from, middle);
-        size_t right = middle;
-        while (left < middle && right < end)
-            *to++ = less(batch, from[right], from[left]) ? from[right++] : from[left++];
-        while (left < middle)
-            *to++ = from[left++];
-        while (right < end)
-            *to++ = from[right++];
-        left = end;
+    for (uint32_t *low = middle; low < end;) {
+        uint32_t *probe = low + (end - low) / 2;
+        if (less(batch, *probe, middle[-1]))
+            low = probe + 1;
+        else
+            end = probe;
     }
-    return merges;
+    uint32_t *spare = batch->order + batch->count;
+    uint32_t *right = mempcpy(spare, middle, (size_t)(end - middle) * sizeof *spare);
+    for (uint32_t *left = middle; right > spare;)
+        *--end = left > first && less(batch, right[-1], left[-1]) ? *--left : *--right;
 }
 
-/* Logs come nearly in order, which a natural merge sort exploits and qsort does not. */
+/* Logs come nearly in order, so that neighbouring stretches overlap little or not at all. A merge
+ * sort can exploit that, and qsort does not. */
 void dc_batch_sort(struct dc_batch *batch)
 {
-    if (!batch->count)
-        return;
-    uint32_t *from = batch->order;
-    uint32_t *to = batch->order + batch->count;
-    while (merge_ascents(batch, from, to) > 1) {
-        uint32_t *merged = to;
-        to = from;
-        from = merged;
+    uint32_t *order = batch->order;
+    for (size_t width = 1; width < batch->count && batch->is_unsorted; width *= 2) {
+        for (size_t middle = width; middle < batch->count; middle += 2 * width) {
+            size_t end = middle + width < batch->count ? middle + width : batch->count;
+            if (less(batch, order[middle], order[middle - 1]))
+                merge(batch, order + middle - width, order + middle, order + end);
+        }
     }
-    memmove(batch->order, to, batch->count * sizeof *to);
+}
+
+void dc_batch_empty(struct dc_batch *batch)
+{
+    batch->used = batch->count = 0;
+    batch->is_unsorted = false;
 }
 
 void dc_batch_free(struct dc_batch *batch)

@@ -9,12 +9,14 @@ struct dc_batch {
     size_t used, byte_capacity;
     uint32_t *order; /* offsets of the entries; twice as long as needed, for sorting */
     size_t count, order_capacity;
+    bool is_unsorted; /* as the entries lie in `bytes` */
 };
 
 void dc_batch_add(struct dc_batch *batch, struct dc_error *error, const struct dc_key *key,
                   const void *data, size_t length);
 /* Stable. */
 void dc_batch_sort(struct dc_batch *batch);
+void dc_batch_empty(struct dc_batch *batch);
 void dc_batch_free(struct dc_batch *batch);
 
 static inline const struct dc_entry *dc_batch_entry(const struct dc_batch *batch, size_t index)

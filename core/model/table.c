@@ -1,10 +1,9 @@
 #include "table.h"
 
+#include "digits.h"
 #include "text.h"
 
 #include <stdlib.h>
-
-enum { MAX_DECIMALS = 9 };
 
 /* The sizes of interface version 1, which later hosts must still take. */
 #define FIRST_SCHEMA_SIZE (offsetof(struct dc_schema, column_size) + sizeof(size_t))
@@ -41,7 +40,7 @@ static const char *column_fault(const struct dc_table *table, const struct dc_co
     if (!dc_type_name(column->type) || !dc_axis_name(column->axis) ||
         (unsigned)column->role >= DC_ROLE_COUNT)
         return "its type, role or axis is unknown";
-    if (column->decimals < 0 || column->decimals > MAX_DECIMALS)
+    if (column->decimals < 0 || column->decimals > DC_MOST_DECIMALS)
         return "it may have 0 to 9 decimals";
     if (column->unit && !dc_text_is_printable(column->unit, strlen(column->unit)))
         return "its unit is not printable UTF-8";
@@ -70,6 +69,8 @@ static void add_column(struct dc_error *error, struct dc_table *table, struct dc
         *first = (int)table->column_count;
     column.name = dc_copy_text(error, column.name);
     column.unit = dc_copy_text(error, column.unit ? column.unit : "");
+    if (column.type == DC_TEXT || column.type == DC_REAL || column.type == DC_UTC)
+        table->checked[table->checked_count++] = (uint16_t)table->column_count;
     table->columns[table->column_count++] = column;
 }
 

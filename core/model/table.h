@@ -21,6 +21,10 @@ struct dc_table {
     /* The first column of each role. Roles without an axis stand under DC_TIME. */
     int role_column[DC_ROLE_COUNT][DC_AXIS_COUNT];
 
+    /* The columns that can hold what no output can write. */
+    uint16_t checked[DC_MAX_COLUMNS];
+    size_t checked_count;
+
     size_t index; /* in the model */
     uint64_t rows;
     bool wanted;

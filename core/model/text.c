@@ -21,16 +21,22 @@ size_t dc_printable_bytes(const char *text, size_t length)
     return (size_t)bytes;
 }
 
-bool dc_text_is_printable(const char *text, size_t length)
+__attribute__((noinline)) static bool is_printable_from(const char *text, size_t length, size_t at)
 {
-    size_t at = 0;
-    while (at < length && text[at] >= ' ' && text[at] <= '~')
-        at++;
     while (at < length) {
         size_t bytes = dc_printable_bytes(text + at, length - at);
         if (!bytes)
             return false;
         at += bytes;
+    }
+    return true;
+}
+
+bool dc_text_is_printable(const char *text, size_t length)
+{
+    for (size_t at = 0; at < length; at++) {
+        if (text[at] < ' ' || text[at] > '~')
+            return is_printable_from(text, length, at);
     }
     return true;
 }

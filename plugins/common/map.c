@@ -2,6 +2,10 @@
 
 #include <stdlib.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)XXH3_64bits(key, length))
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 

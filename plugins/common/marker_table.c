@@ -60,7 +60,8 @@ static struct dc_cell counter_of(const struct stored_marker *marker, int counter
 static void emit_row(struct dc_marker_table *markers, const struct dc_roster *roster,
                      const struct stored_marker *marker, uint64_t ticks)
 {
-    static const char *const type_names[] = {"start", "end", "instant"};
+    static const struct dc_cell type_names[] = {
+        {{.text = "start"}, 5, true}, {{.text = "end"}, 3, true}, {{.text = "instant"}, 7, true}};
     const struct dc_thread *thread = marker->thread;
     struct dc_cell name = dc_event_label(roster, thread->run, marker->event, false).name;
     struct dc_id_text id_text;
@@ -70,7 +71,7 @@ static void emit_row(struct dc_marker_table *markers, const struct dc_roster *ro
         dc_uint(thread->id),
         dc_uint(marker->event),
         dc_name_or_id(name, marker->event, &id_text),
-        dc_text(type_names[marker->type]),
+        type_names[marker->type],
         counter_of(marker, DC_PACKETS_COUNTER),
         counter_of(marker, DC_CYCLES_COUNTER),
         dc_real_if(marker->clock_khz != 0, marker->clock_khz / 1000.0),

@@ -20,6 +20,7 @@ struct gap {
 struct dlf {
     struct history history;
     struct gap gap;
+    struct plain_run run;
 };
 
 static void skip(struct gap *gap, const struct framer *framer, size_t from, size_t to,
@@ -51,36 +52,6 @@ static void close_gap(struct dc_host *host, struct gap *gap, bool at_end)
     gap->length = 0;
 }
 
-static inline void dispatch(struct dc_host *host, const struct framer *framer,
-                            const struct found_record *found, uint64_t window_offset)
-{
-    const struct dc_record record = {
-        .size = sizeof record,
-        .code = found->header.code,
-        .offset = window_offset + found->at,
-        .payload = framer->bytes + found->at + DC_LOG_HEADER_BYTES,
-        .length = found->header.length - DC_LOG_HEADER_BYTES,
-        .utc_us = dc_stamp_utc_us(found->header.stamp),
-        .suspect = !found->is_followed,
-    };
-    host->dispatch(host, &record);
-}
-
-/* Returns where it is worth looking for the next run. */
-static size_t read_plain_run(struct dc_host *host, struct framer *framer, size_t limit,
-                             uint64_t window_offset)
-{
-    struct plain_run run;
-    size_t looked_to = find_plain_run(&run, framer, limit);
-    for (size_t index = 0; index < run.count; index++) {
-        size_t at = run.starts[index];
-        dispatch(host, framer,
-                 &(struct found_record){at, dc_log_header_at(framer->bytes + at), true},
-                 window_offset);
-    }
-    return looked_to;
-}
-
 static void read_window(struct dc_host *host, struct framer *framer)
 {
     struct dlf *dlf = host->state;
@@ -91,9 +62,13 @@ static void read_window(struct dc_host *host, struct framer *framer)
     for (struct found_record found; find_record(framer, limit, &found); end = framer->at) {
         skip(&dlf->gap, framer, end, found.at, window_offset);
         close_gap(host, &dlf->gap, false);
-        dispatch(host, framer, &found, window_offset);
-        if (framer->at >= next_run)
-            next_run = read_plain_run(host, framer, limit, window_offset);
+        struct dc_record record = {.suspect = !found.is_followed};
+        fill_record(&record, framer->bytes + found.at, found.header, window_offset + found.at);
+        host->dispatch(host, &record);
+        if (framer->at >= next_run) {
+            next_run = find_plain_run(&dlf->run, framer, limit, window_offset);
+            host->dispatch_all(host, dlf->run.records, dlf->run.count);
+        }
     }
     skip(&dlf->gap, framer, end, framer->at, window_offset);
 }

@@ -12,8 +12,8 @@ struct history {
     uint64_t stamp; /* that neighbouring records agree on */
     bool has_stamp;
     uint64_t latest_stamp; /* whatever it was */
-    uint8_t codes[(UINT16_MAX + 1) / 8];
-    uint8_t shapes[(1 << SHAPE_BITS) / 8]; /* hashed pairs of code and length */
+    uint64_t codes[(UINT16_MAX + 1) / 64];
+    uint64_t shapes[(1 << SHAPE_BITS) / 64]; /* hashed pairs of code and length */
 };
 
 #define STEPS_PER_DAY (86400ULL * DC_STEPS_PER_SECOND)
@@ -35,13 +35,6 @@ static inline bool are_near(uint64_t a, uint64_t b)
     return is_sane(a) && dc_stamp_steps(a > b ? a - b : b - a) <= STEPS_PER_DAY;
 }
 
-/* One word, over and over. */
-static inline bool is_fill(struct dc_log_header header)
-{
-    uint64_t first_word = (uint64_t)header.code << 16 | header.length;
-    return header.stamp == (first_word << 32 | first_word);
-}
-
 /* Zeros that overwrite the top of a code leave one below 0x100. */
 static inline bool is_possible_code(uint16_t code)
 {
@@ -61,14 +54,14 @@ static inline uint32_t shape_of(struct dc_log_header header)
     return ((uint32_t)header.code << 16 | header.length) * 0x9E3779B1U >> (32 - SHAPE_BITS);
 }
 
-static inline bool has_bit(const uint8_t *bits, uint32_t index)
+static inline bool has_bit(const uint64_t *bits, uint32_t index)
 {
-    return bits[index / 8] >> index % 8 & 1;
+    return bits[index / 64] >> index % 64 & 1;
 }
 
-static inline void set_bit(uint8_t *bits, uint32_t index)
+static inline void set_bit(uint64_t *bits, uint32_t index)
 {
-    bits[index / 8] |= (uint8_t)(1 << index % 8);
+    bits[index / 64] |= 1ULL << index % 64;
 }
 
 static inline bool knows_code(const struct history *history, struct dc_log_header header)

@@ -24,7 +24,9 @@ static struct dc_log_header header_at(const struct framer *framer, size_t at)
 
 static bool is_well_formed(struct dc_log_header header)
 {
-    return header.length >= DC_LOG_HEADER_BYTES && header.code && !is_fill(header);
+    uint64_t first_word = (uint64_t)header.code << 16 | header.length;
+    bool is_fill = header.stamp == (first_word << 32 | first_word);
+    return header.length >= DC_LOG_HEADER_BYTES && header.code && !is_fill;
 }
 
 static bool fits(const struct framer *framer, size_t at, struct dc_log_header header)
@@ -185,7 +187,7 @@ static bool later_records_fill(const struct framer *framer, size_t *at, size_t e
 /* Lost bytes can make a length land on a later header by chance. The records in between then end
  * where this one seems to, and were stamped after it, which those that a payload quotes are not.
  * Every record is tested, so the search is only for one slow-changing byte of the stamp. */
-static bool swallows_records(const struct framer *framer, size_t start, struct dc_log_header own)
+bool swallows_records(const struct framer *framer, size_t start, struct dc_log_header own)
 {
     const size_t telltale = DC_LOG_STAMP_OFFSET + 5;
     size_t end = start + own.length;

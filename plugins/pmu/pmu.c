@@ -22,7 +22,8 @@ struct pmu {
     struct overview overview;
     struct votes votes;
     struct stids stids;
-    struct dc_spool *samples; /* held back, as the columns depend on all their events */
+    struct dc_spool *records; /* held back, as the columns depend on the events of all samples */
+    uint64_t record_count;
     bool has_split_samples;
 
     struct dc_catalog catalog;
@@ -37,7 +38,7 @@ static void start(struct dc_host *host)
 {
     struct pmu *pmu = host->state;
     host->claim(host, 0, UINT32_MAX);
-    pmu->samples = host->spool_open(host);
+    pmu->records = host->spool_open(host);
     votes_open(&pmu->votes, host);
     stids_open(&pmu->stids, host);
 }
@@ -56,13 +57,15 @@ static void check_header(struct dc_host *host, const struct dc_record *record)
 
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
-    static const struct dc_key in_order = {{0}};
     struct pmu *pmu = host->state;
     enum dc_sysmon_kind kind = dc_sysmon_shape_of(record->code).kind;
     if (kind == DC_SYSMON_HEADER)
         check_header(host, record);
     if (kind == DC_SYSMON_THREADS)
         stids_take_thread_table(&pmu->stids, host, record);
+    /* As they came, which is less than half the size of a decoded sample. */
+    const struct dc_key key = {{pmu->record_count++, record->code, (uint64_t)record->time_ns}};
+    host->spool_append(pmu->records, &key, record->payload, record->length);
     struct dc_pmu_sample sample;
     if (!dc_capture_take(&pmu->capture, record, &sample)) {
         votes_take(&pmu->votes, host, record, &pmu->capture.clocks);
@@ -71,7 +74,6 @@ static void decode(struct dc_host *host, const struct dc_record *record)
     overview_add(&pmu->overview, &sample);
     pmu->has_split_samples |= is_split(&sample);
     pmu->summary.is_by_mode |= dc_is_in_island(&sample);
-    host->spool_append(pmu->samples, &in_order, &sample, sizeof sample);
 }
 
 static void take_half(struct dc_host *host, struct pmu *pmu, const struct dc_pmu_sample *sample,
@@ -106,6 +108,21 @@ static void take_sample(struct dc_host *host, struct pmu *pmu, const struct dc_p
         take_half(host, pmu, sample, half);
 }
 
+static void take_samples(struct dc_host *host, struct pmu *pmu)
+{
+    struct dc_capture capture = {0};
+    host->spool_replay(pmu->records);
+    for (struct dc_item item; host->spool_next(pmu->records, &item);) {
+        const struct dc_record record = {.code = (uint32_t)item.key.word[1],
+                                         .time_ns = (int64_t)item.key.word[2],
+                                         .payload = item.data,
+                                         .length = item.length};
+        struct dc_pmu_sample sample;
+        if (dc_capture_take(&capture, &record, &sample))
+            take_sample(host, pmu, &sample);
+    }
+}
+
 static void open_tables(struct dc_host *host, struct pmu *pmu)
 {
     dc_meter_open(&pmu->meter, &pmu->catalog, pmu->overview.variables);
@@ -128,9 +145,7 @@ static void finish(struct dc_host *host)
                      pmu->header_offset, 1, 0);
     overview_emit(&pmu->overview, host, &pmu->capture, &pmu->catalog);
     open_tables(host, pmu);
-    host->spool_replay(pmu->samples);
-    for (struct dc_item item; host->spool_next(pmu->samples, &item);)
-        take_sample(host, pmu, item.data);
+    take_samples(host, pmu);
     regions_end_all(&pmu->regions);
     summary_emit(&pmu->summary);
     emit_findings(&pmu->summary);
@@ -139,7 +154,7 @@ static void finish(struct dc_host *host)
 static void release(struct dc_host *host)
 {
     struct pmu *pmu = host->state;
-    host->spool_close(pmu->samples);
+    host->spool_close(pmu->records);
     dc_map_clear(&pmu->stids.listed);
     dc_catalog_free(&pmu->catalog);
     summary_free(&pmu->summary);

@@ -66,13 +66,13 @@ void tally_add(struct tally *tally, const struct dc_meter *meter,
         struct variable_tally *variable = &tally->variables[meter->known.values[index].variable];
         double value = meter->known.values[index].value;
         variable->samples++;
-        variable->count += (uint64_t)value;
+        variable->count += (uint64_t)(int64_t)value;
         variable->timed_sum += sample->has_length ? value : 0;
         variable->us += us;
     }
-    for (size_t index = 0; index < meter->count; index++)
-        add_metric(&tally->metrics[index], &meter->metrics[index]->formula, meter->variables,
-                   meter->values[index], us);
+    for (const uint16_t *index = meter->live; index < meter->live + meter->live_count; index++)
+        add_metric(&tally->metrics[*index], &meter->metrics[*index]->formula, meter->variables,
+                   meter->values[*index], us);
 }
 
 /* The formula is applied to sums, so each sample weighs as much as it counted. */

@@ -11,7 +11,7 @@ struct packet_splitter {
     bool has_event_stamp;
 };
 
-void split_packet(struct dc_host *host, struct packet_splitter *splitter, struct dc_cursor packet,
-                  uint64_t offset);
+void split_packet(struct dc_host *host, struct packet_splitter *splitter, const uint8_t *bytes,
+                  size_t length, uint64_t offset);
 
 #endif

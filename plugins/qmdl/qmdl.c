@@ -26,17 +26,27 @@ struct qmdl {
     bool overlong_has_data;  /* they were not all zeros */
 };
 
-static struct dc_cursor unframe(struct unframer *unframer, const uint8_t *frame, size_t length)
+struct frame {
+    const uint8_t *bytes;
+    size_t length;
+    bool has_escape, is_closed;
+};
+
+static inline struct frame frame_at(struct dc_bytes window, size_t at)
 {
-    if (length > MAX_FRAME_BYTES)
-        return (struct dc_cursor){.failed = true};
-    return dc_unframe(&unframer->crc, frame, length, unframer->scratch);
+    struct frame frame = {window.data + at};
+    frame.length = dc_frame_length(frame.bytes, window.length - at, &frame.has_escape);
+    frame.is_closed = at + frame.length < window.length;
+    return frame;
 }
 
-static size_t frame_length(const uint8_t *bytes, size_t length)
+static inline struct dc_cursor unframe(struct unframer *unframer, struct frame frame,
+                                       size_t skipped)
 {
-    const uint8_t *end = memchr(bytes, DC_FRAME_END, length);
-    return end ? (size_t)(end - bytes) : length;
+    if (frame.length - skipped > MAX_FRAME_BYTES)
+        return (struct dc_cursor){.failed = true};
+    return dc_unframe(&unframer->crc, frame.bytes + skipped, frame.length - skipped,
+                      frame.has_escape, unframer->scratch);
 }
 
 static size_t leading_zeros(const uint8_t *bytes, size_t length)
@@ -63,13 +73,14 @@ static int bid_for_frames(struct unframer *unframer, const struct dc_sample *sam
     bool convinced = false;
     bool previous_was_sound = false;
     for (size_t at = first; at < sample->start.length;) {
-        size_t length = frame_length(sample->start.data + at, sample->start.length - at);
-        size_t zeros = leading_zeros(sample->start.data + at, length);
-        struct dc_cursor packet = unframe(unframer, sample->start.data + at, length);
+        struct frame frame = frame_at(sample->start, at);
+        size_t length = frame.length;
+        size_t zeros = leading_zeros(frame.bytes, length);
+        struct dc_cursor packet = unframe(unframer, frame, 0);
         if (!dc_cursor_ok(&packet) && zeros)
-            packet = unframe(unframer, sample->start.data + at + zeros, length - zeros);
+            packet = unframe(unframer, frame, zeros);
         bool is_sound = dc_cursor_ok(&packet);
-        bool is_closed = at + length < sample->start.length;
+        bool is_closed = frame.is_closed;
         bool is_cut_by_sample = !is_closed && !sample->whole;
         if (is_sound)
             convinced |= previous_was_sound || is_whole_log_packet(packet) ||
@@ -112,12 +123,13 @@ static int probe(const struct dc_sample *sample)
 }
 
 /* Zeros before a frame are counted into its CRC, and need not cost it. */
-static void take_unsound_frame(struct dc_host *host, const uint8_t *frame, size_t length,
-                               uint64_t offset, bool is_closed)
+static void take_unsound_frame(struct dc_host *host, struct frame frame, uint64_t offset)
 {
     struct qmdl *qmdl = host->state;
-    size_t zeros = leading_zeros(frame, length);
-    struct dc_cursor packet = unframe(&qmdl->unframer, frame + zeros, length - zeros);
+    size_t length = frame.length;
+    bool is_closed = frame.is_closed;
+    size_t zeros = leading_zeros(frame.bytes, length);
+    struct dc_cursor packet = unframe(&qmdl->unframer, frame, zeros);
     uint64_t start = offset - qmdl->overlong_bytes;
     bool only_zeros_are_lost = dc_cursor_ok(&packet) || (zeros == length && !is_closed);
     if (only_zeros_are_lost && !qmdl->overlong_has_data) {
@@ -128,20 +140,19 @@ static void take_unsound_frame(struct dc_host *host, const uint8_t *frame, size_
                      qmdl->overlong_bytes + lost);
     }
     if (dc_cursor_ok(&packet))
-        split_packet(host, &qmdl->splitter, packet, offset + zeros);
+        split_packet(host, &qmdl->splitter, packet.at, packet.left, offset + zeros);
     qmdl->overlong_bytes = 0;
     qmdl->overlong_has_data = false;
 }
 
-static void take_frame(struct dc_host *host, const uint8_t *frame, size_t length, uint64_t offset,
-                       bool is_closed)
+static void take_frame(struct dc_host *host, struct frame frame, uint64_t offset)
 {
     struct qmdl *qmdl = host->state;
-    struct dc_cursor packet = unframe(&qmdl->unframer, frame, length);
+    struct dc_cursor packet = unframe(&qmdl->unframer, frame, 0);
     if (dc_cursor_ok(&packet) && !qmdl->overlong_bytes)
-        split_packet(host, &qmdl->splitter, packet, offset);
-    else if (length || qmdl->overlong_bytes)
-        take_unsound_frame(host, frame, length, offset, is_closed);
+        split_packet(host, &qmdl->splitter, packet.at, packet.left, offset);
+    else if (frame.length || qmdl->overlong_bytes)
+        take_unsound_frame(host, frame, offset);
 }
 
 /* Returns the bytes that it is done with. */
@@ -151,12 +162,11 @@ static size_t take_frames(struct dc_host *host, struct dc_bytes window, bool at_
     uint64_t offset = host->offset(host);
     size_t at = 0;
     while (at < window.length) {
-        size_t length = frame_length(window.data + at, window.length - at);
-        bool is_closed = at + length < window.length;
-        if (!is_closed && !at_end)
+        struct frame frame = frame_at(window, at);
+        if (!frame.is_closed && !at_end)
             break;
-        take_frame(host, window.data + at, length, offset + at, is_closed);
-        at += length + is_closed;
+        take_frame(host, frame, offset + at);
+        at += frame.length + frame.is_closed;
     }
     if (at || at_end)
         return at;

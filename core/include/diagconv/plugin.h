@@ -244,7 +244,9 @@ struct dc_host {
     /* A fault in the file, or in one of its rows, fails the conversion with its line. */
     void (*read_sheet)(struct dc_host *, const struct dc_sheet *);
 
-    /* For speed, and never needed. Where only the number of a table's rows matters, as for `info`
+    /* The rest is for speed, and never needed. This dispatches each, and may change them. */
+    void (*dispatch_all)(struct dc_host *, struct dc_record *records, size_t count);
+    /* Where only the number of a table's rows matters, as for `info`
      * with no --window, `count_rows` can take the place of that many calls of `emit`. */
     bool (*needs_cells)(struct dc_host *, const struct dc_table *);
     void (*count_rows)(struct dc_host *, struct dc_table *, uint64_t count);

@@ -77,22 +77,30 @@ bool dc_capture_take(struct dc_capture *capture, const struct dc_record *record,
 
 static void add_known(struct dc_known *known, int variable, double value)
 {
-    for (size_t index = 0; index < known->count; index++) {
-        if (known->values[index].variable == variable)
-            return;
-    }
     known->values[known->count].variable = variable;
     known->values[known->count++].value = value;
+}
+
+static bool is_repeated(const uint16_t *events, int counter)
+{
+    for (int earlier = 0; earlier < counter; earlier++) {
+        if (events[earlier] == events[counter])
+            return true;
+    }
+    return false;
 }
 
 void dc_list_known(struct dc_known *known, const struct dc_pmu_sample *sample)
 {
     const struct dc_pmu_reading *reading = &sample->reading;
     double us = reading->ticks / DC_TICKS_PER_US;
+    uint64_t seen = 0; /* a bit that several events share, to spare most searches */
     known->count = 0;
     for (int counter = 0; counter < DC_PMU_COUNTERS; counter++) {
-        if (reading->events[counter])
-            add_known(known, reading->events[counter], reading->counts[counter]);
+        uint16_t event = reading->events[counter];
+        if (event && !(seen >> event % 64 & 1 && is_repeated(reading->events, counter)))
+            add_known(known, event, reading->counts[counter]);
+        seen |= 1ULL << event % 64;
     }
     add_known(known, DC_PCYCLES, reading->pcycles);
     if (sample->has_length)

@@ -16,16 +16,35 @@ static bool is_always_shown(const struct dc_metric *metric)
     return strcmp(metric->is.name, "mpps") == 0 || strcmp(metric->is.name, "pcpp") == 0;
 }
 
+/* Gives each variable of the formula a bit, which others share only past the 64th. */
+static uint64_t bits_of(struct dc_meter *meter, const struct dc_formula *formula, unsigned *given)
+{
+    uint64_t bits = 0;
+    for (const struct dc_step *step = formula->steps; step < formula->steps + formula->step_count;
+         step++) {
+        if (step->op == DC_VARIABLE && !meter->bits[step->variable])
+            meter->bits[step->variable] = 1ULL << (*given)++ % 64;
+        bits |= step->op == DC_VARIABLE ? meter->bits[step->variable] : 0;
+    }
+    return bits;
+}
+
 void dc_meter_open(struct dc_meter *meter, const struct dc_catalog *catalog, const bool *variables)
 {
-    meter->count = meter->known.count = 0;
+    unsigned bits_given = 0;
+    meter->count = meter->known.count = meter->live_count = 0;
+    memset(meter->bits, 0, sizeof meter->bits);
     for (size_t variable = 0; variable < DC_VARIABLES; variable++)
         meter->variables[variable] = NAN;
     for (size_t index = 0; index < catalog->metric_count; index++) {
         const struct dc_metric *metric = catalog->metrics[index];
         if (metric->is.name &&
-            (is_always_shown(metric) || dc_formula_is_served(&metric->formula, variables)))
+            (is_always_shown(metric) || dc_formula_is_served(&metric->formula, variables))) {
+            meter->needed_bits[meter->count] =
+                metric->formula.has_sum ? 0 : bits_of(meter, &metric->formula, &bits_given);
+            meter->values[meter->count] = NAN;
             meter->metrics[meter->count++] = metric;
+        }
     }
 }
 
@@ -35,11 +54,21 @@ void dc_meter_measure(struct dc_meter *meter, const struct dc_pmu_sample *sample
     for (size_t index = 0; index < known->count; index++)
         meter->variables[known->values[index].variable] = NAN;
     dc_list_known(known, sample);
-    for (size_t index = 0; index < known->count; index++)
+    uint64_t lacking_bits = UINT64_MAX;
+    for (size_t index = 0; index < known->count; index++) {
         meter->variables[known->values[index].variable] = known->values[index].value;
-    for (size_t index = 0; index < meter->count; index++)
-        meter->values[index] =
-            dc_formula_evaluate(&meter->metrics[index]->formula, meter->variables);
+        lacking_bits &= ~meter->bits[known->values[index].variable];
+    }
+    size_t live_count = 0;
+    for (size_t index = 0; index < meter->count; index++) {
+        meter->values[index] = NAN;
+        meter->live[live_count] = (uint16_t)index;
+        live_count += !(meter->needed_bits[index] & lacking_bits);
+    }
+    meter->live_count = live_count;
+    for (const uint16_t *index = meter->live; index < meter->live + live_count; index++)
+        meter->values[*index] =
+            dc_formula_evaluate(&meter->metrics[*index]->formula, meter->variables);
 }
 
 size_t dc_meter_find(const struct dc_meter *meter, const char *name)

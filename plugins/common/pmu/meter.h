@@ -8,11 +8,15 @@
 struct dc_meter {
     size_t count;
     const struct dc_metric *metrics[DC_MAX_METRICS];
+    /* Where events rotate, a sample serves few metrics. These rule out the others at a glance. */
+    uint64_t bits[DC_VARIABLES], needed_bits[DC_MAX_METRICS];
 
     /* Of the sample last measured. What it lacks is NaN. */
     struct dc_known known;
     double variables[DC_VARIABLES];
     double values[DC_MAX_METRICS];
+    uint16_t live[DC_MAX_METRICS]; /* the metrics that were not ruled out */
+    size_t live_count;
 };
 
 /* Marks the sample's variables in an array of DC_VARIABLES. */

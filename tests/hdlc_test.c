@@ -1,5 +1,5 @@
 #include "bytes.h"
-#include "crc16.h"
+#include "hdlc.h"
 
 static uint16_t bit_by_bit(const uint8_t *bytes, size_t length)
 {
@@ -34,5 +34,24 @@ TEST(multiplying_and_tables_equal_the_plain_code_at_every_length_and_alignment)
     }
 }
 
+TEST(vector_search_finds_the_ends_and_escapes_that_a_plain_one_does)
+{
+    uint64_t seed = 64;
+    for (int round = 0; round < 20000; round++) {
+        size_t length = random_below(&seed, 300);
+        uint8_t *bytes = scratch(length);
+        for (size_t at = 0; at < length; at++)
+            bytes[at] = (uint8_t)random_below(&seed, 256);
+        size_t end = 0;
+        bool holds_escape = false;
+        for (; end < length && bytes[end] != 0x7E; end++)
+            holds_escape |= bytes[end] == 0x7D;
+        bool has_escape = false;
+        assert_int_equal(dc_frame_length(bytes, length, &has_escape), end);
+        assert_int_equal(has_escape, holds_escape);
+    }
+}
+
 RUN_TESTS(CASE(check_value_is_that_of_x25),
-          CASE(multiplying_and_tables_equal_the_plain_code_at_every_length_and_alignment))
+          CASE(multiplying_and_tables_equal_the_plain_code_at_every_length_and_alignment),
+          CASE(vector_search_finds_the_ends_and_escapes_that_a_plain_one_does))
