@@ -9,7 +9,7 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
 endif()
 set(CMAKE_C_STANDARD 11)
-set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_EXTENSIONS ON) # only so that stpcpy and mempcpy are inlined: -Wpedantic keeps it C11
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -20,7 +20,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64 DC_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes
-                    -Wmissing-prototypes -Wvla -Wno-missing-field-initializers -fno-math-errno)
+                    -Wmissing-prototypes -Wvla -Wno-missing-field-initializers
+                    -fno-math-errno -ffp-contract=off)
 if(DIAGCONV_WERROR)
     add_compile_options(-Werror)
 endif()

@@ -141,6 +141,7 @@ static void claim(struct dc_host *host, uint32_t first, uint32_t last)
         fail(host, "only a decoder may claim records");
         return;
     }
+    session->has_claimed = true;
     if (first > last)
         return;
     struct dc_claim *claims = dc_grow(error_of(host), session->claims, &session->claim_capacity,

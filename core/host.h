@@ -27,6 +27,7 @@ struct dc_session {
     struct dc_clock clock;
     struct dc_claim *claims;
     size_t claim_count, claim_capacity;
+    bool has_claimed;                /* if only an empty range */
     const struct dc_record *current; /* while a decoder has it */
     uint64_t records;
     uint64_t products, most_products; /* records delivered and rows emitted */

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define OPEN_FLAGS (RTLD_NOW | RTLD_LOCAL)
@@ -43,20 +44,26 @@ static int try_opening(const struct dc_worker *self)
     signal(SIGBUS, SIG_DFL);
     signal(SIGSEGV, SIG_DFL);
     alarm(LONGEST_LOAD_S);
-    dlopen(self->context, OPEN_FLAGS);
+    struct stat file;
+    for (char *const *path = self->context; *path; path++) {
+        if (stat(*path, &file) == 0 && S_ISREG(file.st_mode))
+            dlopen(*path, OPEN_FLAGS);
+    }
     return 0;
 }
 
-/* A half-copied library kills the process that opens it, so a worker tries first. */
-static void *open_safely(struct dc_error *error, char *path)
+bool dc_libraries_try(struct dc_error *error, char *const *paths)
 {
-    struct dc_outcome trial = dc_run_worker(error, DC_DEFAULT_LIMITS, NULL, try_opening, path);
+    struct dc_outcome trial =
+        dc_run_worker(error, DC_DEFAULT_LIMITS, NULL, try_opening, (void *)paths);
     if (trial.signal_to_raise)
         raise(trial.signal_to_raise);
-    if (!trial.is_done) {
-        dc_blame(error, "it cannot be loaded, so it may not be whole");
-        return NULL;
-    }
+    dc_blame(error, "it cannot be loaded, so it may not be whole");
+    return trial.is_done;
+}
+
+static void *open_file(struct dc_error *error, const char *path)
+{
     void *handle = dlopen(path, OPEN_FLAGS);
     if (!handle) {
         const char *cause = dlerror();
@@ -81,12 +88,14 @@ static bool read_descriptor(struct dc_library *library, struct dc_error *error)
     return check_descriptor(error, plugin);
 }
 
-bool dc_library_open(struct dc_library *library, struct dc_error *error, const char *path)
+bool dc_library_open(struct dc_library *library, struct dc_error *error, const char *path,
+                     bool is_tried)
 {
     /* Without a slash, dlopen would search the system's libraries. */
     *library =
         (struct dc_library){.path = dc_format(error, strchr(path, '/') ? "%s" : "./%s", path)};
-    library->handle = library->path ? open_safely(error, library->path) : NULL;
+    if (library->path && (is_tried || dc_libraries_try(error, (char *[]){library->path, NULL})))
+        library->handle = open_file(error, library->path);
     if (library->handle && read_descriptor(library, error))
         return true;
     dc_library_close(library);

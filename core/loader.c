@@ -35,15 +35,27 @@ static bool adopt(struct dc_plugins *plugins, struct dc_error *error,
     return true;
 }
 
-static void load_file(struct dc_plugins *plugins, struct dc_error *error, const char *path)
+static void load_file(struct dc_plugins *plugins, struct dc_error *error, const char *path,
+                      bool is_tried)
 {
     struct stat status;
     struct dc_library library;
     if (stat(path, &status) != 0)
         dc_fail(error, "%s", strerror(errno));
-    else if (S_ISREG(status.st_mode) && dc_library_open(&library, error, path) &&
+    else if (S_ISREG(status.st_mode) && dc_library_open(&library, error, path, is_tried) &&
              !adopt(plugins, error, &library))
         dc_library_close(&library);
+}
+
+static void load_files(struct dc_plugins *plugins, char *const *paths, FILE *warnings)
+{
+    bool are_tried = !paths[0] || dc_libraries_try(&(struct dc_error){0}, paths);
+    for (; *paths; paths++) {
+        struct dc_error error = {0};
+        load_file(plugins, &error, *paths, are_tried);
+        if (error.failed)
+            dc_print_line(warnings, "diagconv: skipped %s: %s", *paths, error.cause);
+    }
 }
 
 bool dc_plugins_load_folder(struct dc_plugins *plugins, const char *folder, FILE *warnings)
@@ -51,18 +63,18 @@ bool dc_plugins_load_folder(struct dc_plugins *plugins, const char *folder, FILE
     struct dc_listing listing;
     if (!dc_list_folder(&listing, folder))
         return false;
-    for (size_t index = 0; index < listing.count; index++) {
-        struct dc_error error = {0};
-        const char *name = listing.entries[index]->d_name;
-        char *path = dc_format(&error, "%s/%s", folder, name);
-        if (path)
-            load_file(plugins, &error, path);
-        if (error.failed)
-            dc_print_line(warnings, "diagconv: skipped %s/%s: %s", folder, name, error.cause);
-        free(path);
-    }
+    struct dc_error error = {0};
+    char **paths = dc_allocate(&error, (listing.count + 1) * sizeof *paths);
+    for (size_t index = 0; index < listing.count && !error.failed; index++)
+        paths[index] = dc_format(&error, "%s/%s", folder, listing.entries[index]->d_name);
+    if (!error.failed)
+        load_files(plugins, paths, warnings);
+    for (size_t index = 0; paths && index < listing.count; index++)
+        free(paths[index]);
+    free(paths);
     dc_listing_free(&listing);
-    return true;
+    errno = ENOMEM;
+    return !error.failed;
 }
 
 static void load_if_present(struct dc_plugins *plugins, const char *base, const char *below,

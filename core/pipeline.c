@@ -159,7 +159,7 @@ bool dc_rehearse(const struct dc_job *given, const struct dc_plugin *plugin, str
     if (plugin->decode) /* a reader is never given an empty input */
         dc_instance_run(&instance, plugin->finish);
     dc_instance_close(&instance);
-    if (plugin->decode && !session.claim_count)
+    if (plugin->decode && !session.has_claimed)
         dc_fail(&model->error, "it claims no records as it starts, so it would never decode one");
     dc_session_close(&session);
     return !model->error.failed;

@@ -71,9 +71,9 @@ static inline bool dc_read_marker_header(struct dc_cursor *in, struct dc_marker_
 }
 
 /* Sets only the counters of the mask. */
-static inline bool dc_read_marker_entry(struct dc_cursor *in, unsigned counter_mask,
-                                        struct dc_marker_entry *entry,
-                                        uint64_t counters[DC_MARKER_COUNTERS])
+__attribute__((always_inline)) static inline bool
+dc_read_marker_entry(struct dc_cursor *in, unsigned counter_mask, struct dc_marker_entry *entry,
+                     uint64_t counters[DC_MARKER_COUNTERS])
 {
     const uint8_t *bytes = dc_take(in, DC_MARKER_ENTRY_HEAD_BYTES);
     if (!bytes)

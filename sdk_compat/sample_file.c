@@ -5,15 +5,33 @@
 
 #include <stdlib.h>
 
+enum { RAW, METRICS, NO_ROW };
+
 static struct bound_column bind(const struct column *column, struct sample shape)
 {
-    if (!column->source)
-        return (struct bound_column){column, true, DC_NO_COLUMN};
-    int index = dc_column_named(shape.raw.table, column->source);
-    if (index != DC_NO_COLUMN)
-        return (struct bound_column){column, true, index};
-    return (struct bound_column){column, false,
-                                 dc_column_named(shape.metrics.table, column->source)};
+    const struct dc_table *tables[] = {[RAW] = shape.raw.table, [METRICS] = shape.metrics.table};
+    struct bound_column bound = {column, NO_ROW};
+    for (int row = METRICS; row >= RAW && column->source; row--) {
+        int index = dc_column_named(tables[row], column->source);
+        if (index != DC_NO_COLUMN)
+            bound = (struct bound_column){column, (uint8_t)row, .index = index};
+    }
+    bool is_real = bound.row == NO_ROW || tables[bound.row]->columns[bound.index].type == DC_REAL;
+    bound.is_plain_real = column->style == TWO_DECIMALS && is_real;
+    bound.is_integer = column->style == INTEGER;
+    return bound;
+}
+
+static void set_separators(struct sample_file *file)
+{
+    for (size_t index = 0; index < file->count; index++) {
+        struct bound_column *bound = &file->columns[index];
+        bool is_last = index + 1 == file->count;
+        char *end = stpcpy(bound->separator, bound->column->spacing == BLANK_AFTER ? " " : "");
+        end = stpcpy(end, is_last ? "\n" : ",");
+        end = stpcpy(end, !is_last && bound[1].column->spacing == BLANK_BEFORE ? " " : "");
+        bound->separator_length = (uint8_t)(end - bound->separator);
+    }
 }
 
 struct sample_file *sample_file_create(struct dc_error *error, const char *folder, const char *name,
@@ -38,31 +56,32 @@ struct sample_file *sample_file_create(struct dc_error *error, const char *folde
         file->columns[file->count++] = bind(column, shape);
     }
     dc_write_char(writer, '\n');
+    set_separators(file);
     return file;
 }
 
-static char *put_value(char *out, const struct sample_file *file, struct bound_column *bound,
-                       const struct sample *sample)
+__attribute__((noinline)) static char *put_value(char *out, const struct sample_file *file,
+                                                 struct bound_column *bound,
+                                                 const struct sample *sample)
 {
     enum style style = bound->column->style;
-    struct dc_row row = bound->is_raw ? sample->raw : sample->metrics;
-    int index = bound->index;
+    struct dc_row row = bound->row == RAW ? sample->raw : sample->metrics;
+    int index = bound->row == NO_ROW ? DC_NO_COLUMN : bound->index;
     bool is_known = index != DC_NO_COLUMN && row.cells[index].present;
     uint64_t whole = is_known ? row.cells[index].as.u : 0;
     switch (style) {
     case TWO_DECIMALS:
-        return is_known ? dc_put_real(out, dc_number_at(row, index), 2) : mempcpy(out, "0.00", 4);
+        return dc_put_real(out, dc_number_at(row, index), 2);
     case THREE_DECIMALS:
         return dc_put_real(out, dc_number_at(row, index), 3);
     case TWO_DECIMALS_OR_EMPTY:
         return is_known ? dc_put_real(out, dc_number_at(row, index), 2) : out;
     case MS:
+        return dc_put_real(out, dc_number_at(row, index) * 1e3, 2);
     case FINE_MS:
-        return dc_put_real(out, dc_number_at(row, index) * 1e3, style == MS ? 2 : 4);
+        return dc_put_real(out, dc_number_at(row, index) * 1e3, 4);
     case MB:
         return dc_put_real(out, dc_number_at(row, index) / 1024, 2);
-    case INTEGER:
-        return dc_put_uint(out, whole);
     case GAIN:
         out = dc_put_real(out, is_known ? (uint32_t)(whole - bound->previous) : 0, 2);
         bound->previous = is_known ? whole : bound->previous;
@@ -92,15 +111,20 @@ void sample_file_write(struct sample_file *file, struct sample sample)
     struct dc_writer *writer = file->writer;
     file->lines++;
     char *out = dc_writer_room(writer, file->count * (SPELLED_BYTES + 2));
-    for (struct bound_column *bound = file->columns; bound < file->columns + file->count; bound++) {
-        *out = ' ';
-        out += bound->column->spacing == BLANK_BEFORE;
-        out = put_value(out, file, bound, &sample);
-        *out = ' ';
-        out += bound->column->spacing == BLANK_AFTER;
-        *out++ = ',';
+    static const struct dc_cell empty;
+    const struct dc_cell *rows[] = {sample.raw.cells, sample.metrics.cells, [NO_ROW] = &empty};
+    const struct bound_column *end = file->columns + file->count;
+    for (struct bound_column *bound = file->columns; bound < end; bound++) {
+        const struct dc_cell *cell = &rows[bound->row][bound->index];
+        if (bound->is_plain_real)
+            out = cell->present ? dc_put_real(out, cell->as.real, 2) : mempcpy(out, "0.00", 4);
+        else if (bound->is_integer)
+            out = dc_put_uint(out, cell->present ? cell->as.u : 0);
+        else
+            out = put_value(out, file, bound, &sample);
+        memcpy(out, bound->separator, sizeof bound->separator);
+        out += bound->separator_length;
     }
-    out[-1] = '\n';
     writer->end = out;
 }
 

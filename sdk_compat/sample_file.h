@@ -45,7 +45,10 @@ struct sample_file {
     size_t count;
     struct bound_column {
         const struct column *column;
-        bool is_raw;
+        uint8_t row;
+        bool is_plain_real, is_integer; /* as most are */
+        uint8_t separator_length;
+        char separator[4]; /* with the blanks around it */
         int index;
         uint64_t previous;
     } columns[];

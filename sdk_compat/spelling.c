@@ -46,7 +46,7 @@ char *put_markers(char *out, uint32_t bits, uint32_t next_bits)
 void write_decimal(struct dc_writer *writer, const char *before, double value, int decimals)
 {
     dc_write_text(writer, before);
-    writer->end = dc_put_real(dc_writer_room(writer, SPELLED_BYTES), value, decimals);
+    writer->end = dc_put_any_real(dc_writer_room(writer, SPELLED_BYTES), value, decimals);
 }
 
 void write_clock(struct dc_writer *writer, const char *before, uint64_t ticks, bool is_padded)

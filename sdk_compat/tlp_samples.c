@@ -67,10 +67,12 @@ static void end_line(struct tlp_samples *file)
     for (size_t place = 0; place < file->count; place++) {
         struct tlp_thread *thread = &file->threads[place];
         char *out = dc_writer_room(file->writer, TLP_FIGURES * (size_t)SPELLED_BYTES);
-        for (int index = 0; index < TLP_FIGURES; index++) {
-            if (thread->has_figures)
-                out = dc_put_real(out, thread->figures[index], index == ACTIVE_TIME ? 3 : 2);
-            *out++ = ',';
+        if (thread->has_figures) {
+            for (int index = 0; index < ACTIVE_TIME; index++)
+                out = stpcpy(dc_put_real(out, thread->figures[index], 2), ",");
+            out = stpcpy(dc_put_real(out, thread->figures[ACTIVE_TIME], 3), ",");
+        } else {
+            out = stpcpy(out, ",,,,");
         }
         file->writer->end = out;
         thread->has_figures = false;
@@ -84,16 +86,21 @@ void tlp_samples_start_line(struct tlp_samples *file, struct dc_row core_sample)
     file->line_is_open = true;
     write_clock(file->writer, "", dc_cell_named(core_sample, "timestamp").as.u, true);
     write_decimal(file->writer, ",", dc_number_named(core_sample, "duration_s") * 1e3, 2);
-    dc_write_format(file->writer, ",%" PRIu64, dc_cell_named(core_sample, "pcycles").as.u);
+    char *out = stpcpy(dc_writer_room(file->writer, SPELLED_BYTES), ",");
+    file->writer->end = dc_put_uint(out, dc_cell_named(core_sample, "pcycles").as.u);
     write_decimal(file->writer, ",", dc_number_named(core_sample, "core_clock_mhz"), 2);
     dc_write_char(file->writer, ',');
 }
 
-static struct tlp_thread *find_thread(const struct tlp_samples *file, uint64_t id)
+static struct tlp_thread *find_thread(struct tlp_samples *file, uint64_t id)
 {
+    /* Mostly, they come in the same order each time. */
+    if (++file->latest < file->count && file->threads[file->latest].id == id)
+        return &file->threads[file->latest];
     for (size_t low = 0, high = file->count; low < high;) {
         size_t middle = (low + high) / 2;
         struct tlp_thread *thread = &file->threads[file->by_id[middle]];
+        file->latest = file->by_id[middle];
         if (thread->id == id)
             return thread;
         if (thread->id < id)
@@ -106,8 +113,9 @@ static struct tlp_thread *find_thread(const struct tlp_samples *file, uint64_t i
 
 void tlp_samples_add_figures(struct tlp_samples *file, struct dc_row thread_sample)
 {
-    struct tlp_thread *thread =
-        find_thread(file, (uint64_t)dc_number_at(thread_sample, file->id_column));
+    struct tlp_thread *thread = file->id_column == DC_NO_COLUMN
+                                    ? NULL
+                                    : find_thread(file, thread_sample.cells[file->id_column].as.u);
     if (!thread)
         return;
     thread->has_figures = true;

@@ -15,7 +15,7 @@ struct tlp_samples {
         double figures[TLP_FIGURES];
     } * threads;
     uint32_t *by_id; /* places in `threads`; NULL until the headings are whole */
-    size_t count, capacity;
+    size_t count, capacity, latest;
     int id_column, figure_columns[TLP_FIGURES];
     bool line_is_open;
 };

@@ -15,7 +15,7 @@ static void print_plugin(const struct dc_library *library)
 static enum dc_exit check_plugin(const struct dc_task *task, struct dc_model *model)
 {
     struct dc_library library;
-    if (dc_library_open(&library, &model->error, task->input) &&
+    if (dc_library_open(&library, &model->error, task->input, false) &&
         dc_rehearse(task->job, &library.plugin, model)) {
         print_plugin(&library);
         for (size_t index = 0; index < model->table_count; index++) {

@@ -4,10 +4,25 @@
 #include <stdlib.h>
 #include <time.h>
 
-char *dc_put_huge(char *out, uint64_t value)
+/* clang-format off */
+#define TRIPLE(a, b, c) '0' + (a), '0' + (b), '0' + (c), !(a) + !((a) | (b)),
+#define TEN(a, b) \
+    TRIPLE(a, b, 0) TRIPLE(a, b, 1) TRIPLE(a, b, 2) TRIPLE(a, b, 3) TRIPLE(a, b, 4) \
+    TRIPLE(a, b, 5) TRIPLE(a, b, 6) TRIPLE(a, b, 7) TRIPLE(a, b, 8) TRIPLE(a, b, 9)
+#define HUNDRED(a) \
+    TEN(a, 0) TEN(a, 1) TEN(a, 2) TEN(a, 3) TEN(a, 4) TEN(a, 5) TEN(a, 6) TEN(a, 7) TEN(a, 8) TEN(a, 9)
+
+const char dc_triples[4 * 1001] = {
+    HUNDRED(0) HUNDRED(1) HUNDRED(2) HUNDRED(3) HUNDRED(4)
+    HUNDRED(5) HUNDRED(6) HUNDRED(7) HUNDRED(8) HUNDRED(9)};
+/* clang-format on */
+
+char *dc_put_billions(char *out, uint64_t billions)
 {
-    out = dc_put_short(out, (uint32_t)(value / DC_EIGHT_DIGITS));
-    return dc_put_padded(out, (uint32_t)(value % DC_EIGHT_DIGITS), 8);
+    if (billions < DC_BILLION)
+        return dc_put_short(out, (uint32_t)billions);
+    out = dc_put_short(out, (uint32_t)(billions / DC_BILLION));
+    return dc_put_padded(out, (uint32_t)(billions % DC_BILLION), 9);
 }
 
 static char *put_sign(char *out, int64_t value, uint64_t *magnitude)
@@ -21,9 +36,9 @@ char *dc_put_seconds(char *out, int64_t nanoseconds, int decimals)
 {
     uint64_t magnitude = 0;
     out = put_sign(out, nanoseconds, &magnitude);
-    out = dc_put_uint(out, magnitude / 1000000000);
+    out = dc_put_uint(out, magnitude / DC_BILLION);
     *out++ = '.';
-    dc_put_padded(out, (uint32_t)(magnitude % 1000000000), DC_MOST_DECIMALS);
+    dc_put_padded(out, (uint32_t)(magnitude % DC_BILLION), DC_MOST_DECIMALS);
     return out + (decimals ? decimals : DC_MOST_DECIMALS);
 }
 
@@ -59,7 +74,7 @@ char *dc_put_rounded(char *out, double value)
     if (fabs(value) < 1e-5 || fabs(value) >= 1e7)
         return value == 0 ? dc_put_uint(out, 0)
                           : out + snprintf(out, DC_NUMBER_BYTES, "%.5g", value);
-    out = dc_put_real(out, value, decimals);
+    out = dc_put_any_real(out, value, decimals);
     while (out[-1] == '0')
         out--;
     return out - (out[-1] == '.');
@@ -109,7 +124,11 @@ char *dc_put_number(char *out, const struct dc_column *column, const struct dc_c
     case DC_SECONDS:
         return dc_put_seconds(out, cell->as.i, column->decimals);
     case DC_REAL:
-        return dc_put_real(out, cell->as.real, column->decimals);
+        if (column->decimals == 3)
+            return dc_put_real(out, cell->as.real, 3);
+        if (column->decimals == 6)
+            return dc_put_real(out, cell->as.real, 6);
+        return dc_put_any_real(out, cell->as.real, column->decimals);
     case DC_CODE:
         return put_code(out, cell->as.u);
     case DC_UTC:

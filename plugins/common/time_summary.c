@@ -14,7 +14,7 @@ static const struct dc_schema schema = DC_SCHEMA("time_summary", DC_SUMMARY, col
 struct dc_cell dc_microseconds_if(bool present, double us)
 {
     bool fits = present && us >= 0 && us < 9e15;
-    return dc_uint_if(fits, fits ? (uint64_t)(us * 1000 + 0.5) : 0);
+    return dc_uint_if(fits, fits ? (uint64_t)(int64_t)(us * 1000 + 0.5) : 0);
 }
 
 void dc_time_spent_add(struct dc_time_spent *time, double us, uint64_t pcycles, uint32_t clock_khz)

@@ -4,7 +4,7 @@
 #include "probe.h"
 #include "resync.h"
 
-enum { WINDOW_BYTES = 2 * FRAMING_LOOK_AHEAD };
+enum { WINDOW_BYTES = FRAMING_LOOK_AHEAD + (128 << 10) };
 
 static const struct dc_problem leading_record = {"leading_record",
                                                  "the first record is not a log packet"};

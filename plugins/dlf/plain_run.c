@@ -23,6 +23,7 @@ static size_t count_hours(const uint8_t *from, const uint8_t *to, uint8_t first,
     while ((size_t)(to - from) >= sizeof(lanes)) {
         size_t steps = (size_t)(to - from) / sizeof(lanes);
         lanes hits = {0};
+#pragma GCC unroll 4
         for (steps = steps < UINT8_MAX ? steps : UINT8_MAX; steps; steps--, from += sizeof hits)
             hits -= (lanes)((lanes_at(from) == first) & (lanes_at(from + 1) == second));
         for (size_t lane = 0; lane < sizeof hits; lane++)

@@ -1,5 +1,6 @@
 #include "tables.h"
 
+#include "qtimer.h"
 #include "summaries.h"
 #include "time_summary.h"
 
@@ -31,6 +32,8 @@ struct tables {
     struct dc_table *core_samples, *thread_samples;
     struct dc_activity activity;
     struct dc_time_spent time;
+    struct moment previous;
+    bool has_previous;
 };
 
 static void emit_threads(struct dc_host *host, const struct dc_map *threads)
@@ -78,7 +81,7 @@ static void take_thread_gain(struct tables *tables, const struct gain *gain)
         dc_time(gain->start_ns),
         duration_of(gain),
         dc_uint(thread->id),
-        dc_text(thread->name),
+        dc_data(thread->name, thread->name_length),
         dc_real_if(true, quotient((double)gain->cycles, gain->us)),
         dc_real_if(true, quotient((double)gain->packets, gain->us)),
         dc_real_if(true, quotient((double)gain->cycles, (double)gain->packets)),
@@ -94,7 +97,37 @@ static void take_thread_gain(struct tables *tables, const struct gain *gain)
         dc_stretch_extend(&thread->busy, &(struct dc_place){gain->start_ns, gain->end_ns});
 }
 
-void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_spool *gains)
+static inline struct gain gain_since(struct moment since, const struct held_sample *sample)
+{
+    struct moment now = sample->at;
+    bool is_timed = since.ns != DC_NO_TIME && now.ns != DC_NO_TIME && since.ns <= now.ns;
+    return (struct gain){.start_ns = is_timed ? since.ns : DC_NO_TIME,
+                         .end_ns = now.ns,
+                         .timestamp = now.ticks,
+                         .us = is_timed ? (double)(now.ticks - since.ticks) / DC_TICKS_PER_US : 0,
+                         .clock_khz = sample->clock_khz};
+}
+
+static void take_sample(struct tables *tables, const struct held_sample *sample, const void *end)
+{
+    struct gain gain = gain_since(tables->previous, sample);
+    gain.cycles = sample->pcycles;
+    if (tables->has_previous)
+        take_core_gain(tables, &gain);
+    tables->previous = sample->at;
+    tables->has_previous = true;
+    for (const struct held_entry *entry = sample->entries; (const void *)entry < end; entry++) {
+        gain = gain_since(entry->thread->seen_at, sample);
+        gain.thread = entry->thread;
+        gain.cycles = entry->cycles;
+        gain.packets = entry->packets;
+        if (entry->has_gain)
+            take_thread_gain(tables, &gain);
+        entry->thread->seen_at = sample->at;
+    }
+}
+
+void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_spool *samples)
 {
     static const struct dc_schema of_core = DC_SCHEMA("core_samples", DC_SAMPLES, core_columns);
     static const struct dc_schema of_threads =
@@ -106,14 +139,9 @@ void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_s
     /* Each thread counts its own packets and cycles, so only time is an axis for all. */
     dc_activity_open(&tables.activity, host, false, false);
 
-    host->spool_replay(gains);
-    for (struct dc_item item; host->spool_next(gains, &item);) {
-        const struct gain *gain = item.data;
-        if (gain->thread)
-            take_thread_gain(&tables, gain);
-        else
-            take_core_gain(&tables, gain);
-    }
+    host->spool_replay(samples);
+    for (struct dc_item item; host->spool_next(samples, &item);)
+        take_sample(&tables, item.data, (const char *)item.data + item.length);
     for (struct thread *thread = NULL; (thread = dc_map_next(threads, thread));)
         end_busy_period(&tables, thread);
     dc_time_spent_emit(&tables.time, host, dc_time_summary_declare(host),

@@ -5,8 +5,8 @@
 #include "map.h"
 #include "thread.h"
 
-/* Emits `threads`, `core_samples`, `thread_samples` and the busy periods from the spooled gains,
+/* Emits `threads`, `core_samples`, `thread_samples` and the busy periods from the held samples,
  * and then the summaries. */
-void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_spool *gains);
+void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_spool *samples);
 
 #endif

@@ -16,15 +16,28 @@ struct thread {
     uint32_t id, priority, process;
     bool is_named, has_process;
     char name[DC_TLP_NAME_BYTES + 1]; /* its id, until it is named */
+    size_t name_length;
 
     /* While reading: the last sample that held it, counted from 1, and its totals there. */
     uint64_t seen_in, cycles, packets;
-    struct moment seen_at;
+    struct thread *successor; /* in that sample, and so probably in the next */
 
     /* While emitting. */
+    struct moment seen_at;
     struct dc_stretch busy;
     uint64_t rows, rated_rows, timed_rows, total_cycles, total_packets;
     double watched_us, mcps_sum, mpps_sum, active_us, most_active_us;
+};
+
+/* A sample as it is held back, since names may come late. */
+struct held_sample {
+    struct moment at;
+    uint32_t pcycles, clock_khz;
+    struct held_entry {
+        struct thread *thread;
+        uint64_t cycles, packets; /* gained */
+        bool has_gain;            /* else the thread only counts anew from here */
+    } entries[];
 };
 
 /* With no thread, it is the whole core's. */

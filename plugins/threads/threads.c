@@ -3,8 +3,13 @@
 #include "tables.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
-enum { MAX_THREADS = 1 << 16 };
+enum { MAX_THREADS = 1 << 16, SHORTEST_ENTRY_BYTES = 20 };
+_Static_assert(sizeof(struct held_sample) +
+                       DC_MAX_PAYLOAD / SHORTEST_ENTRY_BYTES * sizeof(struct held_entry) <=
+                   DC_MAX_ITEM,
+               "a sample fits an item");
 
 static const struct dc_problem total_fell = {
     "thread_total_fell", "a thread's cycles or packets fell; it counts anew from there"};
@@ -16,7 +21,8 @@ static const struct dc_problem garbled_entries = {
 struct threads {
     struct dc_map by_id;
     uint32_t count;
-    struct dc_spool *gains; /* held back, as names may come late */
+    struct dc_spool *held;
+    struct held_sample *sample; /* the one at hand, with room for any number of entries */
     uint64_t samples;
     struct moment previous;
     bool has_lost_entries; /* in the sample before */
@@ -30,20 +36,9 @@ struct sample {
 static void start(struct dc_host *host)
 {
     host->claim(host, 0, UINT32_MAX);
-    ((struct threads *)host->state)->gains = host->spool_open(host);
-}
-
-static void hold_gain(struct dc_host *host, const struct sample *sample, struct moment since,
-                      struct gain gain)
-{
-    static const struct dc_key in_order = {{0}};
-    gain.end_ns = sample->record->time_ns;
-    bool is_timed = since.ns != DC_NO_TIME && gain.end_ns != DC_NO_TIME && since.ns <= gain.end_ns;
-    gain.start_ns = is_timed ? since.ns : DC_NO_TIME;
-    gain.us = is_timed ? (double)(sample->head.timestamp - since.ticks) / DC_TICKS_PER_US : 0;
-    gain.timestamp = sample->head.timestamp;
-    gain.clock_khz = sample->head.clock_khz;
-    host->spool_append(((struct threads *)host->state)->gains, &in_order, &gain, sizeof gain);
+    struct threads *threads = host->state;
+    threads->held = host->spool_open(host);
+    threads->sample = dc_checked(host, malloc(DC_MAX_ITEM));
 }
 
 /* A new thread counts from zero at the sample before, unless its entry there may be lost. */
@@ -59,7 +54,7 @@ static struct thread *add_thread(struct dc_host *host, uint32_t id)
         *thread =
             (struct thread){id, .seen_in = threads->has_lost_entries ? 0 : threads->samples - 1,
                             .seen_at = threads->previous};
-        snprintf(thread->name, sizeof thread->name, "%u", id);
+        thread->name_length = (size_t)snprintf(thread->name, sizeof thread->name, "%u", id);
     }
     return thread;
 }
@@ -70,9 +65,10 @@ static void take_identity(struct thread *thread, uint32_t opcode, const struct d
         return;
     thread->is_named = true;
     thread->priority = entry->priority;
-    if (entry->name.length)
-        snprintf(thread->name, sizeof thread->name, "%.*s", (int)entry->name.length,
-                 entry->name.bytes);
+    if (entry->name.length) {
+        thread->name_length = entry->name.length;
+        *(char *)mempcpy(thread->name, entry->name.bytes, entry->name.length) = '\0';
+    }
     if (opcode == DC_TLP_WITH_PROCESSES) {
         thread->has_process = true;
         thread->process = entry->process;
@@ -92,24 +88,31 @@ static bool is_above_sample(const struct threads *threads, const struct sample *
            entry->cycles - thread->cycles > sample->head.pcycles;
 }
 
-static void take_entry(struct dc_host *host, const struct sample *sample, struct thread *thread,
-                       const struct dc_tlp_entry *entry, uint64_t offset)
+static struct held_entry take_entry(struct dc_host *host, const struct sample *sample,
+                                    struct thread *thread, const struct dc_tlp_entry *entry,
+                                    uint64_t offset)
 {
     struct threads *threads = host->state;
     take_identity(thread, sample->record->code, entry);
-    if (fell(thread, entry)) {
+    struct held_entry held = {thread, entry->cycles - thread->cycles,
+                              entry->packets - thread->packets,
+                              thread->seen_in && !fell(thread, entry)};
+    if (fell(thread, entry))
         host->report(host, &total_fell, offset, 1, 0);
-    } else if (thread->seen_in) {
-        host->report(host, &above_sample, offset, is_above_sample(threads, sample, thread, entry),
-                     0);
-        hold_gain(host, sample, thread->seen_at,
-                  (struct gain){thread, .cycles = entry->cycles - thread->cycles,
-                                .packets = entry->packets - thread->packets});
-    }
+    else if (thread->seen_in && is_above_sample(threads, sample, thread, entry))
+        host->report(host, &above_sample, offset, 1, 0);
     thread->seen_in = threads->samples;
-    thread->seen_at = (struct moment){sample->head.timestamp, sample->record->time_ns};
     thread->cycles = entry->cycles;
     thread->packets = entry->packets;
+    return held;
+}
+
+static struct thread *find_thread(const struct threads *threads, const struct thread *before,
+                                  uint32_t id)
+{
+    if (before && before->successor && before->successor->id == id)
+        return before->successor;
+    return dc_map_find(&threads->by_id, &id, sizeof id);
 }
 
 static bool is_plain_name(struct dc_fixed_text name)
@@ -143,35 +146,46 @@ static void decode(struct dc_host *host, const struct dc_record *record)
     struct dc_cursor in = dc_cursor_over(record->payload, record->length);
     struct sample sample = {record};
     dc_read_tlp_head(&in, &sample.head);
-    if (threads->samples++)
-        hold_gain(host, &sample, threads->previous, (struct gain){.cycles = sample.head.pcycles});
+    struct held_sample *held = threads->sample;
+    *held = (struct held_sample){
+        {sample.head.timestamp, record->time_ns}, sample.head.pcycles, sample.head.clock_khz};
+    struct held_entry *end = held->entries;
+    struct thread *before = NULL;
+    threads->samples++;
 
     struct dc_tlp_entry entry;
     for (size_t left = in.left; dc_read_tlp_entry(&in, record->code, &entry); left = in.left) {
         uint64_t offset = record->offset + sizeof record->code + record->length - left;
-        struct thread *thread = dc_map_find(&threads->by_id, &entry.thread, sizeof entry.thread);
+        struct thread *thread = find_thread(threads, before, entry.thread);
         if (is_garbled(threads, &sample, thread, &entry)) {
             host->report(host, &garbled_entries, offset, 1, left);
             break;
         }
         thread = thread ? thread : add_thread(host, entry.thread);
-        if (thread)
-            take_entry(host, &sample, thread, &entry, offset);
+        if (!thread)
+            return;
+        *end++ = take_entry(host, &sample, thread, &entry, offset);
+        if (before)
+            before->successor = thread;
+        before = thread;
     }
+    host->spool_append(threads->held, &(struct dc_key){{0}}, held,
+                       (size_t)((char *)end - (char *)held));
     threads->has_lost_entries = record->suspect || dc_cursor_ok(&in);
-    threads->previous = (struct moment){sample.head.timestamp, record->time_ns};
+    threads->previous = held->at;
 }
 
 static void finish(struct dc_host *host)
 {
     struct threads *threads = host->state;
-    emit_tables(host, &threads->by_id, threads->gains);
+    emit_tables(host, &threads->by_id, threads->held);
 }
 
 static void release(struct dc_host *host)
 {
     struct threads *threads = host->state;
-    host->spool_close(threads->gains);
+    host->spool_close(threads->held);
+    free(threads->sample);
     dc_map_clear(&threads->by_id);
 }
 

@@ -90,7 +90,7 @@ static void halve(struct dc_buckets *buckets)
     buckets->rows_in_bucket *= 2;
 }
 
-static void begin_bucket(struct dc_buckets *buckets, int64_t time_ns)
+__attribute__((noinline)) static void begin_bucket(struct dc_buckets *buckets, int64_t time_ns)
 {
     dc_buckets_finish(buckets);
     if (buckets->count == BUCKETS)

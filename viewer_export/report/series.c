@@ -37,8 +37,8 @@ static void open_part(void *state, struct dc_error *error,
 }
 
 /* NULL for one that is left out. */
-static struct dc_buckets *lane_of(struct series *self, const struct dc_table *table,
-                                  const struct dc_cell *row)
+__attribute__((noinline)) static struct dc_buckets *
+lane_of(struct series *self, const struct dc_table *table, const struct dc_cell *row)
 {
     char digits[DC_NUMBER_BYTES];
     const struct dc_cell key[] = {dc_text(table->name), dc_role_text(table, row, DC_LANE, digits),

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static double combine(struct dc_step step, double left, double right)
+static inline double combine(struct dc_step step, double left, double right)
 {
     switch (step.op) {
     case DC_SUBTRACT:
@@ -34,12 +34,15 @@ double dc_formula_evaluate(const struct dc_formula *formula, const double *varia
     double top = NAN;
     int depth = 0;
     for (int index = 0; index < formula->step_count; index++) {
-        struct dc_step step = formula->steps[index];
-        if (step.op < DC_ADD) {
+        const struct dc_step *step = &formula->steps[index];
+        double operand = step->op == DC_VARIABLE ? variables[step->variable] : step->number;
+        if (step->op >= DC_ADD) {
+            top = depth ? combine(*step, below[--depth], top) : top;
+        } else if (index + 1 < formula->step_count && step[1].op >= DC_ADD) {
+            top = combine(formula->steps[++index], top, operand); /* with no need of the stack */
+        } else {
             below[depth++] = top;
-            top = step.op == DC_VARIABLE ? variables[step.variable] : step.number;
-        } else if (depth) {
-            top = combine(step, below[--depth], top);
+            top = operand;
         }
     }
     return top;
