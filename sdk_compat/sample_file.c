@@ -17,8 +17,8 @@ static struct bound_column bind(const struct column *column, struct sample shape
             bound = (struct bound_column){column, (uint8_t)row, .index = index};
     }
     bool is_real = bound.row == NO_ROW || tables[bound.row]->columns[bound.index].type == DC_REAL;
-    bound.is_plain_real = column->style == TWO_DECIMALS && is_real;
-    bound.is_integer = column->style == INTEGER;
+    bound.quick_style =
+        column->style == TWO_DECIMALS && !is_real ? NOTHING : (uint8_t)column->style;
     return bound;
 }
 
@@ -86,10 +86,9 @@ __attribute__((noinline)) static char *put_value(char *out, const struct sample_
         out = dc_put_real(out, is_known ? (uint32_t)(whole - bound->previous) : 0, 2);
         bound->previous = is_known ? whole : bound->previous;
         return out;
-    case HEX:
     case UPPER_HEX:
     case BARE_HEX:
-        return put_hex(style == BARE_HEX ? out : mempcpy(out, "0x", 2), whole, style != HEX);
+        return put_hex(style == BARE_HEX ? out : mempcpy(out, "0x", 2), whole, true);
     case CLOCK:
     case PADDED_CLOCK:
         return put_clock(out, whole, style == PADDED_CLOCK);
@@ -116,10 +115,12 @@ void sample_file_write(struct sample_file *file, struct sample sample)
     const struct bound_column *end = file->columns + file->count;
     for (struct bound_column *bound = file->columns; bound < end; bound++) {
         const struct dc_cell *cell = &rows[bound->row][bound->index];
-        if (bound->is_plain_real)
+        if (bound->quick_style == TWO_DECIMALS)
             out = cell->present ? dc_put_real(out, cell->as.real, 2) : mempcpy(out, "0.00", 4);
-        else if (bound->is_integer)
+        else if (bound->quick_style == INTEGER)
             out = dc_put_uint(out, cell->present ? cell->as.u : 0);
+        else if (bound->quick_style == HEX)
+            out = put_hex(mempcpy(out, "0x", 2), cell->present ? cell->as.u : 0, false);
         else
             out = put_value(out, file, bound, &sample);
         memcpy(out, bound->separator, sizeof bound->separator);

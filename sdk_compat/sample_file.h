@@ -46,7 +46,7 @@ struct sample_file {
     struct bound_column {
         const struct column *column;
         uint8_t row;
-        bool is_plain_real, is_integer; /* as most are */
+        uint8_t quick_style; /* the usual ones are written with no call */
         uint8_t separator_length;
         char separator[4]; /* with the blanks around it */
         int index;

@@ -1,30 +1,20 @@
 #include "spelling.h"
 
-#include "number.h"
-
-enum { TICKS_PER_MS = 19200 };
-
-char *put_hex(char *out, uint64_t value, bool is_upper_case)
-{
-    for (int digits = (64 - __builtin_clzll(value | 1) + 3) / 4; digits--;)
-        *out++ =
-            (is_upper_case ? "0123456789ABCDEF" : "0123456789abcdef")[value >> 4 * digits & 15];
-    return out;
-}
+enum { TICKS_PER_MS = 19200, MS_PER_HOUR = 3600000 };
 
 char *put_clock(char *out, uint64_t ticks, bool is_padded)
 {
     uint64_t ms = ticks / TICKS_PER_MS;
-    const uint64_t parts[] = {ms / 3600000, ms / 60000 % 60, ms / 1000 % 60, ms % 1000};
-    for (int index = 0; index < 4; index++) {
-        for (uint64_t unit = index == 3 ? 100 : 10; is_padded && unit > 1; unit /= 10) {
-            *out = '0';
-            out += parts[index] < unit;
-        }
-        out = dc_put_uint(out, parts[index]);
+    uint32_t in_hour = (uint32_t)(ms % MS_PER_HOUR);
+    const uint32_t parts[] = {in_hour / 60000, in_hour / 1000 % 60, in_hour % 1000};
+    *out = '0';
+    out = dc_put_uint(out + (is_padded && ms / MS_PER_HOUR < 10), ms / MS_PER_HOUR);
+    for (size_t index = 0; index < DC_COUNT(parts); index++) {
         *out++ = ':';
+        out = is_padded ? dc_put_triple(out, parts[index], index == 2 ? 3 : 2)
+                        : dc_put_first_triple(out, parts[index]);
     }
-    return out - 1;
+    return out;
 }
 
 char *put_markers(char *out, uint32_t bits, uint32_t next_bits)

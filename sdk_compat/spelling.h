@@ -9,7 +9,14 @@
 
 enum { SPELLED_BYTES = 160 };
 
-char *put_hex(char *out, uint64_t value, bool is_upper_case);
+static inline char *put_hex(char *out, uint64_t value, bool is_upper_case)
+{
+    char *end = out + (64 - __builtin_clzll(value | 1) + 3) / 4;
+    for (char *digit = end; digit > out; value >>= 4)
+        *--digit = (is_upper_case ? "0123456789ABCDEF" : "0123456789abcdef")[value & 15];
+    return end;
+}
+
 /* H:M:S:ms of a 19.2 MHz timestamp, as 1:6:40:1, or padded as 01:06:40:001. */
 char *put_clock(char *out, uint64_t ticks, bool is_padded);
 /* The markers that are on, as "1: 7", or 0. Before a change it is that instead: "++en 7" or

@@ -3,4 +3,5 @@ add_executable(diagconv
     window.c)
 target_link_libraries(diagconv PRIVATE dc_core dc_export m)
 add_dependencies(diagconv dc_plugins)
-configure_file(${PROJECT_SOURCE_DIR}/scripts/diagconv-slurm ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} COPYONLY)
+configure_file(${PROJECT_SOURCE_DIR}/scripts/diagconv-slurm
+               ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/diagconv-slurm COPYONLY)

@@ -91,12 +91,17 @@ static inline bool is_clean(enum dc_type type, const struct dc_cell *cell)
 
 static bool row_is_clean(const struct dc_table *table, const struct dc_cell *row)
 {
+    bool has_odd_real = false;
+    for (size_t each = 0; each < table->real_count; each++) {
+        const struct dc_cell *cell = &row[table->reals[each]];
+        has_odd_real |= cell->present & !isfinite(cell->as.real);
+    }
     for (size_t each = 0; each < table->checked_count; each++) {
         size_t index = table->checked[each];
         if (!is_clean(table->columns[index].type, &row[index]))
             return false;
     }
-    return true;
+    return !has_odd_real;
 }
 
 /* A copy of the row with its text escaped, and what no output can write made empty. */

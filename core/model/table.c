@@ -69,7 +69,9 @@ static void add_column(struct dc_error *error, struct dc_table *table, struct dc
         *first = (int)table->column_count;
     column.name = dc_copy_text(error, column.name);
     column.unit = dc_copy_text(error, column.unit ? column.unit : "");
-    if (column.type == DC_TEXT || column.type == DC_REAL || column.type == DC_UTC)
+    if (column.type == DC_REAL)
+        table->reals[table->real_count++] = (uint16_t)table->column_count;
+    if (column.type == DC_TEXT || column.type == DC_UTC)
         table->checked[table->checked_count++] = (uint16_t)table->column_count;
     table->columns[table->column_count++] = column;
 }

@@ -21,9 +21,9 @@ struct dc_table {
     /* The first column of each role. Roles without an axis stand under DC_TIME. */
     int role_column[DC_ROLE_COUNT][DC_AXIS_COUNT];
 
-    /* The columns that can hold what no output can write. */
-    uint16_t checked[DC_MAX_COLUMNS];
-    size_t checked_count;
+    /* The columns that can hold what no output can write: reals, and text and times of day. */
+    uint16_t reals[DC_MAX_COLUMNS], checked[DC_MAX_COLUMNS];
+    size_t real_count, checked_count;
 
     size_t index; /* in the model */
     uint64_t rows;

@@ -8,19 +8,19 @@
 
 struct tally *tally_create(struct dc_host *host, const struct dc_meter *meter)
 {
-    size_t steps = 0;
+    size_t sum_count = 0;
     for (size_t index = 0; index < meter->count; index++)
-        steps += (size_t)meter->metrics[index]->formula.step_count;
+        sum_count += (size_t)meter->metrics[index]->formula.variable_count;
     struct tally *tally =
         dc_checked(host, calloc(1, sizeof *tally + meter->count * sizeof *tally->metrics +
-                                       steps * sizeof(double)));
+                                       sum_count * sizeof(double)));
     if (!tally)
         return NULL;
     double *sums = (double *)(tally->metrics + meter->count);
     for (size_t index = 0; index < meter->count; index++) {
         tally->metrics[index] =
             (struct metric_tally){.least = INFINITY, .most = -INFINITY, .sums = sums};
-        sums += meter->metrics[index]->formula.step_count;
+        sums += meter->metrics[index]->formula.variable_count;
     }
     tally->time.knows_sleep = true;
     return tally;
@@ -28,9 +28,8 @@ struct tally *tally_create(struct dc_host *host, const struct dc_meter *meter)
 
 static bool has_all_variables(const struct dc_formula *formula, const double *variables)
 {
-    for (int index = 0; index < formula->step_count; index++) {
-        const struct dc_step *step = &formula->steps[index];
-        if (step->op == DC_VARIABLE && isnan(variables[step->variable]))
+    for (int index = 0; index < formula->variable_count; index++) {
+        if (isnan(variables[formula->variables[index]]))
             return false;
     }
     return true;
@@ -46,10 +45,8 @@ static void add_metric(struct metric_tally *tally, const struct dc_formula *form
     tally->us += us;
     tally->least = value < tally->least ? value : tally->least;
     tally->most = value > tally->most ? value : tally->most;
-    for (int index = 0; index < formula->step_count; index++) {
-        if (formula->steps[index].op == DC_VARIABLE)
-            tally->sums[index] += variables[formula->steps[index].variable];
-    }
+    for (int index = 0; index < formula->variable_count; index++)
+        tally->sums[index] += variables[formula->variables[index]];
 }
 
 void tally_add(struct tally *tally, const struct dc_meter *meter,
@@ -83,11 +80,9 @@ struct average tally_average(const struct tally *tally, const struct dc_meter *m
     bool uses_rates = formula->has_sum || !own->samples;
     bool differs_in_time = false;
     double variables[DC_VARIABLES];
-    for (int index = 0; index < formula->step_count; index++) {
-        int number = formula->steps[index].variable;
+    for (int index = 0; index < formula->variable_count; index++) {
+        int number = formula->variables[index];
         const struct variable_tally *variable = &tally->variables[number];
-        if (formula->steps[index].op != DC_VARIABLE)
-            continue;
         double rate = variable->us > 0 ? variable->timed_sum / variable->us : NAN;
         variables[number] = uses_rates ? rate * tally->time.sampled_us : own->sums[index];
         differs_in_time |=

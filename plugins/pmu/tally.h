@@ -15,7 +15,7 @@ struct variable_tally {
 struct metric_tally {
     uint64_t samples;
     double us, least, most;
-    double *sums; /* one for each step of its formula */
+    double *sums; /* one for each variable of its formula */
 };
 
 struct tally {

@@ -22,9 +22,13 @@ static inline double combine(struct dc_step step, double left, double right)
 
 void dc_formula_bind(struct dc_formula *formula, double line)
 {
+    formula->variable_count = 0;
     for (int index = 0; index < formula->step_count; index++) {
         if (formula->steps[index].op == DC_LINE)
             formula->steps[index] = (struct dc_step){DC_NUMBER, .number = line};
+        if (formula->steps[index].op == DC_VARIABLE)
+            formula->variables[formula->variable_count++] =
+                (uint16_t)formula->steps[index].variable;
     }
 }
 

@@ -39,6 +39,8 @@ struct dc_formula {
     int step_count;
     bool has_sum;
     struct dc_step steps[DC_MAX_STEPS];
+    int variable_count; /* once it is bound */
+    uint16_t variables[DC_MAX_STEPS];
 };
 
 /* Returns NULL, or what is wrong with the text. */

@@ -20,11 +20,10 @@ static bool is_always_shown(const struct dc_metric *metric)
 static uint64_t bits_of(struct dc_meter *meter, const struct dc_formula *formula, unsigned *given)
 {
     uint64_t bits = 0;
-    for (const struct dc_step *step = formula->steps; step < formula->steps + formula->step_count;
-         step++) {
-        if (step->op == DC_VARIABLE && !meter->bits[step->variable])
-            meter->bits[step->variable] = 1ULL << (*given)++ % 64;
-        bits |= step->op == DC_VARIABLE ? meter->bits[step->variable] : 0;
+    for (int index = 0; index < formula->variable_count; index++) {
+        uint64_t *bit = &meter->bits[formula->variables[index]];
+        *bit = *bit ? *bit : 1ULL << (*given)++ % 64;
+        bits |= *bit;
     }
     return bits;
 }
