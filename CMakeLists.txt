@@ -3,6 +3,7 @@ project(diagconv VERSION 0.1.0 LANGUAGES C)
 
 option(DIAGCONV_WERROR "Treat warnings as errors" OFF)
 option(DIAGCONV_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(DIAGCONV_FUZZ "Build for libFuzzer, with Clang and those sanitizers" OFF)
 option(DIAGCONV_TESTS "Build the tests, which need cmocka" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -25,11 +26,15 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -W
 if(DIAGCONV_WERROR)
     add_compile_options(-Werror)
 endif()
-if(DIAGCONV_SANITIZE)
+if(DIAGCONV_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link -O1)
+endif()
+if(DIAGCONV_SANITIZE OR DIAGCONV_FUZZ)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
 else()
+    add_compile_options($<$<CONFIG:RelWithDebInfo>:-O3>)
     # A row passes through several small files on its way out.
     include(CheckIPOSupported)
     check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO)

@@ -33,3 +33,5 @@ endforeach()
 # It needs Slurm's daemons, so scripts/test-slurm runs it.
 add_executable(slurm_test slurm/slurm_test.c)
 target_link_libraries(slurm_test PRIVATE test_support)
+
+add_subdirectory(fuzz)

@@ -31,7 +31,7 @@ static struct work work_of(const struct dc_worker *self)
     return work;
 }
 
-static void say(struct work *work, int kind)
+static void say(struct work *work, enum dc_word_kind kind)
 {
     work->word.kind = kind;
     send(work->self->socket, &work->word, sizeof work->word, MSG_NOSIGNAL);

@@ -14,8 +14,10 @@ struct dc_errand {
     struct dc_piece piece;
 };
 
+enum dc_word_kind { DC_VERDICT, DC_OFFER, DC_LAST_WORD };
+
 struct dc_word {
-    enum { DC_VERDICT, DC_OFFER, DC_LAST_WORD } kind;
+    enum dc_word_kind kind;
     struct dc_piece piece;
     struct dc_verdict verdict;
 };

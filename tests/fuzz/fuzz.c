@@ -1,0 +1,175 @@
+/* The libFuzzer targets: FUZZ_TARGET names one. scripts/fuzz runs them. */
+#include "batch/index.h"
+#include "export.h"
+#include "file.h"
+#include "folder.h"
+#include "index/index_page.h"
+#include "manifest.h"
+#include "one_log.h"
+#include "records.h"
+#include "table_file.h"
+#include "unpack/walk.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define INPUT "input"
+#define FIXTURE(name) SOURCE_FOLDER "/fixtures/" name
+#define LAYOUT_SETTING "layout.layout=" SOURCE_FOLDER "/tests/fuzz/every_feature.xml"
+
+int LLVMFuzzerInitialize(const int *count, char ***arguments);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static struct dc_plugins plugins;
+static const struct target *target;
+
+struct target {
+    const char *name;
+    void (*run)(struct dc_bytes);
+    const char *setting; /* may be NULL */
+    const char *log;     /* to which a text file is applied */
+};
+
+static void write_file(const char *path, struct dc_bytes bytes)
+{
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    if (descriptor < 0 || !dc_write_all(descriptor, bytes.data, bytes.length) || close(descriptor))
+        abort();
+}
+
+static struct dc_job job_of(const struct dc_plugins *chosen)
+{
+    return (struct dc_job){chosen, .settings = {(const char **)&target->setting, !!target->setting},
+                           .encoding = DC_DEFAULT_ENCODING};
+}
+
+/* The input's length chooses the window and the axis, and whether the slow exporters run. */
+static void convert(const struct dc_job *job, const char *log, size_t length)
+{
+    struct dc_model model;
+    dc_model_init(&model, log, length % 5 ? DC_ALL_TIME : (struct dc_interval){1000000, 9000000});
+    const struct dc_export_settings settings = {"output", (enum dc_axis)(length % DC_AXIS_COUNT)};
+    mkdir(settings.folder, 0700);
+    for (const struct dc_exporter *each = dc_exporters; each->name && length % 4 == 0; each++)
+        dc_model_add_sink(&model, each->open(&model.error, settings));
+    if (dc_convert_file(job, &model))
+        json_decref(dc_manifest_write(&model, settings.folder));
+    dc_model_free(&model);
+    dc_remove_tree(settings.folder);
+}
+
+static void fuzz_probes(struct dc_bytes bytes)
+{
+    struct dc_job job = job_of(&plugins);
+    convert(&job, INPUT, bytes.length);
+}
+
+static void fuzz_reader(struct dc_bytes bytes)
+{
+    struct dc_job job = job_of(&plugins);
+    job.reader = &dc_plugins_find(&plugins, target->name)->plugin;
+    convert(&job, INPUT, bytes.length);
+}
+
+static void fuzz_decoder(struct dc_bytes bytes)
+{
+    struct dc_library pair[] = {{record_reader}, *dc_plugins_find(&plugins, target->name)};
+    pair[0].plugin.family = pair[1].plugin.family;
+    const struct dc_plugins chosen = {pair, DC_COUNT(pair)};
+    struct dc_job job = job_of(&chosen);
+    convert(&job, INPUT, bytes.length);
+}
+
+static void fuzz_plugins_file(struct dc_bytes bytes)
+{
+    struct dc_job job = job_of(&plugins);
+    convert(&job, target->log, bytes.length);
+}
+
+static void fuzz_names(struct dc_bytes bytes)
+{
+    struct dc_names names = {0};
+    struct dc_job job = job_of(&plugins);
+    job.names = &names;
+    if (dc_names_read(&names, &(struct dc_error){0}, INPUT, bytes.length % 7 ? "UTF-8" : "UTF-16"))
+        convert(&job, target->log, bytes.length);
+    dc_names_free(&names);
+}
+
+static void check_member(struct dc_walk *walk, const struct dc_find *find)
+{
+    const char *folder = find->place->folder;
+    if (strncmp(folder, "root", 4) != 0 || strstr(folder, "/.") || strstr(folder, "//"))
+        abort();
+    if (find->input && dc_input_peek(find->input, DC_MAX_PEEK).length == DC_MAX_PEEK)
+        walk->is_over = true; /* the limit on expansion is too far off for a fuzzer */
+}
+
+static void fuzz_archive(struct dc_bytes bytes)
+{
+    (void)bytes;
+    dc_walk_file(&(struct dc_walk){check_member, .expansion_limit = 1, .temporary_folder = "."},
+                 &(struct dc_place){INPUT, "root"});
+}
+
+static void add_index_sinks(struct dc_model *model, const char *folder)
+{
+    dc_model_add_sink(model, dc_table_files_sink(&model->error, &dc_csv_syntax, folder));
+    dc_model_add_sink(model, dc_index_page_sink(&model->error, folder));
+}
+
+/* The first line is an input's record, and the others are its events. */
+static void fuzz_state(struct dc_bytes bytes)
+{
+    const uint8_t *feed = memchr(bytes.data, '\n', bytes.length);
+    size_t first = feed ? (size_t)(feed - bytes.data) + 1 : bytes.length;
+    struct dc_error error = {0};
+    struct dc_state state;
+    dc_state_open(&state, &error, "batch");
+    write_file("batch/" DC_MANIFEST_NAME, (struct dc_bytes){0});
+    write_file(dc_state_path("batch", "inputs", "0").text, (struct dc_bytes){bytes.data, first});
+    write_file(dc_state_path("batch", "events", "0").text,
+               (struct dc_bytes){bytes.data + first, bytes.length - first});
+    dc_index_write(&state, &error, add_index_sinks, NULL);
+    dc_state_close(&state);
+}
+
+static const struct target targets[] = {
+    {"probes", fuzz_probes},
+    {"dlf", fuzz_reader},
+    {"qmdl", fuzz_reader},
+    {"sysmon", fuzz_reader},
+    {"tlp", fuzz_reader},
+    {"diag", fuzz_decoder},
+    {"marker", fuzz_decoder},
+    {"layout", fuzz_decoder, LAYOUT_SETTING},
+    {"pmu", fuzz_decoder},
+    {"island", fuzz_decoder},
+    {"threads", fuzz_decoder},
+    {"names_file", fuzz_names, .log = FIXTURE("pipeline.dlf")},
+    {"metrics_file", fuzz_plugins_file, "*.metrics=" INPUT, FIXTURE("sysmon.bin")},
+    {"layout_file", fuzz_plugins_file, "*.layout=" INPUT, FIXTURE("modem.dlf")},
+    {"archive", fuzz_archive},
+    {"state", fuzz_state},
+};
+
+int LLVMFuzzerInitialize(const int *count, char ***arguments)
+{
+    (void)count, (void)arguments;
+    const char *name = getenv("FUZZ_TARGET");
+    for (size_t index = 0; name && index < DC_COUNT(targets); index++)
+        target = strcmp(targets[index].name, name) == 0 ? &targets[index] : target;
+    if (!target || !dc_plugins_load_folder(&plugins, PLUGIN_FOLDER, stderr)) {
+        fputs("FUZZ_TARGET names no target, or the plugins are not built\n", stderr);
+        exit(EXIT_FAILURE);
+    }
+    return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    write_file(INPUT, (struct dc_bytes){data, size});
+    target->run((struct dc_bytes){data, size});
+    return 0;
+}
