@@ -70,6 +70,7 @@ add_subdirectory(viewer_export)
 add_subdirectory(core/cli)
 add_subdirectory(sdk_compat)
 add_subdirectory(marker)
+add_subdirectory(packaging)
 
 if(DIAGCONV_TESTS)
     enable_testing()

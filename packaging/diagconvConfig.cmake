@@ -1,0 +1,17 @@
+# Gives diagconv::plugin, the header for plugins, diagconv::marker, and diagconv_PLUGIN_DIR.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+# By the real path, as /lib may be a link to /usr/lib.
+get_filename_component(diagconv_PREFIX "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(diagconv_PREFIX "${diagconv_PREFIX}/../../.." ABSOLUTE)
+set(diagconv_PLUGIN_DIR "${diagconv_PREFIX}/@DIAGCONV_PLUGIN_FOLDER@")
+
+if(NOT TARGET diagconv::plugin)
+    add_library(diagconv::plugin INTERFACE IMPORTED)
+    add_library(diagconv::marker STATIC IMPORTED)
+    set_target_properties(diagconv::plugin diagconv::marker PROPERTIES
+        INTERFACE_INCLUDE_DIRECTORIES "${diagconv_PREFIX}/include")
+    set_target_properties(diagconv::marker PROPERTIES
+        IMPORTED_LOCATION "${diagconv_PREFIX}/lib/libdiagconv_marker.a"
+        INTERFACE_LINK_LIBRARIES Threads::Threads)
+endif()
