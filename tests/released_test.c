@@ -1,0 +1,59 @@
+/* What was built against a release, or stored by it, keeps working. */
+#include "program.h"
+
+#define RELEASED FIXTURE("released/0.1")
+
+TEST(plugins_built_against_the_header_of_0_1_work)
+{
+    output_of("mkdir mine && for part in READER DECODER; do "
+              "cc -shared -fPIC -I '%s' -D$part '%s/plugin.c' -o mine/$part.so || exit; done",
+              RELEASED, RELEASED);
+    write_text("names", "97,first\n");
+    struct bytes log = LITERAL("OLD!b az");
+    assert_string_equal(
+        rows_of(table_of(log, "letters --plugin-dir mine --names names --set old_decoder.last=98"),
+                "time_s,code,name,title,half"),
+        "0.000000006,0x0061,first,letters,48.5 0.000000004,0x0062,,letters,49.0");
+    const char *info = output_of("diagconv info log --plugin-dir mine");
+    assert_contains(info, " 3 rows");
+    assert_contains(info, "blank: 1, 1 byte, at offset 5");
+    assert_refused(run("printf 'OLD!a!' | diagconv info - --plugin-dir mine"), 1,
+                   "it shouts (plugin old_decoder, at offset 5)");
+}
+
+TEST(marker_log_of_0_1_gives_its_spans)
+{
+    assert_same_rows(table_of(read_file(RELEASED "/markers.dlf"), "spans"),
+                     read_csv(RELEASED "/markers.spans.csv"));
+}
+
+TEST(text_files_of_0_1_are_read)
+{
+    assert_contains(output_of("diagconv table '%s/markers.dlf' spans --names '%s/names.csv'",
+                              RELEASED, RELEASED),
+                    "wait for microphone DMA");
+    assert_contains(output_of("diagconv table '%s' metrics --metrics '%s/metrics.csv'",
+                              FIXTURE("sysmon.bin"), RELEASED),
+                    "instructions_per_packet");
+    assert_contains(
+        output_of("diagconv info '%s' --layout '%s/layout.xml'", FIXTURE("modem.dlf"), RELEASED),
+        "lte_serving_cell");
+}
+
+TEST(output_folder_of_0_1_keeps_its_inputs_and_their_folders)
+{
+    output_of("cp -r '%s/output' out && chmod -R u+w out && diagconv index out", RELEASED);
+    assert_string_equal(
+        index_of("input,status,bytes"),
+        "in/notes,not a log, in/workload.dlf,converted,4591 in/x.tgz/notes,not a log,");
+    assert_string_equal(
+        rows_of(where(read_csv("out/span_summary.csv"), "event", "FFT"), "worst_input"),
+        "in/workload.dlf");
+    output_of("mkdir in && cp '%s/markers.dlf' in && diagconv convert in -o out", RELEASED);
+    assert_string_equal(rows_of(where(read_csv("out/index.csv"), "status", "converted"), "folder"),
+                        "in-2/markers.dlf in/workload.dlf");
+}
+
+RUN_TESTS(CASE(plugins_built_against_the_header_of_0_1_work),
+          CASE(marker_log_of_0_1_gives_its_spans), CASE(text_files_of_0_1_are_read),
+          CASE(output_folder_of_0_1_keeps_its_inputs_and_their_folders))
