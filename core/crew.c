@@ -68,7 +68,6 @@ static _Noreturn void be_worker(const struct dc_crew *crew, const struct dc_work
         if (crew->workers[index].pid)
             close(crew->workers[index].socket);
     }
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
     sigprocmask(SIG_SETMASK, &crew->mask_before, NULL);
     int status = work(self);
     fflush(NULL);
@@ -213,9 +212,7 @@ struct dc_outcome dc_run_worker(struct dc_error *error, struct dc_limits limits,
         int end = worker->wait_status;
         outcome.status = WIFEXITED(end) ? WEXITSTATUS(end) - WORK_RETURNED : -1;
         outcome.is_done = worker->has_ended && outcome.status >= 0 && outcome.status <= MOST_STATUS;
-        /* As with `| head`: end quietly, like any filter. */
-        bool lost_reader = WIFSIGNALED(end) && WTERMSIG(end) == SIGPIPE;
-        outcome.signal_to_raise = lost_reader ? SIGPIPE : crew.stop_signal;
+        outcome.stop_signal = crew.stop_signal;
         if (!outcome.is_done)
             dc_worker_explain(worker, error, limits, plugins);
     }

@@ -38,7 +38,7 @@ void dc_crew_close(struct dc_crew *crew);
 struct dc_outcome {
     bool is_done; /* `work` returned, with: */
     int status;
-    int signal_to_raise; /* after tidying up, or 0 */
+    int stop_signal; /* as in a crew */
 };
 
 /* One worker, waited for. Unless it is done, the error says why. `plugins` may be NULL. */

@@ -5,6 +5,7 @@
 #include "text.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -56,20 +57,23 @@ bool dc_libraries_try(struct dc_error *error, char *const *paths)
 {
     struct dc_outcome trial =
         dc_run_worker(error, DC_DEFAULT_LIMITS, NULL, try_opening, (void *)paths);
-    if (trial.signal_to_raise)
-        raise(trial.signal_to_raise);
+    if (trial.stop_signal)
+        raise(trial.stop_signal);
     dc_blame(error, "it cannot be loaded, so it may not be whole");
     return trial.is_done;
 }
 
 static void *open_file(struct dc_error *error, const char *path)
 {
+    errno = 0;
     void *handle = dlopen(path, OPEN_FLAGS);
     if (!handle) {
+        int reason = errno;
         const char *cause = dlerror();
         size_t length = strlen(path);
         bool repeats_path = strncmp(cause, path, length) == 0 && cause[length] == ':';
         dc_fail(error, "not a plugin: %s", repeats_path ? cause + length + 2 : cause);
+        errno = reason;
     }
     return handle;
 }

@@ -1,10 +1,12 @@
 #include "loader.h"
 
 #include "folder.h"
+#include "messages.h"
 #include "text.h"
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -47,14 +49,24 @@ static void load_file(struct dc_plugins *plugins, struct dc_error *error, const 
         dc_library_close(&library);
 }
 
+/* Without a plugin that is sound, tables would be missing from an output that passes for whole. */
+static void end_if_memory_ran_out(void)
+{
+    if (errno == ENOMEM)
+        dc_end_for_lack_of_memory();
+}
+
 static void load_files(struct dc_plugins *plugins, char *const *paths, FILE *warnings)
 {
     bool are_tried = !paths[0] || dc_libraries_try(&(struct dc_error){0}, paths);
     for (; *paths; paths++) {
         struct dc_error error = {0};
+        errno = 0;
         load_file(plugins, &error, *paths, are_tried);
-        if (error.failed)
+        if (error.failed) {
+            end_if_memory_ran_out();
             dc_print_line(warnings, "diagconv: skipped %s: %s", *paths, error.cause);
+        }
     }
 }
 
@@ -82,8 +94,10 @@ static void load_if_present(struct dc_plugins *plugins, const char *base, const 
 {
     struct dc_error error = {0};
     char *folder = dc_format(&error, "%s%s", base, below);
-    if (!folder || (!dc_plugins_load_folder(plugins, folder, warnings) && errno != ENOENT))
+    if (!folder || (!dc_plugins_load_folder(plugins, folder, warnings) && errno != ENOENT)) {
+        end_if_memory_ran_out();
         dc_print_line(warnings, "diagconv: skipped %s%s: %s", base, below, strerror(errno));
+    }
     free(folder);
 }
 
@@ -93,6 +107,8 @@ void dc_plugins_load_standard_folders(struct dc_plugins *plugins, FILE *warnings
     const char *search_path = getenv("DIAGCONV_PLUGIN_PATH");
     char *folders = strdup(search_path ? search_path : "");
     char *rest = folders;
+    if (!folders)
+        dc_end_for_lack_of_memory();
     for (const char *folder; rest && (folder = strsep(&rest, ":"));) {
         if (folder[0])
             load_if_present(plugins, folder, "", warnings);
@@ -106,10 +122,9 @@ void dc_plugins_load_standard_folders(struct dc_plugins *plugins, FILE *warnings
     else if (home && home[0] == '/')
         load_if_present(plugins, home, "/.local/share/diagconv/plugins", warnings);
 
-    char *program = realpath("/proc/self/exe", NULL);
-    if (program)
+    char program[PATH_MAX];
+    if (realpath("/proc/self/exe", program))
         load_if_present(plugins, dirname(dirname(program)), "/" DC_PLUGIN_FOLDER, warnings);
-    free(program);
 }
 
 void dc_plugins_free(struct dc_plugins *plugins)

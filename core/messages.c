@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <jansson.h>
+#include <signal.h>
 #include <stdlib.h>
 
 #define PROGRAM program_invocation_short_name
@@ -77,8 +79,31 @@ enum dc_exit dc_conclude(const struct dc_model *model, bool is_strict)
     return dc_status_of_damage(model, is_strict);
 }
 
+void dc_end_for_lack_of_memory(void)
+{
+    fprintf(stderr, "%s: out of memory\n", PROGRAM);
+    _Exit(DC_EXIT_WRONG_CALL); /* which no command takes for a result */
+}
+
+/* Jansson's parser takes a failed allocation for a syntax error, or drops a character. */
+static void *allocate_or_end(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory)
+        dc_end_for_lack_of_memory();
+    return memory;
+}
+
+void dc_prepare_for_failures(void)
+{
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    json_set_alloc_funcs(allocate_or_end, free);
+}
+
 enum dc_exit dc_flush_output(enum dc_exit status)
 {
+    errno = EIO; /* stands if the failure was earlier */
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
     dc_print_line(stderr, "%s: cannot write standard output: %s", PROGRAM, strerror(errno));

@@ -21,6 +21,10 @@ size_t dc_print_problems(FILE *stream, const char *prefix, const struct dc_probl
 enum dc_exit dc_conclude(const struct dc_model *model, bool is_strict);
 /* The status of a converted input, for a command that has shown the damage in its own way. */
 enum dc_exit dc_status_of_damage(const struct dc_model *model, bool is_strict);
+/* Where going on would give a result that is not whole. This is safe, as all output is staged. */
+_Noreturn void dc_end_for_lack_of_memory(void);
+/* For the start of a program: makes every failure of the machine one that is told. */
+void dc_prepare_for_failures(void);
 /* Returns `status`, unless standard output could not be written. */
 enum dc_exit dc_flush_output(enum dc_exit status);
 

@@ -22,7 +22,7 @@ enum dc_exit dc_task_run(struct dc_task task)
         dc_run_worker(&error, task.job->limits, task.job->plugins, work_in_worker, &task);
     if (task.staging)
         dc_staging_close(task.staging);
-    if (outcome.signal_to_raise)
-        raise(outcome.signal_to_raise);
+    if (outcome.stop_signal)
+        raise(outcome.stop_signal);
     return outcome.is_done ? (enum dc_exit)outcome.status : dc_tell_failure(task.input, &error);
 }

@@ -35,3 +35,5 @@ add_plugin(tlp tlp.c)
 embed(layout/layout.xsd)
 target_include_directories(plugin_layout PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(plugin_layout PRIVATE LibXml2::LibXml2)
+# libxml2 keeps pointers to its allocators.
+target_link_options(plugin_layout PRIVATE -Wl,-z,nodelete)

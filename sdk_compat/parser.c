@@ -46,6 +46,7 @@ static enum dc_exit parse_input(const struct request *request, const struct dc_j
 
 enum dc_exit run_parser(const struct request *request)
 {
+    dc_prepare_for_failures();
     struct dc_plugins plugins = {0};
     dc_plugins_load_standard_folders(&plugins, stderr);
     const struct dc_job job = {&plugins, .encoding = DC_DEFAULT_ENCODING, .window = DC_ALL_TIME,

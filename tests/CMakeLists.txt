@@ -8,6 +8,7 @@ add_library(test_support STATIC
     support/sheet.c support/testing.c)
 target_include_directories(test_support PUBLIC support)
 target_compile_definitions(test_support PUBLIC
+    $<$<BOOL:${DIAGCONV_SANITIZE}>:DC_SANITIZED>
     SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
     TEST_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
     PROGRAM_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
@@ -18,7 +19,8 @@ target_link_libraries(test_support PUBLIC
 
 # The tests build these as a stranger would. This target only shows them to warnings and linters.
 add_library(test_plugins OBJECT ../examples/jobs.c plugins/faulty.c plugins/lines.c
-    programs/every_call.c programs/kill_at_rename.c programs/threads.c)
+    programs/every_call.c programs/fail_allocation.c
+    programs/kill_at_rename.c programs/threads.c)
 target_link_libraries(test_plugins PRIVATE dc_plugin_header diagconv_marker)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -112,12 +112,6 @@ TEST(full_standard_output_is_a_failure)
     assert_refused(run("diagconv plugins >/dev/full"), 1, "No space left");
 }
 
-TEST(reader_that_stops_early_causes_no_message)
-{
-    write_file("log", plain_records(20000));
-    assert_string_equal(run("diagconv table log log_packets | head -n 1").err, "");
-}
-
 TEST(second_conversion_replaces_our_files_and_spares_the_users)
 {
     write_file("log", plain_records(3));
@@ -191,7 +185,7 @@ RUN_TESTS(CASE(convert_writes_csv_gantt_and_html_by_default),
           CASE(one_bad_input_does_not_stop_the_others),
           CASE(inputs_of_one_name_get_folders_of_their_own),
           CASE(failed_write_keeps_the_earlier_output_whole),
-          CASE(full_standard_output_is_a_failure), CASE(reader_that_stops_early_causes_no_message),
+          CASE(full_standard_output_is_a_failure),
           CASE(second_conversion_replaces_our_files_and_spares_the_users),
           CASE(input_is_never_replaced_by_its_output),
           CASE(unknown_table_is_answered_with_the_known_ones), CASE(wrong_calls_exit_with_2),

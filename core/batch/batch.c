@@ -49,7 +49,6 @@ static void finish(const struct dc_batch_run *run, struct dc_error *error,
 
 enum dc_exit dc_batch_convert(const struct dc_batch_order *batch)
 {
-    signal(SIGPIPE, SIG_IGN); /* the work matters more than whoever reads along */
     struct dc_error error = {0};
     struct dc_batch_run run = {batch};
     struct dc_progress progress;

@@ -87,8 +87,10 @@ static void spool_log(struct dc_spool *by_name, struct dc_error *error, const ch
             spool_event(by_name, line, log);
         json_decref(line);
     }
-    if (!is_read || (file && !feof(file)))
-        dc_fail(error, "cannot read the summary of %s: convert it again, with --force", log->input);
+    if (file ? is_read && !feof(file) : !is_read)
+        dc_fail(error, "cannot read the summary of %s: %s", log->input, strerror(errno));
+    else if (!is_read)
+        dc_fail(error, "the summary of %s is damaged: convert it again, with --force", log->input);
     if (file)
         fclose(file);
     free(text);

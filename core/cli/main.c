@@ -3,7 +3,6 @@
 #include "text.h"
 
 #include <errno.h>
-#include <signal.h>
 
 const struct dc_command *const dc_commands[] = {
     &dc_convert_command,
@@ -62,7 +61,7 @@ static enum dc_exit run_command(const struct dc_call *call)
 
 int main(int count, char **arguments)
 {
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk */
+    dc_prepare_for_failures();
 
     struct dc_error error = {0};
     struct dc_call call;

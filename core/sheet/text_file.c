@@ -35,7 +35,9 @@ static void decode(struct dc_error *error, const char *encoding, char *bytes, si
 {
     iconv_t decoder = iconv_open("UTF-8", encoding);
     if ((intptr_t)decoder == -1) {
-        dc_fail(error, "the encoding %s is unknown (`iconv -l` lists them)", encoding);
+        if (errno == EINVAL)
+            dc_fail(error, "the encoding %s is unknown (`iconv -l` lists them)", encoding);
+        dc_fail(error, "cannot read %s: %s", encoding, strerror(errno));
         return;
     }
     char *end = text;

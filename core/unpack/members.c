@@ -84,10 +84,9 @@ static bool is_at_end(const struct dc_archive *archive)
 /* Whether the cause of a fault lies outside the archive, and now is in `error`. */
 static bool is_failure(const struct dc_archive *archive, struct dc_error *error)
 {
-    if (dc_pass_on(error, &archive->packed->input.error) &&
-        archive_errno(archive->reader) == ENOMEM)
-        dc_fail(error, "out of memory");
-    return error->failed;
+    if (archive_errno(archive->reader) == ENOMEM) /* it cannot go on after that */
+        dc_fail(&archive->packed->input.error, "out of memory");
+    return !dc_pass_on(error, &archive->packed->input.error);
 }
 
 static void describe_fault(const struct dc_archive *archive, struct dc_error *damage)

@@ -103,8 +103,33 @@ static void validate(struct document *document)
     xmlSchemaFreeParserCtxt(parser);
 }
 
+/* libxml2's schema code crashes on a failed allocation, or takes it for a fault in the file. */
+static void *required(void *memory)
+{
+    if (memory)
+        return memory;
+    fputs("layout: out of memory\n", stderr);
+    _Exit(EXIT_FAILURE);
+}
+
+static void *xml_reallocate(void *memory, size_t size)
+{
+    return required(realloc(memory, size ? size : 1));
+}
+
+static void *xml_allocate(size_t size)
+{
+    return xml_reallocate(NULL, size);
+}
+
+static char *xml_copy(const char *text)
+{
+    return required(strdup(text));
+}
+
 bool document_open(struct document *document)
 {
+    xmlMemSetup(free, xml_allocate, xml_reallocate, xml_copy);
     xmlSetStructuredErrorFunc(document, ERROR_HANDLER);
     read_and_parse(document);
     if (!document->xml)

@@ -4,8 +4,6 @@
 #include "hdlc.h"
 #include "packets.h"
 
-#include <stdlib.h>
-
 /* A wrapped log record of the greatest length, with every byte escaped, is half of this. */
 enum { MAX_FRAME_BYTES = 256 << 10 };
 
@@ -112,14 +110,10 @@ static int probe(const struct dc_sample *sample)
 {
     struct dc_qmdl2_header header = header_of(sample->start);
     if (has_other_framing(sample->start, &header))
-        return 1; /* so as to say why it cannot be read */
-    struct unframer *unframer = malloc(sizeof *unframer);
-    if (!unframer)
-        return 0;
-    dc_crc_prepare(&unframer->crc);
-    int bid = bid_for_frames(unframer, sample, header.length);
-    free(unframer);
-    return bid;
+        return 1;             /* so as to say why it cannot be read */
+    struct unframer unframer; /* on the stack, as a probe has no way to fail */
+    dc_crc_prepare(&unframer.crc);
+    return bid_for_frames(&unframer, sample, header.length);
 }
 
 /* Zeros before a frame are counted into its CRC, and need not cost it. */

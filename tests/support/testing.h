@@ -21,6 +21,12 @@
         return cmocka_run_group_tests(tests, NULL, NULL) != 0;                                     \
     }
 
+#ifdef DC_SANITIZED
+#define IS_SANITIZED true
+#else
+#define IS_SANITIZED false
+#endif
+
 #define FIXTURE(name) SOURCE_FOLDER "/fixtures/" name
 
 int enter_scratch_folder(void **state);
