@@ -5,10 +5,9 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from measure import Command, Setup, measure, require, show, show_ratio
+from measure import FIXTURES, Command, Setup, measure, require, show, show_ratio
 
 SMALL_LOGS = 10_000
-FIXTURES = Path(__file__).resolve().parent.parent / "fixtures"
 
 
 def require_index(output: Path, logs: int) -> None:

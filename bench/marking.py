@@ -5,9 +5,8 @@ import os
 import subprocess
 from pathlib import Path
 
-from measure import Command, Setup, measure
+from measure import ROOT, Command, Setup, measure
 
-ROOT = Path(__file__).resolve().parent.parent
 MARKERS = 100_000_000
 POSIX_MARKERS = 10_000_000
 

@@ -29,11 +29,15 @@ def log_records(stream: bytes) -> Iterator[bytes]:
             at += length
 
 
+def write_copies(unit: bytes, path: Path, copies: int) -> None:
+    with path.open("wb") as file:
+        for _ in range(copies):
+            file.write(unit)
+
+
 def compare(setup: Setup, name: str, unit: bytes, packets: int, peer: str, target: float) -> None:
     path, repeats = setup.folder / "log", -(-SIZE // len(unit))
-    with path.open("wb") as file:
-        for _ in range(repeats):
-            file.write(unit)
+    write_copies(unit, path, repeats)
     ours: Command = [setup.diagconv, "info", "--json", path]
     info = json.loads(subprocess.check_output(ours, stderr=subprocess.DEVNULL))
     require(info["tables"]["log_packets"]["rows"] == packets * repeats, name)

@@ -8,7 +8,7 @@
 static void assert_nothing_is_half_written(const char *what)
 {
     const char *differences =
-        run("diff -rq -x .diagconv -x 'index.*' -x span_summary.csv whole out | "
+        run("diff -rq -x '.diagconv*' -x 'index.*' -x span_summary.csv whole out | "
             "grep -v '^Only in whole'; "
             "find out -name manifest.json | while read -r path; do path=${path%%/*}; "
             "diff -rq whole${path#out} $path; done")

@@ -5,7 +5,8 @@ static uint16_t bit_by_bit(const uint8_t *bytes, size_t length)
 {
     unsigned remainder = 0xFFFF;
     for (size_t bit = 0; bit < 8 * length; bit++)
-        remainder = remainder >> 1 ^ ((remainder ^ bytes[bit / 8] >> bit % 8) & 1 ? 0x8408 : 0);
+        remainder =
+            remainder >> 1 ^ ((remainder ^ (unsigned)bytes[bit / 8] >> bit % 8) & 1 ? 0x8408 : 0);
     return (uint16_t)~remainder;
 }
 

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* libcsv grows a cell by a fixed step, by default of 128 bytes. */
+enum { CELL_GROWTH_BYTES = 1 << 16 };
+
 struct builder {
     struct dc_grid *grid;
     struct dc_error *error;
@@ -90,6 +93,7 @@ bool dc_grid_parse(struct dc_grid *grid, struct dc_error *error, const char *tex
     struct builder builder = {grid, error, .row.line = 1};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
+    csv_set_blk_size(&parser, CELL_GROWTH_BYTES);
     csv_set_delim(&parser, (unsigned char)separator);
 
     /* Line by line, because libcsv does not count them. */

@@ -26,7 +26,10 @@ static la_ssize_t read_packed(struct archive *reader, void *context, const void 
 {
     struct dc_input *packed = &((struct dc_layer *)context)->input;
     struct dc_bytes bytes = dc_input_peek_any(packed);
-    (void)reader;
+    if (packed->error.failed) {
+        archive_set_error(reader, EIO, "%s", packed->error.cause);
+        return ARCHIVE_FATAL;
+    }
     dc_input_consume(packed, bytes.length);
     *block = bytes.data;
     return (la_ssize_t)bytes.length;

@@ -57,6 +57,13 @@ test("Planner finds every span, at least a minute long", () => {
   assert.deepEqual(tasks.sort(), spans.map((span) => span.replace(/ 0$/, " 1")).sort());
 });
 
+test("project.xml has what its schema requires, and no name of over 512 characters", () => {
+  const log = save("long.dlf", markerLog([[1, 1, 0], [1, 2, 50]], { 1: Buffer.alloc(255, 0xFF) }));
+  const project = readFileSync(convert(log, "project.xml", "--to", "mspdi"), "utf8");
+  assert.match(project, /<Project [^>]*>\s*<SaveVersion>.*<\/FinishDate>\s*<CurrencyCode>/s);
+  assert.match(project, /<ID>2<\/ID><Name>\\xFF[^<]{200,508}<\/Name>/);
+});
+
 test("a long axis is scaled, and too many spans are told of", () => {
   const markers = Array.from({ length: 5000 }, (_, index) => [1, 1 + index % 2, index * 1000]);
   const log = save("many.dlf", markerLog(markers));

@@ -1,5 +1,6 @@
 /* project.xml, in Microsoft Project's XML: a summary task for each track, and a task for each span.
  * Its viewers count in whole minutes of a calendar, so an axis is stretched to fit. */
+#include "json.h"
 #include "row.h"
 #include "syntax.h"
 #include "text.h"
@@ -10,6 +11,9 @@
 #include <stdlib.h>
 
 enum { MOST_MINUTES = 100000, COMFORTABLE_SPANS = 2000, FIRST_DAY = 946857600 /* 2000-01-03 */ };
+
+/* The schema gives a task's name 512 characters, and ours has two parts and a scale. */
+enum { MOST_PART_BYTES = 230 };
 
 #define TOO_MANY                                                                                   \
     "project.xml has %" PRIu64 " spans, and its viewers take about %d: narrow it with "            \
@@ -59,7 +63,7 @@ static void write_head(struct mspdi *self)
     uint64_t minutes = choose_scales(self);
     dc_write_text(writer, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
                           "<Project xmlns=\"http://schemas.microsoft.com/project\">\n"
-                          "<Name>project.xml</Name>\n<Title>Spans");
+                          "<SaveVersion>12</SaveVersion><Name>project.xml</Name>\n<Title>Spans");
     for (enum dc_axis axis = DC_TIME; (int)axis < DC_AXIS_COUNT; axis++) {
         if (self->per_minute[axis])
             dc_write_format(writer, "; 1 minute = %" PRIu64 " %s", self->per_minute[axis],
@@ -73,7 +77,8 @@ static void write_head(struct mspdi *self)
     write_date(writer, "StartDate", 0);
     write_date(writer, "FinishDate", minutes);
     dc_write_text(writer,
-                  "\n<CalendarUID>1</CalendarUID><MinutesPerDay>1440</MinutesPerDay>"
+                  "\n<CurrencyCode>USD</CurrencyCode>" /* the schema requires one */
+                  "<CalendarUID>1</CalendarUID><MinutesPerDay>1440</MinutesPerDay>"
                   "<MinutesPerWeek>10080</MinutesPerWeek>\n<Calendars><Calendar><UID>1</UID>"
                   "<Name>24 Hours</Name><IsBaseCalendar>1</IsBaseCalendar><WeekDays>\n");
     for (int day = 1; day <= 7; day++)
@@ -83,6 +88,12 @@ static void write_head(struct mspdi *self)
                         "</WorkingTime></WorkingTimes></WeekDay>\n",
                         day);
     dc_write_text(writer, "</WeekDays></Calendar></Calendars>\n<Tasks>\n");
+}
+
+static void write_part(struct dc_writer *writer, struct dc_cell text)
+{
+    text = dc_text_within(text, MOST_PART_BYTES);
+    dc_write_xml_text(writer, text.as.text, text.length);
 }
 
 static void start_task(struct mspdi *self)
@@ -127,7 +138,7 @@ static void write_track(struct mspdi *self, size_t track)
     self->in_track = 0;
     start_task(self);
     for (size_t index = 0; index < DC_COUNT(titles); index++) {
-        dc_write_xml_text(self->writer, titles[index], strlen(titles[index]));
+        write_part(self->writer, dc_text(titles[index]));
         dc_write_text(self->writer, ", ");
     }
     dc_write_format(self->writer, "1 minute = %" PRIu64 " %s", self->per_minute[range.axis],
@@ -140,10 +151,10 @@ static void write_span(struct mspdi *self, const struct dc_placed_span *span)
     if (span->starts_track)
         write_track(self, span->track);
     start_task(self);
-    dc_write_xml_text(self->writer, span->label.as.text, span->label.length);
+    write_part(self->writer, span->label);
     if (!dc_cell_is(span->status, "ok")) {
         dc_write_text(self->writer, " [");
-        dc_write_xml_text(self->writer, span->status.as.text, span->status.length);
+        write_part(self->writer, span->status);
         dc_write_char(self->writer, ']');
     }
     end_task(self, span->track, (struct dc_track){span->axis, span->start, span->end});
