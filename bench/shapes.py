@@ -62,7 +62,7 @@ def convert(setup: Setup, shape: Shape, size: int, exporters: str = EXPORTERS) -
     shape.write(log, size)
     reader = ["--format", shape.reader] if shape.reader else []
     [cost] = measure([[setup.diagconv, "convert", log, "--to", exporters, "--layout", LAYOUT,
-                       *reader, "-o", output]], 1, [output])
+                       *reader, "-o", output]], min(setup.rounds, 3), [output])
     manifest = json.loads((output / log.name / "manifest.json").read_text())
     require(manifest["tables"][shape.table]["rows"] >= size * shape.rows_each if shape.table
             else bool(manifest["problems"]), shape.name)

@@ -17,8 +17,10 @@
 #define DC_TLP_NAMED 0xDEADBEEBU
 #define DC_TLP_WITH_PROCESSES 0xDEADBEEAU
 #define DC_TLP_UNNAMED 0xDEADBEEEU
+/* No opcode: the code of a record with further entries of a sample that is too long for one. */
+#define DC_TLP_MORE_ENTRIES 0U
 
-enum { DC_TLP_HEAD_BYTES = 24, DC_TLP_NAME_BYTES = 16 };
+enum { DC_TLP_HEAD_BYTES = 24, DC_TLP_NAME_BYTES = 16, DC_TLP_MOST_THREADS = 1 << 16 };
 
 /* 0 if the word is no opcode. */
 static inline size_t dc_tlp_entry_bytes(uint32_t opcode)

@@ -4,8 +4,8 @@ set(DIAGCONV_CAPTURES ${PROJECT_SOURCE_DIR}/../shared/captures CACHE PATH
     "Reference captures; the tests that need them are skipped if the folder is missing")
 
 add_library(test_support STATIC
-    support/bytes.c support/campaign.c support/converter.c support/logs.c support/profiles.c support/program.c
-    support/sheet.c support/testing.c)
+    support/bytes.c support/campaign.c support/converter.c support/logs.c
+    support/profiles.c support/program.c support/sheet.c support/testing.c)
 target_include_directories(test_support PUBLIC support)
 target_compile_definitions(test_support PUBLIC
     $<$<BOOL:${DIAGCONV_SANITIZE}>:DC_SANITIZED>
@@ -18,8 +18,8 @@ target_link_libraries(test_support PUBLIC
     dc_core dc_export dc_formats diagconv_marker PkgConfig::cmocka LibXml2::LibXml2 ${CSV_LIBRARY} m)
 
 # The tests build these as a stranger would. This target only shows them to warnings and linters.
-add_library(test_plugins OBJECT ../examples/jobs.c plugins/faulty.c plugins/lines.c
-    programs/every_call.c programs/fail_allocation.c
+add_library(test_plugins OBJECT ../examples/jobs.c plugins/faulty.c plugins/greedy.c
+    plugins/lines.c programs/every_call.c programs/fail_allocation.c
     programs/kill_at_rename.c programs/threads.c)
 target_link_libraries(test_plugins PRIVATE dc_plugin_header diagconv_marker)
 

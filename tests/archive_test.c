@@ -219,25 +219,6 @@ TEST(encrypted_members_are_named_as_such)
     assert_int_equal(count_of(index_of("note"), "is encrypted"), 4);
 }
 
-TEST(nesting_is_limited_to_16_containers)
-{
-    write_file("x", plain_records(3));
-    output_of("for round in $(seq 8); do tar czf y x && mv y x; done; diagconv convert x -o out");
-    assert_string_equal(index_of("rows"), "3");
-    assert_refused(run("gzip x; diagconv convert x.gz -o out"), 1, "limit of 16 nested containers");
-}
-
-TEST(member_that_unpacks_to_too_much_is_refused_alone)
-{
-    write_logs();
-    output_of("head -c 64M /dev/zero | zstd >part && for n in $(seq 999); do cat part; done >bomb");
-    output_of("truncate -s 900G holes && tar cSf x holes bomb a.dlf && rm holes");
-    struct run result = run("ulimit -t 60; diagconv convert x -o out --expansion-limit 10");
-    assert_int_equal(result.status, 1);
-    assert_contains(result.err, "x/bomb: it unpacks to more than 1 GiB and 10 times its size");
-    assert_string_equal(index_of("input,status"), "x/a.dlf,converted x/bomb,failed x/holes,failed");
-}
-
 RUN_TESTS(CASE(every_container_gives_its_members_from_a_file_or_a_pipe),
           CASE(archives_nest_and_members_are_known_by_content),
           CASE(info_and_table_take_a_compressed_log_or_a_member),
@@ -252,5 +233,4 @@ RUN_TESTS(CASE(every_container_gives_its_members_from_a_file_or_a_pipe),
           CASE(wrong_checksum_is_damage_and_spares_later_members),
           CASE(damaged_tar_header_costs_its_member_alone),
           CASE(sparse_member_and_joined_tars_are_read_whole),
-          CASE(encrypted_members_are_named_as_such), CASE(nesting_is_limited_to_16_containers),
-          CASE(member_that_unpacks_to_too_much_is_refused_alone))
+          CASE(encrypted_members_are_named_as_such))

@@ -87,9 +87,30 @@ TEST(zero_padding_and_garbled_entries_invent_no_thread)
                         "damaged_thread_entries:2@188+60 damaged_bytes:1@208+19");
 }
 
+TEST(sample_of_thousands_of_threads_is_whole)
+{
+    enum { THREADS = 20000, SAMPLES = 3 };
+    struct entry *entries = scratch(THREADS * sizeof *entries);
+    struct bytes capture = {0};
+    for (uint32_t ms = 0; ms < SAMPLES; ms++) {
+        for (uint32_t index = 0; index < THREADS; index++)
+            entries[index] = (struct entry){index + 1, 100 + ms * index, ms, "worker"};
+        entries[THREADS - 1].cycles *= ms < 2;
+        put_tlp(&capture, ms ? UNNAMED : NAMED, ms, entries, THREADS);
+    }
+    struct sheet gains = table_of(capture, "thread_samples");
+    assert_int_equal(gains.rows, 2 * THREADS - 1);
+    assert_string_equal(rows_of(where(gains, "thread", "19999"), "time_s,cycles"),
+                        "0.000000000,19998 0.001000000,19998");
+    assert_int_equal(table_of(capture, "core_samples").rows, 2);
+    assert_string_equal(problems_of(capture),
+                        text_of("thread_total_fell:1@%zu+0", capture.length - 20));
+}
+
 RUN_TESTS(CASE(first_sample_is_the_baseline_and_rates_follow_from_gains),
           CASE(process_is_the_sum_of_its_threads_even_of_one_name),
           CASE(late_missing_and_unnamed_threads_are_kept),
           CASE(total_that_falls_sets_a_new_baseline_and_one_too_high_is_kept),
           CASE(count_that_looks_like_an_opcode_is_a_count), CASE(busy_periods_are_charted_on_time),
-          CASE(zero_padding_and_garbled_entries_invent_no_thread))
+          CASE(zero_padding_and_garbled_entries_invent_no_thread),
+          CASE(sample_of_thousands_of_threads_is_whole))

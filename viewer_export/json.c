@@ -1,19 +1,10 @@
 #include "json.h"
 
+#include "row.h"
+
 static const char *const escapes[256] = {
     ['"'] = "\\\"", ['\\'] = "\\\\", ['\n'] = "\\n", ['\t'] = "\\t", ['<'] = "\\u003C",
 };
-
-struct dc_cell dc_text_within(struct dc_cell text, size_t limit)
-{
-    if (!text.present)
-        return dc_text("");
-    if (text.length <= limit)
-        return text;
-    while (limit && ((unsigned char)text.as.text[limit] & 0xC0) == 0x80)
-        limit--;
-    return dc_data(text.as.text, limit);
-}
 
 char *dc_put_json_text(char *out, struct dc_cell text)
 {

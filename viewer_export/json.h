@@ -27,7 +27,4 @@ char *dc_put_json_figures(char *out, const struct dc_table *table, const struct 
 
 void dc_write_json_text(struct dc_writer *writer, const char *before, struct dc_cell text);
 
-/* The start of the text, of at most `limit` bytes and whole characters. */
-struct dc_cell dc_text_within(struct dc_cell text, size_t limit);
-
 #endif

@@ -1,6 +1,7 @@
 #include "registry.h"
 
 #include "json.h"
+#include "row.h"
 
 #include <stdlib.h>
 

@@ -39,3 +39,14 @@ char *dc_list_find(const char *list, struct dc_cell text)
     }
     return NULL;
 }
+
+struct dc_cell dc_text_within(struct dc_cell text, size_t limit)
+{
+    if (!text.present)
+        return dc_text("");
+    if (text.length <= limit)
+        return text;
+    while (limit && ((unsigned char)text.as.text[limit] & 0xC0) == 0x80)
+        limit--;
+    return dc_data(text.as.text, limit);
+}

@@ -33,5 +33,7 @@ bool dc_is_table(const struct dc_table *table, const char *name);
 bool dc_cell_is(struct dc_cell cell, const char *text);
 /* Where `text` first stands in `list`, which has commas between its texts, or NULL. As strchr. */
 char *dc_list_find(const char *list, struct dc_cell text);
+/* The start of the text, of at most `limit` bytes and whole characters. */
+struct dc_cell dc_text_within(struct dc_cell text, size_t limit);
 
 #endif

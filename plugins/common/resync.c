@@ -24,8 +24,7 @@ void dc_skip_to_record(struct dc_host *host, dc_record_test *test, const struct 
     for (struct dc_bytes view; (view = host->peek(host, 2 * DC_VIEW_BYTES)).length; from = 0) {
         size_t limit = view.length < DC_VIEW_BYTES ? view.length : DC_VIEW_BYTES;
         size_t skipped = dc_first_record(host->state, test, view, from, limit);
-        for (size_t at = 0; at < skipped && !has_data; at++)
-            has_data = view.data[at] != 0;
+        has_data = has_data || !dc_are_zeros(view.data, skipped);
         host->consume(host, skipped);
         if (skipped < limit)
             break;

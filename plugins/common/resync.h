@@ -19,6 +19,11 @@ static inline struct dc_bytes dc_view_from(struct dc_bytes view, size_t at)
     return (struct dc_bytes){view.data + at, view.length - at};
 }
 
+static inline bool dc_are_zeros(const uint8_t *bytes, size_t length)
+{
+    return !length || (!bytes[0] && memcmp(bytes, bytes + 1, length - 1) == 0);
+}
+
 /* The first place in from..to where a record starts, or `to`. */
 size_t dc_first_record(const void *state, dc_record_test *test, struct dc_bytes view, size_t from,
                        size_t to);

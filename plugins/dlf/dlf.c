@@ -32,8 +32,7 @@ static void skip(struct gap *gap, const struct framer *framer, size_t from, size
         *gap = (struct gap){window_offset + from, .is_cut_record = is_cut_record(framer, from)};
         gap->first_length = to - from >= 2 ? dc_u16_at(framer->bytes + from) : 0;
     }
-    for (size_t at = from; at < to && !gap->has_data; at++)
-        gap->has_data = framer->bytes[at] != 0;
+    gap->has_data = gap->has_data || !dc_are_zeros(framer->bytes + from, to - from);
     gap->length += to - from;
 }
 

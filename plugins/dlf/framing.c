@@ -22,6 +22,12 @@ static struct dc_log_header header_at(const struct framer *framer, size_t at)
     return dc_log_header_at(framer->bytes + at);
 }
 
+static bool is_padding(const struct framer *framer, size_t at)
+{
+    static const uint8_t zeros[DC_LOG_HEADER_BYTES];
+    return memcmp(framer->bytes + at, zeros, sizeof zeros) == 0;
+}
+
 static bool is_well_formed(struct dc_log_header header)
 {
     uint64_t first_word = (uint64_t)header.code << 16 | header.length;
@@ -51,14 +57,13 @@ static int points_for(const struct history *history, struct dc_log_header own,
 
 static bool is_loosely_linked(const struct framer *framer, size_t end, struct dc_log_header own)
 {
-    static const uint8_t zeros[DC_LOG_HEADER_BYTES];
     for (size_t at = end; at < end + DC_LOG_HEADER_BYTES; at++) {
         if (!has_header(framer, at))
             return framer->at_end && !has_header(framer, end);
         if (points_for(framer->history, own, header_at(framer, at)) >= POINTS_NEEDED)
             return true;
     }
-    return memcmp(framer->bytes + end, zeros, sizeof zeros) == 0;
+    return is_padding(framer, end);
 }
 
 static enum link link_of(const struct framer *framer, size_t start, struct dc_log_header own)
@@ -141,7 +146,9 @@ static bool stands_alone(const struct framer *framer, size_t at, enum link weake
 static size_t first_start(const struct framer *framer, size_t from, size_t to, enum link weakest)
 {
     for (size_t at = from; at < to && has_header(framer, at); at++) {
-        if (stands_alone(framer, at, weakest))
+        if (is_padding(framer, at))
+            at += DC_LOG_HEADER_BYTES - 2; /* no length lies wholly in it */
+        else if (stands_alone(framer, at, weakest))
             return at;
     }
     return to;

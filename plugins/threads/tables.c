@@ -112,7 +112,7 @@ static void take_sample(struct tables *tables, const struct held_sample *sample,
 {
     struct gain gain = gain_since(tables->previous, sample);
     gain.cycles = sample->pcycles;
-    if (tables->has_previous)
+    if (tables->has_previous && !sample->continues)
         take_core_gain(tables, &gain);
     tables->previous = sample->at;
     tables->has_previous = true;

@@ -33,6 +33,7 @@ struct thread {
 struct held_sample {
     struct moment at;
     uint32_t pcycles, clock_khz;
+    bool continues; /* it only has further entries of the one before */
     struct held_entry {
         struct thread *thread;
         uint64_t cycles, packets; /* gained */

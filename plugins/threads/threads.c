@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_THREADS = 1 << 16, SHORTEST_ENTRY_BYTES = 20 };
+enum { SHORTEST_ENTRY_BYTES = 20 };
 _Static_assert(sizeof(struct held_sample) +
                        DC_MAX_PAYLOAD / SHORTEST_ENTRY_BYTES * sizeof(struct held_entry) <=
                    DC_MAX_ITEM,
@@ -18,19 +18,21 @@ static const struct dc_problem above_sample = {
 static const struct dc_problem garbled_entries = {
     "damaged_thread_entries", "from here to the end of a sample, the entries are garbled"};
 
+struct sample {
+    uint32_t opcode;
+    struct dc_tlp_head head;
+    bool is_suspect, is_garbled;
+};
+
 struct threads {
     struct dc_map by_id;
     uint32_t count;
     struct dc_spool *held;
-    struct held_sample *sample; /* the one at hand, with room for any number of entries */
+    struct sample sample;     /* the one at hand */
+    struct held_sample *part; /* of it, with room for all entries of a record */
     uint64_t samples;
     struct moment previous;
     bool has_lost_entries; /* in the sample before */
-};
-
-struct sample {
-    const struct dc_record *record;
-    struct dc_tlp_head head;
 };
 
 static void start(struct dc_host *host)
@@ -38,14 +40,14 @@ static void start(struct dc_host *host)
     host->claim(host, 0, UINT32_MAX);
     struct threads *threads = host->state;
     threads->held = host->spool_open(host);
-    threads->sample = dc_checked(host, malloc(DC_MAX_ITEM));
+    threads->part = dc_checked(host, malloc(DC_MAX_ITEM));
 }
 
 /* A new thread counts from zero at the sample before, unless its entry there may be lost. */
 static struct thread *add_thread(struct dc_host *host, uint32_t id)
 {
     struct threads *threads = host->state;
-    if (threads->count++ >= MAX_THREADS) {
+    if (threads->count++ >= DC_TLP_MOST_THREADS) {
         host->fail(host, "it has more than the limit of 65536 threads");
         return NULL;
     }
@@ -93,7 +95,7 @@ static struct held_entry take_entry(struct dc_host *host, const struct sample *s
                                     uint64_t offset)
 {
     struct threads *threads = host->state;
-    take_identity(thread, sample->record->code, entry);
+    take_identity(thread, sample->opcode, entry);
     struct held_entry held = {thread, entry->cycles - thread->cycles,
                               entry->packets - thread->packets,
                               thread->seen_in && !fell(thread, entry)};
@@ -130,9 +132,9 @@ static bool is_garbled(const struct threads *threads, const struct sample *sampl
                        const struct thread *thread, const struct dc_tlp_entry *entry)
 {
     bool is_padding = !entry->thread && !entry->name.length && !entry->cycles && !thread;
-    if (is_padding || (thread && thread->seen_in == threads->samples))
+    if (sample->is_garbled || is_padding || (thread && thread->seen_in == threads->samples))
         return true;
-    if (!sample->record->suspect)
+    if (!sample->is_suspect)
         return false;
     if (!thread)
         return !is_plain_name(entry->name) || (entry->cycles | entry->packets) >> 56;
@@ -140,39 +142,53 @@ static bool is_garbled(const struct threads *threads, const struct sample *sampl
            entry->packets - thread->packets > UINT32_MAX;
 }
 
+static void start_sample(struct threads *threads, const struct dc_record *record,
+                         struct dc_cursor *in)
+{
+    struct sample *sample = &threads->sample;
+    if (threads->samples++) {
+        threads->has_lost_entries = sample->is_suspect || sample->is_garbled;
+        threads->previous = threads->part->at;
+    }
+    *sample = (struct sample){record->code, .is_suspect = record->suspect};
+    dc_read_tlp_head(in, &sample->head);
+    *threads->part = (struct held_sample){
+        {sample->head.timestamp, record->time_ns}, sample->head.pcycles, sample->head.clock_khz};
+}
+
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
     struct threads *threads = host->state;
+    struct sample *sample = &threads->sample;
+    struct held_sample *held = threads->part;
     struct dc_cursor in = dc_cursor_over(record->payload, record->length);
-    struct sample sample = {record};
-    dc_read_tlp_head(&in, &sample.head);
-    struct held_sample *held = threads->sample;
-    *held = (struct held_sample){
-        {sample.head.timestamp, record->time_ns}, sample.head.pcycles, sample.head.clock_khz};
+    held->continues = record->code == DC_TLP_MORE_ENTRIES && threads->samples;
+    if (!held->continues)
+        start_sample(threads, record, &in);
+    uint64_t end_offset =
+        record->offset + record->length + (held->continues ? 0 : sizeof record->code);
     struct held_entry *end = held->entries;
     struct thread *before = NULL;
-    threads->samples++;
 
     struct dc_tlp_entry entry;
-    for (size_t left = in.left; dc_read_tlp_entry(&in, record->code, &entry); left = in.left) {
-        uint64_t offset = record->offset + sizeof record->code + record->length - left;
+    for (size_t left = in.left; dc_read_tlp_entry(&in, sample->opcode, &entry); left = in.left) {
+        uint64_t offset = end_offset - left;
         struct thread *thread = find_thread(threads, before, entry.thread);
-        if (is_garbled(threads, &sample, thread, &entry)) {
+        if (is_garbled(threads, sample, thread, &entry)) {
             host->report(host, &garbled_entries, offset, 1, left);
+            sample->is_garbled = true;
             break;
         }
         thread = thread ? thread : add_thread(host, entry.thread);
         if (!thread)
             return;
-        *end++ = take_entry(host, &sample, thread, &entry, offset);
+        *end++ = take_entry(host, sample, thread, &entry, offset);
         if (before)
             before->successor = thread;
         before = thread;
     }
     host->spool_append(threads->held, &(struct dc_key){{0}}, held,
                        (size_t)((char *)end - (char *)held));
-    threads->has_lost_entries = record->suspect || dc_cursor_ok(&in);
-    threads->previous = held->at;
 }
 
 static void finish(struct dc_host *host)
@@ -185,7 +201,7 @@ static void release(struct dc_host *host)
 {
     struct threads *threads = host->state;
     host->spool_close(threads->held);
-    free(threads->sample);
+    free(threads->part);
     dc_map_clear(&threads->by_id);
 }
 

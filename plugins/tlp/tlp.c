@@ -5,6 +5,8 @@
 #include "tlp_sample.h"
 
 enum { OPCODE_BYTES = 4, TOP_BYTE = 0xDE, MOST_LOOK_ALIKES = 8 };
+/* With one thread too many, so that the decoder can tell. */
+enum { LONGEST_SAMPLE_BYTES = DC_TLP_HEAD_BYTES + 44 * (DC_TLP_MOST_THREADS + 1) };
 
 static size_t entry_bytes_at(struct dc_bytes view)
 {
@@ -33,7 +35,7 @@ static bool is_look_alike(const struct dc_qtimer *timer, struct dc_bytes view, s
 /* Where the sample in view ends: at the next opcode, which after damage is out of step. */
 static size_t sample_end(const struct dc_qtimer *timer, struct dc_bytes view)
 {
-    size_t limit = view.length < DC_MAX_PAYLOAD ? view.length : DC_MAX_PAYLOAD;
+    size_t limit = view.length < LONGEST_SAMPLE_BYTES ? view.length : LONGEST_SAMPLE_BYTES;
     int look_alikes = 0;
     for (size_t top = OPCODE_BYTES; top < limit; top++) {
         const uint8_t *hit = memchr(view.data + top, TOP_BYTE, limit - top);
@@ -87,6 +89,20 @@ static int64_t time_of(struct dc_host *host, struct dc_bytes view)
     return DC_NO_TIME;
 }
 
+static void dispatch_in_parts(struct dc_host *host, struct dc_record record)
+{
+    size_t entry_bytes = dc_tlp_entry_bytes(record.code);
+    size_t part_bytes = (DC_MAX_PAYLOAD - DC_TLP_HEAD_BYTES) / entry_bytes * entry_bytes;
+    size_t head_bytes = DC_TLP_HEAD_BYTES - OPCODE_BYTES;
+    for (size_t left = record.length; left; left -= record.length, head_bytes = 0) {
+        record.length = left < head_bytes + part_bytes ? left : head_bytes + part_bytes;
+        host->dispatch(host, &record);
+        record.code = DC_TLP_MORE_ENTRIES;
+        record.payload += record.length;
+        record.offset += record.length + (head_bytes ? OPCODE_BYTES : 0);
+    }
+}
+
 static void take_sample(struct dc_host *host, struct dc_bytes view, size_t end)
 {
     size_t leftover = (end - DC_TLP_HEAD_BYTES) % entry_bytes_at(view);
@@ -99,9 +115,9 @@ static void take_sample(struct dc_host *host, struct dc_bytes view, size_t end)
         .length = end - leftover - OPCODE_BYTES,
         .utc_us = DC_NO_TIME,
         .time_ns = time_of(host, view),
-        .suspect = leftover || end == DC_MAX_PAYLOAD,
+        .suspect = leftover || end == LONGEST_SAMPLE_BYTES,
     };
-    host->dispatch(host, &record);
+    dispatch_in_parts(host, record);
     host->consume(host, end - leftover);
     if (leftover && ends_input)
         dc_skip_bytes(host, leftover, &dc_truncated_record);
@@ -111,6 +127,10 @@ static void read_tlp(struct dc_host *host)
 {
     for (struct dc_bytes view; (view = host->peek(host, DC_VIEW_BYTES)).length;) {
         size_t end = has_head(view) ? sample_end(host->state, view) : 0;
+        if (end == DC_VIEW_BYTES) {
+            view = host->peek(host, DC_MAX_PEEK);
+            end = has_head(view) ? sample_end(host->state, view) : 0;
+        }
         if (end >= DC_TLP_HEAD_BYTES)
             take_sample(host, view, end);
         else if (entry_bytes_at(view) && !has_head(view))

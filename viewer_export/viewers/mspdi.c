@@ -1,6 +1,5 @@
 /* project.xml, in Microsoft Project's XML: a summary task for each track, and a task for each span.
  * Its viewers count in whole minutes of a calendar, so an axis is stretched to fit. */
-#include "json.h"
 #include "row.h"
 #include "syntax.h"
 #include "text.h"

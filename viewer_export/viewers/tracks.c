@@ -2,6 +2,7 @@
 
 #include "json.h"
 #include "lanes.h"
+#include "row.h"
 #include "spool.h"
 
 #include <stdlib.h>
