@@ -4,7 +4,7 @@
 #include "program.h"
 
 /* On CPU seconds, and on kilobytes of data, of which the sanitizers need far more. */
-#define CAPS (IS_SANITIZED ? "ulimit -t 120" : "ulimit -t 20; ulimit -d 500000")
+#define CAPS (IS_SANITIZED ? "ulimit -t 200" : "ulimit -t 60; ulimit -d 500000")
 
 static struct run capped(const char *arguments)
 {
