@@ -36,7 +36,7 @@ def usual_shapes(setup: Setup) -> Iterator[Shape]:
                 generated("make_sysmon.py", "rotating", "--arch", "v68", "--samples"), "samples")
     yield Shape("TLP samples of 50 threads", 10_000,
                 generated("make_tlp.py", "--threads", "50", "--samples"), "thread_samples", 50)
-    yield Shape("TLP threads", 6_000, generated("make_tlp.py", "--samples", "20", "--threads"),
+    yield Shape("TLP threads", 2_000, generated("make_tlp.py", "--samples", "20", "--threads"),
                 "thread_samples", 20)
     stream = modem.real_stream(setup.reference)
     records = list(modem.log_records(stream))
@@ -50,7 +50,7 @@ def hostile_shapes() -> Iterator[Shape]:
     yield Shape("starts that never end", 100_000, hostile.endless_starts, "spans")
     yield Shape("levels of recursion", 100_000, hostile.deep_recursion, "spans")
     yield Shape("spans that all overlap", 10_000, hostile.overlapping_spans, "spans")
-    yield Shape("marker threads", 6_000, hostile.many_threads, "spans", 20)
+    yield Shape("marker threads", 2_000, hostile.many_threads, "spans", 20)
     for reader, fixture in SAMPLES.items():
         for kind, write in ("noise", hostile.noise_after), ("shreds", hostile.shreds_of):
             yield Shape(f"bytes of {kind} as {reader}", 10_000_000, partial(write, fixture),

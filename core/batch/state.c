@@ -4,24 +4,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #define VERSION_KEY "diagconv_state"
-
-struct dc_path dc_path(const char *format, ...)
-{
-    struct dc_path path;
-    va_list arguments;
-    va_start(arguments, format);
-    if ((size_t)vsnprintf(path.text, sizeof path.text, format, arguments) >= sizeof path.text)
-        path.text[0] = '\0';
-    va_end(arguments);
-    return path;
-}
 
 struct dc_path dc_state_path(const char *output, const char *part, const char *name)
 {

@@ -5,16 +5,12 @@
 #define DC_STATE_H
 
 #include "error.h"
+#include "path.h"
 
 #include <jansson.h>
-#include <limits.h>
 
 #define DC_STATE_NAME ".diagconv"
 enum { DC_STATE_VERSION = 1 };
-
-struct dc_path {
-    char text[PATH_MAX];
-};
 
 struct dc_state {
     const char *output;
@@ -22,8 +18,6 @@ struct dc_state {
     int lock, work_lock;
 };
 
-/* One that is too long becomes "", which names no file. */
-__attribute__((format(printf, 1, 2))) struct dc_path dc_path(const char *format, ...);
 /* Of `name` in a folder of the state, or in the state itself if `part` is ".". */
 struct dc_path dc_state_path(const char *output, const char *part, const char *name);
 

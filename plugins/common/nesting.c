@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_OPEN_SPANS = 1 << 16, FIRST_CAPACITY = 2 };
+enum { MOST_OPEN_SPANS = 1 << 16, FIRST_CAPACITY = 1 };
 
 struct open_span {
     struct dc_paired_span span;

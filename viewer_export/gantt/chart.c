@@ -3,6 +3,8 @@
 #include "spool.h"
 
 #include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 void dc_chart_open(struct dc_chart *chart, struct dc_error *error)
 {
@@ -53,10 +55,7 @@ static struct dc_chart_row *add_row(struct dc_chart *chart, struct dc_panel *pan
 /* One label falls into one bucket, so its rows in all panels are found together. */
 static struct dc_chart_row **bucket_of(struct dc_chart *chart, struct dc_cell label)
 {
-    size_t hash = 0;
-    for (size_t at = 0; at < label.length; at++)
-        hash = hash * 31 + (unsigned char)label.as.text[at];
-    return &chart->buckets[hash % DC_COUNT(chart->buckets)];
+    return &chart->buckets[XXH3_64bits(label.as.text, label.length) % DC_COUNT(chart->buckets)];
 }
 
 static struct dc_chart_row *row_for(struct dc_chart *chart, struct dc_panel *panel,
