@@ -5,9 +5,18 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { FIRST_SAMPLE_BYTES = 256 << 10, SAMPLE_GROWTH = 4 };
+enum { FIRST_SAMPLE_BYTES = 256 << 10, SAMPLE_GROWTH = 4, FULL_BID = 100 };
 
 static const struct dc_problem unread_bytes = {"unread_bytes", "the reader stopped before the end"};
+
+static int bid_of(const struct dc_session *session, const struct dc_plugin *plugin,
+                  const struct dc_sample *sample)
+{
+    session->pulse->plugin = plugin;
+    int bid = plugin && plugin->probe ? plugin->probe(sample) : 0;
+    session->pulse->plugin = NULL;
+    return bid;
+}
 
 static const struct dc_plugin *highest_bidder(const struct dc_session *session,
                                               const struct dc_sample *sample)
@@ -15,11 +24,11 @@ static const struct dc_plugin *highest_bidder(const struct dc_session *session,
     const struct dc_plugins *plugins = session->job->plugins;
     const struct dc_plugin *best = NULL;
     int best_bid = 0;
-    for (size_t index = 0; index < plugins->count; index++) {
+    if (bid_of(session, session->job->likely_reader, sample) >= FULL_BID)
+        return session->job->likely_reader;
+    for (size_t index = 0; index < plugins->count && best_bid < FULL_BID; index++) {
         const struct dc_plugin *plugin = &plugins->libraries[index].plugin;
-        session->pulse->plugin = plugin;
-        int bid = plugin->probe ? plugin->probe(sample) : 0;
-        session->pulse->plugin = NULL;
+        int bid = bid_of(session, plugin, sample);
         if (bid > best_bid) {
             best = plugin;
             best_bid = bid;

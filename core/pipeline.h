@@ -13,7 +13,8 @@
 
 struct dc_job {
     const struct dc_plugins *plugins;
-    const struct dc_plugin *reader; /* NULL: the one that bids highest */
+    const struct dc_plugin *reader;        /* NULL: the one that bids highest */
+    const struct dc_plugin *likely_reader; /* asked first, as its full bid spares the others */
     struct dc_settings settings;
     const struct dc_names *names; /* may be NULL */
     const char *encoding;         /* of the text files that plugins read */

@@ -49,11 +49,14 @@ enum dc_exit run_parser(const struct request *request)
     dc_prepare_for_failures();
     struct dc_plugins plugins = {0};
     dc_plugins_load_standard_folders(&plugins, stderr);
-    const struct dc_job job = {&plugins, .encoding = DC_DEFAULT_ENCODING, .window = DC_ALL_TIME,
-                               .limits = DC_DEFAULT_LIMITS};
+    static const char *const readers[DC_COUNT(request->inputs)] = {"sysmon", "tlp"};
+    struct dc_job job = {&plugins, .encoding = DC_DEFAULT_ENCODING, .window = DC_ALL_TIME,
+                         .limits = DC_DEFAULT_LIMITS};
     enum dc_exit status = DC_EXIT_DONE;
     for (size_t index = 0; index < DC_COUNT(request->inputs); index++) {
         const char *input = request->inputs[index];
+        const struct dc_library *reader = dc_plugins_find(&plugins, readers[index]);
+        job.likely_reader = reader ? &reader->plugin : NULL;
         if (input && parse_input(request, &job, input) != DC_EXIT_DONE)
             status = DC_EXIT_FAILED;
     }

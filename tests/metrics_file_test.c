@@ -62,6 +62,10 @@ TEST(formulas_follow_the_rules_of_arithmetic)
     assert_string_equal(value_of("-(E03 - 1.5e3) * -.5"), "-250.000000");
     assert_string_equal(value_of("line * E2F0 / (pcycles - 8 * us)"), "1.024000");
     assert_string_equal(value_of("2 * sum(E03; 2 * E04, E2F0)"), "2016.000000");
+    assert_string_equal(value_of("5 * E03 / E2F0"), "625.000000");
+    assert_string_equal(value_of("5 / (E03 / E2F0)"), "0.040000");
+    assert_string_equal(value_of("E03 * E2F0 / 5"), "1600.000000");
+    assert_string_equal(value_of("0 * E03 / E2F0"), "0.000000");
     assert_string_equal(value_of("1 / (1 / (E03 - us))"), "");
 }
 

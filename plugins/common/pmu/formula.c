@@ -20,6 +20,18 @@ static inline double combine(struct dc_step step, double left, double right)
     }
 }
 
+static double scale_of(const struct dc_formula *formula)
+{
+    const struct dc_step *steps = formula->steps;
+    int count = formula->step_count;
+    if (formula->variable_count != 2 || steps[count - 1].op != DC_DIVIDE)
+        return 0;
+    if (count == 3)
+        return 1;
+    bool is_scaled = count == 5 && steps[0].op == DC_NUMBER && steps[2].op == DC_MULTIPLY;
+    return is_scaled ? steps[0].number : 0;
+}
+
 void dc_formula_bind(struct dc_formula *formula, double line)
 {
     formula->variable_count = 0;
@@ -30,9 +42,10 @@ void dc_formula_bind(struct dc_formula *formula, double line)
             formula->variables[formula->variable_count++] =
                 (uint16_t)formula->steps[index].variable;
     }
+    formula->scale = scale_of(formula);
 }
 
-double dc_formula_evaluate(const struct dc_formula *formula, const double *variables)
+double dc_formula_run(const struct dc_formula *formula, const double *variables)
 {
     double below[DC_MAX_STEPS];
     double top = NAN;
