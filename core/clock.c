@@ -20,8 +20,7 @@ void dc_clock_init(struct dc_clock *clock, struct dc_model *model,
         .context = context,
         .era = {YEAR_2000_US, YEAR_2100_US},
         .origin_us = DC_NO_TIME,
-        .latest_us = DC_NO_TIME,
-        .believed_us = DC_NO_INTERVAL,
+        .hands = {DC_NO_TIME, DC_NO_INTERVAL},
     };
 }
 
@@ -43,16 +42,16 @@ static bool fits_between(int64_t before, int64_t stamp, int64_t after)
 static bool is_believable(const struct dc_clock *clock, size_t index)
 {
     int64_t stamp = clock->waiting[index];
-    if (is_close(stamp, clock->latest_us))
+    if (is_close(stamp, clock->hands.latest_us))
         return true;
     if (index + 1 == clock->waiting_count) {
-        bool is_only_stamp = clock->latest_us == DC_NO_TIME && clock->held_stamps == 1;
-        return is_only_stamp || fits_between(clock->latest_us, stamp, DC_NO_TIME);
+        bool is_only_stamp = clock->hands.latest_us == DC_NO_TIME && clock->held_stamps == 1;
+        return is_only_stamp || fits_between(clock->hands.latest_us, stamp, DC_NO_TIME);
     }
     for (size_t next = index + 1; next <= index + WITNESSES && next < clock->waiting_count;
          next++) {
         int64_t witness = clock->waiting[next];
-        if (is_close(stamp, witness) || fits_between(clock->latest_us, stamp, witness))
+        if (is_close(stamp, witness) || fits_between(clock->hands.latest_us, stamp, witness))
             return true;
     }
     return false;
@@ -63,7 +62,7 @@ static void pass_on(struct dc_clock *clock, struct dc_record *record, bool belie
     if (believed && clock->origin_us == DC_NO_TIME)
         clock->origin_us = record->utc_us;
     if (believed)
-        dc_clock_believe(clock, record);
+        dc_clock_believe(clock, &clock->hands, record);
     else if (record->utc_us != DC_NO_TIME)
         record->time_ns = DC_NO_TIME;
     else if (record->time_ns != DC_NO_TIME)
@@ -122,14 +121,14 @@ static bool is_settled(const struct dc_clock *clock)
     if (!count)
         return false;
     int64_t newest = clock->waiting[count - 1];
-    return count == DC_CLOCK_MAX_WAITING || is_close(newest, clock->latest_us) ||
+    return count == DC_CLOCK_MAX_WAITING || is_close(newest, clock->hands.latest_us) ||
            (count > 1 && is_close(newest, clock->waiting[count - 2]));
 }
 
 void dc_clock_take(struct dc_clock *clock, struct dc_record *record)
 {
     bool believable = dc_clock_is_in_era(clock, record->utc_us);
-    bool surprises = believable ? !is_close(record->utc_us, clock->latest_us)
+    bool surprises = believable ? !is_close(record->utc_us, clock->hands.latest_us)
                                 : record->utc_us != DC_NO_TIME && clock->origin_us == DC_NO_TIME;
     if (!clock->held && !surprises) {
         pass_on(clock, record, believable);
@@ -165,7 +164,7 @@ void dc_clock_finish(struct dc_clock *clock)
     if (clock->held && !will_find_origin(clock))
         start_over_with_unset_time(clock);
     release(clock);
-    struct dc_interval believed = clock->model->utc_us = clock->believed_us;
+    struct dc_interval believed = clock->model->utc_us = clock->hands.believed_us;
     if (believed.first <= believed.last) {
         dc_interval_cover(&clock->model->time_ns, (believed.first - clock->origin_us) * 1000);
         dc_interval_cover(&clock->model->time_ns, (believed.last - clock->origin_us) * 1000);

@@ -11,6 +11,12 @@
 #define DC_MINUTE_US 60000000
 enum { DC_CLOCK_MAX_WAITING = 64 };
 
+/* What each believed stamp moves. */
+struct dc_clock_hands {
+    int64_t latest_us; /* or DC_NO_TIME */
+    struct dc_interval believed_us;
+};
+
 struct dc_clock {
     struct dc_model *model;
     void (*deliver)(void *context, const struct dc_record *);
@@ -18,8 +24,7 @@ struct dc_clock {
 
     struct dc_interval era; /* stamps outside it are never believed */
     int64_t origin_us;      /* the first believed stamp, or DC_NO_TIME */
-    int64_t latest_us;      /* the last believed stamp, or DC_NO_TIME */
-    struct dc_interval believed_us;
+    struct dc_clock_hands hands;
 
     struct dc_spool *held; /* NULL while no record waits */
     size_t held_stamps;
@@ -38,23 +43,25 @@ static inline bool dc_clock_is_in_era(const struct dc_clock *clock, int64_t stam
     return stamp >= clock->era.first && stamp <= clock->era.last;
 }
 
-static inline void dc_clock_believe(struct dc_clock *clock, struct dc_record *record)
+static inline void dc_clock_believe(const struct dc_clock *clock, struct dc_clock_hands *hands,
+                                    struct dc_record *record)
 {
-    clock->latest_us = record->utc_us;
+    hands->latest_us = record->utc_us;
     record->time_ns = (record->utc_us - clock->origin_us) * 1000;
-    dc_interval_cover(&clock->believed_us, record->utc_us);
+    dc_interval_cover(&hands->believed_us, record->utc_us);
 }
 
 /* The quick way for the usual record. If true, it has its time, and is the caller's to deliver
  * in place of dc_clock_take. */
-static inline bool dc_clock_lets_pass(struct dc_clock *clock, struct dc_record *record)
+static inline bool dc_clock_lets_pass(const struct dc_clock *clock, struct dc_clock_hands *hands,
+                                      struct dc_record *record)
 {
     if (clock->held)
         return false;
-    uint64_t step = (uint64_t)record->utc_us - (uint64_t)clock->latest_us;
+    uint64_t step = (uint64_t)record->utc_us - (uint64_t)hands->latest_us;
     if (step + DC_MINUTE_US > 2 * DC_MINUTE_US || !dc_clock_is_in_era(clock, record->utc_us))
         return record->utc_us == DC_NO_TIME && record->time_ns == DC_NO_TIME;
-    dc_clock_believe(clock, record);
+    dc_clock_believe(clock, hands, record);
     return true;
 }
 

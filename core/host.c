@@ -70,34 +70,45 @@ static uint64_t offset(struct dc_host *host)
     return session_of(host)->input->offset;
 }
 
-__attribute__((always_inline)) static inline void deliver(void *context,
-                                                          const struct dc_record *record)
+__attribute__((always_inline)) static inline void
+deliver_all(struct dc_session *session, const struct dc_record *records, size_t count)
 {
-    struct dc_session *session = context;
-    const struct dc_instance *served = NULL;
     volatile struct dc_pulse *pulse = session->pulse;
     const struct dc_plugin *reader = pulse->plugin;
-    const uint32_t code = record->code;
-    session->current = record;
-    pulse->offset = record->offset;
-    count_product(session);
-    for (size_t index = 0; index < session->claim_count; index++) {
-        const struct dc_claim *claim = &session->claims[index];
-        if (code - claim->first > claim->width || claim->decoder == served ||
-            session->model->error.failed)
-            continue;
-        served = claim->decoder; /* whose claims may overlap */
-        pulse->plugin = served->plugin;
-        served->plugin->decode(&claim->decoder->host, record);
+    const bool *has_failed = &session->model->error.failed;
+    for (const struct dc_record *record = records; record < records + count; record++) {
+        const struct dc_instance *served = NULL;
+        session->current = record;
+        pulse->offset = record->offset;
+        for (size_t index = 0; index < session->claim_count; index++) {
+            const struct dc_claim *claim = &session->claims[index];
+            if (record->code - claim->first > claim->width || claim->decoder == served ||
+                *has_failed)
+                continue;
+            served = claim->decoder; /* whose claims may overlap */
+            pulse->plugin = served->plugin;
+            served->plugin->decode(&claim->decoder->host, record);
+        }
     }
+    count_product(session);
     pulse->plugin = reader;
     session->current = NULL;
 }
 
+__attribute__((always_inline)) static inline void deliver(void *session,
+                                                          const struct dc_record *record)
+{
+    deliver_all(session, record, 1);
+}
+
+static inline bool is_whole(const struct dc_record *record)
+{
+    return record->size >= FIRST_RECORD_SIZE && record->length <= DC_MAX_PAYLOAD;
+}
+
 static inline bool may_dispatch(struct dc_host *host, const struct dc_record *record)
 {
-    bool is_right = instance_of(host)->plugin->read && record->size >= FIRST_RECORD_SIZE &&
-                    record->length <= DC_MAX_PAYLOAD;
+    bool is_right = instance_of(host)->plugin->read && is_whole(record);
     if (!is_right)
         fail(host, "only a reader may dispatch, with the record's size set, up to DC_MAX_PAYLOAD");
     return is_right;
@@ -107,7 +118,7 @@ __attribute__((always_inline)) static inline void take_record(struct dc_session 
                                                               struct dc_record *record)
 {
     session->records++;
-    if (dc_clock_lets_pass(&session->clock, record))
+    if (dc_clock_lets_pass(&session->clock, &session->clock.hands, record))
         deliver(session, record);
     else
         dc_clock_take(&session->clock, record);
@@ -130,7 +141,17 @@ static void dispatch_all(struct dc_host *host, struct dc_record *records, size_t
     /* Records grow from version to version, and then those of this reader may be shorter. */
     _Static_assert(sizeof *records - FIRST_RECORD_SIZE < sizeof(void *), "step by records->size");
     struct dc_session *session = session_of(host);
-    for (size_t index = 0; index < count && may_dispatch(host, &records[index]); index++)
+    /* The clock goes ahead, in a copy that can stay in registers. */
+    struct dc_clock_hands hands = session->clock.hands;
+    size_t timed = 0;
+    while (timed < count && is_whole(&records[timed]) &&
+           dc_clock_lets_pass(&session->clock, &hands, &records[timed]))
+        timed++;
+    session->clock.hands = hands;
+    session->records += timed;
+    if (timed && may_dispatch(host, records))
+        deliver_all(session, records, timed);
+    for (size_t index = timed; index < count && may_dispatch(host, &records[index]); index++)
         take_record(session, &records[index]);
 }
 

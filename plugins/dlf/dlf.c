@@ -4,7 +4,7 @@
 #include "probe.h"
 #include "resync.h"
 
-enum { WINDOW_BYTES = FRAMING_LOOK_AHEAD + (128 << 10) };
+enum { WINDOW_BYTES = FRAMING_LOOK_AHEAD + (128 << 10), PLAIN_WINDOW_BYTES = 32 << 10 };
 
 static const struct dc_problem leading_record = {"leading_record",
                                                  "the first record is not a log packet"};
@@ -72,6 +72,20 @@ static void read_window(struct dc_host *host, struct framer *framer)
     skip(&dlf->gap, framer, end, framer->at, window_offset);
 }
 
+/* These need no look-ahead, so their bytes are still in the cache from being read. */
+static void read_plain_runs(struct dc_host *host, struct history *history, struct plain_run *run)
+{
+    do {
+        struct dc_bytes window = host->peek(host, PLAIN_WINDOW_BYTES);
+        if (window.length < PLAIN_WINDOW_BYTES)
+            return;
+        struct framer framer = {window.data, window.length, .in_step = true, .history = history};
+        find_plain_run(run, &framer, window.length, host->offset(host));
+        host->dispatch_all(host, run->records, run->count);
+        host->consume(host, framer.at);
+    } while (run->count);
+}
+
 static void read_dlf(struct dc_host *host)
 {
     struct dlf *dlf = host->state;
@@ -86,6 +100,8 @@ static void read_dlf(struct dc_host *host)
         framer.at = 0;
         read_window(host, &framer);
         host->consume(host, framer.at);
+        if (framer.in_step)
+            read_plain_runs(host, &dlf->history, &dlf->run);
     }
     close_gap(host, &dlf->gap, true);
 }
