@@ -216,6 +216,8 @@ TEST(nesting_of_containers_is_limited)
 
 TEST(members_are_limited)
 {
+    if (IS_SANITIZED)
+        skip(); /* too slow there */
     output_of("touch a && tar cf - a | head -c 512 >x && for round in $(seq 10); do cat x x >y && "
               "mv y x; done && zstd -q x && yes x.zst | head -n 980 | xargs cat >many");
     assert_refused(capped("info many/absent"), 1, "limit of 1000000 members");
