@@ -2,9 +2,9 @@
 #include <diagconv/plugin.h>
 #include <stdio.h>
 
-enum { TABLES, COLUMNS, PROBLEMS, TRACKS, MOST_NAMES = 2000 };
+enum { NOTHING, TABLES, COLUMNS, PROBLEMS, TRACKS, MOST_NAMES = 2000 };
 #ifndef WANTS
-#define WANTS TRACKS
+#define WANTS NOTHING
 #endif
 
 static char names[MOST_NAMES][8];
