@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("--only", choices=BENCHMARKS)
     parser.add_argument("--programs", type=Path, required=True)
     parser.add_argument("--reference", type=Path, default=Path("../shared"))
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=11)
     options = parser.parse_args()
     if not (options.reference / "tools").is_dir():
         parser.error(f"the reference generators and logs are not in {options.reference}")

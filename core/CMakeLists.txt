@@ -4,8 +4,8 @@ target_include_directories(dc_plugin_header INTERFACE include)
 add_subdirectory(model)
 
 add_library(dc_core STATIC
-    clock.c crew.c digest.c folder.c host.c input.c library.c loader.c manifest.c messages.c
-    one_log.c options.c path.c pipeline.c staging.c task.c worker.c
+    clock.c crew.c digest.c dispatch.c folder.c host.c input.c library.c loader.c manifest.c
+    messages.c one_log.c options.c path.c pipeline.c staging.c task.c worker.c
     batch/batch.c batch/conversion.c batch/events.c batch/events_sink.c batch/finder.c batch/index.c
     batch/progress.c batch/recipe.c batch/record.c batch/roots.c batch/schedule.c batch/shards.c
     batch/state.c batch/work.c

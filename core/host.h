@@ -16,6 +16,12 @@ struct dc_instance {
 struct dc_claim {
     uint32_t first, width;
     struct dc_instance *decoder;
+    struct dc_table *table; /* of a claim that only counts */
+};
+
+struct dc_claims {
+    struct dc_claim *list;
+    size_t count, capacity;
 };
 
 struct dc_session {
@@ -25,13 +31,35 @@ struct dc_session {
     volatile struct dc_pulse *pulse; /* the job's, or else: */
     struct dc_pulse unwatched;
     struct dc_clock clock;
-    struct dc_claim *claims;
-    size_t claim_count, claim_capacity;
+    struct dc_claims decoding, counting;
     bool has_claimed;                /* if only an empty range */
     const struct dc_record *current; /* while a decoder has it */
     uint64_t records;
     uint64_t products, most_products; /* records delivered and rows emitted */
 };
+
+static inline struct dc_instance *dc_instance_of(struct dc_host *host)
+{
+    return (struct dc_instance *)host;
+}
+
+static inline struct dc_session *dc_session_of(struct dc_host *host)
+{
+    return dc_instance_of(host)->session;
+}
+
+static inline struct dc_error *dc_error_of(struct dc_host *host)
+{
+    return &dc_session_of(host)->model->error;
+}
+
+static inline void dc_count_product(struct dc_session *session)
+{
+    session->pulse->steps += session->products++ < session->most_products;
+}
+
+/* Names the plugin, and the offset of its work. */
+__attribute__((cold)) void dc_host_fail(struct dc_host *host, const char *cause);
 
 void dc_session_open(struct dc_session *session, const struct dc_job *job, struct dc_input *input,
                      struct dc_model *model);

@@ -41,12 +41,9 @@ void dc_worker_watch(struct dc_worker *worker, struct dc_limits limits, double e
     if (worker->has_ended || worker->overstep)
         return;
     bool is_idle = (pulse.plugin || pulse.is_unpacking) && pulse.steps == worker->steps_seen &&
-                   pulse.offset <= worker->furthest_offset && !pulse.is_waiting &&
-                   !worker->is_paused && !output_is_blocked();
+                   !pulse.is_waiting && !worker->is_paused && !output_is_blocked();
     worker->idle_s = is_idle ? worker->idle_s + elapsed_s : 0;
     worker->steps_seen = pulse.steps;
-    if (pulse.offset > worker->furthest_offset)
-        worker->furthest_offset = pulse.offset;
     if (limits.hang_s && worker->idle_s >= (double)limits.hang_s)
         worker->overstep = DC_HUNG;
     if (limits.memory_mb && resident_megabytes(worker->pid) > limits.memory_mb)

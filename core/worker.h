@@ -16,7 +16,7 @@ struct dc_worker {
     void *context;
     bool is_paused; /* it waits for a message, which is no hang */
 
-    uint64_t steps_seen, furthest_offset;
+    uint64_t steps_seen;
     double idle_s;
     enum { DC_WITHIN_LIMITS, DC_HUNG, DC_GREEDY } overstep;
     bool has_ended;

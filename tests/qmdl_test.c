@@ -170,6 +170,18 @@ TEST(message_cut_short_is_reported)
     assert_contains(problems_of(stream_of(message_head(0x79, 3))), "malformed_message:1@");
 }
 
+TEST(info_counts_the_rows_that_tables_would_have)
+{
+    const char *counts = "--json | tr -d ' \\n' | grep -o '\"rows\":[0-9]*' | head -n 3 | xargs";
+    assert_string_equal(output_of("diagconv info '%s' %s", FIXTURE("modem.qmdl"), counts),
+                        "rows:80 rows:8 rows:8\n");
+    write_file("long.dlf", plain_records(100000));
+    assert_string_equal(output_of("diagconv info long.dlf %s", counts),
+                        "rows:100000 rows:0 rows:0\n");
+    assert_string_equal(output_of("diagconv info long.dlf --window 10:19 %s", counts),
+                        "rows:10 rows:0 rows:0\n");
+}
+
 RUN_TESTS(CASE(stream_holds_the_same_packets_as_its_dlf), CASE(markers_decode_alike_from_a_stream),
           CASE(wrapped_packet_may_hold_several_records), CASE(qmdl2_header_is_no_damage),
           CASE(replies_and_empty_frames_are_no_damage), CASE(window_reaches_the_count_of_commands),
@@ -177,4 +189,5 @@ RUN_TESTS(CASE(stream_holds_the_same_packets_as_its_dlf), CASE(markers_decode_al
           CASE(short_time_is_completed_from_the_event_before),
           CASE(text_message_gives_all_its_fields), CASE(integers_are_formatted_as_printf_does),
           CASE(format_from_the_log_cannot_reach_memory),
-          CASE(hashed_messages_give_hash_and_arguments), CASE(message_cut_short_is_reported))
+          CASE(hashed_messages_give_hash_and_arguments), CASE(message_cut_short_is_reported),
+          CASE(info_counts_the_rows_that_tables_would_have))

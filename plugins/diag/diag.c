@@ -55,37 +55,31 @@ static const struct dc_schema message_schema = DC_SCHEMA("messages", DC_EVENTS, 
 static const struct dc_problem malformed_message = {"malformed_message",
                                                     "a message is shorter than its fields"};
 
-struct listing {
-    struct dc_table *table;
-    bool needs_cells;
-    uint64_t counted_rows; /* while it needs none */
-};
-
 struct diag {
-    struct listing logs, events, messages;
+    struct dc_table *logs, *events, *messages;
     struct commands commands;
     struct message_text text, arguments;
 };
 
-static struct listing listing_of(struct dc_host *host, const struct dc_schema *schema)
+/* With a window, the counts of commands need the time of every record. */
+static void claim_for(struct dc_host *host, struct dc_table *table, uint32_t first, uint32_t last)
 {
-    struct dc_table *table = host->declare(host, schema);
-    return (struct listing){table, host->needs_cells(host, table)};
-}
-
-static bool is_only_counted(struct listing *listing)
-{
-    listing->counted_rows += !listing->needs_cells;
-    return !listing->needs_cells;
+    bool has_window = host->window_start_ns != INT64_MIN || host->window_end_ns != INT64_MAX;
+    if (has_window || host->needs_cells(host, table))
+        host->claim(host, first, last);
+    else
+        host->count_records(host, table, first, last);
 }
 
 static void start(struct dc_host *host)
 {
     struct diag *diag = host->state;
-    diag->logs = listing_of(host, &log_schema);
-    diag->events = listing_of(host, &event_schema);
-    diag->messages = listing_of(host, &message_schema);
-    host->claim(host, 0, DC_DIAG_PACKET + UINT8_MAX);
+    diag->logs = host->declare(host, &log_schema);
+    diag->events = host->declare(host, &event_schema);
+    diag->messages = host->declare(host, &message_schema);
+    claim_for(host, diag->logs, 0, DC_DIAG_EVENT - 1);
+    claim_for(host, diag->events, DC_DIAG_EVENT, DC_DIAG_PACKET - 1);
+    host->claim(host, DC_DIAG_PACKET, DC_DIAG_PACKET + UINT8_MAX);
 }
 
 static struct dc_cell subscription_of(const struct dc_record *record)
@@ -106,7 +100,7 @@ APART static void decode_log(struct dc_host *host, struct diag *diag,
         dc_time(record->time_ns),
         subscription_of(record),
     };
-    host->emit(host, diag->logs.table, row);
+    host->emit(host, diag->logs, row);
 }
 
 APART static void decode_event(struct dc_host *host, struct diag *diag,
@@ -123,7 +117,7 @@ APART static void decode_event(struct dc_host *host, struct diag *diag,
         dc_time(record->time_ns),
         subscription_of(record),
     };
-    host->emit(host, diag->events.table, row);
+    host->emit(host, diag->events, row);
 }
 
 static const char *kind_of(uint8_t command)
@@ -143,8 +137,10 @@ APART static void decode_message(struct dc_host *host, struct diag *diag,
         host->report(host, &malformed_message, record->offset, 1, record->length + 1);
         return;
     }
-    if (is_only_counted(&diag->messages))
+    if (!host->needs_cells(host, diag->messages)) {
+        host->count_rows(host, diag->messages, 1);
         return;
+    }
     if (message.format)
         format_message(&diag->text, &message);
     format_arguments(&diag->arguments, &message);
@@ -165,31 +161,24 @@ APART static void decode_message(struct dc_host *host, struct diag *diag,
         dc_time(record->time_ns),
         subscription_of(record),
     };
-    host->emit(host, diag->messages.table, row);
+    host->emit(host, diag->messages, row);
 }
 
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
     struct diag *diag = host->state;
     count_command(&diag->commands, host, record);
-    if (record->code < DC_DIAG_EVENT) {
-        if (!is_only_counted(&diag->logs))
-            decode_log(host, diag, record);
-    } else if (record->code < DC_DIAG_PACKET) {
-        if (!is_only_counted(&diag->events))
-            decode_event(host, diag, record);
-    } else if (dc_is_message((uint8_t)(record->code - DC_DIAG_PACKET))) {
+    if (record->code < DC_DIAG_EVENT)
+        decode_log(host, diag, record);
+    else if (record->code < DC_DIAG_PACKET)
+        decode_event(host, diag, record);
+    else if (dc_is_message((uint8_t)(record->code - DC_DIAG_PACKET)))
         decode_message(host, diag, record);
-    }
 }
 
 static void finish(struct dc_host *host)
 {
-    const struct diag *diag = host->state;
-    const struct listing *listings[] = {&diag->logs, &diag->events, &diag->messages};
-    for (size_t index = 0; index < DC_COUNT(listings); index++)
-        host->count_rows(host, listings[index]->table, listings[index]->counted_rows);
-    emit_command_counts(host, &diag->commands);
+    emit_command_counts(host, &((const struct diag *)host->state)->commands);
 }
 
 DC_PLUGIN(.name = "diag", .version = DC_VERSION,

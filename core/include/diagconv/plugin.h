@@ -246,10 +246,12 @@ struct dc_host {
 
     /* The rest is for speed, and never needed. This dispatches each, and may change them. */
     void (*dispatch_all)(struct dc_host *, struct dc_record *records, size_t count);
-    /* Where only the number of a table's rows matters, as for `info`
-     * with no --window, `count_rows` can take the place of that many calls of `emit`. */
+    /* Where only the number of a table's rows matters, as for `info` with no --window,
+     * `count_rows` can take the place of that many calls of `emit`, and `count_records` that of a
+     * claim whose records would each be one row. */
     bool (*needs_cells)(struct dc_host *, const struct dc_table *);
     void (*count_rows)(struct dc_host *, struct dc_table *, uint64_t count);
+    void (*count_records)(struct dc_host *, struct dc_table *, uint32_t first, uint32_t last);
 };
 
 /* ---- What a plugin offers ---- */
