@@ -50,6 +50,11 @@ static void take_error(void *document, const xmlError *error)
 }
 #define ERROR_HANDLER ((xmlStructuredErrorFunc)take_error)
 
+static void take_parser_error(void *parser, const xmlError *error)
+{
+    take_error(((xmlParserCtxt *)parser)->_private, error);
+}
+
 /* Before any declaration in it is read, so no entity is ever defined, loaded or expanded. */
 static void refuse_doctype(void *context, const xmlChar *name, const xmlChar *public_id,
                            const xmlChar *system_id)
@@ -66,6 +71,7 @@ static void parse(struct document *document, const char *bytes, size_t length)
     if (!parser)
         return;
     parser->_private = document;
+    parser->sax->serror = (xmlStructuredErrorFunc)take_parser_error;
     parser->sax->internalSubset = refuse_doctype;
     document->xml = xmlCtxtReadMemory(parser, bytes, (int)length, NULL, NULL,
                                       XML_PARSE_NONET | XML_PARSE_BIG_LINES);
@@ -96,6 +102,8 @@ static void validate(struct document *document)
         xmlSchemaNewMemParserCtxt((const char *)schema_text, sizeof schema_text - 1);
     xmlSchema *schema = xmlSchemaParse(parser);
     xmlSchemaValidCtxt *validator = schema ? xmlSchemaNewValidCtxt(schema) : NULL;
+    if (validator)
+        xmlSchemaSetValidStructuredErrors(validator, ERROR_HANDLER, document);
     if (!validator || xmlSchemaValidateDoc(validator, document->xml) != 0)
         refuse(document, NULL, "it is not valid by layout.xsd");
     xmlSchemaFreeValidCtxt(validator);

@@ -97,6 +97,11 @@ test("names stay text", async () => {
     "&lt;/script&gt;&lt;img src=x onerror=alert(1)&gt;&quot;a&#10;#b 0 50");
 });
 
+test("names that Paje can only spell alike keep their spans", () => {
+  const log = save("alike.dlf", markerLog([[1, 1, 0], [1, 2, 50], [2, 1, 60], [2, 2, 100]], { 1: "a\"", 2: "a'" }));
+  assert.deepEqual(pajeSpans(convert(log, "trace.paje", "--to", "paje")), ["a' 0 50", "a' 60 40"]);
+});
+
 test("a log with no spans gives files that readers take", async () => {
   assert.deepEqual(pajeSpans(convert(fixture("modem.dlf"), "trace.paje", "--to", "paje")), []);
   assert.deepEqual(plannerTasks(convert(fixture("modem.dlf"), "project.xml", "--to", "mspdi")), []);
