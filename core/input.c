@@ -6,9 +6,8 @@ enum { READ_BYTES = 128 << 10, BUFFER_BYTES = DC_MAX_PEEK + READ_BYTES };
 
 void dc_input_open(struct dc_input *input, dc_source *read, void *context)
 {
-    *input = (struct dc_input){read, context, .buffer = malloc(BUFFER_BYTES)};
-    if (!input->buffer)
-        dc_fail(&input->error, "out of memory");
+    *input = (struct dc_input){read, context};
+    input->buffer = dc_allocated(&input->error, malloc(BUFFER_BYTES));
 }
 
 static void fill(struct dc_input *input, size_t length)

@@ -109,7 +109,7 @@ void dc_plugins_load_standard_folders(struct dc_plugins *plugins, FILE *warnings
     char *rest = folders;
     if (!folders)
         dc_end_for_lack_of_memory();
-    for (const char *folder; rest && (folder = strsep(&rest, ":"));) {
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
         if (folder[0])
             load_if_present(plugins, folder, "", warnings);
     }

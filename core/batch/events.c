@@ -47,25 +47,20 @@ static size_t stored_size(const struct event *event)
     return offsetof(struct event, name) + strlen(event->name) + 1;
 }
 
-static uint64_t number_in(const json_t *line, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(line, key));
-}
-
 static void spool_event(struct dc_spool *by_name, const json_t *line, const struct dc_indexed *log)
 {
     static const char *const keys[MEASURES][2] = {{"total_packets", "max_packets"},
                                                   {"total_cycles", "max_cycles"},
                                                   {"total_time_s", "max_time_s"}};
-    struct event event = {number_in(line, "event_id"),    1,
-                          number_in(line, "count"),       number_in(line, "with_packets"),
-                          number_in(line, "min_packets"), log};
+    struct event event = {dc_count_in(line, "event_id"),    1,
+                          dc_count_in(line, "count"),       dc_count_in(line, "with_packets"),
+                          dc_count_in(line, "min_packets"), log};
     for (int measure = 0; measure < MEASURES; measure++) {
         const char *const *key = keys[measure];
         if (json_object_get(line, key[1]))
             event.of[measure] =
-                (struct figure){true, !json_object_get(line, key[0]), number_in(line, key[0]),
-                                number_in(line, key[1]), log};
+                (struct figure){true, !json_object_get(line, key[0]), dc_count_in(line, key[0]),
+                                dc_count_in(line, key[1]), log};
     }
     const char *name = dc_text_in(line, "event");
     struct dc_hash hash = dc_hash_of(name, strlen(name));

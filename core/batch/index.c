@@ -80,11 +80,6 @@ static void list_logs(struct logs *logs, struct dc_error *error, const char *out
         qsort(logs->entries, logs->count, sizeof *logs->entries, compare_folders);
 }
 
-static uint64_t count_in(const json_t *object, const char *key)
-{
-    return (uint64_t)json_integer_value(json_object_get(object, key));
-}
-
 static uint64_t rows_in(const json_t *manifest)
 {
     uint64_t rows = 0;
@@ -92,7 +87,7 @@ static uint64_t rows_in(const json_t *manifest)
     json_t *table = NULL;
     json_object_foreach(json_object_get(manifest, "tables"), name, table)
     {
-        rows += count_in(table, "rows");
+        rows += dc_count_in(table, "rows");
     }
     return rows;
 }
@@ -105,9 +100,9 @@ static uint64_t problems_in(const json_t *manifest, struct dc_path *note)
     for (size_t index = 0; index < json_array_size(problems); index++) {
         const json_t *problem = json_array_get(problems, index);
         size_t used = strlen(note->text);
-        total += count_in(problem, "count");
+        total += dc_count_in(problem, "count");
         snprintf(note->text + used, sizeof note->text - used, "%s%s: %llu", used ? ", " : "",
-                 dc_text_in(problem, "kind"), (unsigned long long)count_in(problem, "count"));
+                 dc_text_in(problem, "kind"), (unsigned long long)dc_count_in(problem, "count"));
     }
     return total;
 }
@@ -126,7 +121,7 @@ static void emit_input(struct dc_model *model, struct dc_table *table,
         dc_text(dc_text_in(time, "first_utc")),
         dc_text(dc_text_in(time, "last_utc")),
         dc_real_if(json_is_object(time), json_number_value(json_object_get(time, "duration_s"))),
-        dc_uint_if(entry->has_output, count_in(manifest, "bytes")),
+        dc_uint_if(entry->has_output, dc_count_in(manifest, "bytes")),
         dc_uint_if(entry->has_output, rows_in(manifest)),
         dc_uint_if(entry->has_output, problems),
         dc_text(note.text),

@@ -98,7 +98,7 @@ void dc_state_close(struct dc_state *state)
 json_t *dc_state_load(const char *output, const char *part, const char *name)
 {
     json_t *object = json_load_file(dc_state_path(output, part, name).text, 0, NULL);
-    if (json_integer_value(json_object_get(object, VERSION_KEY)) == DC_STATE_VERSION)
+    if (dc_count_in(object, VERSION_KEY) == DC_STATE_VERSION)
         return object;
     json_decref(object);
     return NULL;
@@ -129,4 +129,9 @@ const char *dc_text_in(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+uint64_t dc_count_in(const json_t *object, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(object, key));
 }

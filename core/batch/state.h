@@ -8,6 +8,7 @@
 #include "path.h"
 
 #include <jansson.h>
+#include <stdint.h>
 
 #define DC_STATE_NAME ".diagconv"
 enum { DC_STATE_VERSION = 1 };
@@ -38,5 +39,7 @@ void dc_state_remove(const struct dc_state *state, const char *part, const char 
 
 /* "" if the object has no such text. */
 const char *dc_text_in(const json_t *object, const char *key);
+/* 0 if it has no such number. */
+uint64_t dc_count_in(const json_t *object, const char *key);
 
 #endif

@@ -53,9 +53,14 @@ void dc_stretch_end(struct dc_stretch *stretch, const struct dc_activity *activi
     stretch->samples = 0;
 }
 
+bool dc_has_window(const struct dc_host *host)
+{
+    return host->window_start_ns != INT64_MIN || host->window_end_ns != INT64_MAX;
+}
+
 bool dc_is_in_window(const struct dc_host *host, int64_t start_ns, int64_t end_ns)
 {
     if (start_ns == DC_NO_TIME)
-        return host->window_start_ns == INT64_MIN && host->window_end_ns == INT64_MAX;
+        return !dc_has_window(host);
     return start_ns <= host->window_end_ns && end_ns >= host->window_start_ns;
 }

@@ -31,5 +31,6 @@ void dc_stretch_end(struct dc_stretch *stretch, const struct dc_activity *activi
 
 /* Whether --window keeps a row of this time. */
 bool dc_is_in_window(const struct dc_host *host, int64_t start_ns, int64_t end_ns);
+bool dc_has_window(const struct dc_host *host);
 
 #endif

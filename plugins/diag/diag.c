@@ -1,4 +1,5 @@
 /* Lists a DIAG log's packets, events and messages. */
+#include "activity.h"
 #include "commands.h"
 #include "diag_log.h"
 #include "log_codes.h"
@@ -64,8 +65,7 @@ struct diag {
 /* With a window, the counts of commands need the time of every record. */
 static void claim_for(struct dc_host *host, struct dc_table *table, uint32_t first, uint32_t last)
 {
-    bool has_window = host->window_start_ns != INT64_MIN || host->window_end_ns != INT64_MAX;
-    if (has_window || host->needs_cells(host, table))
+    if (dc_has_window(host) || host->needs_cells(host, table))
         host->claim(host, first, last);
     else
         host->count_records(host, table, first, last);

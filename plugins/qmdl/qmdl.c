@@ -3,6 +3,7 @@
 #include "diag_packet.h"
 #include "hdlc.h"
 #include "packets.h"
+#include "resync.h"
 
 /* A wrapped log record of the greatest length, with every byte escaped, is half of this. */
 enum { MAX_FRAME_BYTES = 256 << 10 };
@@ -166,7 +167,7 @@ static size_t take_frames(struct dc_host *host, struct dc_bytes window, bool at_
         return at;
     /* No frame ends in the whole window. Its second half may yet hold the start of a sound one. */
     size_t half = window.length / 2;
-    qmdl->overlong_has_data |= leading_zeros(window.data, half) < half;
+    qmdl->overlong_has_data |= !dc_are_zeros(window.data, half);
     qmdl->overlong_bytes += half;
     return half;
 }

@@ -214,7 +214,7 @@ static struct notes notes_on(const struct dc_chart *chart, struct dc_interval wi
 {
     struct notes notes = {0};
     const size_t size = sizeof *notes.lines;
-    if (window.first != INT64_MIN || window.last != INT64_MAX)
+    if (!dc_is_all_time(window))
         note_window(notes.lines[notes.count++], size, window);
     if (!chart->drawn && !chart->left_out)
         snprintf(notes.lines[notes.count++], size,
