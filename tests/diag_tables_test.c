@@ -66,11 +66,12 @@ TEST(message_that_qxdm_stored_as_a_record_is_noted_as_not_decoded)
 TEST(log_with_no_findings_has_an_empty_table_of_them)
 {
     write_file("log", three_records());
-    assert_string_equal(output_of("diagconv table log findings"), "finding,evidence\n");
+    assert_string_equal(output_of("diagconv table log findings"),
+                        "finding,evidence,severity,count,start_s,duration_s\n");
     assert_string_equal(output_of("diagconv table '%s' findings", FIXTURE("jobs.dlf")),
-                        "finding,evidence\n");
+                        "finding,evidence,severity,count,start_s,duration_s\n");
     assert_string_equal(output_of("diagconv table '%s' findings", FIXTURE("workload.dlf")),
-                        "finding,evidence\n");
+                        "finding,evidence,severity,count,start_s,duration_s\n");
 }
 
 TEST(table_of_a_user_keeps_the_name_findings)

@@ -184,7 +184,8 @@ TEST(findings_come_with_their_evidence)
                         "One thread ran alone in 95% of the active cycles.");
     write_file("log",
                capture_of(0x68, CDSP, SAMPLE(0, 1, 400000, {0x03, 0xE9, 0x3B}, {100000, 9, 9})));
-    assert_string_equal(output_of("diagconv table log findings"), "finding,evidence\n");
+    assert_string_equal(output_of("diagconv table log findings"),
+                        "finding,evidence,severity,count,start_s,duration_s\n");
 }
 
 TEST(window_reaches_the_summaries)

@@ -95,13 +95,15 @@ static void tell_returns(struct cell_stays *stays)
     }
     const struct cell sim_alone = {.subscription = worst.first.home.subscription};
     if (total)
-        dc_emit_finding(host, "The phone changed quickly back and forth between two cells",
-                        "Returns to a cell within %" PRIu64 " s of leaving it: %" PRIu64
-                        ". The most were "
-                        "between %s and %s: %" PRIu64 ", the first %s.",
-                        quick_return_s(host), total, cell_phrase(worst.first.home).text,
-                        cell_phrase(worst.first.other).text, worst.count,
-                        place_phrase(worst.first.at, sim_alone).text);
+        dc_emit_finding(
+            host,
+            (struct dc_finding){"The phone changed quickly back and forth between two cells",
+                                DC_FINDING_WARNING, total},
+            "Returns to a cell within %" PRIu64 " s of leaving it: %" PRIu64 ". The most were "
+            "between %s and %s: %" PRIu64 ", the first %s.",
+            quick_return_s(host), total, cell_phrase(worst.first.home).text,
+            cell_phrase(worst.first.other).text, worst.count,
+            place_phrase(worst.first.at, sim_alone).text);
 }
 
 /* ---- The summary ---- */

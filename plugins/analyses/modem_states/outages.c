@@ -35,10 +35,12 @@ void end_outage(struct dc_host *host, struct outages *self, struct moment now)
 void emit_outages(struct dc_host *host, const struct outages *self)
 {
     if (self->count)
-        dc_emit_finding(host, "The phone lost its LTE cell, and the log shows no other",
-                        "That lasted %" PRIu64 " s or more %s, for %.0f s in all. The longest "
-                        "time began %s, and lasted %.0f s.",
-                        shortest_told_s(host), times_phrase(self->count).text, self->total_s,
-                        place_phrase(self->longest.start, self->longest.lost).text,
-                        self->longest.length_s);
+        dc_emit_finding(
+            host,
+            (struct dc_finding){"The phone lost its LTE cell, and the log shows no other",
+                                DC_FINDING_FAILURE, self->count},
+            "That lasted %" PRIu64 " s or more %s, for %.0f s in all. The longest "
+            "time began %s, and lasted %.0f s.",
+            shortest_told_s(host), times_phrase(self->count).text, self->total_s,
+            place_phrase(self->longest.start, self->longest.lost).text, self->longest.length_s);
 }

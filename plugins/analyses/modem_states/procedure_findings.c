@@ -13,6 +13,11 @@ static struct phrase first_place(const struct occurrences *occurrences)
     return place_phrase(first_moment_of(&occurrences->first), cell);
 }
 
+static struct dc_cell first_start(const struct occurrences *occurrences)
+{
+    return dc_time(first_moment_of(&occurrences->first).time_ns);
+}
+
 static void tell_failures(struct dc_host *host, const struct procedure_tally *tally)
 {
     static const char *const verbs[OUTCOMES] = {
@@ -26,14 +31,18 @@ static void tell_failures(struct dc_host *host, const struct procedure_tally *ta
         const char *cause = reason->first.cause;
         snprintf(finding, sizeof finding, "%s %s %s%s%s", technology, name,
                  verbs[reason->first.outcome], cause[0] ? ": " : "", cause);
-        dc_emit_finding(host, finding, "It happened to %" PRIu64 " of %" PRIu64 ", first %s.",
-                        reason->count, tally->all.count, first_place(reason).text);
+        dc_emit_finding(host,
+                        (struct dc_finding){finding, DC_FINDING_FAILURE, reason->count,
+                                            first_start(reason),
+                                            dc_time(duration_of(&reason->first))},
+                        "It happened to %" PRIu64 " of %" PRIu64 ", first %s.", reason->count,
+                        tally->all.count, first_place(reason).text);
         told += reason->count;
     }
     if (told == tally->failures)
         return;
     snprintf(finding, sizeof finding, "%s %s failed for other reasons too", technology, name);
-    dc_emit_finding(host, finding,
+    dc_emit_finding(host, (struct dc_finding){finding, DC_FINDING_FAILURE, tally->failures - told},
                     "It happened to %" PRIu64 " of %" PRIu64 ". The table procedures has each.",
                     tally->failures - told, tally->all.count);
 }
@@ -41,10 +50,13 @@ static void tell_failures(struct dc_host *host, const struct procedure_tally *ta
 static void tell_reestablishments(struct dc_host *host, const struct procedure_tally *tally)
 {
     const char *trigger = tally->all.first.trigger;
-    dc_emit_finding(host, "The radio link broke, and the phone asked for re-establishment",
-                    "It happened %s, first %s%s%s. The network granted %" PRIu64 " of these.",
-                    times_phrase(tally->all.count).text, first_place(&tally->all).text,
-                    trigger[0] ? ", for " : "", trigger, tally->successes);
+    dc_emit_finding(
+        host,
+        (struct dc_finding){"The radio link broke, and the phone asked for re-establishment",
+                            DC_FINDING_FAILURE, tally->all.count, first_start(&tally->all)},
+        "It happened %s, first %s%s%s. The network granted %" PRIu64 " of these.",
+        times_phrase(tally->all.count).text, first_place(&tally->all).text,
+        trigger[0] ? ", for " : "", trigger, tally->successes);
 }
 
 void emit_procedure_findings(struct dc_host *host, const struct procedure_tallies *tallies)
@@ -60,8 +72,10 @@ void emit_procedure_findings(struct dc_host *host, const struct procedure_tallie
     }
     const struct occurrences *attaches = &tallies->attaches_while_registered;
     if (attaches->count)
-        dc_emit_finding(host, "The phone attached anew, with no detach or reject before it",
-                        "That was so for %" PRIu64 " of %" PRIu64 " attaches, first %s.",
-                        attaches->count, tallies->of[LTE][ATTACH].all.count,
-                        first_place(attaches).text);
+        dc_emit_finding(
+            host,
+            (struct dc_finding){"The phone attached anew, with no detach or reject before it",
+                                DC_FINDING_WARNING, attaches->count, first_start(attaches)},
+            "That was so for %" PRIu64 " of %" PRIu64 " attaches, first %s.", attaches->count,
+            tallies->of[LTE][ATTACH].all.count, first_place(attaches).text);
 }

@@ -76,7 +76,9 @@ void emit_weak_signal(struct dc_host *host, struct weak_signal *self)
     if (!self->long_stretches)
         return;
     const struct stretch *longest = &self->longest;
-    dc_emit_finding(host, "The signal was weak for a long time",
+    dc_emit_finding(host,
+                    (struct dc_finding){"The signal was weak for a long time", DC_FINDING_WARNING,
+                                        self->long_stretches},
                     "The serving cell's RSRP stayed below %.0f dBm %s, for %.0f s in all. The "
                     "longest stretch began %s, and lasted %.0f s with a mean of %.1f dBm.",
                     weak_dbm(host), times_phrase(self->long_stretches).text, self->total_s,

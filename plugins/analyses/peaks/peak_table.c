@@ -109,7 +109,9 @@ static void emit_finding(struct dc_host *host, const union peak_row *row, bool n
     if (culprits->event.present)
         say(&evidence, " Event %.*s had the most self time, %.3f s.", NAME(culprits->event),
             (double)culprits->event_self_ns.as.i / 1e9);
-    dc_emit_finding(host, finding.text, "%s", evidence.text);
+    dc_emit_finding(
+        host, (struct dc_finding){finding.text, DC_FINDING_WARNING, 1, row->start, row->duration},
+        "%s", evidence.text);
 }
 
 void peak_table_emit(struct peak_table *peaks, bool names_captures)
@@ -127,7 +129,9 @@ void peak_table_emit(struct peak_table *peaks, bool names_captures)
             emit_finding(host, row, names_captures);
     }
     if (count > MOST_PEAKS_AS_FINDINGS)
-        dc_emit_finding(host, "The load has further peaks",
+        dc_emit_finding(host,
+                        (struct dc_finding){"The load has further peaks", DC_FINDING_WARNING,
+                                            count - MOST_PEAKS_AS_FINDINGS},
                         "There are %" PRIu64 " in all, of %.3f s together. The table %s has each.",
                         count, total_s, peaks->table->name);
 }

@@ -126,14 +126,17 @@ static void leave_out_what_is_unclear(struct dc_host *host, struct analysis *sel
     if (has_work && sources_overlap(&self->load.captures, host)) {
         leave_out(&self->threads);
         leave_out(&self->spans);
-        dc_emit_finding(host, "Threads and events are not matched with the load",
+        dc_emit_finding(host,
+                        (struct dc_finding){"Threads and events are not matched with the load",
+                                            DC_FINDING_NOTE, 1},
                         "Several sysMon captures overlap in time, so they are of different cores. "
                         "Merge only the logs of one core.");
     } else if (sources_overlap(&self->threads.logs, host)) {
         leave_out(&self->threads);
-        dc_emit_finding(host, "Threads are not matched with the load",
-                        "Several TLP captures overlap in time, so they are of different cores. "
-                        "Merge only the logs of one core.");
+        dc_emit_finding(
+            host, (struct dc_finding){"Threads are not matched with the load", DC_FINDING_NOTE, 1},
+            "Several TLP captures overlap in time, so they are of different cores. "
+            "Merge only the logs of one core.");
     }
 }
 
@@ -155,7 +158,7 @@ static void emit_peaks(struct dc_host *host, struct analysis *self)
     search_peaks(&self->load, &order);
     peak_table_emit(&self->peaks, dc_map_count(&self->load.captures.by_name) > 1);
     if (self->load.unknown_ns > 0)
-        dc_emit_finding(host, "A peak may be missing",
+        dc_emit_finding(host, (struct dc_finding){"A peak may be missing", DC_FINDING_NOTE, 1},
                         "The core clock is unknown for %.3f s of samples, and so is the usage.",
                         self->load.unknown_ns / 1e9);
 }
@@ -169,7 +172,9 @@ static void finish(struct dc_host *host)
     if (are_peaks_wanted(host, self))
         emit_peaks(host, self);
     if (self->spans.is_past_limit || self->threads.is_past_limit)
-        dc_emit_finding(host, "Not all threads and events are matched with the load",
+        dc_emit_finding(host,
+                        (struct dc_finding){"Not all threads and events are matched with the load",
+                                            DC_FINDING_NOTE, 1},
                         "The run passes a limit: %d events, %d threads, or 131072 open spans.",
                         MOST_EVENTS, MOST_THREADS);
     if (host->wanted(host, self->span_metrics) && !self->spans.is_past_limit)

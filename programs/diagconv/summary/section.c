@@ -18,11 +18,17 @@ static bool has_headline(const struct dc_table *table)
     return found;
 }
 
+/* True if the table has only headline texts, or starts with two and has only details after them. */
 static bool is_prose(const struct dc_table *table)
 {
+    size_t place = 0;
     for (size_t index = 0; index < table->column_count; index++) {
         const struct dc_column *column = table->columns[index];
-        if (column->role != DC_INPUT && !(column->is_headline && is_text(column)))
+        if (column->role == DC_INPUT)
+            continue;
+        bool is_detail =
+            place++ >= 2 && !column->is_headline && !dc_is_key(column) && table->kind == DC_SUMMARY;
+        if (!is_detail && !(column->is_headline && is_text(column)))
             return false;
     }
     return true;

@@ -39,10 +39,11 @@ export class Summary {
     return (column && row[this.table.places.get(column) ?? -1]) ?? "";
   }
 
-  /** True if its rows are sentences for a person, each with a title. */
+  /** True if its rows are sentences for a person, each with a title. Further columns are details. */
   get isAdvice() {
     const own = this.columns.filter((column) => column.role !== "input");
-    return own.length === 2 && own.every((column) => column.type === "text" && column.isHeadline && !column.isKey);
+    return own.length >= 2 && own.every((column, index) => !column.isKey
+      && (index < 2 ? column.type === "text" && column.isHeadline : !column.isHeadline));
   }
 
   /** True if it only says how the input was made, in one row of text. */
