@@ -1,5 +1,8 @@
 #include "emm_names.h"
 
+#include "row.h"
+
+#include <ctype.h>
 #include <stdio.h>
 
 enum { NAMED_SUBSTATES = 7 };
@@ -32,6 +35,42 @@ static const struct {
     [EMM_REQUESTING_SERVICE] = {"requesting service"},
     [EMM_DETACHING] = {"detaching"},
 };
+
+/* The same states and substates, as layouts/lte_emm_state.xml names them. */
+static const char *const logged_states[DC_COUNT(states)] = {
+    "null",       "deregistered",           "attaching",
+    "registered", "updating_tracking_area", "requesting_service",
+    "detaching"};
+static const char *const logged_substates[][NAMED_SUBSTATES] = {
+    [EMM_DEREGISTERED] = {"no_imsi", "plmn_search", "attach_needed", "no_cell", "attempting_attach",
+                          "normal", "limited"},
+    [EMM_REGISTERED] = {"normal", "update_needed", "attempting_update", "no_cell", "plmn_search",
+                        "limited"},
+};
+
+static bool read_number(uint32_t *number, struct dc_cell text, const char *const *names,
+                        size_t count)
+{
+    if (!text.present)
+        return false;
+    for (*number = 0; *number < count; ++*number) {
+        if (names[*number] && dc_cell_is(text, names[*number]))
+            return true;
+    }
+    size_t at = 0;
+    for (*number = 0; at < text.length && isdigit((unsigned char)text.as.text[at]); at++)
+        *number = *number * 10 + (uint32_t)(text.as.text[at] - '0');
+    return at && at == text.length;
+}
+
+bool read_emm_status(struct emm_status *status, struct dc_cell state, struct dc_cell substate)
+{
+    *status = (struct emm_status){0};
+    return read_number(&status->state, state, logged_states, DC_COUNT(logged_states)) &&
+           (!has_substates(status->state) ||
+            read_number(&status->substate, substate, logged_substates[status->state],
+                        NAMED_SUBSTATES));
+}
 
 static struct substate substate_of(struct emm_status status)
 {

@@ -10,6 +10,9 @@ static inline bool has_substates(uint32_t state)
     return state == EMM_DEREGISTERED || state == EMM_REGISTERED;
 }
 
+/* Takes the cells of a row of lte_emm_state. Each is a name, or else the modem's number. Returns
+ * false if the state is neither. */
+bool read_emm_status(struct emm_status *status, struct dc_cell state, struct dc_cell substate);
 bool is_without_cell(struct emm_status status);
 /* Such as "attaching", "registered" or "registered, no cell". */
 struct phrase emm_phrase(struct emm_status status);

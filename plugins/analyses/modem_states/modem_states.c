@@ -1,4 +1,5 @@
 /* The analysis that tells what a modem did: its states, its procedures, and what went wrong. */
+#include "emm_names.h"
 #include "findings.h"
 #include "plugin_support.h"
 #include "procedures.h"
@@ -77,15 +78,13 @@ static void take_message(struct sim *sim, const struct source *source, const str
     follow_procedures(&sim->procedures, &message, sim->states.current[CELL_LAYER].cell);
 }
 
-static void take_status(struct sim *sim, const struct source *source, const struct dc_cell *row,
-                        struct moment now)
+static void take_emm_report(struct sim *sim, const struct source *source, const struct dc_cell *row,
+                            struct moment now)
 {
-    struct dc_cell state = field_of(source, row, EMM_STATE);
-    const struct emm_status status = {(uint32_t)state.as.u,
-                                      (uint32_t)field_of(source, row, EMM_SUBSTATE).as.u};
-    if (!state.present)
-        follow_cell(&sim->states, CELL_LAYER, cell_of(source, row), now);
-    else if (follow_emm(&sim->states, status, now))
+    struct emm_status status;
+    if (read_emm_status(&status, field_of(source, row, EMM_STATE),
+                        field_of(source, row, EMM_SUBSTATE)) &&
+        follow_emm(&sim->states, status, now))
         follow_emm_in_procedures(&sim->procedures, status.state, now);
 }
 
@@ -158,8 +157,10 @@ static void take_row(struct dc_host *host, const struct source *source, const st
         advance_clock(&progress->clock, time_ns, time_field_of(source, row, TIME_UTC));
     if (source->kind == MESSAGES)
         take_message(sim, source, row, now);
-    else if (source->kind == STATUS)
-        take_status(sim, source, row, now);
+    else if (source->kind == EMM_REPORTS)
+        take_emm_report(sim, source, row, now);
+    else if (source->kind == SERVING_CELLS)
+        follow_cell(&sim->states, CELL_LAYER, cell_of(source, row), now);
     else
         take_measurement(host, sim, source, row, now);
     if (source->kind != MEASUREMENTS)

@@ -4,13 +4,14 @@
 
 enum {
     OF_MESSAGES = 1 << MESSAGES,
-    OF_STATUS = 1 << STATUS,
+    OF_EMM_REPORTS = 1 << EMM_REPORTS,
+    OF_SERVING_CELLS = 1 << SERVING_CELLS,
     OF_MEASUREMENTS = 1 << MEASUREMENTS,
-    OF_ALL = OF_MESSAGES | OF_STATUS | OF_MEASUREMENTS,
+    OF_ALL = (1 << SOURCE_KINDS) - 1,
 };
 
-static const char *const table_names[SOURCE_KINDS] = {"signalling", "modem_status",
-                                                      "cell_measurements"};
+static const char *const table_names[SOURCE_KINDS] = {"signalling", "lte_emm_state",
+                                                      "lte_serving_cell", "cell_measurements"};
 
 static const struct {
     const char *name;
@@ -20,15 +21,16 @@ static const struct {
     [TIME_S] = {"time_s", DC_SECONDS, OF_ALL},
     [TIME_UTC] = {"time_utc", DC_UTC, OF_ALL},
     [SUBSCRIPTION] = {"subscription", DC_UINT, OF_ALL},
-    [PCI] = {"pci", DC_UINT, OF_ALL},
-    [ARFCN] = {"arfcn", DC_UINT, OF_ALL},
+    [PCI] = {"pci", DC_UINT, OF_ALL & ~OF_EMM_REPORTS},
+    [ARFCN] = {"arfcn", DC_UINT, OF_MESSAGES | OF_MEASUREMENTS},
+    [EARFCN] = {"downlink_earfcn", DC_UINT, OF_SERVING_CELLS},
     [TECHNOLOGY] = {"technology", DC_TEXT, OF_MESSAGES | OF_MEASUREMENTS},
     [CODE] = {"code", DC_CODE, OF_MESSAGES},
     [CHANNEL] = {"channel", DC_TEXT, OF_MESSAGES},
     [MESSAGE] = {"message", DC_TEXT, OF_MESSAGES},
     [CAUSE] = {"cause", DC_TEXT, OF_MESSAGES},
-    [EMM_STATE] = {"emm_state", DC_UINT, OF_STATUS},
-    [EMM_SUBSTATE] = {"emm_substate", DC_UINT, OF_STATUS},
+    [EMM_STATE] = {"state", DC_TEXT, OF_EMM_REPORTS},
+    [EMM_SUBSTATE] = {"substate", DC_TEXT, OF_EMM_REPORTS},
     [ROLE] = {"role", DC_TEXT, OF_MEASUREMENTS},
     [CARRIER] = {"carrier", DC_UINT, OF_MEASUREMENTS},
     [RSRP] = {"rsrp_dbm", DC_REAL, OF_MEASUREMENTS},
@@ -63,7 +65,7 @@ bool recognise_source(struct source *source, const struct dc_table *table)
 
 static enum technology technology_of(const struct source *source, const struct dc_cell *row)
 {
-    if (source->kind == STATUS)
+    if (source->kind == SERVING_CELLS)
         return LTE;
     for (enum technology technology = LTE; technology <= GSM; technology++) {
         if (dc_cell_is(field_of(source, row, TECHNOLOGY), technology_name(technology)))
@@ -75,7 +77,7 @@ static enum technology technology_of(const struct source *source, const struct d
 struct cell cell_of(const struct source *source, const struct dc_cell *row)
 {
     struct dc_cell pci = field_of(source, row, PCI);
-    struct dc_cell arfcn = field_of(source, row, ARFCN);
+    struct dc_cell arfcn = field_of(source, row, source->kind == SERVING_CELLS ? EARFCN : ARFCN);
     struct dc_cell subscription = field_of(source, row, SUBSCRIPTION);
     struct cell cell = {technology_of(source, row), pci.present && arfcn.present,
                         .subscription = subscription.present ? (uint32_t)subscription.as.u : 0};

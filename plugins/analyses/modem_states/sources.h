@@ -6,7 +6,7 @@
 
 #include <diagconv/rows.h>
 
-enum source_kind { MESSAGES, STATUS, MEASUREMENTS, SOURCE_KINDS };
+enum source_kind { MESSAGES, EMM_REPORTS, SERVING_CELLS, MEASUREMENTS, SOURCE_KINDS };
 
 enum field {
     TIME_S,
@@ -14,6 +14,7 @@ enum field {
     SUBSCRIPTION,
     PCI,
     ARFCN,
+    EARFCN,
     TECHNOLOGY,
     CODE,
     CHANNEL,

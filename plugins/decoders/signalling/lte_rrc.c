@@ -44,6 +44,7 @@ static const uint8_t pdus_2[CHANNELS] = {1, 2, 3, 4, 5, 6, 7, 8};
 static const uint8_t pdus_9[CHANNELS] = {8, 9, 10, 11, 12, 13, 14, 15};
 static const uint8_t pdus_14[CHANNELS] = {1, 2, 4, 5, 6, 7, 8, 9};
 static const uint8_t pdus_19[CHANNELS] = {1, 3, 6, 7, 8, 9, 10, 11};
+static const uint8_t nb_pdus_15[CHANNELS] = {40, 41, 42, 43, 44, 45, 46};
 static const uint8_t nb_pdus_19[CHANNELS] = {45, 46, 47, 48, 49, 50, 52};
 static const uint8_t nb_pdus_20[CHANNELS] = {54, 55, 56, 57, 58, 59, 61};
 
@@ -61,7 +62,7 @@ static const struct {
     [12] = {pdus_9},
     [13] = {pdus_2},
     [14] = {pdus_14},
-    [15] = {pdus_14},
+    [15] = {pdus_14, nb_pdus_15},
     [16] = {pdus_14},
     [19] = {pdus_19, nb_pdus_19},
     [20] = {pdus_14, nb_pdus_20},

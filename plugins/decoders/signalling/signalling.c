@@ -3,7 +3,6 @@
 #include "packets.h"
 #include "plugin_support.h"
 #include "segments.h"
-#include "status.h"
 
 #include <stdlib.h>
 
@@ -54,7 +53,6 @@ static const struct log_code {
 struct signalling {
     bool keeps_protected;
     struct message_tables tables;
-    struct dc_table *status;
     struct segments segments;
     struct left_out left_out;
     uint8_t *completed; /* the latest message that needed a lead-in */
@@ -67,8 +65,6 @@ static void start(struct dc_host *host)
     self->segments.left_out = &self->left_out;
     for (size_t index = 0; index < DC_COUNT(log_codes); index++)
         host->claim(host, log_codes[index].code, log_codes[index].code);
-    host->claim(host, EMM_STATE_CODE, EMM_STATE_CODE);
-    host->claim(host, SERVING_CELL_CODE, SERVING_CELL_CODE);
     if (host->lists_tables)
         declare_message_tables(host, &self->tables);
 }
@@ -106,7 +102,7 @@ static enum verdict read_packet(const struct signalling *self, const struct dc_r
     return kind->read(&in, message);
 }
 
-static void decode_message(struct dc_host *host, const struct dc_record *record)
+static void decode(struct dc_host *host, const struct dc_record *record)
 {
     struct signalling *self = host->state;
     struct message message;
@@ -126,15 +122,6 @@ static void decode_message(struct dc_host *host, const struct dc_record *record)
     size_t logged_length = message.bytes.length;
     if (!message.lead_in || add_lead_in(host, self, &message))
         emit_message(host, &self->tables, record, &message, logged_length);
-}
-
-static void decode(struct dc_host *host, const struct dc_record *record)
-{
-    struct signalling *self = host->state;
-    if (record->code == EMM_STATE_CODE || record->code == SERVING_CELL_CODE)
-        emit_status(host, &self->status, record);
-    else
-        decode_message(host, record);
 }
 
 static void finish(struct dc_host *host)
