@@ -8,7 +8,8 @@
     <column name="guti_plmn" description="The network that gave the GUTI."/>
     <column name="mme_group" description="The GUTI's MME group."/>
     <column name="mme_code" description="The GUTI's MME code."/>
-    <column name="m_tmsi" description="The GUTI's number for the subscriber."/>
+    <column name="m_tmsi" identity="true"
+            description="The GUTI's number for the subscriber; empty without --identities."/>
     <column name="subscription"/>
   </table>
 

@@ -179,7 +179,7 @@ TEST(emm_substate_is_named_by_its_state)
                                 BYTES(19, {0, 2}, {1, 1}, {2, 2}, {4, 0x140013}, {7, 1},
                                       {9, 0xFFFFFF}, {12, 65360}, {14, 22}, {15, 3231055223}),
                                 "lte_emm_state", "state,substate,plmn,guti_plmn,mme_group,m_tmsi"),
-                        "deregistered,attach_needed,310-410,,65360,3231055223");
+                        "deregistered,attach_needed,310-410,,65360,");
 }
 
 TEST(random_access_has_the_cells_answer_only_if_it_came)

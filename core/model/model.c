@@ -183,6 +183,9 @@ static bool add_table(struct dc_model *model, struct dc_stage *stage, struct dc_
     if (*count == (size_t)most)
         return dc_fail(stage->error, "an input may have up to %d %stables", most,
                        table->is_internal ? "internal " : "");
+    if (!model->keeps_identities && !table->is_internal &&
+        !dc_table_withhold_identities(table, stage->error))
+        return false;
     table->index = *count + (table->is_internal ? DC_MAX_EXPORTED_TABLES : 0);
     (table->is_internal ? model->internal_tables : model->tables)[(*count)++] = table;
     dc_declared(table)->declarer = stage->declares_for ? stage->declares_for : stage;

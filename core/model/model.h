@@ -21,6 +21,7 @@ struct dc_model {
     uint64_t input_bytes;
     struct dc_interval window; /* of time_s, in nanoseconds */
     bool counts_all_tables;    /* even those that nobody takes */
+    bool keeps_identities;     /* else the columns that are marked as identities stay empty */
 
     struct dc_interval utc_us;  /* of the stamps that are believed */
     struct dc_interval time_ns; /* of the records that have a time */

@@ -130,6 +130,8 @@ bool dc_row_batch_add(struct dc_row_batch *batch, struct dc_error *error, struct
     out = keep_all(out + cell_bytes, cells, row.cells, table->bytes, keep_bytes);
     out = keep_all(out, cells, row.cells, table->texts, keep_text);
     empty_unwritable_numbers(table, cells, row.cells);
+    for (size_t each = 0; each < table->withheld.count; each++)
+        cells[table->withheld.numbers[each]] = (struct dc_cell){0};
     /* The next rows' memory may be in the cache of the core that took the batch last. */
     for (size_t ahead = 0; ahead < cell_bytes; ahead += CACHE_LINE_BYTES) {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the end. */

@@ -61,6 +61,15 @@ static struct dc_column_list *list_for(struct dc_declared_table *declared, enum 
     return lists[type];
 }
 
+static void list_column(struct dc_column_list *list, struct dc_error *error, size_t number,
+                        size_t most_columns)
+{
+    if (!list->numbers)
+        list->numbers = dc_allocate(error, most_columns * sizeof *list->numbers);
+    if (list->numbers)
+        list->numbers[list->count++] = (uint16_t)number;
+}
+
 static const char *copy_or_empty(struct dc_error *error, const char *text)
 {
     return dc_copy_text(error, text ? text : "");
@@ -80,10 +89,8 @@ static void add_column(struct dc_error *error, struct dc_declared_table *declare
     if (*first == DC_NO_COLUMN)
         *first = (int)number;
     struct dc_column_list *list = list_for(declared, column.type);
-    if (list && !list->numbers)
-        list->numbers = dc_allocate(error, most_columns * sizeof *list->numbers);
-    if (list && list->numbers)
-        list->numbers[list->count++] = (uint16_t)number;
+    if (list)
+        list_column(list, error, number, most_columns);
     column.name = dc_copy_text(error, column.name);
     column.unit = copy_or_empty(error, column.unit);
     column.description = copy_or_empty(error, column.description);
@@ -160,6 +167,15 @@ struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema 
     return table;
 }
 
+bool dc_table_withhold_identities(struct dc_table *table, struct dc_error *error)
+{
+    for (size_t number = 0; number < table->column_count; number++) {
+        if (table->columns[number]->is_identity)
+            list_column(&dc_declared(table)->withheld, error, number, table->column_count);
+    }
+    return !error->failed;
+}
+
 bool dc_table_same_shape(const struct dc_table *a, const struct dc_table *b)
 {
     if (a->kind != b->kind || a->column_count != b->column_count)
@@ -190,6 +206,7 @@ void dc_table_free(struct dc_table *table)
     free(declared->bytes.numbers);
     free(declared->reals.numbers);
     free(declared->times_of_day.numbers);
+    free(declared->withheld.numbers);
     free(declared->columns);
     free((void *)table->columns);
     free((char *)table->name);

@@ -54,9 +54,10 @@ struct dc_job {
     const char *encoding;         /* of the text files that plugins read */
     struct dc_interval window;    /* that programs give their models */
     struct dc_limits limits;
-    bool follows;        /* the input as it grows, which may not be compressed */
-    bool lists_tables;   /* see dc_host */
-    bool skips_analyses; /* for a program whose outputs need the decoders only */
+    bool follows;          /* the input as it grows, which may not be compressed */
+    bool wants_identities; /* --identities */
+    bool lists_tables;     /* see dc_host */
+    bool skips_analyses;   /* for a program whose outputs need the decoders only */
 
     const struct dc_log_list *merged_files; /* if not NULL, they are one run, and the only input */
     const struct dc_offset *offsets;

@@ -14,6 +14,7 @@ struct dc_session *dc_session_open(const struct dc_job *job, struct dc_input *in
     if (!session)
         return NULL;
     session->job = job;
+    model->keeps_identities = job->wants_identities;
     session->model = session->analyses_model = model;
     dc_decoding_open(&session->decoding, model);
     dc_reading_open(&session->reading, model, input, &session->decoding);

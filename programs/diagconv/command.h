@@ -11,7 +11,7 @@ struct dc_call {
     size_t operand_count;
 
     bool wants_help, wants_version, wants_json, is_strict, is_forced, is_quiet;
-    bool wants_csv, wants_schema, follows, wants_merge, merges_folders;
+    bool wants_csv, wants_schema, follows, wants_merge, merges_folders, wants_identities;
     struct dc_offset *offsets;
     size_t offset_count;
     uint64_t jobs; /* 0 if it is not given */

@@ -252,6 +252,8 @@ const struct dc_flag dc_flags[] = {
      take_format},
     {"set", 0, "PLUGIN.NAME=VALUE", DC_READING, "set an option that `diagconv plugins` lists",
      take_setting},
+    {"identities", 0, NULL, DC_READING, "also write subscribers' identities into tables and pages",
+     SWITCH(wants_identities)},
     {"strict", 0, NULL, DC_READING, "exit with 1 if an input is damaged", SWITCH(is_strict)},
     {"hang-limit", 0, "SECONDS", DC_READING,
      "give up an input that stalls for so long" BY_DEFAULT(DC_HANG_S), take_hang_limit},

@@ -107,6 +107,7 @@ static enum dc_exit run_command(const struct dc_call *call)
                          .window = call->window,
                          .limits = call->limits,
                          .follows = call->follows,
+                         .wants_identities = call->wants_identities,
                          .offsets = call->offsets,
                          .offset_count = call->offset_count,
                          .axis = is_on_time ? DC_TIME : call->axis,

@@ -92,6 +92,9 @@ struct dc_column {
     const char *plot_group; /* the title of the plot that it shares with others of its unit */
     bool is_headline;       /* a person wants to see it first */
     enum dc_gate gate;
+    /* It tells who or where a subscriber is. The host leaves its cells empty, unless the user gives
+     * --identities or the table is internal. */
+    bool is_identity;
 };
 
 struct dc_schema {

@@ -308,6 +308,7 @@ static void convert_logs(struct run *run)
     if (!session)
         return;
     dc_model_init(&findings, model->input, model->window);
+    findings.keeps_identities = job->wants_identities;
     findings.delivery.is_immediate = true; /* it is a step within the run's own delivery */
     dc_forwarder_open(&forwarder, model, &findings);
     session->analyses_model = &findings;

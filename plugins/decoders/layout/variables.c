@@ -48,6 +48,7 @@ static void describe(struct document *document, const xmlNode *element, struct d
     override_text(&column->weight, name_attribute(document, element, "weight"));
     override_flag(&column->is_key, element, "key");
     override_flag(&column->is_headline, element, "headline");
+    override_flag(&column->is_identity, element, "identity");
 }
 
 static void check_role(struct document *document, const xmlNode *element,

@@ -64,6 +64,7 @@ struct dc_hash_text dc_fingerprint_of(const struct dc_batch_order *batch, struct
     add_text(digest, job->reader ? job->reader->name : "");
     add_text(digest, job->encoding);
     add_text(digest, batch->merges_folders ? "folders" : "");
+    add_text(digest, job->wants_identities ? "identities" : "");
     dc_digest_add(digest, &job->window, sizeof job->window);
     for (size_t index = 0; index < job->settings.count; index++)
         add_assignment(digest, job->settings.assignments[index]);
