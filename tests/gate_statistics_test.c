@@ -95,6 +95,12 @@ TEST(span_statistics_are_those_of_the_sorted_spans)
                                    (double)middle_two / 2, (double)p99, (double)costs[count - 1]};
         static const char *const statistics[] = {"min", "mean", "median", "p99", "max"};
         struct sheet summary = table_of(log, "span_summary");
+        double capped = 0;
+        for (size_t index = 0, kept = (97 * count + 99) / 100; index < count; index++)
+            capped += (double)costs[index < kept ? index : kept - 1] / (double)count;
+        assert_near(strtod(cell(summary, 0, "capped_mean_net_packets"), NULL), capped - 10, 0.001);
+        assert_near(strtod(cell(summary, 0, "capped_mean_cycles"), NULL), 3 * capped, 0.001);
+        assert_near(strtod(cell(summary, 0, "capped_mean_time_s"), NULL), capped / 1e6, 1e-9);
         for (size_t index = 0; index < DC_COUNT(statistics); index++) {
             const char *name = statistics[index];
             assert_near(strtod(cell(summary, 0, text_of("%s_packets", name)), NULL),
@@ -107,6 +113,52 @@ TEST(span_statistics_are_those_of_the_sorted_spans)
                         expected[index] / 1e6, 1e-9);
         }
     }
+}
+
+/* Event 1 starts at 1 s and never ends. Its thread's last marker is at 2 s, and the run's at 6 s.
+ */
+static const char *open_figures(struct bytes more)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.thread = 2, .ticks_per_second = 1), {3, START, 0, 0, 0},
+                {3, END, 6, 9, 9});
+    PUT_MARKERS(&log, PACKET(.thread = 1, .ticks_per_second = 1), {1, START, 1, 10, 20},
+                {2, START, 1, 11, 22}, {2, END, 2, 17, 50});
+    put_bytes(&log, more);
+    return rows_of(where(table_of(log, "span_summary"), "event", "1"),
+                   "open_time_s,open_packets,open_cycles");
+}
+
+TEST(open_span_lasts_to_the_last_marker_that_no_loss_lies_before)
+{
+    struct bytes loss = {0};
+    assert_string_equal(open_figures(loss), "5.000000000,7,30");
+    PUT_MARKERS(&loss, PACKET(.thread = 1, .sequence = 2, .ticks_per_second = 1),
+                {2, START, 3, 20, 60});
+    assert_string_equal(open_figures(loss), ",,");
+}
+
+/* The thread flushes after 4 markers. Its second buffer has `count`, and ends in an open span. */
+static const char *open_time_after_buffer_of(size_t count, uint64_t last_second)
+{
+    const struct marker second[] = {
+        {FLUSH, START, 4}, {FLUSH, END, 4}, {1, START, 10}, {2, START, 10}};
+    struct marker_packet packet =
+        PACKET(.thread = 1, .ticks_per_second = 1, .counter_mask = TIME_ONLY);
+    struct bytes log = {0};
+    PUT_MARKERS(&log, packet, {1, START, 0}, {1, END, 1}, {1, START, 2}, {1, END, 3});
+    packet.sequence = 1;
+    put_markers(&log, packet, second, count);
+    PUT_MARKERS(&log, PACKET(.thread = 2, .ticks_per_second = 1, .counter_mask = TIME_ONLY),
+                {3, START, 0}, {3, END, last_second});
+    return rows_of(where(table_of(log, "span_summary"), "event", "1"), "open_time_s");
+}
+
+TEST(span_whose_end_may_lie_in_an_unsent_buffer_has_no_least_length)
+{
+    assert_string_equal(open_time_after_buffer_of(4, 15), "");
+    assert_string_equal(open_time_after_buffer_of(3, 15), "5.000000000");
+    assert_string_equal(open_time_after_buffer_of(4, 110), "100.000000000");
 }
 
 /* ---- The rates of error of `compare` ---- */
@@ -276,6 +328,8 @@ RUN_TESTS(CASE(student_distribution_has_the_critical_values_of_the_tables),
           CASE(seven_runs_lose_their_highest_and_lowest),
           CASE(holm_correction_steps_down_and_keeps_the_order),
           CASE(span_statistics_are_those_of_the_sorted_spans),
+          CASE(open_span_lasts_to_the_last_marker_that_no_loss_lies_before),
+          CASE(span_whose_end_may_lie_in_an_unsent_buffer_has_no_least_length),
           CASE(gate_has_few_false_alarms_and_finds_slowdowns_of_a_fifth),
           CASE(step_lasts_for_two_builds_and_an_odd_build_is_none),
           CASE(noisy_builds_give_their_one_step_and_few_false_ones))

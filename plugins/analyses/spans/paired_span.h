@@ -19,7 +19,7 @@ struct dc_paired_span {
     const struct dc_thread *thread;
     uint32_t event;
     uint8_t status, start_mask, end_mask, gain_mask;
-    struct dc_position start, end;
+    struct dc_position start, end; /* a span with no end has there where it was last seen open */
     uint64_t overhead;
     uint64_t user_gains[DC_COUNTERS - DC_USER_COUNTER]; /* stored only if the mask has any */
 };

@@ -13,7 +13,7 @@
 #include "ranking.h"
 
 enum { BUCKET_BITS = 8, BUCKETS = 1 << BUCKET_BITS };
-enum { LOW_MIDDLE, HIGH_MIDDLE, P99, SEARCHES };
+enum { LOW_MIDDLE, HIGH_MIDDLE, P97, P99, SEARCHES };
 
 struct search {
     uint64_t start; /* of its range */
@@ -55,12 +55,30 @@ static void narrow(struct search *search, int shift)
     memset(search->counts, 0, sizeof search->counts);
 }
 
+static double capped_sum(const uint64_t *values, size_t count, uint64_t cap)
+{
+    double sum = 0;
+    for (const uint64_t *value = values; value < values + count; value++)
+        sum += (double)(*value < cap ? *value : cap);
+    return sum;
+}
+
+static double capped_mean(const struct dc_ranking *ranking, struct dc_host *host, uint64_t cap)
+{
+    double sum = capped_sum(ranking->held, ranking->count % DC_HELD_VALUES, cap);
+    host->spool_replay(ranking->earlier);
+    for (struct dc_item block; host->spool_next(ranking->earlier, &block);)
+        sum += capped_sum(block.data, DC_HELD_VALUES, cap);
+    return sum / (double)ranking->count;
+}
+
 static struct dc_order_statistics statistics_of(const struct dc_ranking *ranking,
                                                 struct dc_host *host)
 {
     uint64_t count = ranking->count;
     struct search searches[SEARCHES] = {[LOW_MIDDLE] = {ranking->least, (count + 1) / 2},
                                         [HIGH_MIDDLE] = {ranking->least, count / 2 + 1},
+                                        [P97] = {ranking->least, count - 3 * count / 100},
                                         [P99] = {ranking->least, count - count / 100}};
     uint64_t distance = ranking->most - ranking->least;
     for (int bits = distance ? 64 - __builtin_clzll(distance) : 0; bits > 0; bits -= BUCKET_BITS) {
@@ -75,7 +93,7 @@ static struct dc_order_statistics statistics_of(const struct dc_ranking *ranking
     return (struct dc_order_statistics){
         ranking->least,
         ((double)searches[LOW_MIDDLE].start + (double)searches[HIGH_MIDDLE].start) / 2,
-        searches[P99].start};
+        searches[P99].start, capped_mean(ranking, host, searches[P97].start)};
 }
 
 struct dc_order_statistics dc_ranking_finish(struct dc_ranking *ranking, struct dc_host *host)

@@ -15,8 +15,9 @@ struct dc_ranking {
 
 struct dc_order_statistics {
     uint64_t least;
-    double median; /* of an even count, the mean of the middle two */
-    uint64_t p99;  /* the least value that 99% of all do not exceed */
+    double median;      /* of an even count, the mean of the middle two */
+    uint64_t p99;       /* the least value that 99% of all do not exceed */
+    double capped_mean; /* the mean, once the top 3% are cut down to the greatest of the others */
 };
 
 void dc_ranking_add(struct dc_ranking *ranking, struct dc_host *host, uint64_t value);

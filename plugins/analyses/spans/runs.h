@@ -16,6 +16,7 @@ struct dc_run {
     uint8_t moved_mask;               /* the counters that have changed on any thread */
     uint64_t offset;                  /* of its latest marker, for problems */
     bool has_instant_values;          /* an instant has had a value other than 0 */
+    uint64_t markers_in_a_buffer;     /* at the latest flush of any thread; 0 if none flushed */
     struct dc_clock *clock;           /* NULL while its rate is unknown */
 };
 
@@ -38,6 +39,8 @@ struct dc_thread {
     uint64_t resumed_ticks;   /* of its first marker after its latest loss */
     uint32_t next_loss_index; /* see flow_pairing.h; 0 until it starts a flow, and after a loss */
     uint64_t flush_start_packets;
+    uint64_t buffered_markers, buffer_start_ticks; /* since its latest flush; see open_spans.h */
+    uint32_t gaps_at_latest_marker;
 };
 
 struct dc_runs {

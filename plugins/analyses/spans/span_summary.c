@@ -73,6 +73,19 @@ static const struct dc_column columns[] = {
     FIGURE("mean_instructions", DC_REAL, "instructions", "The mean instructions of a span.",
            .decimals = 3),
     {"spans_with_packets", DC_UINT, .description = "How many of its whole spans counted packets."},
+    FIGURE("capped_mean_net_packets", DC_REAL, "packets",
+           "The mean net packets, with the top 3% of the spans cut down to the next.",
+           .decimals = 3),
+    FIGURE("capped_mean_cycles", DC_REAL, "cycles",
+           "The mean cycles, with the top 3% of the spans cut down to the next.", .decimals = 3),
+    FIGURE("capped_mean_time_s", DC_REAL, "s",
+           "The mean time, with the top 3% of the spans cut down to the next.", .decimals = 9),
+    FIGURE("open_packets", DC_UINT, "packets",
+           "The most packets that a span with no end is known to have run.", PLAIN),
+    FIGURE("open_cycles", DC_UINT, "cycles",
+           "The most cycles that a span with no end is known to have taken.", PLAIN),
+    FIGURE("open_time_s", DC_SECONDS, "s",
+           "The longest that a span with no end is known to have lasted.", PLAIN),
 };
 /* clang-format on */
 static const struct dc_schema schema =
@@ -88,6 +101,7 @@ enum { WHOLE, INCOMPLETE };
 /* The figures that have a median and a 99th percentile. */
 enum { PACKETS, NET_PACKETS, CYCLES, TIME, RANKED_FIGURES };
 
+/* The figures that have a self_ column and an open_ column. */
 static const int self_figures[] = {DC_PACKETS_COUNTER, DC_CYCLES_COUNTER, DC_TICKS_FIGURE};
 
 struct stored_span {
@@ -97,8 +111,14 @@ struct stored_span {
     uint64_t self[DC_COUNT(self_figures)]; /* UINT64_MAX if unknown */
 };
 
+struct stored_incomplete_span {
+    struct dc_cell name;
+    uint64_t open[DC_COUNT(self_figures)]; /* at least; 0 unless it lacks its end */
+};
+
 struct event {
     uint64_t key, count, incomplete_count;
+    uint64_t most_open[DC_COUNT(self_figures)];
     struct dc_cell name;
     struct dc_totals totals;
     struct dc_total net_packets, self[DC_COUNT(self_figures)];
@@ -126,7 +146,16 @@ void dc_span_summary_count_incomplete(struct dc_span_summary *summary,
                                       const struct dc_paired_span *span, struct dc_label label)
 {
     const struct dc_key key = {{(uint64_t)span->event << 32 | label.number, INCOMPLETE}};
-    summary->host->spool_append(summary->spool, &key, &label.name, sizeof label.name);
+    struct stored_incomplete_span stored = {label.name};
+    for (size_t index = 0; index < DC_COUNT(self_figures) && span->status == DC_SPAN_NO_END;
+         index++) {
+        int figure = self_figures[index];
+        uint64_t gain = span->end.at[figure] - span->start.at[figure];
+        if (figure == DC_TICKS_FIGURE)
+            gain = (uint64_t)dc_run_length_ns(span->thread->run, gain);
+        stored.open[index] = gain <= INT64_MAX ? gain : 0;
+    }
+    summary->host->spool_append(summary->spool, &key, &stored, sizeof stored);
 }
 
 static bool has_figure(const struct stored_span *span, int figure)
@@ -148,14 +177,19 @@ static void rank_span(struct dc_host *host, struct dc_ranking *rankings,
         dc_ranking_add(&rankings[TIME], host, values[DC_TICKS_FIGURE]);
 }
 
-static void add_span(struct dc_host *host, struct event *event, const struct dc_item *item)
+static void add_incomplete_span(struct event *event, const struct stored_incomplete_span *span)
 {
-    const struct stored_span *span = item->data;
     event->name = span->name;
-    if (item->key.word[CLASS_WORD] == INCOMPLETE) { /* only its name is stored */
-        event->incomplete_count++;
-        return;
+    event->incomplete_count++;
+    for (size_t index = 0; index < DC_COUNT(self_figures); index++) {
+        if (span->open[index] > event->most_open[index])
+            event->most_open[index] = span->open[index];
     }
+}
+
+static void add_span(struct dc_host *host, struct event *event, const struct stored_span *span)
+{
+    event->name = span->name;
     event->count++;
     dc_totals_add(&event->totals, &span->figures);
     rank_span(host, event->rankings, span);
@@ -231,7 +265,12 @@ static void emit_event(struct dc_span_summary *summary, const struct event *even
     *cell++ = most_of(&event->net_packets);
     *cell++ = dc_total_cell(&of[DC_INSTRUCTIONS_COUNTER]);
     *cell++ = mean_of(&of[DC_INSTRUCTIONS_COUNTER], 1);
-    *cell = dc_uint(count);
+    *cell++ = dc_uint(count);
+    *cell++ = dc_real_if(most_of(&event->net_packets).present, order[NET_PACKETS].capped_mean);
+    *cell++ = dc_real_if(most_of(&of[DC_CYCLES_COUNTER]).present, order[CYCLES].capped_mean);
+    *cell++ = dc_real_if(most_of(&of[DC_TICKS_FIGURE]).present, order[TIME].capped_mean / 1e9);
+    for (size_t index = 0; index < DC_COUNT(self_figures); index++)
+        *cell++ = dc_uint_if(event->most_open[index] > 0, event->most_open[index]);
     host->emit(host, summary->table, row);
 }
 
@@ -244,8 +283,12 @@ void dc_span_summary_emit(struct dc_span_summary *summary)
     for (bool more = rankings && host->spool_next(summary->spool, &item); more;) {
         struct event event = {.key = item.key.word[EVENT_WORD], .rankings = rankings};
         for (; more && item.key.word[EVENT_WORD] == event.key;
-             more = host->spool_next(summary->spool, &item))
-            add_span(host, &event, &item);
+             more = host->spool_next(summary->spool, &item)) {
+            if (item.key.word[CLASS_WORD] == INCOMPLETE)
+                add_incomplete_span(&event, item.data);
+            else
+                add_span(host, &event, item.data);
+        }
         emit_event(summary, &event);
     }
     free(rankings);

@@ -14,7 +14,8 @@ void dc_span_summary_open(struct dc_span_summary *summary, struct dc_host *host)
 /* `self` is NULL if it is unknown. */
 void dc_span_summary_add(struct dc_span_summary *summary, const struct dc_paired_span *span,
                          struct dc_label label, const struct dc_figures *self);
-/* A span that lacks an end or has a gap gives its event a row, but no figures. */
+/* A span that lacks an end or has a gap gives its event a row. It is in no figure but those of the
+ * open spans. */
 void dc_span_summary_count_incomplete(struct dc_span_summary *summary,
                                       const struct dc_paired_span *span, struct dc_label label);
 void dc_span_summary_emit(struct dc_span_summary *summary);

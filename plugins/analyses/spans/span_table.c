@@ -1,5 +1,7 @@
 #include "span_table.h"
 
+#include "open_spans.h"
+
 static const struct dc_column columns[] = {
     {"run", DC_UINT, DC_GROUP, .description = "The id of one start of the marked program."},
     {"thread", DC_UINT, DC_LANE, .description = "The thread's id."},
@@ -59,9 +61,11 @@ static const struct dc_problem lone_ends[] = {
     [DC_SPAN_NO_END] = {"span_without_end", "a span has no end, and is in no statistic", true},
 };
 
-void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host)
+void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host,
+                        const uint32_t *gaps_of_sources)
 {
     spans->host = host;
+    spans->gaps_of_sources = gaps_of_sources;
     spans->table = host->declare(host, &schema);
     spans->selves = (struct dc_self_figures){host, dc_thread_summary_add_work, &spans->by_thread};
     dc_span_summary_open(&spans->summary, host);
@@ -114,6 +118,8 @@ void dc_span_table_add(void *context, const struct dc_point *start, const struct
     if (end) {
         span.end = position_of(end);
         span.end_mask = end->counter_mask;
+    } else {
+        span.end = dc_last_seen_open(start, spans->gaps_of_sources[start->thread->run->source]);
     }
     if (start && end)
         measure(&span, start, end);

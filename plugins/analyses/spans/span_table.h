@@ -16,11 +16,13 @@ struct dc_span_table {
     struct dc_call_tree call_tree;
     struct dc_self_figures selves;
     struct dc_call_stacks stacks;
-    const struct dc_runs *runs; /* while emitting */
-    struct dc_spool *spool;     /* NULL if none of the tables is wanted */
+    const uint32_t *gaps_of_sources; /* places where any thread of a source may have lost markers */
+    const struct dc_runs *runs;      /* while emitting */
+    struct dc_spool *spool;          /* NULL if none of the tables is wanted */
 };
 
-void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host);
+void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host,
+                        const uint32_t *gaps_of_sources);
 /* Call this before the first span. It declares `call_tree`. */
 void dc_span_table_begin(struct dc_span_table *spans);
 /* Fits dc_pairing's on_span. */

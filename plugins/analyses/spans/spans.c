@@ -3,6 +3,7 @@
 #include "flow_table.h"
 #include "instant_table.h"
 #include "marker_table.h"
+#include "open_spans.h"
 #include "span_table.h"
 #include "unwrapping.h"
 
@@ -36,7 +37,7 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
     self->runs.host = host;
     self->pairing = (struct dc_pairing){host, dc_span_table_add, &self->spans};
     dc_marker_table_open(&self->markers, host);
-    dc_span_table_open(&self->spans, host);
+    dc_span_table_open(&self->spans, host, self->gaps);
     self->flow_pairing = (struct dc_flow_pairing){host, dc_flow_table_add, &self->flows};
     return true; /* even if no table is wanted, since the problems always are */
 }
@@ -110,6 +111,7 @@ static void add_marker(struct dc_host *host, struct dc_thread *thread,
     thread->run->offset = thread->offset = block->offset;
     dc_unwrap(host, thread, &marker, block->missing_bits);
     dc_marker_table_add(&self->markers, &self->runs, thread, &marker);
+    dc_note_sign_of_life(thread, &marker, thread->gaps + self->gaps[thread->run->source]);
     if (thread->has_just_lost)
         thread->resumed_ticks = marker.ticks;
     thread->has_just_lost = false;
