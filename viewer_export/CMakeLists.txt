@@ -7,6 +7,7 @@ add_subdirectory(pages)
 
 embed(paje/definitions.paje)
 folder_plugin(csv dc_sink_plugin dc_row_writer)
+folder_plugin(dlf dc_sink_plugin dc_row_writer)
 folder_plugin(gantt dc_sink_plugin dc_tracks PkgConfig::utf8proc m)
 folder_plugin(html dc_sink_plugin dc_pages)
 folder_plugin(mspdi dc_sink_plugin dc_tracks)

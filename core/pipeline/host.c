@@ -51,6 +51,8 @@ static void dispatch(struct dc_host *host, const struct dc_record *record)
     if (record->size < offsetof(struct dc_record, suspect) + sizeof record->suspect ||
         record->length > DC_MAX_PAYLOAD)
         dc_instance_fail(host, "a record needs its size set, and at most DC_MAX_PAYLOAD bytes");
+    else if (reading && record->size < sizeof *record) /* the reader was built before it grew */
+        dc_reading_dispatch(reading, memcpy(&(struct dc_record){0}, record, record->size));
     else if (reading)
         dc_reading_dispatch(reading, record);
 }

@@ -28,7 +28,7 @@ static inline void dc_record_batch_add(struct dc_record_batch *batch,
     batch->used += record->length;
     batch->records[batch->count++] = (struct dc_record){
         sizeof *record, record->code,   record->source, record->offset,  payload,
-        record->length, record->utc_us, time_ns,        record->suspect,
+        record->length, record->utc_us, time_ns,        record->suspect, record->raw_stamp,
     };
 }
 

@@ -63,5 +63,7 @@ def faults(build: Path) -> Iterator[str]:
     for file in sorted(file for file in files if file.suffix in (".c", ".h", ".js", ".ts")):
         for number, line in enumerate(without_comments(file.read_text()).split("\n"), 1):
             for what, pattern in patterns.items():
-                for name in sorted(set(pattern.findall(line))):
+                # An exporter may write a format that a reader reads, and is then named for it.
+                own = {file.parent.name} if what == "format" else set()
+                for name in sorted(set(pattern.findall(line)) - own):
                     yield f"{file}:{number}: names the {what} {name}"

@@ -59,6 +59,7 @@ enum dc_role {
     DC_DISSECTOR,     /* text: the name of Wireshark's dissector for it, such as lte-rrc.ul.ccch */
     DC_PHASE,         /* text: anything but "instant" marks an event as one end of a span that
                          another table has whole, so that it is not drawn twice */
+    DC_LOG_RECORD,    /* bytes: a DIAG log record with its header, as QXDM stores it */
 };
 
 /* Columns on the time axis are DC_SECONDS; on the others, DC_UINT. */
@@ -196,6 +197,7 @@ struct dc_record {
     int64_t time_ns;        /* since the capture began, or DC_NO_TIME. Given utc_us, the host
                                sets this, to DC_NO_TIME where it does not believe the stamp */
     bool suspect;           /* damage follows, and may have begun inside this payload */
+    uint64_t raw_stamp;     /* the header's own bits, from which utc_us was worked out */
 };
 
 /* A kind of damage. A harmless one is only noted, and does not fail --strict. */

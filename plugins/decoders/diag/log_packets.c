@@ -30,6 +30,13 @@ static const struct dc_column summary_columns[] = {
      .roll_up = DC_ROLL_SUM, .is_headline = true},
 };
 
+static const struct dc_column record_columns[] = {
+    TIME_S_COLUMN,
+    {"code", DC_CODE, DC_LABEL, .description = "The log code."},
+    {"subscription", DC_UINT, DC_LANE, .description = "The SIM that it belongs to."},
+    {"record", DC_BYTES, DC_LOG_RECORD, .description = "The header and the payload."},
+};
+
 static const struct dc_problem undecoded_record = {
     "undecoded_record",
     "QXDM has stored messages or replies as log packets, which are listed but not decoded",
@@ -42,6 +49,40 @@ void start_log_packets(struct dc_host *host, struct log_packets *packets)
     if (!host->option(host, "payload").as.u)
         schema.column_count--;
     packets->table = host->declare(host, &schema);
+    static const struct dc_schema record_schema = DC_SCHEMA_WITH(
+        "log_records", DC_EVENTS, record_columns, .description = "A log packet, byte for byte.",
+        .is_internal = true, .yields_name = true);
+    packets->records = host->declare(host, &record_schema);
+    if (host->wanted(host, packets->records))
+        packets->record = dc_checked(host, malloc(UINT16_MAX));
+}
+
+/* A stranger's reader may give only utc_us. The stamp is then the first within that microsecond. */
+static uint64_t stamp_of(const struct dc_record *record)
+{
+    int64_t epoch_us = dc_stamp_utc_us(0);
+    if (record->raw_stamp || record->utc_us <= epoch_us)
+        return record->raw_stamp;
+    return dc_stamp_after((uint64_t)(record->utc_us - epoch_us), 1000000 / DC_STEPS_PER_SECOND) + 1;
+}
+
+static void emit_record(struct dc_host *host, const struct log_packets *packets,
+                        const struct dc_record *record)
+{
+    size_t length = DC_LOG_HEADER_BYTES + record->length;
+    if (length > UINT16_MAX) {
+        host->fail(host, "a log packet is too long for the 16 bits of its header's length");
+        return;
+    }
+    const uint8_t head[] = {(uint8_t)length, (uint8_t)(length >> 8), (uint8_t)record->code,
+                            (uint8_t)(record->code >> 8)};
+    memcpy(packets->record, head, sizeof head);
+    dc_log_set_stamp(packets->record, stamp_of(record));
+    memcpy(packets->record + DC_LOG_HEADER_BYTES, record->payload, record->length);
+    const struct dc_cell row[DC_COUNT(record_columns)] = {
+        dc_time(record->time_ns), dc_uint(record->code), subscription_of(record),
+        dc_data(packets->record, length)};
+    host->emit(host, packets->records, row);
 }
 
 struct dc_cell name_of_code(struct dc_host *host, uint32_t code)
@@ -75,6 +116,8 @@ void take_log_packet(struct dc_host *host, struct log_packets *packets,
     }
     if (dc_is_stored_packet(record->code) && record->code != DC_EVENT_REPORT_CODE)
         host->report(host, &undecoded_record, record->offset, 1, 0);
+    if (packets->record)
+        emit_record(host, packets, record);
     if (!host->wanted(host, packets->table))
         return;
     const struct dc_cell row[DC_COUNT(columns)] = {
@@ -112,4 +155,5 @@ void free_log_packets(struct log_packets *packets)
 {
     for (size_t block = 0; block < DC_COUNT(packets->blocks); block++)
         free(packets->blocks[block]);
+    free(packets->record);
 }

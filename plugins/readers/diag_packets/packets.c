@@ -72,6 +72,7 @@ void dc_dispatch_log_record(struct dc_host *host, struct dc_record *record, cons
     record->payload = bytes + DC_LOG_HEADER_BYTES;
     record->length = header.length - (size_t)DC_LOG_HEADER_BYTES;
     record->utc_us = dc_stamp_utc_us(header.stamp);
+    record->raw_stamp = header.stamp;
     host->dispatch(host, record);
     if (header.code == DC_EVENT_REPORT_CODE)
         split_event_record(host, record, header.stamp);
