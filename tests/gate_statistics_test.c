@@ -56,15 +56,6 @@ TEST(seven_runs_lose_their_highest_and_lowest)
     assert_near(estimate.most, 900, 0);
 }
 
-TEST(holm_correction_steps_down_and_keeps_the_order)
-{
-    double p[] = {0.01, 0.04, 0.03, 0.005};
-    const double corrected[] = {0.03, 0.06, 0.06, 0.02};
-    dc_holm_correct((double *[]){p, p + 1, p + 2, p + 3}, DC_COUNT(p));
-    for (size_t index = 0; index < DC_COUNT(p); index++)
-        assert_near(p[index], corrected[index], 1e-12);
-}
-
 static int by_value(const void *a, const void *b)
 {
     return (*(const uint64_t *)a > *(const uint64_t *)b) -
@@ -326,7 +317,6 @@ RUN_TESTS(CASE(student_distribution_has_the_critical_values_of_the_tables),
           CASE(student_distribution_has_its_closed_forms),
           CASE(welch_test_weighs_each_side_by_its_own_variance),
           CASE(seven_runs_lose_their_highest_and_lowest),
-          CASE(holm_correction_steps_down_and_keeps_the_order),
           CASE(span_statistics_are_those_of_the_sorted_spans),
           CASE(open_span_lasts_to_the_last_marker_that_no_loss_lies_before),
           CASE(span_whose_end_may_lie_in_an_unsent_buffer_has_no_least_length),

@@ -94,7 +94,7 @@ TEST(more_calls_and_more_cycles_are_shown_and_fail_by_one_rule)
 {
     WRITE_CALLS("a", WITH_COUNTERS, {"often", 100, 100, 10, 2}, {"stalled", 100, 100, 10});
     WRITE_CALLS("b", WITH_COUNTERS, {"often", 100, 100, 10, 6}, {"stalled", 100, 300, 30});
-    const char *text = output_of("diagconv compare a b --fail-above 5");
+    const char *text = output_of("diagconv compare a b");
     assert_contains(text, "also: count +200.00%");
     assert_contains(text, "mean_cycles +200.00%");
     assert_refused(by_rules("*,cycles,total,5"), 1, "2 of 2 checks failed");

@@ -44,11 +44,19 @@ TEST(step_is_found_at_the_build_where_it_began)
     assert_int_equal(run("diagconv trend n?? --fail-above 36").status, 0);
 }
 
-TEST(gate_fails_only_while_the_last_build_stands_on_a_step_up)
+TEST(gate_fails_only_while_the_last_build_is_worse)
 {
     WRITE_BUILDS(100, 100, 100, 130);
-    assert_int_equal(gate(), 0);
+    assert_int_equal(gate(), 1);
     assert_contains(output_of("diagconv trend n??"), "The last build is odd for event fft");
+    WRITE_BUILDS(100, 100, 100, 104);
+    assert_int_equal(gate(), 0);
+    WRITE_BUILDS(100, 100, 100, 25);
+    assert_int_equal(gate(), 0);
+    WRITE_BUILDS(100, 110, 400);
+    assert_int_equal(gate(), 1);
+    WRITE_BUILDS(100, 400);
+    assert_int_equal(gate(), 1);
     WRITE_BUILDS(100, 100, 130, 130, 200);
     assert_int_equal(gate(), 1);
     WRITE_BUILDS(100, 100, 130, 130, 100);
@@ -104,6 +112,6 @@ TEST(any_trouble_is_exit_2)
 }
 
 RUN_TESTS(CASE(step_is_found_at_the_build_where_it_began),
-          CASE(gate_fails_only_while_the_last_build_stands_on_a_step_up),
+          CASE(gate_fails_only_while_the_last_build_is_worse),
           CASE(builds_are_taken_in_the_order_given_and_may_be_folders),
           CASE(rules_choose_the_series_and_their_limits), CASE(any_trouble_is_exit_2))

@@ -1,5 +1,7 @@
 #include "amount.h"
 
+#include "statistics.h"
+
 #include <diagconv/plugin.h>
 #include <float.h>
 #include <math.h>
@@ -59,9 +61,21 @@ const char *dc_parse_amount(struct dc_amount *amount, const char *text)
     return NULL;
 }
 
+bool dc_is_in_decibels(const char *unit)
+{
+    return strncasecmp(unit, "dB", strlen("dB")) == 0;
+}
+
+double dc_percent_change_in(const char *unit, double from, double to)
+{
+    return dc_is_in_decibels(unit) ? 100 * (pow(10, (to - from) / 10) - 1)
+                                   : dc_percent_change(from, to);
+}
+
 bool dc_amount_fits_unit(const struct dc_amount *amount, const char *unit)
 {
     return !amount->is_given || strcasecmp(amount->unit, unit) == 0 ||
+           (dc_is_in_decibels(unit) && strcasecmp(amount->unit, "dB") == 0) ||
            (!amount->unit[0] && strcmp(unit, "s") != 0);
 }
 
@@ -89,12 +103,15 @@ struct dc_phrase dc_spell_amount(double value, const char *unit)
     return phrase;
 }
 
-struct dc_phrase dc_spell_percent(double percent)
+struct dc_phrase dc_spell_change(const char *unit, double from, double to)
 {
     struct dc_phrase phrase = {"-"};
+    double percent = dc_percent_change_in(unit, from, to);
     if (isinf(percent))
         return (struct dc_phrase){"from zero"};
-    if (!isnan(percent))
+    if (!isnan(percent) && dc_is_in_decibels(unit))
+        snprintf(phrase.text, sizeof phrase.text, "%+.2f dB", to - from);
+    else if (!isnan(percent))
         snprintf(phrase.text, sizeof phrase.text, "%+.2f%%", percent);
     return phrase;
 }

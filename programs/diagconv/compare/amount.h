@@ -20,13 +20,17 @@ bool dc_amount_fits_unit(const struct dc_amount *amount, const char *unit);
 /* True if it is greater by more than the rounding of a unit can explain. */
 bool dc_is_above(double value, double bound);
 
+bool dc_is_in_decibels(const char *unit);
+/* For a level in dB, this is the change of the power that it stands for. */
+double dc_percent_change_in(const char *unit, double from, double to);
+
 struct dc_phrase {
     char text[160];
 };
 
 /* To about five digits, and a time in a unit that suits it. NaN gives "-". */
 struct dc_phrase dc_spell_amount(double value, const char *unit);
-/* With its sign, or "from zero" for an infinite one. NaN gives "-". */
-struct dc_phrase dc_spell_percent(double percent);
+/* A signed percentage, or "from zero". A level's change is in dB. NaN gives "-". */
+struct dc_phrase dc_spell_change(const char *unit, double from, double to);
 
 #endif

@@ -1,5 +1,6 @@
 #include "budgets.h"
 
+#include "checks.h"
 #include "overruns.h"
 #include "result_file.h"
 #include "snapshot_sink.h"
@@ -127,11 +128,14 @@ static void judge(const struct dc_budgets *self, struct dc_verdicts *verdicts,
     ruling = isnan(value) ? DC_UNDECIDED : ruling;
     check->limit_percent = NAN; /* these two need another run */
     check->fails_if_vanished = false;
-    dc_verdicts_add(verdicts, error,
-                    (struct dc_verdict_line){
-                        check, ruling, check->judged.name, NAN, value,
-                        dc_format(error, "%s (%s)%s", reasons[ruling], dc_spell_demands(check).text,
-                                  spell_overruns(overruns_of(self, check)).text)});
+    const struct dc_hang hang = dc_find_hang(&self->study, check);
+    struct dc_verdict_line line = {check, ruling, check->judged, NAN, value};
+    if (hang.reason)
+        line = (struct dc_verdict_line){check, DC_BROKEN, hang.of, NAN, hang.open};
+    line.reason =
+        dc_format(error, "%s (%s)%s", hang.reason ? hang.reason : reasons[ruling],
+                  dc_spell_demands(check).text, spell_overruns(overruns_of(self, check)).text);
+    dc_verdicts_add(verdicts, error, line);
 }
 
 static void print_verdict(const struct dc_budgets *self, const struct dc_verdict_line *line)
@@ -140,8 +144,10 @@ static void print_verdict(const struct dc_budgets *self, const struct dc_verdict
     const struct dc_row_figures *subject = &self->study.subjects[check->subject];
     const struct dc_overrun_list *list = overruns_of(self, check);
     dc_print_line(stdout, "  %s: %s %s: %s is %s (%s)", dc_ruling_name(line->ruling),
-                  subject->table->kind, subject->name, line->measure,
-                  dc_spell_amount(line->to, check->judged.unit).text, dc_spell_demands(check).text);
+                  subject->table->kind, subject->name, line->of.name,
+                  dc_spell_amount(line->to, line->of.unit).text, dc_spell_demands(check).text);
+    if (line->of.name != check->judged.name)
+        puts("    a span never ended, and that is its least length");
     if (!list)
         return;
     printf("    %" PRIu64 " span%s over budget%s:\n", list->count, DC_PLURAL(list->count),

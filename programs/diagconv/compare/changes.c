@@ -10,14 +10,15 @@ static void rule(struct dc_judged_check *judged, enum dc_ruling ruling, const ch
     judged->reason = reason;
 }
 
-static void judge_figures(struct dc_judged_check *judged)
+static void judge_figures(struct dc_judged_check *judged, bool breaks_limit)
 {
     const struct dc_check *check = judged->check;
     const struct dc_difference *difference = &judged->difference;
-    bool is_over = dc_exceeds_limit(check, difference->a.centre, difference->b.centre);
+    bool is_over = !check->limits_only_companions &&
+                   dc_exceeds_limit(check, difference->a.centre, difference->b.centre);
     if (dc_exceeds_budget(check, difference->b.centre))
         rule(judged, DC_BROKEN, "over budget");
-    else if (is_over && dc_is_real(difference))
+    else if (breaks_limit)
         rule(judged, DC_BROKEN, "over the limit");
     else if (is_over)
         rule(judged, DC_KEPT, "over the limit, but within the noise");
@@ -25,17 +26,35 @@ static void judge_figures(struct dc_judged_check *judged)
         rule(judged, DC_KEPT, dc_has_limit(check) ? "within the limit" : "within budget");
 }
 
-static void judge(struct dc_judged_check *judged, const struct dc_study *study)
+/* The open span is set beside the longest whole one. */
+static void rule_hang(struct dc_judged_check *judged, struct dc_hang hang)
+{
+    judged->difference = (struct dc_difference){
+        hang.of,
+        dc_estimate_of(&hang.longest_whole, isnan(hang.longest_whole) ? 0U : 1U),
+        dc_estimate_of(&hang.open, 1),
+        dc_percent_change(hang.longest_whole, hang.open),
+        DC_NOISE_IS_ABSENT,
+        NAN};
+    rule(judged, DC_BROKEN, hang.reason);
+}
+
+static void judge(struct dc_judged_check *judged, const struct dc_study *study, size_t check_count)
 {
     const struct dc_check *check = judged->check;
+    const struct dc_hang hang = dc_find_hang(study, check);
+    bool breaks_limit = false;
+    judged->difference = dc_deciding_difference(study, check, check_count, &breaks_limit);
     const struct dc_difference *difference = &judged->difference;
     bool is_in_a = dc_side_has(study, DC_SIDE_A, check->subject);
     bool has_budget = !isnan(check->budget);
     bool lacks_figure =
         !difference->b.runs || (dc_has_limit(check) && is_in_a && !difference->a.runs);
-    if (!dc_side_has(study, DC_SIDE_B, check->subject))
+    if (hang.reason)
+        rule_hang(judged, hang);
+    else if (!dc_side_has(study, DC_SIDE_B, check->subject))
         rule(judged, check->fails_if_vanished ? DC_BROKEN : DC_NOT_ASKED, "only in A");
-    else if (!is_in_a && !has_budget)
+    else if (!is_in_a && !has_budget && !breaks_limit)
         rule(judged, DC_NOT_ASKED, "only in B");
     else if (!dc_has_limit(check) && !has_budget)
         rule(judged, check->fails_if_vanished ? DC_KEPT : DC_NOT_ASKED,
@@ -43,40 +62,25 @@ static void judge(struct dc_judged_check *judged, const struct dc_study *study)
     else if (lacks_figure)
         rule(judged, check->rule ? DC_UNDECIDED : DC_NOT_ASKED, "a side lacks the measure");
     else
-        judge_figures(judged);
+        judge_figures(judged, breaks_limit);
 }
 
 /* The checks that can fail share the rate of false alarms. Those that are only shown share another,
  * so that they take no power from the first. */
-static void correct_for_many_tests(struct dc_comparison *self, struct dc_error *error)
+static void judge_checks(struct dc_comparison *self, bool is_gate)
 {
-    double **p_values = (double **)dc_allocate(error, self->checks.count * sizeof *p_values);
-    for (int can_fail = 0; can_fail <= 1 && p_values; can_fail++) {
-        size_t count = 0;
-        for (size_t index = 0; index < self->checks.count; index++) {
-            struct dc_judged_check *judged = &self->judged[index];
-            if (judged->difference.noise == DC_NOISE_IS_TESTED &&
-                dc_has_limit(judged->check) == can_fail)
-                p_values[count++] = &judged->difference.p;
-        }
-        dc_holm_correct(p_values, count);
-    }
-    free((void *)p_values);
-}
-
-static void judge_checks(struct dc_comparison *self, struct dc_error *error, bool is_gate)
-{
-    for (size_t index = 0; index < self->checks.count; index++) {
-        const struct dc_check *check = &self->checks.list[index];
-        struct dc_difference difference =
-            dc_difference_of(self->study, check->subject, check->judged, check->may_take_median);
-        self->judged[index] = (struct dc_judged_check){check, difference};
-        self->lacks_noise_test |= (dc_has_limit(check) || !is_gate) && !isnan(difference.percent) &&
-                                  difference.noise == DC_NOISE_NOT_JUDGED;
-    }
-    correct_for_many_tests(self, error);
+    const struct dc_check *list = self->checks.list;
+    size_t counts[2] = {0};
     for (size_t index = 0; index < self->checks.count; index++)
-        judge(&self->judged[index], self->study);
+        counts[dc_has_limit(&list[index])]++;
+    for (size_t index = 0; index < self->checks.count; index++) {
+        struct dc_judged_check *judged = &self->judged[index];
+        judged->check = &list[index];
+        judge(judged, self->study, counts[dc_has_limit(judged->check)]);
+        self->lacks_noise_test |= (dc_has_limit(judged->check) || !is_gate) &&
+                                  !isnan(judged->difference.percent) &&
+                                  judged->difference.noise == DC_NOISE_NOT_JUDGED;
+    }
 }
 
 /* ---- Lines ---- */
@@ -93,7 +97,7 @@ static void measure_listed(struct dc_change *change, const struct dc_study *stud
              is_time ? stem : (int)strlen(name), name, is_time ? "_us" : "");
     change->from = listed.a.centre * (is_time ? 1e6 : 1);
     change->to = listed.b.centre * (is_time ? 1e6 : 1);
-    change->percent = dc_percent_change(change->from, change->to);
+    change->percent = dc_percent_change_in(listed.of.unit, change->from, change->to);
 }
 
 static struct dc_change change_of(const struct dc_comparison *self,
@@ -102,12 +106,15 @@ static struct dc_change change_of(const struct dc_comparison *self,
     size_t subject = own->check->subject;
     struct dc_change change = {&self->study->subjects[subject], own,
                                .is_regression = own->ruling == DC_BROKEN};
-    if (!dc_side_has(self->study, DC_SIDE_B, subject))
+    bool has_both = own->difference.a.runs && own->difference.b.runs && change.is_regression;
+    if (!has_both && !dc_side_has(self->study, DC_SIDE_B, subject))
         change.only_in = "a";
-    if (!dc_side_has(self->study, DC_SIDE_A, subject))
+    if (!has_both && !dc_side_has(self->study, DC_SIDE_A, subject))
         change.only_in = "b";
     measure_listed(&change, self->study);
-    double shown = self->has_repeats ? own->difference.percent : change.percent;
+    bool is_other_measure =
+        change.is_regression && own->difference.of.name != own->check->judged.name;
+    double shown = self->has_repeats || is_other_measure ? own->difference.percent : change.percent;
     change.size = isnan(shown) ? -1 : fabs(shown);
     return change;
 }
@@ -154,7 +161,7 @@ bool dc_compare(struct dc_comparison *comparison, struct dc_error *error, double
     comparison->changes =
         dc_allocate(error, comparison->checks.count * sizeof *comparison->changes);
     if (!error->failed)
-        judge_checks(comparison, error, study->rules.count || isfinite(fail_above_percent));
+        judge_checks(comparison, study->rules.count || isfinite(fail_above_percent));
     if (!error->failed)
         list_changes(comparison);
     return !error->failed;

@@ -2,6 +2,7 @@
 #ifndef DC_CHANGES_H
 #define DC_CHANGES_H
 
+#include "checks.h"
 #include "difference.h"
 #include "verdicts.h"
 

@@ -3,54 +3,8 @@
 #include "path.h"
 
 #include <math.h>
-#include <stdarg.h>
 
-/* So that 1100 is not more than 10% above 1000. */
-#define ROUNDING 1e-9
-
-/* ---- Measures ---- */
-
-__attribute__((format(printf, 2, 3))) static const struct dc_measure *
-find_measure(const struct dc_row_figures *subject, const char *format, ...)
-{
-    char name[3 * DC_WORD_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(name, sizeof name - strlen("_s"), format, arguments);
-    va_end(arguments);
-    const struct dc_measure *measure = dc_measure_named(subject, name);
-    memcpy(name + strlen(name), "_s", sizeof "_s");
-    return measure ? measure : dc_measure_named(subject, name);
-}
-
-struct dc_quantity dc_quantity_of(const struct dc_row_figures *subject,
-                                  const struct dc_measure *measure)
-{
-    if (!measure)
-        return (struct dc_quantity){NULL, ""};
-    const struct dc_measure *like =
-        subject->own_measure && !measure->unit[0] ? subject->own_measure : measure;
-    return (struct dc_quantity){measure->name, like->unit, like->worse};
-}
-
-const struct dc_measure *dc_with_statistic(const struct dc_row_figures *subject,
-                                           const char *measure, const char *statistic)
-{
-    if (strncmp(measure, "mean_", strlen("mean_")) != 0)
-        return NULL;
-    return find_measure(subject, "%s%s", statistic, measure + strlen("mean"));
-}
-
-bool dc_is_work_count(const struct dc_quantity *quantity)
-{
-    return strcmp(quantity->unit, "packets") == 0 || strcmp(quantity->unit, "instructions") == 0;
-}
-
-bool dc_gates_by_default(const struct dc_row_figures *subject)
-{
-    return !subject->table->has_rows_as_measures ||
-           (subject->own_measure && subject->own_measure->gate);
-}
+/* ---- Gated columns ---- */
 
 static size_t sides_with(const struct dc_study *study, size_t subject,
                          const struct dc_measure *measure)
@@ -62,37 +16,31 @@ static size_t sides_with(const struct dc_study *study, size_t subject,
     return count;
 }
 
-/* The gated column, or else the first of its stand-ins, that no side with the subject lacks. */
-static const struct dc_measure *shared_measure(const struct dc_study *study, size_t subject,
-                                               const struct dc_measure *gated)
-{
-    const struct dc_row_figures *row = &study->subjects[subject];
-    size_t needed = sides_with(study, subject, NULL);
-    for (const struct dc_measure *measure = gated;
-         measure < row->measures + row->table->measure_count; measure++) {
-        if (measure > gated && measure->gate == DC_GATED)
-            break;
-        if (measure->gate && sides_with(study, subject, measure) == needed)
-            return measure;
-    }
-    return NULL;
-}
-
+/* Lists the first of the gated column and its stand-ins that no side with the subject lacks. The
+ * further ones that they share become its companions. */
 static struct dc_check gated_check(const struct dc_study *study, size_t subject,
                                    const struct dc_measure *gated)
 {
     const struct dc_row_figures *row = &study->subjects[subject];
-    const struct dc_measure *listed = shared_measure(study, subject, gated);
+    const struct dc_measure *end = row->measures + row->table->measure_count;
+    const struct dc_measure *listed = NULL;
+    struct dc_check check = {subject, .may_take_median = true, NAN, NAN, NAN};
+    size_t needed = sides_with(study, subject, NULL);
+    size_t companions = 0;
+    for (const struct dc_measure *measure = gated;
+         measure < end && (measure == gated || measure->gate != DC_GATED); measure++) {
+        if (!measure->gate || sides_with(study, subject, measure) < needed)
+            continue;
+        if (!listed)
+            listed = measure;
+        else if (companions < DC_MOST_COMPANIONS && measure->worse == listed->worse)
+            check.companions[companions++] = dc_quantity_of(row, measure);
+    }
     const struct dc_measure *net = listed ? dc_with_statistic(row, listed->name, "mean_net") : NULL;
     bool takes_net = net && sides_with(study, subject, net) == sides_with(study, subject, listed);
-    return (struct dc_check){subject,
-                             NULL,
-                             dc_quantity_of(row, listed),
-                             dc_quantity_of(row, takes_net ? net : listed),
-                             true,
-                             NAN,
-                             NAN,
-                             NAN};
+    check.listed = dc_quantity_of(row, listed);
+    check.judged = dc_quantity_of(row, takes_net ? net : listed);
+    return check;
 }
 
 /* ---- Rules ---- */
@@ -162,6 +110,9 @@ static enum fit add_rule_check(struct planner *self, const struct dc_rule *rule,
     check.least = has_limit ? rule->least.value : NAN;
     check.budget = rule->budget.is_given ? rule->budget.value : NAN;
     check.fails_if_vanished = rule->fails_if_vanished;
+    /* An event with no whole span, such as the outermost of a stopped program, can only hang. */
+    if (!sides_with(self->study, check.subject, NULL) && !dc_find_hang(self->study, &check).reason)
+        return LACKS_VALUES;
     add_check(self, check);
     return FITS;
 }
@@ -171,7 +122,7 @@ static enum fit apply_to_measure(struct planner *self, const struct dc_rule *rul
 {
     if (!measure)
         return LACKS_MEASURE;
-    if (!sides_with(self->study, subject, measure))
+    if (!sides_with(self->study, subject, measure) && sides_with(self->study, subject, NULL))
         return LACKS_VALUES;
     if (may_take_median && rule->budget.is_given)
         refuse(self, rule, "a budget needs a statistic, such as p99 or max");
@@ -227,10 +178,10 @@ static enum fit apply(struct planner *self, const struct dc_rule *rule, size_t s
     const char *const words[] = {rule->measure,
                                  strcmp(rule->measure, "time") ? rule->measure : "duration"};
     for (size_t index = 0; index < DC_COUNT(words); index++) {
-        const struct dc_measure *column = find_measure(row, "%s%s%s", rule->statistic,
-                                                       rule->statistic[0] ? "_" : "", words[index]);
+        const struct dc_measure *column = dc_find_measure(
+            row, "%s%s%s", rule->statistic, rule->statistic[0] ? "_" : "", words[index]);
         const struct dc_measure *mean =
-            rule->statistic[0] ? NULL : find_measure(row, "mean_%s", words[index]);
+            rule->statistic[0] ? NULL : dc_find_measure(row, "mean_%s", words[index]);
         if (column || mean)
             return apply_to_measure(self, rule, subject, column ? column : mean, !column);
     }
@@ -268,16 +219,37 @@ static bool is_by_name(const struct dc_check *check)
     return check->rule && !check->rule->pattern;
 }
 
+static bool is_limited_by(const struct dc_check *check, const char *measure)
+{
+    bool is_judged = measure == check->judged.name;
+    for (size_t index = 0; index < DC_MOST_COMPANIONS && measure; index++)
+        is_judged |= measure == check->companions[index].name;
+    return is_judged && dc_has_limit(check);
+}
+
+static void give_way(struct dc_check *other, const struct dc_check *named)
+{
+    bool has_companion = false;
+    for (size_t index = 0; index < DC_MOST_COMPANIONS; index++) {
+        if (is_limited_by(named, other->companions[index].name))
+            other->companions[index].name = NULL;
+        has_companion |= other->companions[index].name != NULL;
+    }
+    other->limits_only_companions |= is_limited_by(named, other->judged.name);
+    if (other->limits_only_companions && !has_companion)
+        other->limit_percent = NAN;
+    if (other->judged.name == named->judged.name && !isnan(named->budget))
+        other->budget = NAN;
+}
+
 /* A rule that names a subject in full takes the place of a pattern or of --fail-above, for the same
  * figure. So one noisy event can have a wider limit, whatever the order of the lines. */
 static void let_names_prevail(struct dc_check *first, struct dc_check *end)
 {
     for (const struct dc_check *named = first; named < end; named++) {
         for (struct dc_check *other = first; other < end && is_by_name(named); other++) {
-            if (is_by_name(other) || other->judged.name != named->judged.name)
-                continue;
-            other->limit_percent = dc_has_limit(named) ? NAN : other->limit_percent;
-            other->budget = isnan(named->budget) ? other->budget : NAN;
+            if (!is_by_name(other))
+                give_way(other, named);
         }
     }
 }
@@ -288,7 +260,8 @@ static void plan_subject(struct planner *self, size_t subject, double fail_above
     const struct dc_row_figures *row = &study->subjects[subject];
     size_t first = self->checks->count;
     bool gates = dc_gates_by_default(row);
-    for (size_t index = 0; index < row->table->measure_count && row->table->is_listed; index++) {
+    bool is_listed = row->table->is_listed && sides_with(study, subject, NULL);
+    for (size_t index = 0; index < row->table->measure_count && is_listed; index++) {
         if (row->measures[index].gate != DC_GATED)
             continue;
         struct dc_check check = gated_check(study, subject, &row->measures[index]);
@@ -319,29 +292,4 @@ bool dc_plan_checks(struct dc_checks *checks, struct dc_error *error, const stru
                       self.best[index].subject);
     free(self.best);
     return !error->failed;
-}
-
-/* ---- Limits ---- */
-
-static double worsening(const struct dc_check *check, double rise)
-{
-    if (!check->judged.worse)
-        return 0;
-    return check->judged.worse == DC_LOWER_IS_WORSE ? -rise : rise;
-}
-
-bool dc_has_limit(const struct dc_check *check)
-{
-    return !isnan(check->limit_percent);
-}
-
-bool dc_exceeds_limit(const struct dc_check *check, double from, double to)
-{
-    return worsening(check, dc_percent_change(from, to)) > check->limit_percent + ROUNDING &&
-           worsening(check, to - from) >= check->least * (1 - ROUNDING);
-}
-
-bool dc_exceeds_budget(const struct dc_check *check, double value)
-{
-    return dc_is_above(worsening(check, value), worsening(check, check->budget));
 }

@@ -10,7 +10,7 @@
 static const char *first_kind_of(const struct dc_study *study, size_t side)
 {
     size_t subject = 0;
-    while (!dc_side_has(study, side, subject))
+    while (!dc_side_mentions(study, side, subject))
         subject++;
     return study->subjects[subject].table->kind;
 }
@@ -19,7 +19,7 @@ static bool has_table(const struct dc_study *study, size_t side, const char *nam
 {
     for (size_t subject = 0; subject < study->subject_count; subject++) {
         if (!strcmp(study->subjects[subject].table->name, name) &&
-            dc_side_has(study, side, subject))
+            dc_side_mentions(study, side, subject))
             return true;
     }
     return false;
@@ -31,7 +31,7 @@ static bool check_kinds(const struct dc_study *study, struct dc_error *error)
     const char *tried = "";
     for (size_t subject = 0; subject < study->subject_count; subject++) {
         const char *table = study->subjects[subject].table->name;
-        if (!strcmp(table, tried) || !dc_side_has(study, DC_SIDE_A, subject))
+        if (!strcmp(table, tried) || !dc_side_mentions(study, DC_SIDE_A, subject))
             continue;
         if (has_table(study, DC_SIDE_B, table))
             return true;
@@ -48,7 +48,7 @@ static bool check_measures(const struct dc_comparison *comparison, struct dc_err
     const struct dc_change *shared = NULL;
     for (const struct dc_change *change = comparison->changes;
          change < comparison->changes + comparison->change_count; change++) {
-        if (!isnan(change->percent))
+        if (!isnan(change->percent) || change->is_regression)
             return true;
         shared = change->only_in ? shared : change;
     }

@@ -6,14 +6,14 @@
 
 enum { DETAILED_ON_PAGE = 2000 };
 
-static json_t *estimate_json(const struct dc_estimate *estimate)
+static json_t *estimate_json(const struct dc_estimate *estimate, const char *unit)
 {
     if (!estimate->runs)
         return json_null();
     return json_pack("{so sI so so so}", "value", dc_json_number(estimate->centre), "runs",
                      (json_int_t)estimate->runs, "min", dc_json_number(estimate->least), "max",
                      dc_json_number(estimate->most), "spread_percent",
-                     dc_json_number(dc_spread_percent(estimate)));
+                     dc_json_number(dc_spread_percent(estimate, unit)));
 }
 
 static const char *direction_of(const struct dc_difference *difference)
@@ -30,12 +30,16 @@ static json_t *difference_json(const struct dc_difference *difference)
 {
     static const char *const noises[] = {"not judged", "none", "tested"};
     bool has_both = difference->a.runs && difference->b.runs;
-    return json_pack("{ss? ss ss so so so ss so ss?}", "measure", difference->of.name, "unit",
+    return json_pack("{ss? ss ss so so so so* ss so ss?}", "measure", difference->of.name, "unit",
                      difference->of.unit, "worse", dc_worse_name(difference->of.worse), "a",
-                     estimate_json(&difference->a), "b", estimate_json(&difference->b),
-                     "change_percent", dc_json_number(difference->percent), "noise",
-                     noises[difference->noise], "p", dc_json_number(difference->p), "direction",
-                     has_both ? direction_of(difference) : NULL);
+                     estimate_json(&difference->a, difference->of.unit), "b",
+                     estimate_json(&difference->b, difference->of.unit), "change_percent",
+                     dc_json_number(difference->percent), "change_db",
+                     dc_is_in_decibels(difference->of.unit)
+                         ? dc_json_number(difference->b.centre - difference->a.centre)
+                         : NULL,
+                     "noise", noises[difference->noise], "p", dc_json_number(difference->p),
+                     "direction", has_both ? direction_of(difference) : NULL);
 }
 
 static json_t *judged_json(const struct dc_judged_check *judged)
@@ -110,9 +114,10 @@ json_t *dc_comparison_json(const struct dc_comparison *comparison, const struct 
     json_t *changes = json_array();
     for (size_t index = 0; index < comparison->change_count; index++) {
         const struct dc_change *change = &comparison->changes[index];
-        json_array_append_new(changes,
-                              change_json(comparison->study, change,
-                                          index < DETAILED_ON_PAGE || change->is_regression));
+        json_array_append_new(
+            changes,
+            change_json(comparison->study, change,
+                        index < DETAILED_ON_PAGE || change->is_regression || change->rule_count));
     }
     json_object_set_new(result, "changes", changes);
     return result;

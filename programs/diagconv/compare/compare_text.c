@@ -13,21 +13,25 @@ static struct dc_phrase spell_figure(double value)
     return phrase;
 }
 
-static struct dc_phrase spell_change(const struct dc_change *change, double percent)
+static struct dc_phrase spell_change(const struct dc_change *change, const char *unit, double from,
+                                     double to)
 {
     if (change->only_in)
         return change->only_in[0] == 'a' ? (struct dc_phrase){"only in A"}
                                          : (struct dc_phrase){"only in B"};
-    return isnan(percent) ? (struct dc_phrase){"unlike"} : dc_spell_percent(percent);
+    return isnan(to - from) ? (struct dc_phrase){"unlike"} : dc_spell_change(unit, from, to);
 }
 
 /* Such as "sd 3.2%, n=7". */
-static struct dc_phrase spell_spread(const struct dc_estimate *estimate)
+static struct dc_phrase spell_spread(const struct dc_estimate *estimate, const char *unit)
 {
     struct dc_phrase phrase = {""};
-    double spread = dc_spread_percent(estimate);
+    double spread = dc_spread_percent(estimate, unit);
     if (!isnan(spread))
         snprintf(phrase.text, sizeof phrase.text, "sd %.1f%%, n=%zu", spread, estimate->runs);
+    else if (estimate->runs > 1)
+        snprintf(phrase.text, sizeof phrase.text, "sd %.2g%s, n=%zu", estimate->deviation,
+                 dc_is_in_decibels(unit) ? " dB" : "", estimate->runs);
     else if (estimate->runs)
         snprintf(phrase.text, sizeof phrase.text, "n=%zu", estimate->runs);
     return phrase;
@@ -35,10 +39,11 @@ static struct dc_phrase spell_spread(const struct dc_estimate *estimate)
 
 static struct dc_path spell_difference(const struct dc_difference *difference)
 {
-    return dc_path("%s %s (%s to %s)", difference->of.name ? difference->of.name : "-",
-                   dc_spell_percent(difference->percent).text,
-                   dc_spell_amount(difference->a.centre, difference->of.unit).text,
-                   dc_spell_amount(difference->b.centre, difference->of.unit).text);
+    return dc_path(
+        "%s %s (%s to %s)", difference->of.name ? difference->of.name : "-",
+        dc_spell_change(difference->of.unit, difference->a.centre, difference->b.centre).text,
+        dc_spell_amount(difference->a.centre, difference->of.unit).text,
+        dc_spell_amount(difference->b.centre, difference->of.unit).text);
 }
 
 static struct dc_path spell_reason(const struct dc_judged_check *judged)
@@ -49,8 +54,10 @@ static struct dc_path spell_reason(const struct dc_judged_check *judged)
         dc_path(demands.text[0] ? "%s (%s)" : "%s%s", judged->reason, demands.text);
     if (difference->noise != DC_NOISE_IS_TESTED)
         return reason;
-    return dc_path("%s; p=%.2g with %s and %s", reason.text, difference->p,
-                   spell_spread(&difference->a).text, spell_spread(&difference->b).text);
+    return dc_path("%s; %sp=%.2g with %s and %s", reason.text,
+                   difference->lies_apart ? "the runs lie apart, " : "", difference->p,
+                   spell_spread(&difference->a, difference->of.unit).text,
+                   spell_spread(&difference->b, difference->of.unit).text);
 }
 
 static struct dc_path spell_other_changes(const struct dc_study *study,
@@ -60,8 +67,10 @@ static struct dc_path spell_other_changes(const struct dc_study *study,
     struct dc_path text = {""};
     size_t count = dc_other_changes(others, study, judged->check, &judged->difference);
     for (size_t index = 0; index < count; index++)
-        text = dc_path("%s%s%s %s", text.text, index ? ", " : "also: ", others[index].of.name,
-                       dc_spell_percent(others[index].percent).text);
+        text = dc_path(
+            "%s%s%s %s", text.text, index ? ", " : "also: ", others[index].of.name,
+            dc_spell_change(others[index].of.unit, others[index].a.centre, others[index].b.centre)
+                .text);
     return text;
 }
 
@@ -81,9 +90,14 @@ static void print_details(const struct dc_comparison *comparison, const struct d
 {
     const struct dc_judged_check *own = change->own;
     const struct dc_check *check = own->check;
-    bool is_judged_as_shown = comparison->has_repeats || check->judged.name == check->listed.name ||
+    bool is_judged_as_shown = comparison->has_repeats ||
+                              own->difference.of.name == check->listed.name ||
                               own->difference.percent == change->percent;
-    if (!is_judged_as_shown && !change->only_in)
+    if (!check->rule && own->ruling == DC_BROKEN &&
+        dc_starts_with(own->difference.of.name, DC_OPEN_PREFIX))
+        dc_print_line(stdout, INDENT "%s: %s", own->reason,
+                      spell_difference(&own->difference).text);
+    else if (!is_judged_as_shown && !change->only_in)
         dc_print_line(stdout, INDENT "judged: %s", spell_difference(&own->difference).text);
     for (size_t index = 0; index < change->rule_count; index++) {
         const struct dc_judged_check *judged = &change->by_rules[index];
@@ -113,11 +127,12 @@ static const char *remark_on(const struct dc_change *change)
 
 static void print_single(const struct dc_change *change)
 {
-    dc_print_line(stdout, "%11s %14s %14s  %-12s  %s %s%s",
-                  spell_change(change, change->percent).text, spell_figure(change->from).text,
-                  spell_figure(change->to).text,
-                  change->measure.text[0] ? change->measure.text : "-",
-                  change->subject->table->kind, change->subject->name, remark_on(change));
+    dc_print_line(
+        stdout, "%11s %14s %14s  %-12s  %s %s%s",
+        spell_change(change, change->own->check->listed.unit, change->from, change->to).text,
+        spell_figure(change->from).text, spell_figure(change->to).text,
+        change->measure.text[0] ? change->measure.text : "-", change->subject->table->kind,
+        change->subject->name, remark_on(change));
 }
 
 #define REPEATED_COLUMNS "%11s %12s %-14s %12s %-14s %-18s  "
@@ -127,9 +142,12 @@ static void print_repeated(const struct dc_change *change)
     const struct dc_difference *difference = &change->own->difference;
     const char *unit = strcmp(difference->of.unit, "s") == 0 ? "s" : "";
     dc_print_line(
-        stdout, REPEATED_COLUMNS "%s %s%s", spell_change(change, difference->percent).text,
-        dc_spell_amount(difference->a.centre, unit).text, spell_spread(&difference->a).text,
-        dc_spell_amount(difference->b.centre, unit).text, spell_spread(&difference->b).text,
+        stdout, REPEATED_COLUMNS "%s %s%s",
+        spell_change(change, difference->of.unit, difference->a.centre, difference->b.centre).text,
+        dc_spell_amount(difference->a.centre, unit).text,
+        spell_spread(&difference->a, difference->of.unit).text,
+        dc_spell_amount(difference->b.centre, unit).text,
+        spell_spread(&difference->b, difference->of.unit).text,
         difference->of.name ? difference->of.name : "-", change->subject->table->kind,
         change->subject->name, remark_on(change));
 }
@@ -166,7 +184,7 @@ static void add_verdict(struct dc_verdicts *verdicts, struct dc_error *error,
                          cause.text, others.text[0] ? "; " : "", others.text);
     }
     dc_verdicts_add(verdicts, error,
-                    (struct dc_verdict_line){judged->check, judged->ruling, difference->of.name,
+                    (struct dc_verdict_line){judged->check, judged->ruling, difference->of,
                                              difference->a.centre, difference->b.centre,
                                              dc_copy_text(error, reason.text)});
 }

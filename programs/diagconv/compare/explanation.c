@@ -27,18 +27,13 @@ static const struct link {
     [TIME][CYCLES] = {"clock", "clock", "MHz"},
 };
 
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 static const struct dc_measure *total_of(const struct dc_row_figures *subject, enum total total)
 {
     if (total == CALLS)
         return dc_measure_named(subject, "count");
     for (size_t index = 0; index < subject->table->measure_count; index++) {
         const struct dc_measure *measure = &subject->measures[index];
-        if ((measure->roll_up == DC_ROLL_SUM || starts_with(measure->name, "total_")) &&
+        if ((measure->roll_up == DC_ROLL_SUM || dc_starts_with(measure->name, "total_")) &&
             strcmp(measure->unit, units[total]) == 0)
             return measure;
     }
@@ -74,7 +69,7 @@ struct dc_explanation dc_explain(const struct dc_study *study, size_t subject)
             factor_of(total, previous, a / previous_a, b / previous_b);
         explanation.total = factor_of(total, NOTHING, a, b);
         explanation.spread_percent =
-            fmax(dc_spread_percent(&difference.a), dc_spread_percent(&difference.b));
+            fmax(dc_spread_percent(&difference.a, ""), dc_spread_percent(&difference.b, ""));
         previous = total;
         previous_a = a;
         previous_b = b;
@@ -111,7 +106,7 @@ static bool is_worth_telling(const struct dc_row_figures *subject, const struct 
 {
     if (measure->name == check->listed.name || measure->gate == DC_GATED || !measure->worse)
         return false;
-    return starts_with(measure->name, "mean_") || measure == total_of(subject, CALLS) ||
+    return dc_starts_with(measure->name, "mean_") || measure == total_of(subject, CALLS) ||
            measure == dc_with_statistic(subject, check->judged.name, "p99") ||
            (measure->is_headline && !measure->roll_up && strchr(measure->unit, '/'));
 }

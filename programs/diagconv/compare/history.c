@@ -10,12 +10,12 @@ enum { LEAST_STEP_PERCENT = 1, MOST_POINTS = 5000000 };
 /* ---- Series ---- */
 
 /* The usual change from one run to the next. A few steps and odd builds do not move it. */
-static double jitter_percent(const struct dc_study *study, const struct dc_check *check)
+static double jitter_percent(const struct dc_study *study, size_t subject, const char *measure)
 {
     size_t count = 0;
     double previous = NAN;
     for (size_t index = 0; index < study->run_count; index++) {
-        double value = dc_run_value(&study->runs[index], check->subject, check->judged.name);
+        double value = dc_run_value(&study->runs[index], subject, measure);
         if (!isnan(value) && !isnan(previous))
             study->scratch[count++] = fabs(dc_percent_change(previous, value));
         previous = isnan(value) ? previous : value;
@@ -23,16 +23,15 @@ static double jitter_percent(const struct dc_study *study, const struct dc_check
     return dc_median_of(study->scratch, count);
 }
 
-static struct dc_quantity steady_quantity(const struct dc_study *study,
-                                          const struct dc_check *check)
+/* Lists the statistics in which one measure of the check is judged, the steadiest first. */
+static size_t statistics_for(struct dc_quantity statistics[DC_MOST_STATISTICS],
+                             const struct dc_study *study, const struct dc_check *check,
+                             struct dc_quantity mean)
 {
-    struct dc_quantity quantity = check->judged;
-    const struct dc_measure *median =
-        dc_with_statistic(&study->subjects[check->subject], quantity.name, "median");
-    if (median && check->may_take_median &&
-        jitter_percent(study, check) > dc_quiet_percent(&quantity))
-        quantity.name = median->name;
-    return quantity;
+    statistics[0] = mean;
+    bool is_noisy = check->may_take_median &&
+                    jitter_percent(study, check->subject, mean.name) > dc_quiet_percent(&mean);
+    return is_noisy ? dc_statistics_of(statistics, &study->subjects[check->subject], mean) : 1;
 }
 
 /* The checks of a subject are neighbours, and so are its series. NULL if there is none yet. */
@@ -51,14 +50,14 @@ static struct dc_build_series *series_of(const struct dc_history *self,
 }
 
 static struct dc_build_series *add_series(struct dc_history *self, struct dc_error *error,
-                                          const struct dc_check *check)
+                                          const struct dc_check *check, struct dc_quantity quantity)
 {
     const struct dc_study *study = self->study;
     struct dc_build_series *series = &self->series[self->series_count++];
-    *series = (struct dc_build_series){
-        check, &study->subjects[check->subject], steady_quantity(study, check),
-        dc_allocate(error, study->side_count * sizeof *series->builds),
-        dc_allocate(error, study->side_count * sizeof *series->levels)};
+    *series =
+        (struct dc_build_series){check, &study->subjects[check->subject], quantity,
+                                 dc_allocate(error, study->side_count * sizeof *series->builds),
+                                 dc_allocate(error, study->side_count * sizeof *series->levels)};
     for (size_t build = 0; build < study->side_count && series->builds; build++)
         series->builds[build] = dc_side_estimate(study, build, check->subject, series->of.name);
     if (self->series_count * study->side_count > MOST_POINTS)
@@ -66,22 +65,30 @@ static struct dc_build_series *add_series(struct dc_history *self, struct dc_err
     return series;
 }
 
-/* Gives each check the number of its series. Returns the size of the least step, which no limit may
- * be below. */
-static double list_series(struct dc_history *self, struct dc_error *error, size_t *of_check)
+static void free_series(const struct dc_build_series *series)
 {
-    double least_percent = LEAST_STEP_PERCENT;
+    free(series->builds);
+    free(series->levels);
+}
+
+/* Gives each check the number of its series. */
+static void list_series(struct dc_history *self, struct dc_error *error, size_t *of_check)
+{
+    self->least_percent = LEAST_STEP_PERCENT;
     for (size_t index = 0; index < self->checks.count && !error->failed; index++) {
         const struct dc_check *check = &self->checks.list[index];
         if (!check->judged.name)
             continue;
         struct dc_build_series *series = series_of(self, check);
-        series = series ? series : add_series(self, error, check);
+        struct dc_quantity statistics[DC_MOST_STATISTICS];
+        statistics_for(statistics, self->study, check, check->judged);
+        series = series ? series : add_series(self, error, check, statistics[0]);
         of_check[index] = (size_t)(series - self->series);
         series->can_gate |= check->rule || dc_gates_by_default(series->subject);
-        least_percent = fmin(least_percent, check->limit_percent);
+        self->least_percent = fmin(self->least_percent, check->limit_percent);
     }
-    return least_percent;
+    for (size_t index = 0; index < self->series_count; index++)
+        self->family_sizes[self->series[index].can_gate]++;
 }
 
 /* ---- Steps ---- */
@@ -98,8 +105,9 @@ static void list_steps(struct dc_history *self, struct dc_error *error,
                                                 : NULL;
         if (steps) {
             self->steps = steps;
-            steps[self->step_count++] = (struct dc_lasting_step){series, build, earlier, level,
-                                                                 dc_percent_change(earlier, level)};
+            steps[self->step_count++] =
+                (struct dc_lasting_step){series, build, earlier, level,
+                                         dc_percent_change_in(series->of.unit, earlier, level)};
             series->step_count++;
         }
         earlier = isnan(level) ? earlier : level;
@@ -107,24 +115,28 @@ static void list_steps(struct dc_history *self, struct dc_error *error,
 }
 
 /* As in `compare`, series that are only shown take no power from those that can fail. */
-static void find_steps(struct dc_history *self, struct dc_error *error, double least_percent)
+static void find_steps(struct dc_history *self, struct dc_error *error,
+                       struct dc_build_series *series, size_t searches_per_series)
 {
-    size_t family_sizes[2] = {0};
-    for (size_t index = 0; index < self->series_count; index++)
-        family_sizes[self->series[index].can_gate]++;
-    for (size_t index = 0; index < self->series_count && !error->failed; index++) {
-        struct dc_build_series *series = &self->series[index];
-        series->first_step = self->step_count;
-        dc_find_levels(series->levels, error, series->builds, self->study->side_count,
-                       (struct dc_level_search){series->of.worse, least_percent,
-                                                family_sizes[series->can_gate]});
-        list_steps(self, error, series);
-    }
+    series->first_step = self->step_count;
+    if (error->failed)
+        return;
+    dc_find_levels(
+        series->levels, error, series->builds, self->study->side_count,
+        (struct dc_level_search){series->of.worse, self->least_percent,
+                                 self->family_sizes[series->can_gate] * searches_per_series,
+                                 dc_is_in_decibels(series->of.unit)});
+    list_steps(self, error, series);
 }
 
 bool dc_is_odd_build(const struct dc_build_series *series, size_t build)
 {
     return series->builds[build].runs && isnan(series->levels[build]);
+}
+
+struct dc_phrase dc_spell_step(const struct dc_lasting_step *step)
+{
+    return dc_spell_change(step->series->of.unit, step->from, step->to);
 }
 
 const char *dc_step_direction(const struct dc_lasting_step *step)
@@ -167,62 +179,138 @@ static double latest_level(const struct dc_build_series *series, size_t build)
     return series->levels[build];
 }
 
-static struct dc_path judge_series(struct dc_history *self, const struct dc_build_series *series,
-                                   struct dc_verdict_line *line)
+/* Returns what the last build is worse than by more than the limit, or else NaN. Among few or noisy
+ * builds no test finds it odd, so there it must be far worse than each build of its level. */
+static double outdone_by_last_build(const struct dc_build_series *series, size_t last,
+                                    const struct dc_check *check)
 {
-    const struct dc_check *check = line->check;
-    size_t last = self->study->side_count - 1;
-    const struct dc_lasting_step *step = mark_regressions(self, series, check);
-    bool is_over_budget = dc_exceeds_budget(check, line->to);
-    line->ruling = step || is_over_budget ? DC_BROKEN : DC_KEPT;
-    if (step) {
-        line->from = step->from;
-        return dc_path("a step of %s began at %.2000s", dc_spell_percent(step->percent).text,
-                       self->study->sides[step->build].operand);
-    }
-    if (is_over_budget || !dc_has_limit(check))
-        return dc_path("%s budget", is_over_budget ? "over" : "within");
+    double figure = series->builds[last].centre;
+    double level = latest_level(series, last);
     if (dc_is_odd_build(series, last))
-        return dc_path("the last build is odd, and the next will tell whether that lasts");
-    return dc_path("it stands on no step over the limit");
+        return dc_exceeds_limit(check, level, figure) ? level : NAN;
+    const struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
+    double previous = NAN;
+    for (size_t build = 0; build < last; build++) {
+        if (series->levels[build] != level)
+            continue;
+        previous = series->builds[build].centre;
+        if (!dc_exceeds_limit(&far, previous, figure))
+            return NAN;
+    }
+    return previous;
 }
 
-static struct dc_path judge(struct dc_history *self, const struct dc_build_series *series,
-                            struct dc_verdict_line *line)
+/* `check` has the limit that holds for this series. Changes the line only if that is broken. */
+static bool breaks_limit(struct dc_history *self, const struct dc_build_series *series,
+                         const struct dc_check *check, struct dc_verdict_line *line)
+{
+    size_t last = self->study->side_count - 1;
+    const struct dc_lasting_step *step = mark_regressions(self, series, check);
+    double from = step ? step->from : outdone_by_last_build(series, last, check);
+    if (!isnan(from))
+        *line = (struct dc_verdict_line){line->check, DC_BROKEN, series->of, from,
+                                         series->builds[last].centre};
+    return !isnan(from);
+}
+
+/* Tries the further figures that the limit holds for, as `compare` does. Returns the series of one
+ * that breaks it, or NULL. The others are not kept, so that a subject usually has one series. */
+static const struct dc_build_series *
+find_failing_extra(struct dc_history *self, struct dc_error *error, struct dc_verdict_line *line)
+{
+    enum { SEARCHES = (1 + DC_MOST_COMPANIONS) * DC_MOST_STATISTICS };
+    const struct dc_check *check = line->check;
+    const struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
+    for (size_t figure = check->limits_only_companions; figure <= DC_MOST_COMPANIONS; figure++) {
+        struct dc_quantity mean = figure ? check->companions[figure - 1] : check->judged;
+        struct dc_quantity statistics[DC_MOST_STATISTICS];
+        size_t count = mean.name ? statistics_for(statistics, self->study, check, mean) : 0;
+        for (size_t index = !figure; index < count && !error->failed; index++) {
+            struct dc_build_series *series = add_series(self, error, check, statistics[index]);
+            bool has_stalls = index > 0 && index + 1 == count;
+            series->can_gate = true;
+            find_steps(self, error, series, SEARCHES);
+            if (!error->failed && breaks_limit(self, series, has_stalls ? &far : check, line))
+                return series;
+            self->step_count = series->first_step;
+            free_series(&self->series[--self->series_count]);
+        }
+    }
+    return NULL;
+}
+
+/* `series` may be NULL, and becomes the one that decided. */
+static const char *judge(struct dc_history *self, struct dc_error *error,
+                         const struct dc_build_series **series, struct dc_verdict_line *line)
 {
     const struct dc_check *check = line->check;
+    const struct dc_hang hang = dc_find_hang(self->study, check);
     size_t last = self->study->side_count - 1;
-    size_t builds_with_it = 0;
-    for (size_t build = 0; build <= last; build++)
-        builds_with_it += dc_side_has(self->study, build, check->subject);
+    if (hang.reason) {
+        *line = (struct dc_verdict_line){check, DC_BROKEN, hang.of, hang.longest_whole, hang.open};
+        return hang.reason;
+    }
     if (!dc_side_has(self->study, last, check->subject)) {
         line->ruling = check->fails_if_vanished ? DC_BROKEN : DC_NOT_ASKED;
-        return dc_path("the last build lacks it");
+        return "the last build lacks it";
     }
     if (!dc_has_limit(check) && isnan(check->budget)) {
         line->ruling = check->fails_if_vanished ? DC_KEPT : DC_NOT_ASKED;
-        return dc_path("%s", check->fails_if_vanished ? "still there" : "no limit applies");
+        return check->fails_if_vanished ? "still there" : "no limit applies";
     }
-    if (!series || isnan(line->to)) {
+    if (!*series || isnan(line->to)) {
         line->ruling = check->rule ? DC_UNDECIDED : DC_NOT_ASKED;
-        return dc_path("a build lacks the measure");
+        return "a build lacks the measure";
     }
+    size_t builds_with_it = 0;
+    for (size_t build = 0; build <= last; build++)
+        builds_with_it += (*series)->builds[build].runs > 0;
     if (builds_with_it == 1 && isnan(check->budget))
-        return dc_path("only the last build has it");
-    return judge_series(self, series, line);
+        return "only the last build has it";
+    bool is_over_budget = dc_exceeds_budget(check, line->to);
+    line->ruling = is_over_budget ? DC_BROKEN : DC_KEPT;
+    if (dc_has_limit(check) && !check->limits_only_companions &&
+        breaks_limit(self, *series, check, line))
+        return is_over_budget ? "over budget, and over the limit"
+                              : "the last build is over the limit";
+    if (is_over_budget || !dc_has_limit(check))
+        return is_over_budget ? "over budget" : "within budget";
+    const struct dc_build_series *extra = find_failing_extra(self, error, line);
+    *series = extra ? extra : *series;
+    return extra ? "the last build is over the limit" : "within the limit";
+}
+
+/* Such as "; a step of +35.52% began at n12". */
+static struct dc_path spell_course(const struct dc_history *self,
+                                   const struct dc_build_series *series)
+{
+    struct dc_path text = {""};
+    for (size_t index = 0; series && index < series->step_count; index++) {
+        const struct dc_lasting_step *step = &self->steps[series->first_step + index];
+        text = dc_path("%s; a step of %s began at %s", text.text, dc_spell_step(step).text,
+                       self->study->sides[step->build].operand);
+    }
+    if (series && dc_is_odd_build(series, self->study->side_count - 1))
+        text = dc_path("%s; the last build is odd, and the next will tell whether that lasts",
+                       text.text);
+    return text;
 }
 
 static void add_verdict(struct dc_history *self, struct dc_error *error,
                         const struct dc_check *check, const struct dc_build_series *series)
 {
     size_t last = self->study->side_count - 1;
-    struct dc_verdict_line line = {check, DC_NOT_ASKED, NULL, NAN, NAN};
+    struct dc_verdict_line line = {check, DC_NOT_ASKED, check->judged, NAN, NAN};
     if (series)
-        line = (struct dc_verdict_line){check, DC_NOT_ASKED, series->of.name,
-                                        latest_level(series, last), series->builds[last].centre};
-    const struct dc_path reason = judge(self, series, &line);
+        line = (struct dc_verdict_line){check, DC_NOT_ASKED, series->of, latest_level(series, last),
+                                        series->builds[last].centre};
+    const char *reason = judge(self, error, &series, &line);
     const struct dc_phrase demands = dc_spell_demands(check);
-    line.reason = dc_format(error, demands.text[0] ? "%s (%s)" : "%s%s", reason.text, demands.text);
+    const struct dc_path course = spell_course(self, series);
+    if (!demands.text[0] && !course.text[0] && self->study->rules.count)
+        return;
+    line.reason = dc_format(error, demands.text[0] ? "%s (%s)%s" : "%s%s%s", reason, demands.text,
+                            course.text);
     dc_verdicts_add(&self->verdicts, error, line);
 }
 
@@ -232,15 +320,16 @@ bool dc_history_trace(struct dc_history *history, struct dc_error *error, double
     history->verdicts = (struct dc_verdicts){history->study, "trend"};
     if (!dc_plan_checks(&history->checks, error, history->study, fail_above_percent))
         return false;
-    history->series = dc_allocate(error, checks->count * sizeof *history->series);
+    /* A check has at most its own series and one extra. */
+    history->series = dc_allocate(error, 2 * checks->count * sizeof *history->series);
     size_t *of_check = dc_allocate(error, checks->count * sizeof *of_check);
-    double least_percent = list_series(history, error, of_check);
-    find_steps(history, error, least_percent);
+    list_series(history, error, of_check);
+    for (size_t index = 0; index < history->series_count; index++)
+        find_steps(history, error, &history->series[index], 1);
     for (size_t index = 0; index < checks->count && !error->failed; index++) {
         const struct dc_check *check = &checks->list[index];
-        if (dc_spell_demands(check).text[0] || !history->study->rules.count)
-            add_verdict(history, error, check,
-                        check->judged.name ? &history->series[of_check[index]] : NULL);
+        add_verdict(history, error, check,
+                    check->judged.name ? &history->series[of_check[index]] : NULL);
     }
     free(of_check);
     return !error->failed;
@@ -248,10 +337,8 @@ bool dc_history_trace(struct dc_history *history, struct dc_error *error, double
 
 void dc_history_free(struct dc_history *history)
 {
-    for (size_t index = 0; index < history->series_count; index++) {
-        free(history->series[index].builds);
-        free(history->series[index].levels);
-    }
+    for (size_t index = 0; index < history->series_count; index++)
+        free_series(&history->series[index]);
     dc_verdicts_free(&history->verdicts);
     free(history->checks.list);
     free(history->series);

@@ -2,6 +2,7 @@
 #ifndef DC_HISTORY_H
 #define DC_HISTORY_H
 
+#include "checks.h"
 #include "verdicts.h"
 
 struct dc_build_series {
@@ -25,10 +26,13 @@ struct dc_lasting_step {
 struct dc_history {
     const struct dc_study *study;
     struct dc_checks checks;
-    struct dc_build_series *series; /* in the order of the subjects */
-    struct dc_lasting_step *steps;  /* in the order of the series, and then of the builds */
+    struct dc_build_series
+        *series; /* in the order of the subjects, then the extra ones that failed */
+    struct dc_lasting_step *steps; /* in the order of the series, and then of the builds */
     size_t series_count, step_count, step_capacity;
     struct dc_verdicts verdicts;
+    double least_percent;   /* the size of the least step, which no limit is below */
+    size_t family_sizes[2]; /* how many series are only shown, and how many can gate */
 };
 
 bool dc_history_trace(struct dc_history *history, struct dc_error *error,
@@ -37,6 +41,7 @@ void dc_history_free(struct dc_history *history);
 
 /* True if the build has the figure, and stands on no level. */
 bool dc_is_odd_build(const struct dc_build_series *series, size_t build);
+struct dc_phrase dc_spell_step(const struct dc_lasting_step *step);
 /* "worse", "better" or "changed". */
 const char *dc_step_direction(const struct dc_lasting_step *step);
 

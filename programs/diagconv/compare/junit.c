@@ -3,8 +3,6 @@
 #include "result_file.h"
 #include "verdicts.h"
 
-#include <math.h>
-
 static void write_line(struct dc_writer *writer, const char *text)
 {
     dc_write_raw_as_xml(writer, text);
@@ -30,13 +28,7 @@ static void write_case(struct dc_writer *writer, const struct dc_verdicts *verdi
 {
     static const char *const elements[DC_RULINGS] = {"failure", "error", NULL, "skipped"};
     const struct dc_row_figures *subject = &verdicts->study->subjects[line->check->subject];
-    const char *unit = line->check->judged.unit;
-    struct dc_path message = dc_path("%s: %s", line->measure ? line->measure : "no measure",
-                                     dc_spell_amount(line->to, unit).text);
-    if (!isnan(line->from))
-        message = dc_path("%s, from %s (%s)", message.text, dc_spell_amount(line->from, unit).text,
-                          dc_spell_percent(dc_percent_change(line->from, line->to)).text);
-    message = dc_path("%s; %.3000s", message.text, line->reason);
+    const struct dc_path message = dc_spell_verdict(line);
 
     dc_write_format(writer, "    <testcase classname=\"%s.%s\" name=\"", verdicts->command,
                     subject->table->kind);

@@ -12,6 +12,8 @@
  * The test is on logarithms, as noise grows with the figure. */
 #include "levels.h"
 
+#include "amount.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -52,7 +54,8 @@ static double cost_of_joining(const struct finder *self, size_t later)
 
 static double step_percent(const struct finder *self, size_t later)
 {
-    return fabs(dc_percent_change(figure_of(self, later - 1), figure_of(self, later)));
+    return fabs(dc_percent_change_in(self->search.is_in_decibels ? "dB" : "",
+                                     figure_of(self, later - 1), figure_of(self, later)));
 }
 
 static bool is_more_than_noise(const struct finder *self, size_t later)
@@ -174,7 +177,8 @@ static void put_median(double *levels, double *scratch, const struct stretch *st
 void dc_find_levels(double *levels, struct dc_error *error, const struct dc_estimate *builds,
                     size_t count, struct dc_level_search search)
 {
-    struct finder self = {search, true, dc_allocate(error, count * sizeof *self.stretches)};
+    struct finder self = {search, !search.is_in_decibels,
+                          dc_allocate(error, count * sizeof *self.stretches)};
     double *scratch = dc_allocate(error, count * sizeof *scratch);
     for (size_t build = 0; build < count; build++)
         levels[build] = builds[build].centre;

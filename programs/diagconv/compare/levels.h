@@ -12,6 +12,7 @@ struct dc_level_search {
     enum dc_worse worse;
     double least_percent; /* of a step */
     size_t series_count;  /* that share the rate of false alarms */
+    bool is_in_decibels;
 };
 
 /* Gives each build the level that it stands on: the median of the builds that share it. That is NaN

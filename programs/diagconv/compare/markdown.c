@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-/* GitHub takes comments of up to 65,536 characters. */
+/* GitHub takes comments of up to 65,536 characters, so only failures go on past MOST_ROWS. */
 enum { MOST_ROWS = 50, MOST_NAME_BYTES = 120, MOST_NAMED_SIDES = 2 };
 
 /* An underscore inside a word is plain. All else that can mean something is escaped. */
@@ -56,17 +56,17 @@ static void write_row(struct dc_writer *writer, const struct dc_verdicts *verdic
 {
     const struct dc_row_figures *subject = &verdicts->study->subjects[line->check->subject];
     const char *emphasis = line->ruling < DC_KEPT ? "**" : "";
-    const char *unit = line->check->judged.unit;
+    const char *unit = line->of.unit;
     dc_write_format(writer, "| %s%s%s | %s ", emphasis, dc_ruling_name(line->ruling), emphasis,
                     subject->table->kind);
     write_within(writer, subject->name, MOST_NAME_BYTES);
     dc_write_text(writer, " | ");
-    write_cell(writer, line->measure ? line->measure : "-");
+    write_cell(writer, line->of.name ? line->of.name : "-");
     if (verdicts->study->side_count > 1)
         write_cell(writer, dc_spell_amount(line->from, unit).text);
     write_cell(writer, dc_spell_amount(line->to, unit).text);
     if (verdicts->study->side_count > 1)
-        write_cell(writer, dc_spell_percent(dc_percent_change(line->from, line->to)).text);
+        write_cell(writer, dc_spell_change(unit, line->from, line->to).text);
     write_within(writer, line->reason, PATH_MAX);
     dc_write_text(writer, " |\n");
 }
@@ -113,12 +113,15 @@ void dc_write_markdown(struct dc_writer *writer, const void *content)
     size_t rows = 0;
     for (enum dc_ruling ruling = 0; ruling < DC_RULINGS; ruling++) {
         for (size_t index = 0; index < verdicts->count; index++) {
-            if (verdicts->lines[index].ruling == ruling && rows++ < MOST_ROWS)
-                write_row(writer, verdicts, &verdicts->lines[index]);
+            if (verdicts->lines[index].ruling != ruling || (rows >= MOST_ROWS && ruling >= DC_KEPT))
+                continue;
+            write_row(writer, verdicts, &verdicts->lines[index]);
+            rows++;
         }
     }
-    if (rows > MOST_ROWS)
-        dc_write_format(writer, "\nThe %zu further rows are left out.\n", rows - MOST_ROWS);
+    if (rows < verdicts->count)
+        dc_write_format(writer, "\nThe %zu further rows are left out. None of them failed.\n",
+                        verdicts->count - rows);
     if (verdicts->caveat)
         write_note(writer, verdicts->caveat);
     dc_for_each_mishap(verdicts->study, write_note, writer);

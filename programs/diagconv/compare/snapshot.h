@@ -8,6 +8,14 @@
 
 enum { DC_MOST_COMPARED_ROWS = 100000, DC_NO_MEASURE = -1 };
 
+/* Columns such as open_time_s hold the least length of the spans that never ended. */
+#define DC_OPEN_PREFIX "open_"
+
+static inline bool dc_starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 /* A numeric column of a summary. */
 struct dc_measure {
     char name[DC_MAX_NAME_BYTES + 1], unit[DC_MAX_NAME_BYTES + 1];

@@ -141,12 +141,13 @@ static void add_name(struct snapshot_sink *self, struct dc_row row)
     add_text(self, "", 1);
 }
 
-/* An event whose spans are all incomplete has a row, but nothing to judge. */
+/* An event whose spans are all incomplete has a row, but at most an open span to judge. */
 static bool has_figures(struct dc_row row, const struct source *source)
 {
     for (size_t index = 0; index < row.table->column_count; index++) {
         const struct dc_column *column = row.table->columns[index];
-        if (is_measure(column) && row.cells[index].present && (column->gate || !source->is_gated))
+        if (is_measure(column) && row.cells[index].present &&
+            (column->gate || !source->is_gated || dc_starts_with(column->name, DC_OPEN_PREFIX)))
             return true;
     }
     return false;

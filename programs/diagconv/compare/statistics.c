@@ -47,14 +47,15 @@ struct dc_estimate dc_estimate_of(double *values, size_t count)
     for (size_t index = first; index <= last; index++)
         excess += values[index] - values[first];
     estimate.centre = values[first] + excess / kept;
+    for (size_t index = 0; index < count; index++)
+        estimate.sum += values[index];
     estimate.least = values[0];
     estimate.most = values[count - 1];
     if (count > 1) {
+        double squares = squares_within(values, count, values[first], values[last]);
         estimate.degrees = kept - 1;
-        estimate.deviation =
-            sqrt(squares_within(values, count, -INFINITY, INFINITY) / (double)(count - 1));
-        estimate.variance =
-            squares_within(values, count, values[first], values[last]) / (kept * (kept - 1));
+        estimate.deviation = sqrt(squares / (double)(count - 1));
+        estimate.variance = squares / (kept * (kept - 1));
     }
     return estimate;
 }
@@ -95,22 +96,6 @@ double dc_welch_p(const struct dc_estimate *a, const struct dc_estimate *b)
     double degrees =
         1 / (share_of_a * share_of_a / a->degrees + share_of_b * share_of_b / b->degrees);
     return dc_student_p((b->centre - a->centre) / sqrt(variance), degrees);
-}
-
-static int by_value_pointed_to(const void *first, const void *second)
-{
-    return by_value(*(double *const *)first, *(double *const *)second);
-}
-
-/* The smallest of n is multiplied by n, the next by n - 1, and none ends below an earlier one. */
-void dc_holm_correct(double **p_values, size_t count)
-{
-    qsort((void *)p_values, count, sizeof *p_values, by_value_pointed_to);
-    double so_far = 0;
-    for (size_t index = 0; index < count; index++) {
-        so_far = fmax(so_far, fmin(1, *p_values[index] * (double)(count - index)));
-        *p_values[index] = so_far;
-    }
 }
 
 double dc_percent_change(double from, double to)

@@ -50,13 +50,46 @@ static bool run_has(const struct dc_study_run *run, size_t subject)
     return subject < run->subject_count && run->rows[subject];
 }
 
-bool dc_side_has(const struct dc_study *study, size_t side, size_t subject)
+static bool has_whole_figure(const struct dc_study_run *run, size_t subject)
+{
+    if (!run_has(run, subject))
+        return false;
+    const struct dc_row_figures row = dc_snapshot_row(&run->snapshot, run->rows[subject] - 1);
+    bool has_open_span = false;
+    for (size_t index = 0; index < row.table->measure_count; index++) {
+        if (isnan(row.values[index]))
+            continue;
+        if (row.measures[index].gate)
+            return true;
+        has_open_span |= dc_starts_with(row.measures[index].name, DC_OPEN_PREFIX);
+    }
+    return !has_open_span;
+}
+
+static bool any_run(bool (*has)(const struct dc_study_run *, size_t subject),
+                    const struct dc_study *study, size_t side, size_t subject)
 {
     for (size_t index = 0; index < study->sides[side].run_count; index++) {
-        if (run_has(first_run(study, side) + index, subject))
+        if (has(first_run(study, side) + index, subject))
             return true;
     }
     return false;
+}
+
+bool dc_side_mentions(const struct dc_study *study, size_t side, size_t subject)
+{
+    return any_run(run_has, study, side, subject);
+}
+
+bool dc_side_has(const struct dc_study *study, size_t side, size_t subject)
+{
+    return any_run(has_whole_figure, study, side, subject);
+}
+
+bool dc_counts_trouble(const struct dc_measure *measure)
+{
+    return measure && measure->gate == DC_GATED && measure->roll_up == DC_ROLL_SUM &&
+           measure->worse == DC_HIGHER_IS_WORSE && !measure->unit[0];
 }
 
 double dc_run_value(const struct dc_study_run *run, size_t subject, const char *measure)
@@ -73,7 +106,10 @@ struct dc_estimate dc_side_estimate(const struct dc_study *study, size_t side, s
 {
     size_t count = 0;
     for (size_t index = 0; index < study->sides[side].run_count; index++) {
-        double value = dc_run_value(first_run(study, side) + index, subject, measure);
+        const struct dc_study_run *run = first_run(study, side) + index;
+        bool had_none = !run->left_out && !run_has(run, subject) &&
+                        dc_counts_trouble(dc_measure_named(&study->subjects[subject], measure));
+        double value = had_none ? 0 : dc_run_value(run, subject, measure);
         if (!isnan(value))
             study->scratch[count++] = value;
     }

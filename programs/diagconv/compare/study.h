@@ -41,9 +41,13 @@ void dc_study_free(struct dc_study *study);
 
 /* How many of its runs are not left out. */
 size_t dc_runs_taken(const struct dc_study *study, size_t side);
+/* True if a run has a row for it, even one with nothing but a span that never ended. */
+bool dc_side_mentions(const struct dc_study *study, size_t side, size_t subject);
 bool dc_side_has(const struct dc_study *study, size_t side, size_t subject);
 /* NaN if the run lacks the subject or the measure. */
 double dc_run_value(const struct dc_study_run *run, size_t subject, const char *measure);
+/* True for a count such as that of failures. A run that lacks the row has had none of them. */
+bool dc_counts_trouble(const struct dc_measure *measure);
 /* Over the side's runs that have the figure. */
 struct dc_estimate dc_side_estimate(const struct dc_study *study, size_t side, size_t subject,
                                     const char *measure);

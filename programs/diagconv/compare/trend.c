@@ -15,7 +15,8 @@ static bool check_shared_figure(const struct dc_history *history, struct dc_erro
         if (builds_with_it > 1 || build_count == 1)
             return true;
     }
-    return dc_fail(error, "the builds have no measure in common");
+    return history->verdicts.counts[DC_BROKEN] ||
+           dc_fail(error, "the builds have no measure in common");
 }
 
 static enum dc_exit show(const struct dc_history *history, const struct dc_call *call)

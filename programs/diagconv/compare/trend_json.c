@@ -36,7 +36,8 @@ static json_t *series_json(const void *content, size_t index)
     json_t *levels = json_array();
     for (size_t build = 0; build < history->study->side_count; build++) {
         json_array_append_new(values, dc_json_number(series->builds[build].centre));
-        json_array_append_new(spreads, dc_json_number(dc_spread_percent(&series->builds[build])));
+        json_array_append_new(
+            spreads, dc_json_number(dc_spread_percent(&series->builds[build], series->of.unit)));
         json_array_append_new(levels, dc_json_number(series->levels[build]));
     }
     json_t *object = figure_json(series);
@@ -50,7 +51,7 @@ static json_t *verdict_json(const void *content, size_t index)
     const struct dc_history *history = content;
     const struct dc_verdict_line *line = &history->verdicts.lines[index];
     json_t *object = dc_subject_json(&history->study->subjects[line->check->subject]);
-    json_object_update_new(object, json_pack("{ss?}", "measure", line->measure));
+    json_object_update_new(object, json_pack("{ss?}", "measure", line->of.name));
     json_object_update_new(object, dc_check_json(line->check, line->ruling, line->reason));
     return object;
 }

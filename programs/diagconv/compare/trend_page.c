@@ -129,8 +129,8 @@ static void write_step(const struct plot *plot, const struct dc_lasting_step *st
                     dc_step_direction(step), x, x, TOP - 4, BOTTOM);
     dc_write_format(plot->writer, "<text x=\"%.1f\" y=\"%d\" text-anchor=\"%s\">", x, TOP - 9,
                     is_alone ? anchor : "middle");
-    WRITE(plot->writer, "%%%</text></g>\n", dc_spell_percent(step->percent).text,
-          is_alone ? " at " : "", is_alone ? short_name(plot, step->build).text : "");
+    WRITE(plot->writer, "%%%</text></g>\n", dc_spell_step(step).text, is_alone ? " at " : "",
+          is_alone ? short_name(plot, step->build).text : "");
 }
 
 static void write_build(const struct plot *plot, size_t build)
@@ -192,15 +192,41 @@ static void write_steps(struct dc_writer *writer, const struct dc_history *histo
             if (step->is_regression != is_regression)
                 continue;
             WRITE(writer, "<tr><td class=\"%\"><b>%</b><td>% %<td>%<td>%<td>%<td>%<td>%\n",
-                  dc_step_direction(step), dc_spell_percent(step->percent).text,
-                  series->subject->table->kind, series->subject->name,
-                  history->study->sides[step->build].operand, series->of.name,
-                  dc_spell_amount(step->from, series->of.unit).text,
+                  dc_step_direction(step), dc_spell_step(step).text, series->subject->table->kind,
+                  series->subject->name, history->study->sides[step->build].operand,
+                  series->of.name, dc_spell_amount(step->from, series->of.unit).text,
                   dc_spell_amount(step->to, series->of.unit).text,
                   is_regression ? "regression" : dc_step_direction(step));
         }
     }
     dc_write_text(writer, "</table></section>\n");
+}
+
+/* The checks that failed or could not be decided come first, and then the odd last builds. */
+static void write_verdicts(struct dc_writer *writer, const struct dc_history *history)
+{
+    const struct dc_verdicts *verdicts = &history->verdicts;
+    const size_t *counts = verdicts->counts;
+    dc_write_text(writer, "<section><h2>");
+    if (counts[DC_NOT_ASKED] == verdicts->count)
+        dc_write_text(writer, "No limit or budget applies</h2>\n");
+    else
+        dc_write_format(writer, "Checks: %zu failed, %zu undecided, %zu passed</h2>\n",
+                        counts[DC_BROKEN], counts[DC_UNDECIDED], counts[DC_KEPT]);
+    for (size_t index = 0; index < verdicts->count; index++) {
+        const struct dc_verdict_line *line = &verdicts->lines[index];
+        const struct dc_row_figures *subject = &history->study->subjects[line->check->subject];
+        if (line->ruling < DC_KEPT)
+            WRITE(writer, "<p><b class=\"worse\">%: % %</b>: %</p>\n", dc_ruling_name(line->ruling),
+                  subject->table->kind, subject->name, dc_spell_verdict(line).text);
+    }
+    for (size_t index = 0; index < history->series_count; index++) {
+        const struct dc_build_series *series = &history->series[index];
+        if (series->can_gate && dc_is_odd_build(series, history->study->side_count - 1))
+            WRITE(writer, "<p>The last build is odd for % %.</p>\n", series->subject->table->kind,
+                  series->subject->name);
+    }
+    dc_write_text(writer, "</section>\n");
 }
 
 static void write_note(struct dc_writer *writer, const char *sentence)
@@ -223,6 +249,7 @@ void dc_write_trend_page(struct dc_writer *writer, const void *content)
     if (history->verdicts.caveat)
         write_note(writer, history->verdicts.caveat);
     dc_for_each_mishap(study, write_note, writer);
+    write_verdicts(writer, history);
     write_steps(writer, history);
     dc_write_text(writer, "<div class=\"plots\">\n");
     dc_for_main_series(history, MOST_PLOTS, write_plot, &(struct plot){writer, history});

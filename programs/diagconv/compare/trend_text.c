@@ -113,10 +113,10 @@ static void print_steps(const struct dc_history *history)
     for (const struct dc_lasting_step *step = history->steps;
          step && step < history->steps + history->step_count; step++) {
         const struct dc_build_series *series = step->series;
-        dc_print_line(stdout, "%11s  %s %s, at %s: %s from %s to %s%s",
-                      dc_spell_percent(step->percent).text, series->subject->table->kind,
-                      series->subject->name, history->study->sides[step->build].operand,
-                      series->of.name, dc_spell_amount(step->from, series->of.unit).text,
+        dc_print_line(stdout, "%11s  %s %s, at %s: %s from %s to %s%s", dc_spell_step(step).text,
+                      series->subject->table->kind, series->subject->name,
+                      history->study->sides[step->build].operand, series->of.name,
+                      dc_spell_amount(step->from, series->of.unit).text,
                       dc_spell_amount(step->to, series->of.unit).text,
                       step->is_regression ? "  << regression" : "");
     }
@@ -135,9 +135,9 @@ static void print_rest(const struct dc_history *history)
     for (size_t index = 0; index < history->verdicts.count; index++) {
         const struct dc_verdict_line *line = &history->verdicts.lines[index];
         const struct dc_row_figures *subject = &history->study->subjects[line->check->subject];
-        if (line->check->rule && line->ruling < DC_KEPT)
+        if (line->ruling < DC_KEPT)
             dc_print_line(stdout, "%s: %s %s: %s", dc_ruling_name(line->ruling),
-                          subject->table->kind, subject->name, line->reason);
+                          subject->table->kind, subject->name, dc_spell_verdict(line).text);
     }
     if (history->verdicts.caveat)
         puts(history->verdicts.caveat);

@@ -57,6 +57,17 @@ struct dc_phrase dc_spell_demands(const struct dc_check *check)
     return phrase;
 }
 
+struct dc_path dc_spell_verdict(const struct dc_verdict_line *line)
+{
+    const char *unit = line->of.unit;
+    struct dc_path text = dc_path("%s: %s", line->of.name ? line->of.name : "no measure",
+                                  dc_spell_amount(line->to, unit).text);
+    if (!isnan(line->from))
+        text = dc_path("%s, from %s (%s)", text.text, dc_spell_amount(line->from, unit).text,
+                       dc_spell_change(unit, line->from, line->to).text);
+    return dc_path("%s; %.3000s", text.text, line->reason);
+}
+
 void dc_for_each_mishap(const struct dc_study *study,
                         void (*tell)(struct dc_writer *, const char *sentence),
                         struct dc_writer *writer)

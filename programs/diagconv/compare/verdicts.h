@@ -2,7 +2,7 @@
 #ifndef DC_VERDICTS_H
 #define DC_VERDICTS_H
 
-#include "checks.h"
+#include "check.h"
 #include "command.h"
 #include "writer.h"
 
@@ -23,8 +23,8 @@ enum dc_ruling {
 struct dc_verdict_line {
     const struct dc_check *check;
     enum dc_ruling ruling;
-    const char *measure; /* that was judged; may be NULL */
-    double from, to;     /* NaN where there is none */
+    struct dc_quantity of; /* what was judged; its name may be NULL */
+    double from, to;       /* NaN where there is none */
     char *reason;
 };
 
@@ -45,6 +45,8 @@ void dc_verdicts_free(struct dc_verdicts *verdicts);
 const char *dc_ruling_name(enum dc_ruling ruling);
 /* Such as "limit 5%, rule in line 3". Empty if nothing is asked. */
 struct dc_phrase dc_spell_demands(const struct dc_check *check);
+/* Such as "mean_cycles: 150 cycles, from 100 cycles (+50.00%); over the limit (limit 5%)". */
+struct dc_path dc_spell_verdict(const struct dc_verdict_line *line);
 /* Calls `tell` with a sentence for each run that is damaged or left out. */
 void dc_for_each_mishap(const struct dc_study *study,
                         void (*tell)(struct dc_writer *, const char *sentence),
