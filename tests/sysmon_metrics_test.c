@@ -174,6 +174,27 @@ TEST(hvx_activity_is_charted_on_time_where_packets_were_not_counted)
                         "HVX active,time,0.004000000,0.002000000");
 }
 
+TEST(usage_is_a_share_of_the_mean_clock_over_the_sample)
+{
+    struct bytes capture = sysmon_header(0x68, CDSP);
+    put_core_clock(&capture, 0, 1000);
+    put_core_clock(&capture, 8, 500);
+    put_sample(&capture, SAMPLE(0, 10, 5400000));
+    put_core_clock(&capture, 15, 200); /* during sleep */
+    put_core_clock(&capture, 25, 600);
+    put_core_clock(&capture, 32, 100); /* logged before the sample that ends at 30 */
+    put_sample(&capture, SAMPLE(20, 30, 2400000));
+    put_sample(&capture, SAMPLE(30, 40, 1200000));
+    for (uint64_t ms = 40; ms < 140; ms++)
+        put_core_clock(&capture, ms, ms % 4 ? 400 : 800);
+    put_sample(&capture, SAMPLE(40, 140, 30000000));
+    assert_string_equal(rows_of(table_of(capture, "samples"), "core_clock_mhz,dsp_usage_percent"),
+                        "900.000,60.000000 400.000,60.000000 200.000,60.000000 500.000,60.000000");
+    assert_string_equal(rows_of(table_of(capture, "raw_samples"), "core_clock_mhz"),
+                        "500.000 100.000 100.000 400.000");
+    assert_string_equal(rows_of(table_of(capture, "time_summary"), "active_s"), "0.078000000");
+}
+
 TEST(findings_come_with_their_evidence)
 {
     struct sample sample = {0, 1, 720000, {0x03, 0xE9, 0x3B}, {180000, 360000, 684000}};
@@ -244,5 +265,6 @@ RUN_TESTS(CASE(cores_up_to_v79_are_taken_for_v68_with_a_note),
           CASE(island_mode_may_be_entered_many_times),
           CASE(island_sample_without_a_setup_gets_no_invented_length),
           CASE(hvx_activity_is_charted_on_time_where_packets_were_not_counted),
+          CASE(usage_is_a_share_of_the_mean_clock_over_the_sample),
           CASE(findings_come_with_their_evidence), CASE(window_reaches_the_summaries),
           CASE(unknown_core_gives_counts_and_common_metrics_and_says_so))

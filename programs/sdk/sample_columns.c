@@ -33,7 +33,7 @@ const struct column raw_columns[] = {
     {"DCVS bus vote(Mhz)", "dcvs_bus_vote_mhz"},
     {"BLC transaction count", "bus_transactions", INTEGER},
     {"BLC latency count", "bus_latency_cycles", INTEGER},
-    {"BLC latency(ns)", "bus_latency_ns"},
+    {"BLC latency(ns)", NULL, BUS_LATENCY},
     {"MarkerID_bits", "marker_bits", UPPER_HEX},
     {"MarkerID_values", "marker_bits", MARKER_LIST},
     {"STID0[0-3]", "stid_0", INTEGER},

@@ -60,6 +60,14 @@ struct sample_file *sample_file_create(struct dc_error *error, const char *folde
     return file;
 }
 
+/* The SDK divides by the clock at the sample's end, and our own metric by its mean. */
+static double bus_latency_ns(struct dc_row raw)
+{
+    double divisor =
+        dc_number_named(raw, "bus_transactions") * dc_number_named(raw, "core_clock_mhz");
+    return divisor > 0 ? 1000 * dc_number_named(raw, "bus_latency_cycles") / divisor : 0;
+}
+
 __attribute__((noinline)) static char *put_value(char *out, const struct sample_file *file,
                                                  struct bound_column *bound,
                                                  const struct sample *sample)
@@ -82,6 +90,8 @@ __attribute__((noinline)) static char *put_value(char *out, const struct sample_
         return dc_put_real(out, dc_number_at(row, index) * 1e3, 4);
     case MB:
         return dc_put_real(out, dc_number_at(row, index) / 1024, 2);
+    case BUS_LATENCY:
+        return dc_put_real(out, bus_latency_ns(sample->raw), 2);
     case GAIN:
         out = dc_put_real(out, is_known ? (uint32_t)(whole - bound->previous) : 0, 2);
         bound->previous = is_known ? whole : bound->previous;

@@ -11,6 +11,7 @@ enum style {
     TWO_DECIMALS_OR_EMPTY, /* all others write 0 for what is unknown */
     MS,                    /* from seconds */
     FINE_MS,
+    BUS_LATENCY,
     GAIN, /* since the line before, of a 32-bit total */
     MB,   /* from KB */
     INTEGER,

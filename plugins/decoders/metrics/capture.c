@@ -36,6 +36,7 @@ static void set_aside(struct dc_capture *capture, struct dc_pmu_sample *sample, 
     sample->place =
         (struct dc_sample_extent){end_ns < length_ns ? DC_NO_TIME : end_ns - length_ns, end_ns};
     sample->clocks = capture->clocks;
+    sample->mean_core_khz = capture->clocks.values[DC_CORE_CLOCK];
     capture->has_latest = capture->has_island_start = false;
 }
 
@@ -61,6 +62,8 @@ static void place_sample(struct dc_capture *capture, struct dc_pmu_sample *sampl
     if (sample->follows_on && sample->has_length && step > reading->ticks)
         sample->gap_ticks = step - reading->ticks;
     sample->clocks = capture->clocks;
+    sample->mean_core_khz =
+        dc_clock_history_take(&capture->core_clock, reading->timestamp, reading->ticks);
     capture->has_latest = true;
     capture->latest_ticks = reading->timestamp;
     /* An island stretch that follows cannot have begun earlier. */
@@ -101,9 +104,14 @@ bool dc_capture_take(struct dc_capture *capture, const struct dc_record *record,
     } else if (kind == DC_SYSMON_HEADER || record->code == DC_SYSMON_GAP) {
         /* The records that changed a clock may be among those that are missing here. */
         capture->clocks = (struct dc_clocks){0};
+        capture->core_clock = (struct dc_clock_history){.count = 1};
         capture->has_latest = capture->has_island_start = false;
     } else if (!record->suspect) {
         dc_read_clocks(in, kind, capture->header.subsystem, &capture->clocks);
+        if (kind == DC_SYSMON_NPA)
+            dc_clock_history_add(&capture->core_clock,
+                                 record->time_ns == DC_NO_TIME ? 0 : dc_read_u64(&in),
+                                 capture->clocks.values[DC_CORE_CLOCK]);
     }
     if (kind != DC_SYSMON_SAMPLE && kind != DC_SYSMON_ISLAND_SAMPLE)
         return false;
@@ -145,8 +153,8 @@ void dc_list_known(struct dc_known *known, const struct dc_pmu_sample *sample)
     add_known(known, DC_PCYCLES, reading->pcycles);
     if (sample->has_length)
         add_known(known, DC_US, us);
-    if (sample->has_length && sample->clocks.values[DC_CORE_CLOCK])
-        add_known(known, DC_CLOCK_CYCLES, us * sample->clocks.values[DC_CORE_CLOCK] / 1000);
+    if (sample->has_length && sample->mean_core_khz > 0)
+        add_known(known, DC_CLOCK_CYCLES, us * sample->mean_core_khz / 1000);
     if (reading->flags & DC_HAS_BUS_LATENCY) {
         add_known(known, DC_BUS_TRANSACTIONS, reading->bus_transactions);
         add_known(known, DC_BUS_LATENCY_CYCLES, reading->bus_latency_cycles);

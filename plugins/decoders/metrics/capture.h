@@ -3,6 +3,7 @@
 #define DC_CAPTURE_H
 
 #include "activity.h"
+#include "clock_history.h"
 #include "formula.h"
 #include "sample_status.h"
 
@@ -10,7 +11,8 @@ enum { DC_PACKETS_EVENT = 0x03 };
 
 struct dc_pmu_sample {
     struct dc_pmu_reading reading;
-    struct dc_clocks clocks;       /* in force */
+    struct dc_clocks clocks;       /* in force at its end */
+    double mean_core_khz;          /* over its length; 0 if unknown */
     struct dc_sample_extent place; /* starts where it ends if its length is unknown */
     uint64_t gap_ticks;            /* since the sample before, in which the core slept */
     enum dc_sample_status status;
@@ -23,6 +25,7 @@ struct dc_capture {
     bool has_header;
     struct dc_sysmon_header header; /* the first */
     struct dc_clocks clocks;
+    struct dc_clock_history core_clock;
     bool lacks_packets; /* some sample did not count them */
     uint64_t packets, cycles;
 

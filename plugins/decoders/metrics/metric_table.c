@@ -7,7 +7,7 @@
 
 static const struct dc_column first_columns[] = {
     DC_SAMPLE_COLUMNS,
-    DC_CORE_CLOCK_COLUMN,
+    DC_CORE_CLOCK_COLUMN("The mean clock of the core."),
 };
 
 enum { FIRST_METRIC = DC_COUNT(first_columns), MOST_COLUMNS = FIRST_METRIC + DC_MAX_METRICS + 2 };
@@ -63,7 +63,7 @@ void dc_metric_table_emit(struct dc_host *host, struct dc_table *table,
         return;
     struct dc_cell row[MOST_COLUMNS];
     struct dc_cell *cell = dc_put_sample_cells(row, sample);
-    *cell++ = dc_clock_cell(&sample->clocks, DC_CORE_CLOCK);
+    *cell++ = dc_real_if(sample->mean_core_khz > 0, sample->mean_core_khz / 1e3);
     for (size_t index = 0; index < meter->count; index++)
         *cell++ = dc_real_if(!isnan(meter->values[index]), meter->values[index]);
     *cell++ = dc_status_cell(sample->status);

@@ -26,9 +26,9 @@
     DC_COUNTER_PAIR(0), DC_COUNTER_PAIR(1), DC_COUNTER_PAIR(2), DC_COUNTER_PAIR(3), \
     DC_COUNTER_PAIR(4), DC_COUNTER_PAIR(5), DC_COUNTER_PAIR(6), DC_COUNTER_PAIR(7)
 
-#define DC_CORE_CLOCK_COLUMN \
+#define DC_CORE_CLOCK_COLUMN(meaning) \
     {"core_clock_mhz", DC_REAL, DC_COUNTER, .decimals = 3, .unit = "MHz", \
-     .description = "The clock of the core.", .plot_group = "Load against the clock"}
+     .description = (meaning), .plot_group = "Load against the clock"}
 #define DC_VOTE_COLUMN(name, meaning) \
     {name, DC_REAL, DC_COUNTER, .decimals = 3, .unit = "MHz", .description = (meaning), \
      .plot_group = "Votes and measured clocks"}
@@ -36,7 +36,7 @@
     {name, DC_REAL, DC_COUNTER, .decimals = 3, .unit = "millions", \
      .description = "The vote of the low-power machine learning accelerator for " part "."}
 #define DC_CLOCK_COLUMNS \
-    DC_CORE_CLOCK_COLUMN, \
+    DC_CORE_CLOCK_COLUMN("The clock of the core."), \
     DC_VOTE_COLUMN("bus_vote_mhz", "The vote for the bus clock."), \
     DC_VOTE_COLUMN("raw_bus_vote_mhz", "The vote for the bus clock, before any adjustment."), \
     DC_VOTE_COLUMN("static_core_vote_mhz", "The clients' fixed vote for the core clock."), \

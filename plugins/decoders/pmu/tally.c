@@ -54,7 +54,7 @@ void tally_add(struct tally *tally, const struct dc_meter *meter,
 {
     double us = sample->reading.ticks / DC_TIMER_TICKS_PER_US;
     dc_time_spent_add(&tally->time, us, sample->reading.pcycles,
-                      sample->clocks.values[DC_CORE_CLOCK]);
+                      (uint32_t)lround(sample->mean_core_khz));
     if (tally->latest_number && tally->latest_number + 1 == number)
         tally->time.sleep_us += (double)sample->gap_ticks / DC_TIMER_TICKS_PER_US;
     tally->latest_number = number;
