@@ -12,6 +12,12 @@
  *               3 zero bytes, u64 ticks, u32 core clock in kHz, u32 value, a u64 for each bit of
  *               the mask
  * Name entry:   u32 id, u8 what (1 event, 2 thread), u8 length, UTF-8
+ * Site entry:   u32 line, u8 what (3 of a scope, 4 of an instant or a flow), u8 length, the event's
+ *               name, u8 length, the source file. It stands among the names.
+ *
+ * The id of an event that is marked by name is a 40-bit hash of that name, with bit 40 set. Its
+ * markers have bit 7 of the type set. In place of the zero bytes they have bits 32-39 of the id,
+ * and as a u16 the packets that the call spent on finding its thread, beyond the header's figure.
  */
 #ifndef DC_MARKER_PACKET_H
 #define DC_MARKER_PACKET_H
@@ -37,7 +43,8 @@ enum {
 };
 enum { DC_PACKET_OF_MARKERS = 1, DC_PACKET_OF_NAMES };
 enum { DC_ENTRY_START = 1, DC_ENTRY_END, DC_ENTRY_INSTANT, DC_ENTRY_FLOW_START, DC_ENTRY_FLOW_END };
-enum { DC_NAME_OF_EVENT = 1, DC_NAME_OF_THREAD };
+enum { DC_ENTRY_BY_NAME = 0x80, DC_NAME_HASH_BITS = 40, DC_MOST_NAME_BYTES = 255 };
+enum { DC_NAME_OF_EVENT = 1, DC_NAME_OF_THREAD, DC_SITE_OF_SCOPE, DC_SITE_OF_OTHER_MARKER };
 
 struct dc_marker_header {
     uint32_t magic;
@@ -50,18 +57,49 @@ struct dc_marker_header {
 };
 
 struct dc_marker_entry {
-    uint32_t event;
-    uint8_t type;
+    uint64_t event;
+    uint8_t type; /* without DC_ENTRY_BY_NAME */
+    uint16_t lookup_packets;
     uint32_t reserved;
     uint64_t ticks;
     uint32_t clock_khz, value;
 };
 
 struct dc_name_entry {
-    uint32_t id;
-    uint8_t what, length;
-    const char *text;
+    uint32_t id; /* of a site, its line */
+    uint8_t what, length, file_length;
+    const char *text, *file;
 };
+
+/* The hash is 64-bit FNV-1a, with its upper bits folded onto the lower 40. */
+static inline uint64_t dc_event_id_of_name(const char *name, size_t length)
+{
+    uint64_t hash = 0xCBF29CE484222325;
+    for (size_t at = 0; at < length; at++)
+        hash = (hash ^ (uint8_t)name[at]) * 0x100000001B3;
+    uint64_t named_bit = 1ULL << DC_NAME_HASH_BITS;
+    return named_bit | ((hash ^ hash >> DC_NAME_HASH_BITS) & (named_bit - 1));
+}
+
+/* Sets the fields that stand in the first 8 bytes of a marker entry. */
+static inline void dc_unpack_event_word(uint64_t word, struct dc_marker_entry *entry)
+{
+    entry->event = (uint32_t)word;
+    entry->type = (uint8_t)(word >> 32);
+    entry->lookup_packets = 0;
+    entry->reserved = (uint32_t)(word >> 40);
+    if (entry->type & DC_ENTRY_BY_NAME) {
+        entry->event |= 1ULL << DC_NAME_HASH_BITS | (uint64_t)(uint8_t)(word >> 40) << 32;
+        entry->type ^= DC_ENTRY_BY_NAME;
+        entry->lookup_packets = (uint16_t)(word >> 48);
+        entry->reserved = 0;
+    }
+}
+
+static inline bool dc_is_site(const struct dc_name_entry *entry)
+{
+    return entry->what == DC_SITE_OF_SCOPE || entry->what == DC_SITE_OF_OTHER_MARKER;
+}
 
 /* Each returns false if the bytes are cut short. */
 
@@ -91,10 +129,7 @@ dc_read_marker_entry(struct dc_cursor *in, unsigned counter_mask, struct dc_mark
     if (!bytes)
         return false;
     struct dc_cursor head = dc_cursor_over(bytes, DC_MARKER_ENTRY_HEAD_BYTES); /* needs no checks */
-    entry->event = dc_read_u32(&head);
-    uint32_t type_and_reserved = dc_read_u32(&head);
-    entry->type = (uint8_t)type_and_reserved;
-    entry->reserved = type_and_reserved >> 8;
+    dc_unpack_event_word(dc_read_u64(&head), entry);
     entry->ticks = dc_read_u64(&head);
     entry->clock_khz = dc_read_u32(&head);
     entry->value = dc_read_u32(&head);
@@ -109,6 +144,8 @@ static inline bool dc_read_name_entry(struct dc_cursor *in, struct dc_name_entry
     entry->what = dc_read_u8(in);
     entry->length = dc_read_u8(in);
     entry->text = (const char *)dc_take(in, entry->length);
+    entry->file_length = dc_is_site(entry) ? dc_read_u8(in) : 0;
+    entry->file = (const char *)dc_take(in, entry->file_length);
     return dc_cursor_ok(in);
 }
 

@@ -14,7 +14,7 @@ enum {
     LOSS,
     MARKERS
 };
-enum { WHAT = KEY_COLUMNS, ID, TEXT };
+enum { WHAT = KEY_COLUMNS, ID, TEXT, SOURCE_FILE, SOURCE_LINE };
 
 static const struct dc_column block_columns[] = {
     [SOURCE] = {"source", DC_UINT},
@@ -33,8 +33,14 @@ static const struct dc_column block_columns[] = {
 
 /* The text is bytes, so that it is cut and compared as it was logged. */
 static const struct dc_column name_columns[] = {
-    [SOURCE] = {"source", DC_UINT}, [RUN] = {"run", DC_UINT}, [THREAD] = {"thread", DC_UINT},
-    [WHAT] = {"what", DC_UINT},     [ID] = {"id", DC_UINT},   [TEXT] = {"text", DC_BYTES},
+    [SOURCE] = {"source", DC_UINT},
+    [RUN] = {"run", DC_UINT},
+    [THREAD] = {"thread", DC_UINT},
+    [WHAT] = {"what", DC_UINT},
+    [ID] = {"id", DC_UINT},
+    [TEXT] = {"text", DC_BYTES},
+    [SOURCE_FILE] = {"file", DC_BYTES},
+    [SOURCE_LINE] = {"line", DC_UINT},
 };
 
 static const struct dc_schema block_schema =
@@ -77,6 +83,8 @@ void dc_feed_name(const struct dc_marker_feed *feed, const struct dc_marker_name
         [WHAT] = dc_uint(name->what),
         [ID] = dc_uint(name->id),
         [TEXT] = name->text,
+        [SOURCE_FILE] = name->file,
+        [SOURCE_LINE] = dc_uint(name->line),
     };
     feed->host->emit(feed->host, feed->names, row);
 }
@@ -123,6 +131,7 @@ struct dc_marker_block dc_marker_block_of(const struct dc_cell *row)
 
 struct dc_marker_name dc_marker_name_of(const struct dc_cell *row)
 {
-    return (struct dc_marker_name){key_of(row), (enum dc_named)row[WHAT].as.u,
-                                   (uint32_t)row[ID].as.u, row[TEXT]};
+    return (struct dc_marker_name){key_of(row),      (enum dc_named)row[WHAT].as.u,
+                                   row[ID].as.u,     row[TEXT],
+                                   row[SOURCE_FILE], (uint32_t)row[SOURCE_LINE].as.u};
 }

@@ -11,6 +11,8 @@
 #include <diagconv/rows.h>
 
 #define DC_FLUSH_EVENT UINT32_MAX
+/* A numbered event's id has 32 bits. An event that is marked by name has a larger one. */
+enum { DC_EVENT_BITS = 41 };
 
 enum dc_marker_type {
     DC_MARKER_START,
@@ -21,11 +23,12 @@ enum dc_marker_type {
 };
 
 struct dc_marker {
-    uint32_t event;
+    uint64_t event;
     uint32_t clock_khz; /* 0 if unknown */
     uint32_t value;
     uint8_t type; /* an enum dc_marker_type */
     uint8_t counter_mask;
+    uint16_t lookup_packets; /* what it cost beyond call_packets, before it read the counters */
     uint64_t ticks;
     uint64_t counters[DC_COUNTERS]; /* only those of the mask are read */
 };
@@ -60,8 +63,10 @@ enum dc_named { DC_EVENT_NAME, DC_THREAD_NAME };
 struct dc_marker_name {
     struct dc_thread_key key;
     enum dc_named what;
-    uint32_t id;
+    uint64_t id;
     struct dc_cell text;
+    struct dc_cell file; /* and line of a scope that has the name; else empty */
+    uint32_t line;
 };
 
 /* ---- For decoders ---- */

@@ -11,7 +11,7 @@
 
 struct dc_call {
     uint64_t start, end; /* the order of its two markers */
-    uint32_t event;
+    uint64_t event;
     struct dc_call_node *node; /* NULL until the call tree needs it */
 };
 

@@ -127,7 +127,7 @@ static struct dc_call_node *child_named(struct dc_call_tree *tree, struct dc_cal
 
 /* Nodes are made only for the spans that count and their callers, so that --window makes room. */
 static struct dc_call_node *node_on_top(struct dc_call_tree *tree, const struct dc_runs *runs,
-                                        const struct dc_run *run, struct dc_call_stack *stack)
+                                        const struct dc_thread *thread, struct dc_call_stack *stack)
 {
     uint32_t known = stack->count;
     while (known && !stack->calls[known - 1].node)
@@ -135,7 +135,7 @@ static struct dc_call_node *node_on_top(struct dc_call_tree *tree, const struct 
     struct dc_call_node *node = known ? stack->calls[known - 1].node : NULL;
     for (struct dc_call *call = stack->calls + known; known < stack->count; known++, call++) {
         struct dc_id_text id_text;
-        struct dc_cell name = dc_event_label(runs, run, call->event, true).name;
+        struct dc_cell name = dc_event_label(runs, thread, call->event, true).name;
         node = call->node = child_named(tree, node, dc_name_or_id(name, call->event, &id_text));
         if (!node)
             break;
@@ -158,7 +158,7 @@ void dc_call_tree_add(struct dc_call_tree *tree, const struct dc_runs *runs,
 {
     if (!tree->is_wanted)
         return;
-    struct dc_call_node *node = node_on_top(tree, runs, span->thread->run, stack);
+    struct dc_call_node *node = node_on_top(tree, runs, span->thread, stack);
     if (!is_on_stack)
         node = further_child(tree, node);
     if (!node)

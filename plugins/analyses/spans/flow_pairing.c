@@ -19,7 +19,8 @@ struct flow_marker {
     const struct dc_thread *thread; /* NULL after the last marker */
     uint64_t ticks, offset;
     uint64_t resumed_ticks; /* of an end */
-    uint32_t event, value;
+    uint64_t event;
+    uint32_t value;
     uint32_t next_loss_index; /* of a start; 0 if there was no room to note the loss */
     bool is_end;
     bool was_swapped; /* with the marker next to it, at the same tick */
@@ -58,7 +59,7 @@ void dc_flow_pairing_add(struct dc_flow_pairing *pairing, struct dc_thread *thre
         thread,        marker->ticks, thread->offset,          thread->resumed_ticks,
         marker->event, marker->value, thread->next_loss_index, is_end};
     /* At one tick, starts come first, so that a flow may have no length. */
-    const struct dc_key key = {{(uint64_t)thread->run->index << 32 | marker->event,
+    const struct dc_key key = {{(uint64_t)thread->run->index << DC_EVENT_BITS | marker->event,
                                 (uint64_t)marker->value << 32 | marker->ticks >> 32,
                                 marker->ticks << 32 | is_end}};
     host->spool_append(pairing->markers, &key, &stored, sizeof stored);

@@ -33,7 +33,8 @@ enum dc_flow_status {
 struct dc_flow {
     const struct dc_thread *from, *to; /* one of them is NULL if that end is missing */
     uint64_t start_ticks, end_ticks;
-    uint32_t event, value;
+    uint64_t event;
+    uint32_t value;
     enum dc_flow_status status;
 };
 

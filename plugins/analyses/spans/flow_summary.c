@@ -47,10 +47,10 @@ void dc_flow_summary_open(struct dc_flow_summary *summary, struct dc_host *host)
     summary->spool = host->wanted(host, summary->table) ? host->spool_open(host) : NULL;
 }
 
-void dc_flow_summary_add(struct dc_flow_summary *summary, uint32_t event, struct dc_label label,
+void dc_flow_summary_add(struct dc_flow_summary *summary, uint64_t event, struct dc_label label,
                          bool is_whole, struct dc_cell duration)
 {
-    struct dc_key key = {{(uint64_t)event << 32 | label.number, INCOMPLETE, duration.as.u}};
+    struct dc_key key = {{dc_summary_key(event, label), INCOMPLETE, duration.as.u}};
     if (is_whole)
         key.word[CLASS_WORD] = duration.present ? TIMED : UNTIMED;
     summary->host->spool_append(summary->spool, &key, &label.name, sizeof label.name);
@@ -91,7 +91,7 @@ static void emit_event(struct dc_flow_summary *summary, const struct event *even
             picked[pick] = rank == ranks[pick] ? item.key.word[DURATION_WORD] : picked[pick];
     }
 
-    uint32_t id = (uint32_t)(event->key >> 32);
+    uint64_t id = dc_event_of_key(event->key);
     struct dc_id_text id_text;
     struct dc_cell total = dc_total_cell(&event->time);
     const struct dc_cell row[DC_COUNT(columns)] = {

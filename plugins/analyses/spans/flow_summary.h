@@ -12,7 +12,7 @@ struct dc_flow_summary {
 
 void dc_flow_summary_open(struct dc_flow_summary *summary, struct dc_host *host);
 /* A flow that is not whole gives its event a row, but no figures. */
-void dc_flow_summary_add(struct dc_flow_summary *summary, uint32_t event, struct dc_label label,
+void dc_flow_summary_add(struct dc_flow_summary *summary, uint64_t event, struct dc_label label,
                          bool is_whole, struct dc_cell duration);
 void dc_flow_summary_emit(struct dc_flow_summary *summary);
 void dc_flow_summary_close(struct dc_flow_summary *summary);

@@ -50,7 +50,8 @@ static void emit_flow(struct dc_flow_table *flows, const struct dc_runs *runs,
                       const struct dc_flow *flow)
 {
     struct dc_host *host = flows->host;
-    const struct dc_run *run = run_of(flow);
+    const struct dc_thread *thread = flow->from ? flow->from : flow->to;
+    const struct dc_run *run = thread->run;
     const struct dc_cell none = {0};
     struct dc_cell duration =
         flow->from && flow->to ? dc_time(dc_run_length_ns(run, flow->end_ticks - flow->start_ticks))
@@ -59,7 +60,7 @@ static void emit_flow(struct dc_flow_table *flows, const struct dc_runs *runs,
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_uint(run->id),
         dc_uint(flow->event),
-        dc_name_or_id(dc_event_label(runs, run, flow->event, false).name, flow->event, &id_text),
+        dc_name_or_id(dc_event_label(runs, thread, flow->event, false).name, flow->event, &id_text),
         dc_uint(flow->value),
         dc_text(status_names[flow->status]),
         flow->from ? dc_time(dc_run_time_ns(host, run, flow->start_ticks)) : none,
@@ -72,7 +73,7 @@ static void emit_flow(struct dc_flow_table *flows, const struct dc_runs *runs,
     };
     if (host->emit(host, flows->table, row))
         dc_flow_summary_add(&flows->summary, flow->event,
-                            dc_event_label(runs, run, flow->event, true),
+                            dc_event_label(runs, thread, flow->event, true),
                             flow->status == DC_FLOW_OK, duration);
 }
 

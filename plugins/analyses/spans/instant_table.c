@@ -20,7 +20,8 @@ static const struct dc_schema schema =
 /* The key holds its run and ticks. */
 struct stored_instant {
     const struct dc_thread *thread;
-    uint32_t event, value;
+    uint64_t event;
+    uint32_t value;
 };
 
 void dc_instant_table_open(struct dc_instant_table *instants, struct dc_host *host)
@@ -49,7 +50,7 @@ void dc_instant_table_emit(struct dc_instant_table *instants, const struct dc_ru
         if (run->source == DC_FROM_LAYOUTS && !run->has_instant_values)
             continue; /* a layout that has no value feeds zeros */
         struct dc_id_text id_text;
-        struct dc_cell name = dc_event_label(runs, run, instant->event, false).name;
+        struct dc_cell name = dc_event_label(runs, instant->thread, instant->event, false).name;
         const struct dc_cell row[DC_COUNT(columns)] = {
             dc_time(dc_run_time_ns(host, run, item.key.word[1])),
             dc_uint(run->id),

@@ -32,7 +32,8 @@ static const struct dc_schema schema =
 /* The key holds its run and ticks. */
 struct stored_marker {
     const struct dc_thread *thread;
-    uint32_t event, clock_khz, value;
+    uint64_t event;
+    uint32_t clock_khz, value;
     uint8_t type, counter_mask;
     uint64_t counters[DC_COUNTERS]; /* stored only up to the highest of the mask */
 };
@@ -92,8 +93,7 @@ void dc_marker_table_add(struct dc_marker_table *markers, const struct dc_runs *
     };
     memcpy(stored.counters, marker->counters, sizeof stored.counters);
     if (!markers->spool) { /* the user waits for it, so it is not sorted */
-        emit_row(markers, &stored, marker->ticks,
-                 dc_event_name_so_far(runs, thread->run, marker->event),
+        emit_row(markers, &stored, marker->ticks, dc_event_name_so_far(runs, thread, marker->event),
                  dc_thread_name_so_far(runs, thread));
         return;
     }
@@ -111,7 +111,7 @@ void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_runs 
         const struct stored_marker *marker = item.data;
         const struct dc_thread *thread = marker->thread;
         emit_row(markers, marker, item.key.word[1],
-                 dc_event_label(runs, thread->run, marker->event, false).name, thread->name);
+                 dc_event_label(runs, thread, marker->event, false).name, thread->name);
     }
     dc_marker_table_close(markers);
 }

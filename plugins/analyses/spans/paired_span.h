@@ -17,7 +17,7 @@ struct dc_position {
 
 struct dc_paired_span {
     const struct dc_thread *thread;
-    uint32_t event;
+    uint64_t event;
     uint8_t status, start_mask, end_mask, gain_mask;
     struct dc_position start, end; /* a span with no end has there where it was last seen open */
     uint64_t overhead;

@@ -15,7 +15,7 @@ struct stack {
 
 static uint64_t stack_key(const struct dc_point *point)
 {
-    return (uint64_t)point->thread->index << 32 | point->event;
+    return (uint64_t)point->thread->index << DC_EVENT_BITS | point->event;
 }
 
 static void put_off(struct dc_pairing *pairing, const struct dc_point *point)

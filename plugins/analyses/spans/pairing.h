@@ -19,7 +19,7 @@
 /* One end of a span. */
 struct dc_point {
     const struct dc_thread *thread;
-    uint32_t event;
+    uint64_t event;
     bool is_start;
     uint8_t counter_mask;
     uint32_t gaps;     /* of the thread, so far */

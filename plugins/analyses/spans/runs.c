@@ -4,11 +4,17 @@
 
 enum { MAX_THREADS = 1 << 16, MAX_NAME_MIB = 24, MAX_NAME_BYTES = 255 };
 
-/* A run index that stands for all runs of a source. */
+static const struct dc_problem shared_id = {
+    "event_id_with_several_names",
+    "several events have one id, and their markers cannot be told apart: give each its own id"};
+
+/* The owner of a name is the index of a run, or one of these. */
 #define ANY_RUN(source) (UINT32_MAX - (source))
+#define ONE_THREAD(thread) (MAX_THREADS + (thread)->index)
 
 struct name_key {
-    uint32_t run_index, what, id;
+    uint32_t owner, what;
+    uint64_t id;
 };
 
 struct text {
@@ -20,13 +26,27 @@ struct text {
 struct name {
     const struct text *text;
     const struct dc_run *run; /* under ANY_RUN: the first that named the id */
+    const struct dc_thread *latest_giver;
+    bool is_shared; /* the owner gave the id several names */
+    bool is_reported;
+};
+
+struct naming {
+    const struct dc_thread *thread;
+    uint64_t event;
+    const struct text *text;
+};
+
+struct place {
+    const struct text *file;
+    uint32_t line;
 };
 
 /* Looking up an event's name anew would be a tenth of the work on a row. */
 enum { RECENT_LABELS = 512 };
 struct dc_recent_label {
-    const struct dc_run *run;
-    uint32_t event;
+    const void *owner; /* the run, or the thread if the names of that run depend on it */
+    uint64_t event;
     struct dc_label label;
 };
 
@@ -61,13 +81,19 @@ struct dc_thread *dc_runs_thread(struct dc_runs *runs, struct dc_thread_key key)
     return thread;
 }
 
-static struct text *intern(struct dc_runs *runs, uint32_t source, struct name_key named,
+static struct dc_cell cell_of(const struct text *text)
+{
+    return text ? dc_data(text->bytes, text->length) : dc_text(NULL);
+}
+
+static struct text *intern(struct dc_runs *runs, const struct dc_marker_name *given,
                            struct dc_cell cell)
 {
     struct {
-        uint32_t source, what, id;
+        uint32_t source, what;
+        uint64_t id;
         char bytes[MAX_NAME_BYTES];
-    } key = {source, named.what, named.id};
+    } key = {given->key.source, given->what, given->id};
     uint32_t length = cell.length < MAX_NAME_BYTES ? cell.length : MAX_NAME_BYTES;
     memcpy(key.bytes, cell.as.text, length);
     size_t key_length = sizeof key.source + sizeof key.what + sizeof key.id + length;
@@ -84,53 +110,127 @@ static struct text *intern(struct dc_runs *runs, uint32_t source, struct name_ke
     return text;
 }
 
+static struct name *find_name(const struct dc_runs *runs, struct name_key key)
+{
+    return dc_map_find(&runs->names, &key, sizeof key);
+}
+
 static struct name *name_for(struct dc_runs *runs, struct name_key key)
 {
-    struct name *name = dc_map_find(&runs->names, &key, sizeof key);
+    struct name *name = find_name(runs, key);
     return name ? name
                 : dc_checked(runs->host, dc_map_add(&runs->names, &key, sizeof key, sizeof *name));
 }
 
-void dc_runs_name(struct dc_runs *runs, const struct dc_run *run, enum dc_named what, uint32_t id,
-                  struct dc_cell text)
+static bool has_room_for_names(const struct dc_runs *runs)
 {
-    if (runs->names.bytes + runs->texts.bytes > (size_t)MAX_NAME_MIB << 20) {
+    return runs->names.bytes + runs->texts.bytes + runs->places.bytes <= (size_t)MAX_NAME_MIB << 20;
+}
+
+/* Returns "A or B", or just `known` if that lists `further` already. */
+static const struct text *either(struct dc_runs *runs, const struct dc_marker_name *given,
+                                 const struct text *known, const struct text *further)
+{
+    char list[2 * MAX_NAME_BYTES + 16];
+    char item[MAX_NAME_BYTES + 16];
+    snprintf(item, sizeof item, " or %.*s or ", (int)further->length, further->bytes);
+    snprintf(list, sizeof list, " or %.*s or ", (int)known->length, known->bytes);
+    if (strstr(list, item))
+        return known;
+    snprintf(list, sizeof list, "%.*s or %.*s", (int)known->length, known->bytes,
+             (int)further->length, further->bytes);
+    return intern(runs, given, dc_text(list));
+}
+
+static bool comes_before(struct place a, struct place b)
+{
+    uint32_t shorter = a.file->length < b.file->length ? a.file->length : b.file->length;
+    int order = memcmp(a.file->bytes, b.file->bytes, shorter);
+    if (order || a.file == b.file)
+        return order ? order < 0 : a.line < b.line;
+    return a.file->length < b.file->length;
+}
+
+static void note_place(struct dc_runs *runs, const struct dc_marker_name *given)
+{
+    const struct place place = {intern(runs, given, given->file), given->line};
+    struct place *known = dc_map_find(&runs->places, &given->id, sizeof given->id);
+    if (!known)
+        known = dc_checked(runs->host,
+                           dc_map_add(&runs->places, &given->id, sizeof given->id, sizeof *known));
+    if (known && place.file && (!known->file || comes_before(place, *known)))
+        *known = place;
+}
+
+/* Every thread may repeat every name, so they wait in a spool until it is known which matter. */
+static void note_naming(struct dc_runs *runs, struct naming naming)
+{
+    if (!runs->namings)
+        runs->namings = runs->host->spool_open(runs->host);
+    runs->host->spool_append(runs->namings, &(struct dc_key){{0}}, &naming, sizeof naming);
+}
+
+void dc_runs_name(struct dc_runs *runs, const struct dc_thread *thread,
+                  const struct dc_marker_name *given)
+{
+    if (!has_room_for_names(runs)) {
         runs->host->fail(runs->host, "its names take more than the limit of 24 MiB");
         return;
     }
-    struct name_key key = {run->index, what, id};
-    struct text *interned = text.length ? intern(runs, run->source, key, text) : NULL;
-    struct name *name = interned ? name_for(runs, key) : NULL;
+    struct dc_run *run = thread->run;
+    const struct text *text = given->text.length ? intern(runs, given, given->text) : NULL;
+    struct name *name =
+        text ? name_for(runs, (struct name_key){run->index, given->what, given->id}) : NULL;
     if (!name)
         return;
-    name->text = interned;
-    struct name *first = name_for(runs, (struct name_key){ANY_RUN(run->source), what, id});
+    if (given->file.present)
+        note_place(runs, given);
+    if (name->text == text && name->latest_giver == thread)
+        return; /* a layout repeats the name with each marker */
+    name->latest_giver = thread;
+    if (given->what == DC_EVENT_NAME && given->id <= UINT32_MAX)
+        note_naming(runs, (struct naming){thread, given->id, text});
+    if (given->what == DC_EVENT_NAME && name->text && name->text != text) {
+        run->has_shared_ids = name->is_shared = true;
+        text = either(runs, given, name->text, text);
+    }
+    name->text = text;
+    struct name *first =
+        name_for(runs, (struct name_key){ANY_RUN(run->source), given->what, given->id});
     if (first && (!first->text || first->run == run))
-        *first = (struct name){interned, run};
+        *first = (struct name){text, run};
 }
 
-static const struct text *find_text(const struct dc_runs *runs, uint32_t run_index,
-                                    enum dc_named what, uint32_t id)
+/* Finds out which name each thread gave to the ids that have several. */
+static void sort_out_shared_ids(struct dc_runs *runs)
 {
-    const struct name_key key = {run_index, what, id};
-    const struct name *name = dc_map_find(&runs->names, &key, sizeof key);
-    return name ? name->text : NULL;
-}
-
-static struct dc_cell cell_of(const struct text *text)
-{
-    return text ? dc_data(text->bytes, text->length) : dc_text(NULL);
+    runs->host->spool_replay(runs->namings);
+    for (struct dc_item item; runs->host->spool_next(runs->namings, &item);) {
+        const struct naming *naming = item.data;
+        struct name_key key = {naming->thread->run->index, DC_EVENT_NAME, naming->event};
+        if (!find_name(runs, key)->is_shared)
+            continue;
+        key.owner = ONE_THREAD(naming->thread);
+        struct name *own = has_room_for_names(runs) ? name_for(runs, key) : find_name(runs, key);
+        if (own) {
+            own->is_shared |= own->text && own->text != naming->text;
+            own->text = naming->text;
+        }
+    }
 }
 
 struct dc_cell dc_thread_name_so_far(const struct dc_runs *runs, const struct dc_thread *thread)
 {
-    return cell_of(find_text(runs, thread->run->index, DC_THREAD_NAME, thread->id));
+    const struct name *name =
+        find_name(runs, (struct name_key){thread->run->index, DC_THREAD_NAME, thread->id});
+    return cell_of(name ? name->text : NULL);
 }
 
 bool dc_runs_close(struct dc_runs *runs)
 {
     runs->recent_labels =
         dc_checked(runs->host, calloc(RECENT_LABELS, sizeof *runs->recent_labels));
+    sort_out_shared_ids(runs);
     for (struct dc_thread *thread = NULL; (thread = dc_map_next(&runs->threads, thread));)
         thread->name = dc_thread_name_so_far(runs, thread);
     for (const struct dc_run *run = NULL; (run = dc_map_next(&runs->by_id, run));) {
@@ -146,37 +246,72 @@ void dc_runs_free(struct dc_runs *runs)
     dc_map_clear(&runs->threads);
     dc_map_clear(&runs->names);
     dc_map_clear(&runs->texts);
+    dc_map_clear(&runs->places);
+    runs->host->spool_close(runs->namings);
     free(runs->recent_labels);
 }
 
-static struct dc_label find_label(const struct dc_runs *runs, const struct dc_run *run,
-                                  uint32_t event, bool may_borrow)
+/* Returns the name that the log gives the event on this thread, or NULL. */
+static const struct text *logged_name(const struct dc_runs *runs, const struct dc_thread *thread,
+                                      uint64_t event, bool is_overruled)
 {
-    struct dc_cell users = runs->host->user_name(runs->host, event);
+    struct name *name =
+        find_name(runs, (struct name_key){thread->run->index, DC_EVENT_NAME, event});
+    if (!name || !name->is_shared)
+        return name ? name->text : NULL;
+    const struct name *own =
+        find_name(runs, (struct name_key){ONE_THREAD(thread), DC_EVENT_NAME, event});
+    /* A name from --names joins the events again, since it goes by their id. */
+    if (own && !own->is_shared && !is_overruled)
+        return own->text;
+    runs->host->report(runs->host, &shared_id, thread->offset, !name->is_reported, 0);
+    name->is_reported = true;
+    return name->text;
+}
+
+static struct dc_label find_label(const struct dc_runs *runs, const struct dc_thread *thread,
+                                  uint64_t event, bool may_borrow)
+{
+    uint32_t source = thread->run->source;
+    struct dc_cell users =
+        event <= UINT32_MAX ? runs->host->user_name(runs->host, (uint32_t)event) : dc_text(NULL);
+    const struct text *text = logged_name(runs, thread, event, users.present);
     if (users.present)
-        return (struct dc_label){users, run->source};
-    const struct text *text = find_text(runs, run->index, DC_EVENT_NAME, event);
-    if (!text && may_borrow)
-        text = find_text(runs, ANY_RUN(run->source), DC_EVENT_NAME, event);
-    return (struct dc_label){cell_of(text), text ? text->number : run->source};
+        return (struct dc_label){users, source};
+    /* An event that is marked by name is the same in every run. */
+    if (!text && (may_borrow || event > UINT32_MAX)) {
+        const struct name *first =
+            find_name(runs, (struct name_key){ANY_RUN(source), DC_EVENT_NAME, event});
+        text = first ? first->text : NULL;
+    }
+    return (struct dc_label){cell_of(text), text ? text->number : source};
 }
 
-struct dc_cell dc_event_name_so_far(const struct dc_runs *runs, const struct dc_run *run,
-                                    uint32_t event)
+struct dc_cell dc_event_name_so_far(const struct dc_runs *runs, const struct dc_thread *thread,
+                                    uint64_t event)
 {
-    return find_label(runs, run, event, false).name;
+    return find_label(runs, thread, event, false).name;
 }
 
-struct dc_label dc_event_label(const struct dc_runs *runs, const struct dc_run *run, uint32_t event,
-                               bool may_borrow)
+struct dc_label dc_event_label(const struct dc_runs *runs, const struct dc_thread *thread,
+                               uint64_t event, bool may_borrow)
 {
+    const void *owner = thread->run->has_shared_ids ? (const void *)thread : thread->run;
     struct dc_recent_label *recent = &runs->recent_labels[(2 * event + may_borrow) % RECENT_LABELS];
-    if (recent->run != run || recent->event != event)
-        *recent = (struct dc_recent_label){run, event, find_label(runs, run, event, may_borrow)};
+    if (recent->owner != owner || recent->event != event)
+        *recent =
+            (struct dc_recent_label){owner, event, find_label(runs, thread, event, may_borrow)};
     return recent->label;
 }
 
-struct dc_cell dc_name_or_id(struct dc_cell name, uint32_t id, struct dc_id_text *buffer)
+struct dc_place dc_event_place(const struct dc_runs *runs, uint64_t event)
+{
+    const struct place *place = dc_map_find(&runs->places, &event, sizeof event);
+    return (struct dc_place){cell_of(place ? place->file : NULL),
+                             dc_uint_if(place != NULL, place ? place->line : 0)};
+}
+
+struct dc_cell dc_name_or_id(struct dc_cell name, uint64_t id, struct dc_id_text *buffer)
 {
     if (name.present)
         return name;

@@ -17,6 +17,7 @@ struct dc_run {
     uint64_t offset;                  /* of its latest marker, for problems */
     bool has_instant_values;          /* an instant has had a value other than 0 */
     uint64_t markers_in_a_buffer;     /* at the latest flush of any thread; 0 if none flushed */
+    bool has_shared_ids;              /* it has given several names to one event id */
     struct dc_clock *clock;           /* NULL while its rate is unknown */
 };
 
@@ -49,14 +50,18 @@ struct dc_runs {
     uint32_t run_count, thread_count, text_count;
     struct dc_map names;                   /* of an id in a run */
     struct dc_map texts;                   /* each distinct name, once */
+    struct dc_map places;                  /* of each scope, by its event id */
+    struct dc_spool *namings;              /* which thread gave which name to an event id */
     struct dc_recent_label *recent_labels; /* NULL until dc_runs_close */
 };
 
 /* Adds the thread if it is new. NULL if the conversion has failed. */
 struct dc_thread *dc_runs_thread(struct dc_runs *runs, struct dc_thread_key key);
-/* The last name given holds for the whole run. */
-void dc_runs_name(struct dc_runs *runs, const struct dc_run *run, enum dc_named what, uint32_t id,
-                  struct dc_cell text);
+/* A name holds for the whole run. A thread keeps the last one that it was given. If an event id
+ * gets several, each thread that gave just one of them keeps that one. For all other threads the
+ * event is called "A or B", and its first use there is reported as damage. */
+void dc_runs_name(struct dc_runs *runs, const struct dc_thread *thread,
+                  const struct dc_marker_name *given);
 /* Call this after the last marker, before asking for any name or time. Returns false if the
  * conversion has failed. */
 bool dc_runs_close(struct dc_runs *runs);
@@ -67,20 +72,40 @@ struct dc_label {
     uint32_t number;     /* differs where the names of one event id do */
 };
 
-/* The user's name, else the run's own, else, if it may, that of the first run that has one. */
-struct dc_label dc_event_label(const struct dc_runs *runs, const struct dc_run *run, uint32_t event,
-                               bool may_borrow);
+/* Returns the name from --names, or else the one that the thread's run logged. With `may_borrow`,
+ * the name from the first run that has one will do. */
+struct dc_label dc_event_label(const struct dc_runs *runs, const struct dc_thread *thread,
+                               uint64_t event, bool may_borrow);
+
+/* Summaries have a row for each key, in order of the event ids. */
+static inline uint64_t dc_summary_key(uint64_t event, struct dc_label label)
+{
+    return event << (64 - DC_EVENT_BITS) | label.number;
+}
+
+static inline uint64_t dc_event_of_key(uint64_t key)
+{
+    return key >> (64 - DC_EVENT_BITS);
+}
+
+struct dc_place {
+    struct dc_cell file, line;
+};
+
+/* Where the scope stands in the source: of several with one name, the first by file and line. The
+ * cells are empty for a numbered event. */
+struct dc_place dc_event_place(const struct dc_runs *runs, uint64_t event);
 
 /* These two give the names that are known so far, while markers still arrive. */
-struct dc_cell dc_event_name_so_far(const struct dc_runs *runs, const struct dc_run *run,
-                                    uint32_t event);
+struct dc_cell dc_event_name_so_far(const struct dc_runs *runs, const struct dc_thread *thread,
+                                    uint64_t event);
 struct dc_cell dc_thread_name_so_far(const struct dc_runs *runs, const struct dc_thread *thread);
 
 struct dc_id_text {
-    char digits[10];
+    char digits[20];
 };
 
-struct dc_cell dc_name_or_id(struct dc_cell name, uint32_t id, struct dc_id_text *buffer);
+struct dc_cell dc_name_or_id(struct dc_cell name, uint64_t id, struct dc_id_text *buffer);
 
 /* These two give DC_NO_TIME if the run's rate is unknown, or the result is out of range. */
 static inline int64_t dc_run_length_ns(const struct dc_run *run, uint64_t ticks)

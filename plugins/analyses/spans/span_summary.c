@@ -86,6 +86,9 @@ static const struct dc_column columns[] = {
            "The most cycles that a span with no end is known to have taken.", PLAIN),
     FIGURE("open_time_s", DC_SECONDS, "s",
            "The longest that a span with no end is known to have lasted.", PLAIN),
+    {"file", DC_TEXT,
+     .description = "The source file of its scope, or of the first if several have the name."},
+    {"line", DC_UINT, .description = "The line of that scope."},
 };
 /* clang-format on */
 static const struct dc_schema schema =
@@ -135,7 +138,7 @@ void dc_span_summary_open(struct dc_span_summary *summary, struct dc_host *host)
 void dc_span_summary_add(struct dc_span_summary *summary, const struct dc_paired_span *span,
                          struct dc_label label, const struct dc_figures *self)
 {
-    const struct dc_key key = {{(uint64_t)span->event << 32 | label.number, WHOLE}};
+    const struct dc_key key = {{dc_summary_key(span->event, label), WHOLE}};
     struct stored_span stored = {label.name, dc_figures_of(span), dc_span_net_packets(span).as.u};
     for (size_t index = 0; index < DC_COUNT(self_figures); index++)
         stored.self[index] = self ? self->values[self_figures[index]] : UINT64_MAX;
@@ -145,7 +148,7 @@ void dc_span_summary_add(struct dc_span_summary *summary, const struct dc_paired
 void dc_span_summary_count_incomplete(struct dc_span_summary *summary,
                                       const struct dc_paired_span *span, struct dc_label label)
 {
-    const struct dc_key key = {{(uint64_t)span->event << 32 | label.number, INCOMPLETE}};
+    const struct dc_key key = {{dc_summary_key(span->event, label), INCOMPLETE}};
     struct stored_incomplete_span stored = {label.name};
     for (size_t index = 0; index < DC_COUNT(self_figures) && span->status == DC_SPAN_NO_END;
          index++) {
@@ -227,7 +230,8 @@ static struct dc_cell *put_statistics(struct dc_cell *cell, const struct dc_tota
     return cell;
 }
 
-static void emit_event(struct dc_span_summary *summary, const struct event *event)
+static void emit_event(struct dc_span_summary *summary, const struct dc_runs *runs,
+                       const struct event *event)
 {
     struct dc_host *host = summary->host;
     const struct dc_total *of = event->totals.of;
@@ -236,7 +240,8 @@ static void emit_event(struct dc_span_summary *summary, const struct event *even
     for (int figure = 0; figure < RANKED_FIGURES; figure++)
         order[figure] = dc_ranking_finish(&event->rankings[figure], host);
 
-    uint32_t id = (uint32_t)(event->key >> 32);
+    uint64_t id = dc_event_of_key(event->key);
+    struct dc_place place = dc_event_place(runs, id);
     struct dc_id_text id_text;
     struct dc_cell row[DC_COUNT(columns)] = {
         dc_uint(id),
@@ -271,10 +276,12 @@ static void emit_event(struct dc_span_summary *summary, const struct event *even
     *cell++ = dc_real_if(most_of(&of[DC_TICKS_FIGURE]).present, order[TIME].capped_mean / 1e9);
     for (size_t index = 0; index < DC_COUNT(self_figures); index++)
         *cell++ = dc_uint_if(event->most_open[index] > 0, event->most_open[index]);
+    *cell++ = place.file;
+    *cell = place.line;
     host->emit(host, summary->table, row);
 }
 
-void dc_span_summary_emit(struct dc_span_summary *summary)
+void dc_span_summary_emit(struct dc_span_summary *summary, const struct dc_runs *runs)
 {
     struct dc_host *host = summary->host;
     struct dc_ranking *rankings = dc_checked(host, calloc(RANKED_FIGURES, sizeof *rankings));
@@ -289,7 +296,7 @@ void dc_span_summary_emit(struct dc_span_summary *summary)
             else
                 add_span(host, &event, item.data);
         }
-        emit_event(summary, &event);
+        emit_event(summary, runs, &event);
     }
     free(rankings);
 }

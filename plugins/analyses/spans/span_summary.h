@@ -18,7 +18,7 @@ void dc_span_summary_add(struct dc_span_summary *summary, const struct dc_paired
  * open spans. */
 void dc_span_summary_count_incomplete(struct dc_span_summary *summary,
                                       const struct dc_paired_span *span, struct dc_label label);
-void dc_span_summary_emit(struct dc_span_summary *summary);
+void dc_span_summary_emit(struct dc_span_summary *summary, const struct dc_runs *runs);
 void dc_span_summary_close(struct dc_span_summary *summary);
 
 #endif

@@ -149,7 +149,7 @@ static bool emit_row(struct dc_span_table *spans, const struct dc_paired_span *s
                      struct dc_cell depth, const struct dc_figures *self)
 {
     const struct dc_run *run = span->thread->run;
-    struct dc_label label = dc_event_label(spans->runs, run, span->event, false);
+    struct dc_label label = dc_event_label(spans->runs, span->thread, span->event, false);
     struct dc_id_text id_text;
     unsigned end_mask = span->end_mask & ~dc_span_broken_mask(span);
     const struct dc_cell row[DC_COUNT(columns)] = {
@@ -199,7 +199,7 @@ static void emit_and_sum_up(struct dc_span_table *spans, const struct dc_paired_
     if (!emit_row(spans, span, dc_uint_if(is_on_stack, is_on_stack ? stack->count - 1 : 0), self))
         return;
 
-    struct dc_label label = dc_event_label(spans->runs, span->thread->run, span->event, true);
+    struct dc_label label = dc_event_label(spans->runs, span->thread, span->event, true);
     if (span->status != DC_SPAN_OK) {
         dc_span_summary_count_incomplete(&spans->summary, span, label);
         return;
@@ -227,7 +227,7 @@ void dc_span_table_emit(struct dc_span_table *spans, const struct dc_runs *runs)
         emit_and_sum_up(spans, item.data);
     host->spool_close(spans->spool);
     spans->spool = NULL;
-    dc_span_summary_emit(&spans->summary);
+    dc_span_summary_emit(&spans->summary, runs);
     dc_thread_summary_emit(&spans->by_thread, runs);
     dc_call_tree_emit(&spans->call_tree);
 }

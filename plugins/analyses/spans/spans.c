@@ -115,6 +115,7 @@ static void add_marker(struct dc_host *host, struct dc_thread *thread,
     if (thread->has_just_lost)
         thread->resumed_ticks = marker.ticks;
     thread->has_just_lost = false;
+    thread->overhead += marker.lookup_packets;
     if (marker.type <= DC_MARKER_END)
         pair(self, thread, &marker);
     else if (marker.type == DC_MARKER_INSTANT)
@@ -172,7 +173,7 @@ static void take_name(struct dc_runs *runs, struct dc_marker_name name)
 {
     const struct dc_thread *thread = dc_runs_thread(runs, name.key);
     if (thread)
-        dc_runs_name(runs, thread->run, name.what, name.id, name.text);
+        dc_runs_name(runs, thread, &name);
 }
 
 static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t count)

@@ -129,7 +129,7 @@ void add_marker(struct marking *marking, const struct marker_step *step, const s
     };
     read_time(marking, step, slots, record, &block, &marker);
     read_counters(step, slots, &block, &marker);
-    feed_name(marking, block.key, DC_EVENT_NAME, marker.event,
+    feed_name(marking, block.key, DC_EVENT_NAME, (uint32_t)marker.event,
               filled(slots, step->name ? step->name : step->event.field));
     feed_name(marking, block.key, DC_THREAD_NAME, block.key.thread,
               filled(slots, step->thread.field));

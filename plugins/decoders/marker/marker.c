@@ -50,6 +50,11 @@ static bool markers_are_garbled(const struct packet *packet)
         bool is_odd = !is_known_type(entry.type) || entry.ticks < ticks;
         if (entry.reserved || !entry.type || (is_odd && packet->record->suspect))
             return true;
+        /* Only a thread that counts packets can know what its lookups cost. */
+        bool counts_packets = dc_has_counter(packet->header.counter_mask, DC_PACKETS_COUNTER);
+        if (entry.event > UINT32_MAX &&
+            (!is_known_type(entry.type) || (entry.lookup_packets && !counts_packets)))
+            return true;
         ticks = entry.ticks;
     }
     return false;
@@ -105,6 +110,7 @@ static bool take_marker(struct dc_host *host, struct packet *packet)
     marker->ticks = entry.ticks;
     marker->clock_khz = entry.clock_khz;
     marker->value = entry.value;
+    marker->lookup_packets = entry.lookup_packets;
     self->block.count++;
     return true;
 }
@@ -116,10 +122,15 @@ static bool take_name(struct dc_host *host, struct packet *packet)
     struct dc_name_entry entry;
     if (!dc_read_name_entry(&packet->entries, &entry))
         return false;
-    const struct dc_marker_name name = {
-        self->block.key, entry.what == DC_NAME_OF_EVENT ? DC_EVENT_NAME : DC_THREAD_NAME, entry.id,
+    struct dc_marker_name name = {
+        self->block.key, entry.what == DC_NAME_OF_THREAD ? DC_THREAD_NAME : DC_EVENT_NAME,
+        dc_is_site(&entry) ? dc_event_id_of_name(entry.text, entry.length) : entry.id,
         dc_data(entry.text, entry.length)};
-    if (entry.what == DC_NAME_OF_EVENT || entry.what == DC_NAME_OF_THREAD)
+    if (entry.what == DC_SITE_OF_SCOPE) {
+        name.file = dc_data(entry.file, entry.file_length);
+        name.line = entry.id;
+    }
+    if (entry.what >= DC_NAME_OF_EVENT && entry.what <= DC_SITE_OF_OTHER_MARKER)
         dc_feed_name(&self->feed, &name);
     else
         host->report(host, &unknown_entry, self->block.offset, 1, left - packet->entries.left);
