@@ -27,9 +27,9 @@ static struct bytes noisy_log(uint64_t seed, size_t bytes)
 TEST(every_container_gives_its_members_from_a_file_or_a_pipe)
 {
     static const char *const packers[] = {
-        "tar cf x",     "tar czf x",        "tar cJf x",
-        "tar cjf x",    "tar --zstd -cf x", "tar -H pax -cf x",
-        "zip -q x.zip", "zip -q -0 x.zip",  "7z a -t7z x.zip",
+        "tar cf x",         "tar czf x",        "tar cJf x",    "tar cjf x",
+        "tar --zstd -cf x", "tar -H pax -cf x", "zip -q x.zip", "zip -q -0 x.zip",
+        "7z a -t7z x.zip",  "tar -H v7 -cf x",
     };
     write_logs();
     for (size_t index = 0; index < DC_COUNT(packers); index++) {
@@ -332,7 +332,46 @@ TEST(zip_names_are_read_in_their_code_page)
     assert_string_equal(index_of("folder"), "x.zip/PrБfung/Д.dlf x.zip/О/Ф");
 }
 
-RUN_TESTS(CASE(deflate64_zip_is_converted_or_fails_with_advice),
+TEST(zip_with_a_comment_is_read_by_its_directory)
+{
+    write_file("big.dlf", plain_records(5000));
+    for (int is_lzma = 0; is_lzma < 2; is_lzma++) {
+        output_of("rm -f x.zip; 7z a -mm=%s x.zip big.dlf", is_lzma ? "LZMA" : "BZip2");
+        struct bytes zip = read_file("x.zip");
+        zip.data[zip.length - 2] = 5; /* the length of the comment */
+        put_bytes(&zip, LITERAL("day 1"));
+        write_file("x.zip", zip);
+        assert_string_equal(output_of("diagconv table x.zip log_packets --strict"),
+                            output_of("diagconv table big.dlf log_packets"));
+    }
+}
+
+/* The pipe holds the reader up, so that the change comes long before the end of the file. */
+static struct run read_during(const char *options, const char *change)
+{
+    return run("cp whole.dlf a.dlf; { diagconv table %s a.dlf log_packets; echo $? >status; } | "
+               "{ head -c 1000; %s; cat; } >/dev/null; exit $(cat status)",
+               options, change);
+}
+
+TEST(input_that_changes_while_it_is_read_fails_unless_it_only_grows)
+{
+    write_file("whole.dlf", noisy_log(1, 8 << 20));
+    write_file("other.dlf", noisy_log(2, 8 << 20));
+    for (int merges = 0; merges < 2; merges++) {
+        const char *options = merges ? "--merge" : "";
+        assert_refused(read_during(options, "truncate -s 7000000 a.dlf"), 1, "truncated");
+        assert_refused(read_during(options, "dd if=other.dlf of=a.dlf conv=notrunc status=none"), 1,
+                       "overwritten while it was read");
+        assert_int_equal(read_during(options, "cat other.dlf >>a.dlf").status, 0);
+        assert_int_equal(read_during(options, "mv a.dlf a.dlf.1").status, 0);
+    }
+    assert_refused(read_during("", "cp other.dlf b; mv b a.dlf"), 1, "replaced");
+}
+
+RUN_TESTS(CASE(zip_with_a_comment_is_read_by_its_directory),
+          CASE(input_that_changes_while_it_is_read_fails_unless_it_only_grows),
+          CASE(deflate64_zip_is_converted_or_fails_with_advice),
           CASE(split_archive_is_joined_or_names_the_missing_part),
           CASE(rar_gives_its_members_unless_it_is_split),
           CASE(log_is_found_behind_megabytes_of_zeros_or_erased_flash),

@@ -64,16 +64,38 @@ TEST(compressed_log_is_refused)
                    "no compressed file");
 }
 
-TEST(file_that_becomes_shorter_ends_the_following)
+/* The file has 3 records at first. `change` makes it one of 5 later ones, from `new.dlf`. */
+static void assert_followed_through(const char *change, const char *told)
 {
-    write_file("a.dlf", plain_records(3));
-    struct run result = run(
-        AWAIT "timeout 20 diagconv table -f a.dlf log_packets >>rows & await 4; : >a.dlf; wait");
-    assert_contains(result.err, "become shorter");
+    struct bytes log = plain_records(8);
+    write_file("a.dlf", bytes_of(log.data, 60));
+    write_file("new.dlf", bytes_of(log.data + 60, 100));
+    struct run result = run(AWAIT "diagconv table -f a.dlf log_packets >>rows & await 4; %s; "
+                                  "await 9; kill $!; test ! -e late",
+                            change);
+    assert_int_equal(result.status, 0);
+    assert_int_equal(count_of(result.err, told), 1);
+    assert_string_equal(read_text("rows"),
+                        output_of("diagconv table %s log_packets", write_file("whole.dlf", log)));
+}
+
+TEST(name_is_followed_through_a_rotation)
+{
+    assert_followed_through("mv a.dlf a.dlf.1; sleep 0.1; cp new.dlf a.dlf", "replaced");
+    assert_followed_through("rm a.dlf; cp new.dlf a.dlf", "replaced");
+    assert_followed_through(
+        "mv a.dlf a.dlf.1; tail -c +21 new.dlf >a.dlf; head -c 20 new.dlf >>a.dlf.1", "replaced");
+}
+
+TEST(truncated_file_is_followed_from_its_new_start)
+{
+    assert_followed_through(": >a.dlf; sleep 0.2; cat new.dlf >>a.dlf", "truncated");
+    assert_followed_through("dd if=new.dlf of=a.dlf conv=notrunc status=none", "truncated");
 }
 
 RUN_TESTS(CASE(rows_of_a_pipe_come_before_it_closes),
           CASE(growing_file_is_followed_across_a_record_that_is_half_written),
           CASE(markers_come_as_they_were_logged_with_the_names_so_far),
           CASE(other_tables_say_that_they_need_the_whole_log), CASE(compressed_log_is_refused),
-          CASE(file_that_becomes_shorter_ends_the_following))
+          CASE(name_is_followed_through_a_rotation),
+          CASE(truncated_file_is_followed_from_its_new_start))

@@ -1,6 +1,7 @@
 #include "growing.h"
 
 #include "heartbeat.h"
+#include "path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +9,46 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { WAIT_MS = 50 };
+/* A logger may go on writing to a renamed file for a moment, so that gets a few more looks. */
+enum { WAIT_MS = 50, LAST_LOOKS = 8 };
+
+static void open_path(struct dc_growing *self)
+{
+    struct stat file;
+    self->descriptor = open(self->path, O_RDONLY | O_CLOEXEC);
+    if (self->descriptor < 0)
+        dc_fail(&self->input.error, "cannot open it: %s", strerror(errno));
+    else
+        self->is_file = fstat(self->descriptor, &file) == 0 && S_ISREG(file.st_mode);
+}
+
+static void start_again(struct dc_growing *self, enum dc_file_change change)
+{
+    self->watch = (struct dc_file_watch){0};
+    self->idle_looks = 0;
+    if (change == DC_FILE_WAS_REPLACED) {
+        close(self->descriptor);
+        open_path(self);
+    } else {
+        dc_file_seek(self->descriptor, 0);
+    }
+    if (self->advise)
+        self->advise(self->path, dc_path("it %s, and is followed from its new start",
+                                         dc_file_change_in_words(change))
+                                     .text);
+}
+
+/* Returns how many of the bytes that were read may be used. */
+static size_t check_file(struct dc_growing *self, const void *bytes, size_t length)
+{
+    enum dc_file_change change =
+        dc_file_watch_check(&self->watch, self->descriptor, self->path, bytes, length);
+    self->idle_looks = change == DC_FILE_WAS_REPLACED && !length ? self->idle_looks + 1 : 0;
+    if (change != DC_FILE_WAS_TRUNCATED && self->idle_looks < LAST_LOOKS)
+        return length;
+    start_again(self, change);
+    return 0;
+}
 
 static size_t read_what_there_is(struct dc_input *input, void *out, size_t length)
 {
@@ -17,16 +57,10 @@ static size_t read_what_there_is(struct dc_input *input, void *out, size_t lengt
     ssize_t got = input->is_paused ? 0 : read(self->descriptor, out, length);
     if (got < 0)
         return dc_fail(&input->error, "cannot read it: %s", strerror(errno));
-    struct stat file;
-    if (!got && self->is_file) {
-        input->is_paused =
-            fstat(self->descriptor, &file) == 0 && (uint64_t)file.st_size >= self->bytes_read;
-        if (!input->is_paused)
-            dc_fail(&input->damage, "it has become shorter, so it cannot be followed further");
-    }
-    self->bytes_read += (uint64_t)got;
-    dc_heartbeat->steps += (uint64_t)got;
-    return (size_t)got;
+    length = self->is_file ? check_file(self, out, (size_t)got) : (size_t)got;
+    input->is_paused |= self->is_file && !length;
+    dc_heartbeat->steps += length;
+    return length;
 }
 
 static void wait_for_more(struct dc_input *input)
@@ -37,18 +71,14 @@ static void wait_for_more(struct dc_input *input)
     dc_heartbeat->is_waiting = false;
 }
 
-void dc_growing_open(struct dc_growing *self, const char *path)
+void dc_growing_open(struct dc_growing *self, const char *path,
+                     void (*advise)(const char *path, const char *advice))
 {
-    struct stat file;
-    *self = (struct dc_growing){0};
+    *self = (struct dc_growing){.path = path, .advise = advise, .descriptor = STDIN_FILENO};
     dc_input_open(&self->input, read_what_there_is, self);
     self->input.wait = wait_for_more;
-    self->descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (self->descriptor < 0)
-        dc_fail(&self->input.error, "cannot open it: %s", strerror(errno));
-    else
-        self->is_file = self->descriptor != STDIN_FILENO && fstat(self->descriptor, &file) == 0 &&
-                        S_ISREG(file.st_mode);
+    if (strcmp(path, "-") != 0)
+        open_path(self);
 }
 
 void dc_growing_close(struct dc_growing *self)

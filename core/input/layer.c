@@ -55,7 +55,7 @@ void dc_layer_expect(struct dc_layer *layer, uint64_t bytes)
 
 static size_t read_file(struct dc_input *input, void *out, size_t length)
 {
-    const struct dc_file_layer *file = input->context;
+    struct dc_file_layer *file = input->context;
     dc_heartbeat->is_waiting = true;
     ssize_t got = read(file->descriptor, out, length);
     dc_heartbeat->is_waiting = false;
@@ -64,6 +64,14 @@ static size_t read_file(struct dc_input *input, void *out, size_t length)
                 input->offset + (input->end - input->start), strerror(errno));
         return 0;
     }
+    enum dc_file_change change =
+        file->layer.descriptor < 0
+            ? DC_FILE_IS_SAME
+            : dc_file_watch_check(&file->watch, file->descriptor, file->path, out, (size_t)got);
+    if (change)
+        return dc_fail(&input->error, "it %s while it was read, at offset %" PRIu64,
+                       dc_file_change_in_words(change),
+                       input->offset + (input->end - input->start));
     dc_heartbeat->steps += (uint64_t)got;
     dc_vitals->file_bytes += file->layer.depth ? 0 : (uint64_t)got;
     return (size_t)got;

@@ -2,6 +2,7 @@
 #ifndef DC_LAYER_H
 #define DC_LAYER_H
 
+#include "file_watch.h"
 #include "input.h"
 
 enum { DC_MOST_LAYERS = 16, DC_FREE_EXPANSION_GIB = 1 };
@@ -35,6 +36,8 @@ void dc_layer_expect(struct dc_layer *layer, uint64_t bytes);
 struct dc_file_layer {
     struct dc_layer layer;
     int descriptor;
+    const char *path; /* that must keep leading to it, or NULL */
+    struct dc_file_watch watch;
 };
 
 /* The descriptor stays the caller's. At depth 0, what is read is the file's progress. */

@@ -9,7 +9,8 @@
 #include <locale.h>
 #include <unistd.h>
 
-enum { TAR_BLOCK_BYTES = 512, ZIP_END_BYTES = 22, DEFLATE64_STEP_BYTES = 4096 };
+enum { TAR_BLOCK_BYTES = 512, DEFLATE64_STEP_BYTES = 4096 };
+enum { ZIP_END_BYTES = 22, ZIP_SEARCH_BYTES = 16 << 10 };
 
 #define RAR_4_MAGIC "Rar!\x1A\x07\0"
 #define RAR_5_MAGIC "Rar!\x1A\x07\x01\0"
@@ -18,7 +19,18 @@ enum { TAR_BLOCK_BYTES = 512, ZIP_END_BYTES = 22, DEFLATE64_STEP_BYTES = 4096 };
 static const char *const format_names[] = {
     [DC_TAR] = "tar", [DC_ZIP] = "zip", [DC_7Z] = "7z", [DC_RAR] = "RAR"};
 
-/* libarchive's own bidders would take a log that starts with zeros for an empty tar. */
+/* A tar of format v7 has no magic, only a checksum. libarchive would take a log that starts with
+ * zeros for an empty tar, so it is asked only about a header with a name. */
+static bool is_old_tar(struct dc_bytes start)
+{
+    struct archive *reader =
+        start.length >= TAR_BLOCK_BYTES && start.data[0] ? archive_read_new() : NULL;
+    bool is_tar = reader && archive_read_support_format_tar(reader) == ARCHIVE_OK &&
+                  archive_read_open_memory(reader, start.data, start.length) == ARCHIVE_OK;
+    archive_read_free(reader);
+    return is_tar;
+}
+
 enum dc_archive_format dc_archive_format_of(struct dc_bytes start)
 {
     if (DC_HAS_MAGIC(start, 0, "PK\3\4") || DC_HAS_MAGIC(start, 0, "PK\5\6"))
@@ -30,7 +42,7 @@ enum dc_archive_format dc_archive_format_of(struct dc_bytes start)
     if (DC_HAS_MAGIC(start, 0, "7z\xBC\xAF'\x1C"))
         return DC_7Z;
     bool is_tar = DC_HAS_MAGIC(start, 257, "ustar\0") || DC_HAS_MAGIC(start, 257, "ustar  \0");
-    return is_tar ? DC_TAR : DC_NO_ARCHIVE;
+    return is_tar || is_old_tar(start) ? DC_TAR : DC_NO_ARCHIVE;
 }
 
 /* RAR 5 has numbers of 7 bits a byte, with the top bit set in all but the last. */
@@ -92,15 +104,26 @@ static la_int64_t skip_packed(struct archive *reader, void *context, la_int64_t 
     return seek_packed(reader, context, skipped, SEEK_CUR) < 0 ? ARCHIVE_FATAL : skipped;
 }
 
-/* Else it is read from its start. In a zip that is cut off, a search for the directory could find
- * that of a zip inside it. */
-static bool ends_in_zip_directory(const struct dc_layer *packed)
+static bool has_at(const struct dc_layer *packed, uint64_t offset, void *out, size_t length)
 {
-    uint8_t end[ZIP_END_BYTES];
-    return packed->size >= sizeof end &&
-           pread(packed->descriptor, end, sizeof end, (off_t)(packed->size - sizeof end)) ==
-               sizeof end &&
-           memcmp(end, "PK\5\6", 4) == 0;
+    return pread(packed->descriptor, out, length, (off_t)offset) == (ssize_t)length;
+}
+
+/* libarchive reads a zip by the last directory near its end. In a zip that is cut off, that may be
+ * the directory of a member which is itself a zip. Its offsets then lead nowhere in this file. */
+static bool ends_in_inner_zip(const struct dc_layer *packed)
+{
+    uint8_t tail[ZIP_SEARCH_BYTES];
+    size_t length = packed->size < sizeof tail ? (size_t)packed->size : sizeof tail;
+    if (length < ZIP_END_BYTES || !has_at(packed, packed->size - length, tail, length))
+        return false;
+    const uint8_t *end = tail + length - ZIP_END_BYTES;
+    while (end > tail && memcmp(end, "PK\5\6", 4) != 0)
+        end--;
+    uint32_t directory = end[16] | end[17] << 8 | end[18] << 16 | (uint32_t)end[19] << 24;
+    char magic[4];
+    return directory != UINT32_MAX && /* which stands for a 64-bit offset */
+           !(has_at(packed, directory, magic, sizeof magic) && memcmp(magic, "PK\1\2", 4) == 0);
 }
 
 static int support_format(const struct dc_archive *archive)
@@ -114,9 +137,9 @@ static int support_format(const struct dc_archive *archive)
                    ? archive_read_support_format_rar5(reader)
                    : archive_read_support_format_rar(reader);
     if (archive->format == DC_ZIP)
-        return ends_in_zip_directory(archive->packed)
-                   ? archive_read_support_format_zip_seekable(reader)
-                   : archive_read_support_format_zip_streamable(reader);
+        return ends_in_inner_zip(archive->packed)
+                   ? archive_read_support_format_zip_streamable(reader)
+                   : archive_read_support_format_zip(reader);
     int result = archive_read_support_format_tar(reader);
     return result ? result : archive_read_set_options(reader, "tar:read_concatenated_archives");
 }

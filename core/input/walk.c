@@ -169,6 +169,7 @@ static void open_file(struct tour *tour, struct spot spot)
     struct dc_file_layer file;
     dc_file_layer_open(&file, &tour->unpacking, 0, descriptor);
     dc_pass_on(&file.layer.input.error, &error);
+    file.path = descriptor == STDIN_FILENO ? NULL : path;
     tour->unpacking.file_size = file.layer.size;
     open_layer(tour, &file.layer, spot);
     dc_input_close(&file.layer.input);

@@ -57,7 +57,7 @@ static void visit(struct dc_walk *walk, const struct dc_find *find)
 static bool convert_growing(const struct dc_job *job, struct dc_model *model)
 {
     struct dc_growing growing;
-    dc_growing_open(&growing, model->input);
+    dc_growing_open(&growing, model->input, job->advise);
     dc_input_peek(&growing.input, 1);
     struct dc_bytes start = dc_input_peek_so_far(&growing.input, DC_ARCHIVE_MAGIC_BYTES);
     if (dc_archive_in_path(model->input) || dc_codec_of(start) || dc_archive_format_of(start))

@@ -20,6 +20,32 @@ static void close_file(struct dc_sliced_input *self)
     self->descriptor = -1;
 }
 
+static size_t read_part(struct dc_sliced_input *self, const struct dc_part *part, uint64_t offset,
+                        void *out, size_t length)
+{
+    struct dc_error *error = &self->input.error;
+    if (!part->is_stored && self->descriptor < 0) {
+        self->descriptor = open(part->name, O_RDONLY | O_CLOEXEC);
+        if (self->descriptor < 0)
+            return dc_fail(error, "cannot open %s: %s", part->name, strerror(errno));
+        self->watch = part->watch;
+        dc_file_seek(self->descriptor, offset);
+    }
+    ssize_t got = part->is_stored
+                      ? pread(self->parts->store, out, length, (off_t)(part->start + offset))
+                      : read(self->descriptor, out, length);
+    if (got < 0)
+        return dc_fail(error, "cannot read %s: %s", part->name, strerror(errno));
+    enum dc_file_change change =
+        part->is_stored
+            ? DC_FILE_IS_SAME
+            : dc_file_watch_check(&self->watch, self->descriptor, NULL, out, (size_t)got);
+    if (change || !got)
+        return dc_fail(error, "%s %s while it was read", part->name,
+                       dc_file_change_in_words(change));
+    return (size_t)got;
+}
+
 static size_t read_slices(struct dc_input *input, void *out, size_t length)
 {
     struct dc_sliced_input *self = input->context;
@@ -32,19 +58,12 @@ static size_t read_slices(struct dc_input *input, void *out, size_t length)
     if (self->index == self->count)
         return 0;
     const struct dc_part *part = slice->part;
-    if (!part->is_stored && self->descriptor < 0)
-        self->descriptor = open(part->name, O_RDONLY | O_CLOEXEC);
-    int descriptor = part->is_stored ? self->parts->store : self->descriptor;
     uint64_t left = slice->to - slice->from - self->done;
-    ssize_t got = descriptor < 0 ? -1
-                                 : pread(descriptor, out, left < length ? (size_t)left : length,
-                                         (off_t)(part->start + slice->from + self->done));
-    if (got <= 0)
-        return dc_fail(&input->error, "cannot read %s: %s", part->name,
-                       got ? strerror(errno) : "it has become shorter");
-    self->done += (uint64_t)got;
-    dc_heartbeat->steps += (uint64_t)got;
-    return (size_t)got;
+    size_t got =
+        read_part(self, part, slice->from + self->done, out, left < length ? (size_t)left : length);
+    self->done += got;
+    dc_heartbeat->steps += got;
+    return got;
 }
 
 void dc_sliced_input_open(struct dc_sliced_input *self, const struct dc_parts *parts,
@@ -170,10 +189,12 @@ static void visit(struct dc_walk *walk, const struct dc_find *find)
         return;
     }
     const struct dc_layer *layer = find->input->context;
-    if (layer->depth == 0 && layer->descriptor > STDIN_FILENO)
+    if (layer->depth == 0 && layer->descriptor > STDIN_FILENO) {
         part->size = layer->size;
-    else
+        part->watch = ((const struct dc_file_layer *)layer)->watch;
+    } else {
         store(work, part, find->input);
+    }
     if (find->input->error.failed)
         set_unreadable(work, part, find->input->error.cause);
     else if (!work->error->failed)

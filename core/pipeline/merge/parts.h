@@ -6,6 +6,7 @@
 #ifndef DC_PARTS_H
 #define DC_PARTS_H
 
+#include "file_watch.h"
 #include "input.h"
 #include "job.h"
 #include "naming.h"
@@ -16,6 +17,7 @@ struct dc_part {
     bool is_named, is_member;
     bool is_stored; /* in the temporary file, from `start` on; else it is the file `name` */
     uint64_t start, size;
+    struct dc_file_watch watch;     /* of that file, as it was first seen */
     const struct dc_plugin *reader; /* NULL if none knows it */
     char *cause;                    /* why it has no reader */
     bool is_unreadable;
@@ -53,6 +55,7 @@ struct dc_sliced_input {
     size_t count, index;
     uint64_t done;  /* of the current slice */
     int descriptor; /* of its file, or -1 */
+    struct dc_file_watch watch;
 };
 
 void dc_sliced_input_open(struct dc_sliced_input *self, const struct dc_parts *parts,
