@@ -4,11 +4,24 @@
 #define RELEASED FIXTURE("released/0.1")
 #define RELEASED_0_2 FIXTURE("released/0.2")
 
-TEST(plugins_built_against_the_header_of_0_1_work)
+static void build_plugins_of_0_1(const char *options)
 {
     output_of("mkdir mine && for part in READER DECODER; do "
-              "cc -shared -fPIC -I '%s' -D$part '%s/plugin.c' -o mine/$part.so || exit; done",
-              RELEASED, RELEASED);
+              "cc -shared -fPIC -I '%s' -D$part %s '%s/plugin.c' -o mine/$part.so || exit; done",
+              RELEASED, options, RELEASED);
+}
+
+TEST(plugin_that_uses_a_removed_call_is_told_to_rebuild)
+{
+    build_plugins_of_0_1("");
+    assert_refused(run("printf 'OLD!a' | diagconv info - --plugin-dir mine"), 1,
+                   "rebuild it with dispatch and emit in their place (plugin old_reader");
+}
+
+TEST(plugins_built_against_the_header_of_0_1_work)
+{
+    build_plugins_of_0_1("'-Ddispatch_all(host, record, count)=dispatch(host, record)' "
+                         "'-Dneeds_cells(host, table)=wanted(host, table)'");
     write_text("names", "97,first\n");
     struct bytes log = LITERAL("OLD!b az");
     assert_string_equal(
@@ -102,6 +115,7 @@ TEST(output_folder_of_0_2_keeps_its_runs_and_roll_ups)
 RUN_TESTS(CASE(analysis_and_exporter_built_against_the_headers_of_0_2_work),
           CASE(marker_log_of_0_2_gives_its_flows), CASE(rules_and_layout_of_0_2_are_read),
           CASE(output_folder_of_0_2_keeps_its_runs_and_roll_ups),
+          CASE(plugin_that_uses_a_removed_call_is_told_to_rebuild),
           CASE(plugins_built_against_the_header_of_0_1_work),
           CASE(marker_log_of_0_1_gives_its_spans), CASE(text_files_of_0_1_are_read),
           CASE(output_folder_of_0_1_keeps_its_inputs_and_their_folders))

@@ -68,6 +68,11 @@ bool dc_is_table(const struct dc_table *table, const char *name)
     return strcmp(table->name, name) == 0;
 }
 
+bool dc_has_id(const struct dc_table *table, const char *id)
+{
+    return strcmp(table->id, id) == 0;
+}
+
 bool dc_cell_is(struct dc_cell cell, const char *text)
 {
     return cell.present && cell.length == strlen(text) && !memcmp(cell.as.text, text, cell.length);

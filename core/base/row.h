@@ -2,7 +2,7 @@
 #ifndef DC_ROW_H
 #define DC_ROW_H
 
-#include <diagconv/rows.h>
+#include <diagconv/columns.h>
 
 enum {
     DC_AXIS_COUNT = DC_CYCLES + 1,
@@ -19,6 +19,8 @@ const char *dc_type_name(enum dc_type type);
 const char *dc_axis_name(enum dc_axis axis);
 
 bool dc_is_table(const struct dc_table *table, const char *name);
+/* An analysis asks for this, as the name of our table changes if a user has taken it. */
+bool dc_has_id(const struct dc_table *table, const char *id);
 /* NULL if the input has no table of this name. */
 const struct dc_table *dc_table_named(const struct dc_overview *overview, const char *name);
 
@@ -73,6 +75,12 @@ static inline bool dc_has_series(const struct dc_table *table)
 {
     return table->kind == DC_SAMPLES && table->role_column[DC_START][DC_TIME] != DC_NO_COLUMN &&
            table->role_column[DC_COUNTER][DC_TIME] != DC_NO_COLUMN;
+}
+
+/* The bits of a word of validity that stand for rows, if `count` rows are left. */
+static inline uint64_t dc_rows_mask(size_t count)
+{
+    return count < 64 ? (1ULL << count) - 1 : UINT64_MAX;
 }
 
 bool dc_cell_is(struct dc_cell cell, const char *text);

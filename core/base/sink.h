@@ -1,5 +1,6 @@
-/* A sink writes rows somewhere. Our exporter plugins are each built around one, and a program can
- * also add its own to a model. A sink records its failure in the error that it was made with. */
+/* A sink takes rows. It is the one way in which rows leave a model: the host wraps each analysis
+ * and exporter in a sink, our exporters are each built around one, and a program can add its own.
+ * A sink records its failure in the error that it was made with. */
 #ifndef DC_SINK_H
 #define DC_SINK_H
 
@@ -12,6 +13,7 @@
 struct dc_sink {
     /* Returns whether it takes this table's rows. */
     bool (*open_table)(struct dc_sink *, const struct dc_table *);
+    /* The simple way to take rows. NULL if the sink has `take_batch`. */
     void (*write_row)(struct dc_sink *, const struct dc_table *, const struct dc_cell *row);
     /* May be NULL. It is only called if nothing has failed. */
     void (*finish)(struct dc_sink *, const struct dc_overview *);
@@ -20,14 +22,19 @@ struct dc_sink {
     bool takes_internal_tables;
     /* May be NULL. While a log is followed, it writes out what it has buffered. */
     void (*flush)(struct dc_sink *);
+    /* Takes rows as columns. The batch has only the parts that are for this sink. */
+    void (*take_batch)(struct dc_sink *, const struct dc_row_batch *);
 };
 
-static inline void dc_sink_write_rows(struct dc_sink *sink, const struct dc_error *error,
-                                      const struct dc_row *rows, size_t count)
-{
-    for (size_t index = 0; index < count && !error->failed; index++)
-        sink->write_row(sink, rows[index].table, rows[index].cells);
-}
+/* Gives the batch to the sink, in whichever way that takes it. */
+void dc_sink_take(struct dc_sink *sink, const struct dc_error *error,
+                  const struct dc_row_batch *batch);
+
+/* Turns a batch into rows, and gives them to `take` in order, some at a time, until `error`
+ * fails. */
+void dc_give_as_rows(const struct dc_row_batch *batch, const struct dc_error *error,
+                     void (*take)(void *context, const struct dc_row *rows, size_t count),
+                     void *context);
 
 /* Takes NULL. */
 static inline void dc_sink_free(struct dc_sink *sink)

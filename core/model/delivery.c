@@ -1,108 +1,108 @@
 #include "delivery.h"
 
-static bool takes_any(const struct dc_taker *taker, const struct dc_row_batch *batch)
+static bool takes(const struct dc_connection *connection, const struct dc_batch_part *part)
 {
-    for (size_t index = 0; index < batch->table_count; index++) {
-        if (taker->takes[batch->table_indexes[index]])
-            return true;
+    return connection->takes[part->columns.table->index] &&
+           (part->is_in_window || dc_is_analysis(connection));
+}
+
+/* NULL if the sink takes no part of the batch. */
+static const struct dc_table *first_taken(const struct dc_connection *connection,
+                                          const struct dc_batch_builder *batch)
+{
+    for (size_t index = 0; index < batch->part_count; index++) {
+        if (takes(connection, batch->parts[index]))
+            return batch->parts[index]->columns.table;
     }
-    return false;
+    return NULL;
 }
 
-/* Fills `taken` with the rows that are for the taker, and returns their number. */
-static size_t pick_rows(struct dc_row *taken, const struct dc_taker *taker,
-                        const struct dc_row_batch *batch)
+static void give_batch(struct dc_connection *connection, const struct dc_batch_builder *batch)
 {
-    size_t count = 0;
-    for (size_t index = 0; index < batch->count; index++) {
-        taken[count] = batch->rows[index];
-        count += taker->takes[taken[count].table->index] &&
-                 (batch->is_in_window[index] || taker->is_analysis);
+    const struct dc_columns *parts[DC_MOST_BATCH_PARTS];
+    struct dc_row_batch taken = {sizeof taken, parts};
+    for (size_t index = 0; index < batch->part_count; index++) {
+        if (takes(connection, batch->parts[index]))
+            parts[taken.part_count++] = &batch->parts[index]->columns;
     }
-    return count;
+    if (!taken.part_count)
+        return;
+    connection->stage->most_products = batch->most_products;
+    connection->is_busy = true;
+    dc_sink_take(connection->sink, connection->stage->error, &taken);
+    connection->is_busy = false;
 }
 
-static void give_rows(struct dc_taker *taker, const struct dc_row_batch *batch)
-{
-    struct dc_row taken[DC_BATCH_ROWS];
-    size_t count = taker->stage->error->failed ? 0 : pick_rows(taken, taker, batch);
-    taker->stage->most_products = batch->most_products;
-    if (count)
-        taker->take_rows(taker, taken, count);
-}
+/* ---- Exporters, and a program's sinks ---- */
 
-/* ---- Outlets ---- */
-
-static bool run_outlet(struct dc_queue *queue, void *message)
+static bool run_sinks(struct dc_queue *queue, void *message)
 {
-    struct dc_outlet *outlet = (struct dc_outlet *)queue;
-    struct dc_row_batch *batch = message;
-    struct dc_visit visit = dc_heartbeat_enter(outlet->stage->heartbeat, NULL);
-    for (struct dc_taker *taker = outlet->delivery->takers; batch && taker; taker = taker->next) {
-        if (taker->outlet == outlet && takes_any(taker, batch))
-            give_rows(taker, batch);
+    struct dc_sink_queue *self = (struct dc_sink_queue *)queue;
+    struct dc_batch_builder *batch = message;
+    struct dc_visit visit = dc_heartbeat_enter(self->stage->heartbeat, NULL);
+    for (struct dc_connection *each = self->delivery->connections; batch && each;
+         each = each->next) {
+        if (each->queue == self)
+            give_batch(each, batch);
     }
     if (batch)
-        dc_row_batch_release(batch);
+        dc_batch_release(batch);
     else
-        outlet->finish(outlet);
+        self->finish(self);
     dc_heartbeat_leave(visit);
-    return !outlet->stage->error->failed;
+    return !self->stage->error->failed;
 }
 
-void dc_outlet_open(struct dc_outlet *outlet, struct dc_delivery *delivery, struct dc_stage *stage)
+void dc_sink_queue_open(struct dc_sink_queue *self, struct dc_delivery *delivery,
+                        struct dc_stage *stage, void (*finish)(struct dc_sink_queue *))
 {
-    *outlet = (struct dc_outlet){{run_outlet, DC_OUTLET_DEPTH}, delivery, stage};
+    *self = (struct dc_sink_queue){{run_sinks, DC_EXPORTING_DEPTH}, delivery, stage, finish};
 }
 
-void dc_outlet_finish(struct dc_outlet *outlet)
+void dc_sink_queue_finish(struct dc_sink_queue *self)
 {
-    dc_queue_post(&outlet->queue, NULL);
+    dc_queue_post(&self->queue, NULL);
     dc_queues_hurry();
 }
 
-static void post_to_outlet(struct dc_outlet *outlet, struct dc_row_batch *batch)
+static void post_to_sinks(struct dc_sink_queue *self, struct dc_batch_builder *batch)
 {
-    dc_row_batch_hold(batch);
-    if (!dc_queue_post(&outlet->queue, batch))
-        dc_pass_on(&outlet->delivery->error, outlet->stage->error);
+    dc_batch_hold(batch);
+    if (!dc_queue_post(&self->queue, batch))
+        dc_pass_on(&self->delivery->error, self->stage->error);
 }
 
 /* ---- Analyses ---- */
 
-static bool is_for_analysis(const struct dc_taker *taker, const struct dc_row_batch *batch)
+static void give_to_analysis(struct dc_delivery *delivery, struct dc_connection *analysis,
+                             const struct dc_batch_builder *batch)
 {
-    return taker->is_analysis && taker->stage != batch->source && takes_any(taker, batch);
-}
-
-static void give_to_analysis(struct dc_delivery *delivery, struct dc_taker *taker,
-                             const struct dc_row_batch *batch)
-{
-    struct dc_row taken[DC_BATCH_ROWS];
-    if ((taker->is_busy || taker->is_finished) && pick_rows(taken, taker, batch)) {
+    if (analysis->is_busy || analysis->is_finished) {
         dc_fail(&delivery->error, "analyses take each other's tables in a circle, at table %s",
-                taken[0].table->name);
+                first_taken(analysis, batch)->name);
         return;
     }
-    give_rows(taker, batch);
-    dc_pass_on(&delivery->error, taker->stage->error);
+    give_batch(analysis, batch);
+    dc_pass_on(&delivery->error, analysis->stage->error);
 }
 
 static bool run_delivery(struct dc_queue *queue, void *message)
 {
     struct dc_delivery *delivery = (struct dc_delivery *)queue;
-    struct dc_row_batch *batch = message;
-    const struct dc_outlet *served = NULL; /* the takers of one outlet stand together */
-    for (struct dc_taker *taker = delivery->takers; taker && !delivery->error.failed;
-         taker = taker->next) {
-        if (is_for_analysis(taker, batch)) {
-            give_to_analysis(delivery, taker, batch);
-        } else if (taker->outlet && taker->outlet != served && takes_any(taker, batch)) {
-            served = taker->outlet;
-            post_to_outlet(taker->outlet, batch);
+    struct dc_batch_builder *batch = message;
+    const struct dc_sink_queue *served = NULL; /* the sinks of one queue stand together */
+    for (struct dc_connection *each = delivery->connections; each && !delivery->error.failed;
+         each = each->next) {
+        if (each->stage == batch->source || !first_taken(each, batch))
+            continue;
+        if (dc_is_analysis(each)) {
+            give_to_analysis(delivery, each, batch);
+        } else if (each->queue != served) {
+            served = each->queue;
+            post_to_sinks(each->queue, batch);
         }
     }
-    dc_row_batch_release(batch);
+    dc_batch_release(batch);
     return !delivery->error.failed;
 }
 
@@ -111,7 +111,8 @@ void dc_delivery_open(struct dc_delivery *delivery)
     *delivery = (struct dc_delivery){{run_delivery, DC_ANALYSES_DEPTH}};
 }
 
-void dc_deliver(struct dc_delivery *delivery, struct dc_row_batch *batch, struct dc_error *error)
+void dc_deliver(struct dc_delivery *delivery, struct dc_batch_builder *batch,
+                struct dc_error *error)
 {
     bool is_well = batch->has_rows_for_analysis && !delivery->is_immediate
                        ? dc_queue_post(&delivery->queue, batch)
@@ -124,9 +125,9 @@ void dc_delivery_settle(struct dc_delivery *delivery, struct dc_error *error)
 {
     dc_queues_hurry();
     dc_queue_drain(&delivery->queue);
-    for (const struct dc_taker *taker = delivery->takers; taker; taker = taker->next) {
-        if (taker->outlet && !dc_queue_drain(&taker->outlet->queue))
-            dc_pass_on(&delivery->error, taker->stage->error);
+    for (const struct dc_connection *each = delivery->connections; each; each = each->next) {
+        if (each->queue && !dc_queue_drain(&each->queue->queue))
+            dc_pass_on(&delivery->error, each->stage->error);
     }
     dc_pass_on(error, &delivery->error);
 }

@@ -1,54 +1,61 @@
-/* How a batch of rows gets to those that take it.
+/* How a batch of rows gets to the sinks that take it.
  *
  * All batches of a model pass through one queue, in which the analyses take them. What an analysis
  * emits meanwhile is delivered on the spot. Then the batch goes on, without being copied, to the
- * queue of each outlet: an exporter, or some sinks. So every taker sees the rows in one and the
- * same order, however many threads there are. A failure travels back up with the next batch. */
+ * queue of each exporter, or of each group of a program's sinks. So every sink sees the rows in one
+ * and the same order, however many threads there are. A failure travels back up with the next
+ * batch. */
 #ifndef DC_DELIVERY_H
 #define DC_DELIVERY_H
 
 #include "queue.h"
+#include "sink.h"
 #include "stage.h"
 
-/* An analysis, an exporter or a sink, as the stages before it see it. */
-struct dc_taker {
-    bool (*open_table)(struct dc_taker *, const struct dc_table *);
-    void (*take_rows)(struct dc_taker *, const struct dc_row *rows, size_t count);
+/* What a model knows about one of its sinks. */
+struct dc_connection {
+    struct dc_sink *sink;
     struct dc_stage *stage;
-    bool is_analysis; /* which also gets the rows outside the window */
-    bool takes_internal_tables;
-    struct dc_outlet *outlet; /* of all but an analysis */
-
-    void (*show_all)(struct dc_taker *); /* may be NULL */
+    /* NULL for an analysis. That runs in the delivery's own queue, and also gets the rows outside
+     * the window. */
+    struct dc_sink_queue *queue;
 
     bool takes[DC_MAX_TABLES];
     bool is_busy, is_finished;
-    struct dc_taker *next;
+    struct dc_connection *next;
 };
 
-struct dc_outlet {
+static inline bool dc_is_analysis(const struct dc_connection *connection)
+{
+    return !connection->queue;
+}
+
+/* The queue in which one or several sinks take their batches. */
+struct dc_sink_queue {
     struct dc_queue queue;
     struct dc_delivery *delivery;
-    struct dc_stage *stage;             /* of its takers */
-    void (*finish)(struct dc_outlet *); /* for dc_outlet_finish */
+    struct dc_stage *stage;                 /* of its sinks */
+    void (*finish)(struct dc_sink_queue *); /* for dc_sink_queue_finish */
 };
 
 struct dc_delivery {
     struct dc_queue queue;
-    struct dc_error error; /* the first failure of a taker */
-    struct dc_taker *takers;
+    struct dc_error error; /* the first failure of a sink */
+    struct dc_connection *connections;
     bool is_immediate; /* each batch is taken on the thread that delivers it */
 };
 
 void dc_delivery_open(struct dc_delivery *delivery);
 /* Takes over the batch, until its count of users is 0 again. */
-void dc_deliver(struct dc_delivery *delivery, struct dc_row_batch *batch, struct dc_error *error);
-/* Waits until all rows are taken, after which the takers can be looked at and called. A taker's
+void dc_deliver(struct dc_delivery *delivery, struct dc_batch_builder *batch,
+                struct dc_error *error);
+/* Waits until all rows are taken, after which the sinks can be looked at and called. A sink's
  * failure goes to `error`. */
 void dc_delivery_settle(struct dc_delivery *delivery, struct dc_error *error);
 
-void dc_outlet_open(struct dc_outlet *outlet, struct dc_delivery *delivery, struct dc_stage *stage);
+void dc_sink_queue_open(struct dc_sink_queue *self, struct dc_delivery *delivery,
+                        struct dc_stage *stage, void (*finish)(struct dc_sink_queue *));
 /* Has its `finish` called behind its last rows. dc_delivery_settle waits for that. */
-void dc_outlet_finish(struct dc_outlet *outlet);
+void dc_sink_queue_finish(struct dc_sink_queue *self);
 
 #endif

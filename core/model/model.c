@@ -5,14 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct dc_sink_taker {
-    struct dc_taker taker;
-    struct dc_sink *sink;
-    struct dc_sink_taker *next;
+/* A sink that the model owns. */
+struct dc_added_sink {
+    struct dc_connection connection;
+    struct dc_added_sink *next;
 };
 
 struct dc_sink_group {
-    struct dc_outlet outlet;
+    struct dc_sink_queue queue;
     struct dc_stage stage;
     struct dc_error own_error; /* the first group has the model's */
     struct dc_model *model;
@@ -38,65 +38,49 @@ void dc_model_open_stage(struct dc_model *model, struct dc_stage *stage, struct 
                                .clocks.placement = model->placement};
 }
 
-/* ---- Takers ---- */
+/* ---- Sinks ---- */
 
-static void offer(struct dc_taker *taker, const struct dc_table *table)
+static void offer(struct dc_connection *connection, const struct dc_table *table)
 {
     struct dc_declared_table *declared = dc_declared(table);
-    bool is_own = taker->is_analysis && declared->declarer == taker->stage;
-    if (is_own || taker->is_finished || taker->stage->error->failed ||
-        (table->is_internal && !taker->takes_internal_tables) || !taker->open_table(taker, table))
+    struct dc_sink *sink = connection->sink;
+    bool is_own = declared->declarer == connection->stage;
+    if (is_own || connection->is_finished || connection->stage->error->failed ||
+        (table->is_internal && !sink->takes_internal_tables) || !sink->open_table(sink, table))
         return;
-    taker->takes[table->index] = declared->has_taker = true;
-    declared->has_analysis |= taker->is_analysis;
+    connection->takes[table->index] = declared->has_sink = true;
+    declared->has_analysis |= dc_is_analysis(connection);
 }
 
-void dc_model_add_taker(struct dc_model *model, struct dc_taker *taker)
+void dc_model_connect(struct dc_model *model, struct dc_connection *connection)
 {
     size_t count = model->table_count;
     size_t internal_count = model->internal_table_count;
-    taker->next = model->delivery.takers;
-    model->delivery.takers = taker;
+    connection->next = model->delivery.connections;
+    model->delivery.connections = connection;
     for (size_t index = 0; index < count; index++)
-        offer(taker, model->tables[index]);
+        offer(connection, model->tables[index]);
     for (size_t index = 0; index < internal_count; index++)
-        offer(taker, model->internal_tables[index]);
+        offer(connection, model->internal_tables[index]);
 }
 
-void dc_model_remove_taker(struct dc_model *model, struct dc_taker *taker)
+void dc_model_disconnect(struct dc_model *model, struct dc_connection *connection)
 {
-    struct dc_taker **link = &model->delivery.takers;
-    while (*link && *link != taker)
+    struct dc_connection **link = &model->delivery.connections;
+    while (*link && *link != connection)
         link = &(*link)->next;
     if (*link)
-        *link = taker->next;
+        *link = connection->next;
 }
 
-static bool open_table_for_sink(struct dc_taker *taker, const struct dc_table *table)
+static void finish_sinks(struct dc_sink_queue *queue)
 {
-    struct dc_sink *sink = ((struct dc_sink_taker *)taker)->sink;
-    return sink->open_table(sink, table);
-}
-
-static void take_rows_for_sink(struct dc_taker *taker, const struct dc_row *rows, size_t count)
-{
-    dc_sink_write_rows(((struct dc_sink_taker *)taker)->sink, taker->stage->error, rows, count);
-}
-
-static void flush_sink(struct dc_taker *taker)
-{
-    struct dc_sink *sink = ((struct dc_sink_taker *)taker)->sink;
-    if (sink->flush)
-        sink->flush(sink);
-}
-
-static void finish_sinks(struct dc_outlet *outlet)
-{
-    const struct dc_model *model = ((struct dc_sink_group *)outlet)->model;
+    const struct dc_model *model = ((struct dc_sink_group *)queue)->model;
     const struct dc_overview overview = dc_model_overview(model);
-    for (struct dc_sink_taker *each = model->sinks; each; each = each->next) {
-        if (each->taker.outlet == outlet && each->sink->finish && !outlet->stage->error->failed)
-            each->sink->finish(each->sink, &overview);
+    for (struct dc_added_sink *each = model->sinks; each; each = each->next) {
+        struct dc_sink *sink = each->connection.sink;
+        if (each->connection.queue == queue && sink->finish && !queue->stage->error->failed)
+            sink->finish(sink, &overview);
     }
 }
 
@@ -107,8 +91,7 @@ static struct dc_sink_group *add_sink_group(struct dc_model *model, bool has_own
         return NULL;
     dc_model_open_stage(model, &group->stage, has_own_error ? &group->own_error : &model->error);
     dc_stage_claim_heartbeat(&group->stage);
-    dc_outlet_open(&group->outlet, &model->delivery, &group->stage);
-    group->outlet.finish = finish_sinks;
+    dc_sink_queue_open(&group->queue, &model->delivery, &group->stage, finish_sinks);
     group->model = model;
     group->next = model->sink_groups;
     return model->sink_groups = group;
@@ -134,18 +117,14 @@ volatile uint64_t *dc_model_sink_progress(struct dc_model *model)
 void dc_model_add_sink(struct dc_model *model, struct dc_sink *sink)
 {
     struct dc_sink_group *group = current_sink_group(model);
-    struct dc_sink_taker *added = sink && group ? dc_allocate(&model->error, sizeof *added) : NULL;
+    struct dc_added_sink *added = sink && group ? dc_allocate(&model->error, sizeof *added) : NULL;
     if (!added) {
         dc_sink_free(sink);
         return;
     }
-    *added = (struct dc_sink_taker){{open_table_for_sink, take_rows_for_sink, &group->stage,
-                                     .outlet = &group->outlet, .show_all = flush_sink,
-                                     .takes_internal_tables = sink->takes_internal_tables},
-                                    sink,
-                                    model->sinks};
+    *added = (struct dc_added_sink){{sink, &group->stage, &group->queue}, model->sinks};
     model->sinks = added;
-    dc_model_add_taker(model, &added->taker);
+    dc_model_connect(model, &added->connection);
 }
 
 /* ---- Tables ---- */
@@ -179,21 +158,31 @@ static bool add_table(struct dc_model *model, struct dc_stage *stage, struct dc_
 {
     size_t *count = table->is_internal ? &model->internal_table_count : &model->table_count;
     int most = table->is_internal ? DC_MAX_INTERNAL_TABLES : DC_MAX_EXPORTED_TABLES;
-    dc_stage_settle(stage); /* so that takers learn of tables and rows in their true order */
+    dc_stage_settle(stage); /* so that sinks learn of tables and rows in their true order */
     if (*count == (size_t)most)
         return dc_fail(stage->error, "an input may have up to %d %stables", most,
                        table->is_internal ? "internal " : "");
-    if (!model->keeps_identities && !table->is_internal &&
-        !dc_table_withhold_identities(table, stage->error))
-        return false;
+    dc_declared(table)->withholds_identities = !model->keeps_identities && !table->is_internal;
     table->index = *count + (table->is_internal ? DC_MAX_EXPORTED_TABLES : 0);
     (table->is_internal ? model->internal_tables : model->tables)[(*count)++] = table;
     dc_declared(table)->declarer = stage->declares_for ? stage->declares_for : stage;
-    for (struct dc_taker *taker = model->delivery.takers; taker; taker = taker->next) {
-        offer(taker, table);
-        dc_pass_on(stage->error, taker->stage->error);
+    for (struct dc_connection *each = model->delivery.connections; each; each = each->next) {
+        offer(each, table);
+        dc_pass_on(stage->error, each->stage->error);
     }
     return true;
+}
+
+static struct dc_table *create(struct dc_error *error, const struct dc_schema *schema,
+                               const char *id)
+{
+    struct dc_table *table = dc_table_create(error, schema);
+    char *copy = table && id ? dc_copy_text(error, id) : NULL;
+    if (copy) {
+        free((char *)table->id);
+        table->id = copy;
+    }
+    return table;
 }
 
 /* A table that a release adds must not take a name that a user's plugin or layout already has. */
@@ -207,20 +196,21 @@ static struct dc_table *under_other_name(const struct dc_model *model, struct dc
         .harmless = true};
     char name[sizeof DC_YIELDED_PREFIX + DC_MAX_NAME_BYTES];
     snprintf(name, sizeof name, DC_YIELDED_PREFIX "%s", schema.name);
+    const char *id = schema.name;
     schema.name = name;
     schema.merged_name = NULL;
     dc_problems_add(&stage->problems, stage->error, &renamed, 0, !dc_model_find(model, name), 0);
-    return dc_table_create(stage->error, &schema);
+    return create(stage->error, &schema, id);
 }
 
 struct dc_table *dc_model_declare_for(struct dc_model *model, struct dc_stage *stage,
-                                      const struct dc_schema *given)
+                                      const struct dc_schema *given, const char *id)
 {
     struct dc_schema schema;
     dc_delivery_settle(&model->delivery, stage->error); /* as an analysis may be declaring too */
     if (stage->error->failed || !dc_schema_read(&schema, stage->error, given))
         return NULL;
-    struct dc_table *table = dc_table_create(stage->error, &schema);
+    struct dc_table *table = create(stage->error, &schema, id);
     struct dc_table *known = table ? namesake_of(model, table) : NULL;
     if (known && schema.yields_name && !dc_table_same_shape(known, table)) {
         dc_table_free(table);
@@ -237,7 +227,7 @@ struct dc_table *dc_model_declare_for(struct dc_model *model, struct dc_stage *s
 
 struct dc_table *dc_model_declare(struct dc_model *model, const struct dc_schema *schema)
 {
-    return dc_model_declare_for(model, &model->stage, schema);
+    return dc_model_declare_for(model, &model->stage, schema, NULL);
 }
 
 bool dc_model_emit(struct dc_model *model, const struct dc_table *table, const struct dc_cell *row)
@@ -295,7 +285,7 @@ void dc_model_finish(struct dc_model *model)
         dc_pass_on(&model->error, group->stage.error);
     bool is_well = !model->error.failed;
     for (struct dc_sink_group *group = model->sink_groups; group && is_well; group = group->next)
-        dc_outlet_finish(&group->outlet);
+        dc_sink_queue_finish(&group->queue);
     dc_delivery_settle(&model->delivery, &model->error);
 }
 
@@ -311,9 +301,9 @@ static void free_log(struct dc_merged_log *log)
 
 void dc_model_free(struct dc_model *model)
 {
-    for (struct dc_sink_taker *each; (each = model->sinks);) {
+    for (struct dc_added_sink *each; (each = model->sinks);) {
         model->sinks = each->next;
-        dc_sink_free(each->sink);
+        dc_sink_free(each->connection.sink);
         free(each);
     }
     for (struct dc_sink_group *group; (group = model->sink_groups);) {

@@ -11,8 +11,7 @@
 #define DC_YIELDED_PREFIX "diagconv_"
 
 struct dc_model {
-    struct dc_error error; /* of the sinks, and in the end of the whole conversion. During
- that, only sinks may use it */
+    struct dc_error error; /* of the sinks, and in the end of the whole conversion */
     const char *input;
     const char *output_folder; /* of the exporters */
     const char *index_link;    /* from there to the batch's index page; may be NULL */
@@ -42,7 +41,7 @@ struct dc_model {
     size_t gap_count;
 
     struct dc_delivery delivery;
-    struct dc_sink_taker *sinks;
+    struct dc_added_sink *sinks;
     struct dc_sink_group *sink_groups; /* the latest first */
     struct dc_stage stage;             /* of a program that emits rows itself */
 };
@@ -56,14 +55,16 @@ void dc_model_add_sink(struct dc_model *model, struct dc_sink *sink);
 struct dc_error *dc_model_start_sink_group(struct dc_model *model);
 /* What the next sink adds to during long work, so that it is not taken for a hang. */
 volatile uint64_t *dc_model_sink_progress(struct dc_model *model);
-/* It is offered the tables so far, and all later ones. */
-void dc_model_add_taker(struct dc_model *model, struct dc_taker *taker);
-void dc_model_remove_taker(struct dc_model *model, struct dc_taker *taker);
+/* For a sink with a stage of its own, which the caller finishes and frees. It is offered the tables
+ * so far, and all later ones. */
+void dc_model_connect(struct dc_model *model, struct dc_connection *connection);
+void dc_model_disconnect(struct dc_model *model, struct dc_connection *connection);
 
 void dc_model_open_stage(struct dc_model *model, struct dc_stage *stage, struct dc_error *error);
-/* Returns NULL on failure, which goes to the stage's error. */
+/* An `id` of NULL stands for the schema's name. Returns NULL on failure, which goes to the stage's
+ * error. */
 struct dc_table *dc_model_declare_for(struct dc_model *model, struct dc_stage *stage,
-                                      const struct dc_schema *given);
+                                      const struct dc_schema *given, const char *id);
 /* Takes over the row counts, problems and clocks of a stage that is done. */
 void dc_model_absorb(struct dc_model *model, struct dc_stage *stage);
 

@@ -1,10 +1,5 @@
 #include "stage.h"
 
-void dc_stage_count_product(struct dc_stage *stage)
-{
-    dc_heartbeat->steps += stage->products++ < stage->most_products;
-}
-
 void dc_stage_claim_heartbeat(struct dc_stage *stage)
 {
     stage->heartbeat = dc_heartbeat_claim();
@@ -18,5 +13,5 @@ void dc_stage_free(struct dc_stage *stage)
     dc_heartbeat_release(stage->heartbeat);
     dc_problems_free(&stage->problems);
     dc_clocks_free(&stage->clocks);
-    dc_row_batches_free(stage->batches);
+    dc_batch_pool_free(&stage->batches);
 }

@@ -6,10 +6,10 @@
 #ifndef DC_STAGE_H
 #define DC_STAGE_H
 
+#include "batch_builder.h"
 #include "clock.h"
 #include "heartbeat.h"
 #include "problems.h"
-#include "row_batch.h"
 
 enum { DC_MOST_PRODUCTS_A_BYTE = 4 };
 
@@ -21,15 +21,20 @@ struct dc_stage {
     const struct dc_stage *declares_for;     /* if it passes on the tables of another stage */
     struct dc_problems problems;
     struct dc_clock_list clocks;
-    struct dc_row_batch *batch;   /* that it is filling, or NULL */
-    struct dc_row_batch *batches; /* all that it has */
+    struct dc_batch_builder *batch; /* that it is filling, or NULL */
+    struct dc_batch_pool batches;
     uint64_t rows[DC_MAX_TABLES]; /* that it has emitted and the window has kept */
     /* Records and rows count as progress, but no input has more than a few for each of its bytes.
      * So a plugin that emits for ever is found to hang. */
     uint64_t products, most_products;
 };
 
-void dc_stage_count_product(struct dc_stage *stage);
+static inline void dc_stage_count_products(struct dc_stage *stage, uint64_t count)
+{
+    dc_heartbeat->steps += stage->products < stage->most_products;
+    stage->products += count;
+}
+
 /* Gives the stage a heartbeat of its own, which it needs to run on a queue. */
 void dc_stage_claim_heartbeat(struct dc_stage *stage);
 /* Its model must be settled. */

@@ -53,31 +53,13 @@ static const char *column_fault(const struct dc_table *table, const struct dc_co
     return NULL;
 }
 
-static struct dc_column_list *list_for(struct dc_declared_table *declared, enum dc_type type)
-{
-    struct dc_column_list *const lists[DC_UTC + 1] = {[DC_TEXT] = &declared->texts,
-                                                      [DC_BYTES] = &declared->bytes,
-                                                      [DC_REAL] = &declared->reals,
-                                                      [DC_UTC] = &declared->times_of_day};
-    return lists[type];
-}
-
-static void list_column(struct dc_column_list *list, struct dc_error *error, size_t number,
-                        size_t most_columns)
-{
-    if (!list->numbers)
-        list->numbers = dc_allocate(error, most_columns * sizeof *list->numbers);
-    if (list->numbers)
-        list->numbers[list->count++] = (uint16_t)number;
-}
-
 static const char *copy_or_empty(struct dc_error *error, const char *text)
 {
     return dc_copy_text(error, text ? text : "");
 }
 
 static void add_column(struct dc_error *error, struct dc_declared_table *declared,
-                       struct dc_column column, size_t most_columns)
+                       struct dc_column column)
 {
     struct dc_table *table = &declared->table;
     size_t number = table->column_count;
@@ -89,9 +71,8 @@ static void add_column(struct dc_error *error, struct dc_declared_table *declare
     int *first = &table->role_column[column.role][has_axis(column.role) ? column.axis : DC_TIME];
     if (*first == DC_NO_COLUMN)
         *first = (int)number;
-    struct dc_column_list *list = list_for(declared, column.type);
-    if (list)
-        list_column(list, error, number, most_columns);
+    if (column.type == DC_TEXT || column.type == DC_BYTES)
+        declared->data.numbers[declared->data.count++] = (uint16_t)number;
     column.name = dc_copy_text(error, column.name);
     column.unit = copy_or_empty(error, column.unit);
     column.description = copy_or_empty(error, column.description);
@@ -147,17 +128,19 @@ struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema 
         .is_internal = schema->is_internal,
         .merged_name =
             dc_copy_text(error, schema->merged_name ? schema->merged_name : schema->name),
+        .id = dc_copy_text(error, schema->name),
     };
     declared->can_be_followed = schema->can_be_followed;
     memset(table->role_column, DC_NO_COLUMN, sizeof table->role_column);
     declared->columns = dc_allocate(error, schema->column_count * sizeof *declared->columns);
+    declared->data.numbers = dc_allocate(error, schema->column_count * sizeof(uint16_t));
 
     for (size_t index = 0; index < schema->column_count && !error->failed; index++) {
         struct dc_column column;
         copy_known_part(&column, sizeof column,
                         (const char *)schema->columns + index * schema->column_size,
                         schema->column_size);
-        add_column(error, declared, column, schema->column_count);
+        add_column(error, declared, column);
     }
     if (table->kind == DC_SPANS && !has_start(table))
         dc_fail(error, "table %s holds spans, so it needs a DC_START column", schema->name);
@@ -166,15 +149,6 @@ struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema 
         return NULL;
     }
     return table;
-}
-
-bool dc_table_withhold_identities(struct dc_table *table, struct dc_error *error)
-{
-    for (size_t number = 0; number < table->column_count; number++) {
-        if (table->columns[number]->is_identity)
-            list_column(&dc_declared(table)->withheld, error, number, table->column_count);
-    }
-    return !error->failed;
 }
 
 bool dc_table_same_shape(const struct dc_table *a, const struct dc_table *b)
@@ -203,15 +177,12 @@ void dc_table_free(struct dc_table *table)
         free((char *)declared->columns[index].weight);
         free((char *)declared->columns[index].plot_group);
     }
-    free(declared->texts.numbers);
-    free(declared->bytes.numbers);
-    free(declared->reals.numbers);
-    free(declared->times_of_day.numbers);
-    free(declared->withheld.numbers);
+    free(declared->data.numbers);
     free(declared->columns);
     free((void *)table->columns);
     free((char *)table->name);
     free((char *)table->description);
     free((char *)table->merged_name);
+    free((char *)table->id);
     free(declared);
 }

@@ -15,14 +15,13 @@ struct dc_column_list {
 struct dc_declared_table {
     struct dc_table table;
     struct dc_column *columns;
-    /* The columns whose cells need care as a row is copied: see row_batch.c. */
-    struct dc_column_list texts, bytes, reals, times_of_day;
-    struct dc_column_list withheld; /* the identities, whose cells are left empty */
+    struct dc_column_list data; /* the columns of text and of bytes */
+    bool withholds_identities;  /* so that their cells are left empty */
 
     const struct dc_stage *declarer;
     bool can_be_followed;
     bool has_analysis; /* that takes its rows */
-    bool has_taker;    /* of any kind */
+    bool has_sink;     /* of any kind */
 };
 
 static inline struct dc_declared_table *dc_declared(const struct dc_table *table)
@@ -34,8 +33,6 @@ static inline struct dc_declared_table *dc_declared(const struct dc_table *table
 bool dc_schema_read(struct dc_schema *copy, struct dc_error *error, const struct dc_schema *given);
 /* Takes such a copy. Returns NULL on failure. */
 struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema *schema);
-/* From now on, the cells of its identity columns are left empty. False on failure. */
-bool dc_table_withhold_identities(struct dc_table *table, struct dc_error *error);
 bool dc_table_same_shape(const struct dc_table *a, const struct dc_table *b);
 void dc_table_free(struct dc_table *table);
 

@@ -26,7 +26,7 @@ enum dc_depth {
     DC_DECODING_DEPTH = 1,
     DC_LOG_ANALYSES_DEPTH, /* of one log in a merged run */
     DC_ANALYSES_DEPTH,
-    DC_OUTLET_DEPTH,
+    DC_EXPORTING_DEPTH,
     DC_SORTING_DEPTH,
     DC_UNPACKING_DEPTH,
 };

@@ -49,14 +49,10 @@ static void deliver(struct dc_decoding *decoding, const struct dc_record *record
     const struct dc_instance *served = NULL; /* one decoder's claims may overlap */
     struct dc_route route = route_of(decoding, record->code);
     dc_heartbeat->offset = record->offset;
-    dc_stage_count_product(&decoding->stage);
+    dc_stage_count_products(&decoding->stage, 1);
     for (size_t index = route.first_claim; index < route.end_claim; index++) {
         const struct dc_claim *claim = &decoding->claims[index];
-        if (!covers(claim, record->code) || decoding->error.failed)
-            continue;
-        if (claim->counted) {
-            decoding->stage.rows[claim->counted->index]++;
-        } else if (claim->decoder != served) {
+        if (covers(claim, record->code) && claim->decoder != served && !decoding->error.failed) {
             served = claim->decoder;
             decode(claim->decoder, record);
         }

@@ -8,7 +8,6 @@
 struct dc_claim {
     uint32_t first, last;
     struct dc_instance *decoder;
-    const struct dc_table *counted; /* if not NULL, a record only counts as a row of this table */
 };
 
 /* The stretch of the claims in which those for one code lie. */

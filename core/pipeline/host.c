@@ -57,19 +57,13 @@ static void dispatch(struct dc_host *host, const struct dc_record *record)
         dc_reading_dispatch(reading, record);
 }
 
-static void add_claim(struct dc_host *host, uint32_t first, uint32_t last,
-                      const struct dc_table *counted)
+static void claim(struct dc_host *host, uint32_t first, uint32_t last)
 {
     struct dc_instance *instance = dc_instance_of(host);
     if (instance->plugin->kind == DC_DECODER && instance->decoding)
-        dc_decoding_claim(instance->decoding, (struct dc_claim){first, last, instance, counted});
+        dc_decoding_claim(instance->decoding, (struct dc_claim){first, last, instance});
     else
         dc_instance_fail(host, "only a decoder may claim records, and not in `prepare`");
-}
-
-static void claim(struct dc_host *host, uint32_t first, uint32_t last)
-{
-    add_claim(host, first, last, NULL);
 }
 
 /* ---- Tables ---- */
@@ -92,7 +86,7 @@ static struct dc_table *declare(struct dc_host *host, const struct dc_schema *sc
         own.size = sizeof own;
         own.can_be_followed |= instance->plugin->kind != DC_ANALYSIS &&
                                (own.kind == DC_EVENTS || own.kind == DC_SAMPLES);
-        table = dc_model_declare_for(instance->model, instance->stage, &own);
+        table = dc_model_declare_for(instance->model, instance->stage, &own, NULL);
     }
     if (!table)
         dc_blame(dc_error_of(host), "plugin %s", instance->plugin->name);
@@ -104,10 +98,15 @@ static bool emit(struct dc_host *host, struct dc_table *table, const struct dc_c
     return dc_stage_emit(dc_instance_of(host)->stage, table, row);
 }
 
+static void emit_columns(struct dc_host *host, const struct dc_columns *columns)
+{
+    dc_stage_emit_columns(dc_instance_of(host)->stage, columns);
+}
+
 static bool wanted(struct dc_host *host, const struct dc_table *table)
 {
     return !dc_error_of(host)->failed && table &&
-           (dc_declared(table)->has_taker ||
+           (dc_declared(table)->has_sink ||
             (dc_instance_of(host)->model->counts_all_tables && !table->is_internal));
 }
 
@@ -158,40 +157,10 @@ static struct dc_clock *open_clock(struct dc_host *host, enum dc_clock_kind kind
                          instance->readers_clocks);
 }
 
-/* ---- Kept for plugins of release 0.1 ---- */
-
-static void dispatch_all(struct dc_host *host, struct dc_record *records, size_t count)
+static void refuse_removed_call(struct dc_host *host)
 {
-    /* The reader's records may be shorter than ours. */
-    const char *next = (const char *)records;
-    for (; count && !dc_error_of(host)->failed; count--, next += records->size)
-        dispatch(host, (const struct dc_record *)next);
-}
-
-static bool needs_cells(struct dc_host *host, const struct dc_table *table)
-{
-    return wanted(host, table) &&
-           (dc_declared(table)->has_taker || !dc_is_all_time(dc_instance_of(host)->model->window));
-}
-
-static bool may_count(struct dc_host *host, const struct dc_table *table)
-{
-    if (needs_cells(host, table))
-        dc_instance_fail(host, "rows may only be counted where needs_cells is false");
-    return table && !dc_error_of(host)->failed;
-}
-
-static void count_rows(struct dc_host *host, struct dc_table *table, uint64_t count)
-{
-    if (may_count(host, table))
-        dc_instance_of(host)->stage->rows[table->index] += count;
-}
-
-static void count_records(struct dc_host *host, struct dc_table *table, uint32_t first,
-                          uint32_t last)
-{
-    if (may_count(host, table))
-        add_claim(host, first, last, table);
+    dc_instance_fail(host, "it uses dispatch_all, needs_cells, count_rows or count_records, which "
+                           "are gone: rebuild it with dispatch and emit in their place");
 }
 
 void dc_host_open(struct dc_instance *instance)
@@ -211,6 +180,7 @@ void dc_host_open(struct dc_instance *instance)
         .claim = claim,
         .declare = declare,
         .emit = emit,
+        .emit_columns = emit_columns,
         .wanted = wanted,
         .report = report,
         .fail = dc_instance_fail,
@@ -222,10 +192,8 @@ void dc_host_open(struct dc_instance *instance)
         .spool_next = dc_spool_next,
         .spool_close = dc_spool_close,
         .read_sheet = read_sheet,
-        .dispatch_all = dispatch_all,
-        .needs_cells = needs_cells,
-        .count_rows = count_rows,
-        .count_records = count_records,
+        .reserved = {refuse_removed_call, refuse_removed_call, refuse_removed_call,
+                     refuse_removed_call},
         .open_clock = open_clock,
         .start_clock = dc_clock_start,
         .time_of = dc_clock_time_of,

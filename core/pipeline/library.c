@@ -27,7 +27,8 @@ static bool has_calls_of_its_kind(const struct dc_plugin *plugin)
     bool takes_rows = plugin->kind == DC_ANALYSIS || plugin->kind == DC_EXPORTER;
     return dc_plugin_kind_name(plugin->kind) && !plugin->probe == !reads &&
            !plugin->read == !reads && !plugin->decode == !decodes &&
-           !plugin->open_table == !takes_rows && !plugin->take_rows == !takes_rows;
+           !plugin->open_table == !takes_rows &&
+           !(plugin->take_rows || plugin->take_batch) == !takes_rows;
 }
 
 static bool check_descriptor(struct dc_error *error, const struct dc_plugin *plugin)
@@ -44,7 +45,7 @@ static bool check_descriptor(struct dc_error *error, const struct dc_plugin *plu
                        DC_INTERFACE_VERSION);
     if (plugin->size < FIRST_PLUGIN_SIZE)
         return dc_fail(error, "the descriptor of plugin %s is cut short", plugin->name);
-    if ((plugin->family || !plugin->take_rows) && !dc_is_name(plugin->family))
+    if ((plugin->family || !plugin->open_table) && !dc_is_name(plugin->family))
         return dc_fail(error, "plugin %s must name the family of its records", plugin->name);
     if (!has_calls_of_its_kind(plugin))
         return dc_fail(error,

@@ -144,7 +144,7 @@ void dc_reading_consume(struct dc_reading *reading, size_t length)
 void dc_reading_dispatch(struct dc_reading *reading, const struct dc_record *record)
 {
     reading->records++;
-    dc_stage_count_product(&reading->stage);
+    dc_stage_count_products(&reading->stage, 1);
     dc_stamp_filter_take(&reading->filter, record);
 }
 

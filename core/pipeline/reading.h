@@ -19,7 +19,7 @@ struct dc_reading {
     /* For the survey of a merged run. If the reader has a clock of its own, that says where the log
      * lies, and the decoders need only a few records to show their tables. */
     bool skims;
-    bool is_in_step; /* the decoders take each batch before the reader goes on */
+    bool is_in_step; /* with the decoders, as the reader emits rows among theirs */
 
     /* One is being filled, while the others may be in the decoders' queue. */
     struct dc_record_batch *batch, *batches[DC_QUEUE_CAPACITY + 1];

@@ -29,7 +29,7 @@ static void offer_tables(struct dc_model *model, struct dc_stage *stage)
         {{{0}}},
     };
     for (size_t index = 0; index < DC_COUNT(schemas); index++) {
-        const struct dc_table *table = dc_model_declare_for(model, stage, &schemas[index]);
+        const struct dc_table *table = dc_model_declare_for(model, stage, &schemas[index], NULL);
         for (size_t row = 0; row < DC_COUNT(rows); row++)
             dc_stage_emit(stage, table, rows[row]);
     }
@@ -48,7 +48,7 @@ bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model)
         return false;
     model->format = "rehearsal";
     dc_session_add(session, plugin); /* a reader is never given an empty input, so it only starts */
-    if (plugin->take_rows)
+    if (plugin->open_table)
         offer_tables(model, &session->decoding.stage);
     dc_session_complete(session);
     dc_session_export(session);

@@ -14,27 +14,34 @@ struct dc_created_file {
     char name[];
 };
 
-static struct dc_row_plugin *of_taker(struct dc_taker *taker)
+static struct dc_row_plugin *of_sink(struct dc_sink *sink)
 {
-    return (struct dc_row_plugin *)((char *)taker - offsetof(struct dc_row_plugin, taker));
+    return (struct dc_row_plugin *)((char *)sink - offsetof(struct dc_row_plugin, sink));
 }
 
-static bool open_table(struct dc_taker *taker, const struct dc_table *table)
+static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
-    struct dc_instance *instance = &of_taker(taker)->instance;
+    struct dc_instance *instance = &of_sink(sink)->instance;
     struct dc_visit visit = dc_instance_enter(instance);
     bool takes = instance->plugin->open_table(&instance->host, table);
     dc_heartbeat_leave(visit);
     return takes;
 }
 
-static void take_rows(struct dc_taker *taker, const struct dc_row *rows, size_t count)
+static void take_rows(void *context, const struct dc_row *rows, size_t count)
 {
-    struct dc_instance *instance = &of_taker(taker)->instance;
-    struct dc_visit visit = dc_instance_enter(instance);
-    taker->is_busy = true;
+    struct dc_instance *instance = context;
     instance->plugin->take_rows(&instance->host, rows, count);
-    taker->is_busy = false;
+}
+
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
+{
+    struct dc_instance *instance = &of_sink(sink)->instance;
+    struct dc_visit visit = dc_instance_enter(instance);
+    if (instance->plugin->take_batch)
+        instance->plugin->take_batch(&instance->host, batch);
+    else
+        dc_give_as_rows(batch, instance->stage->error, take_rows, instance);
     dc_heartbeat_leave(visit);
 }
 
@@ -92,10 +99,10 @@ static void close_files(struct dc_row_plugin *self)
     }
 }
 
-static void finish_exporter(struct dc_outlet *outlet)
+static void finish_exporter(struct dc_sink_queue *queue)
 {
     struct dc_row_plugin *self =
-        (struct dc_row_plugin *)((char *)outlet - offsetof(struct dc_row_plugin, outlet));
+        (struct dc_row_plugin *)((char *)queue - offsetof(struct dc_row_plugin, queue));
     self->overview = dc_model_overview(self->source);
     dc_instance_run(&self->instance, self->instance.plugin->finish);
     close_files(self);
@@ -108,19 +115,17 @@ void dc_row_plugin_open(struct dc_row_plugin *self, const struct dc_plugin *plug
     bool is_analysis = plugin->kind == DC_ANALYSIS;
     dc_model_open_stage(model, &self->stage, &self->error);
     dc_stage_claim_heartbeat(&self->stage);
-    dc_outlet_open(&self->outlet, &model->delivery, &self->stage);
-    self->outlet.finish = finish_exporter;
+    dc_sink_queue_open(&self->queue, &model->delivery, &self->stage, finish_exporter);
     self->instance = (struct dc_instance){.plugin = plugin,
                                           .job = job,
                                           .model = model,
                                           .stage = &self->stage,
                                           .readers_clocks = readers_clocks};
-    self->taker = (struct dc_taker){open_table,
-                                    take_rows,
-                                    &self->stage,
-                                    is_analysis,
-                                    is_analysis || plugin->takes_internal_tables,
-                                    is_analysis ? NULL : &self->outlet};
+    self->sink =
+        (struct dc_sink){open_table, .take_batch = take_batch,
+                         .takes_internal_tables = is_analysis || plugin->takes_internal_tables};
+    self->connection =
+        (struct dc_connection){&self->sink, &self->stage, is_analysis ? NULL : &self->queue};
     self->overview = dc_model_overview(self->source);
     self->row_host = (struct dc_row_host){
         .size = sizeof self->row_host,
@@ -136,7 +141,7 @@ void dc_row_plugin_open(struct dc_row_plugin *self, const struct dc_plugin *plug
     self->row_host.advise = self->instance.host.advise;
     self->instance.host.rows = &self->row_host;
     dc_instance_start(&self->instance);
-    dc_model_add_taker(self->source, &self->taker);
+    dc_model_connect(self->source, &self->connection);
 }
 
 bool dc_row_plugin_depends_on(const struct dc_row_plugin *self, const struct dc_row_plugin *other)
@@ -146,7 +151,7 @@ bool dc_row_plugin_depends_on(const struct dc_row_plugin *self, const struct dc_
         const struct dc_table *table = index < DC_MAX_EXPORTED_TABLES
                                            ? model->tables[index]
                                            : model->internal_tables[index - DC_MAX_EXPORTED_TABLES];
-        if (self->taker.takes[index] && dc_declared(table)->declarer == &other->stage)
+        if (self->connection.takes[index] && dc_declared(table)->declarer == &other->stage)
             return true;
     }
     return false;
@@ -154,7 +159,7 @@ bool dc_row_plugin_depends_on(const struct dc_row_plugin *self, const struct dc_
 
 void dc_row_plugin_finish(struct dc_row_plugin *self)
 {
-    self->taker.is_finished = true;
+    self->connection.is_finished = true;
     self->overview = dc_model_overview(self->source);
     dc_instance_run(&self->instance, self->instance.plugin->finish);
     dc_stage_settle(&self->stage);
@@ -163,7 +168,7 @@ void dc_row_plugin_finish(struct dc_row_plugin *self)
 
 void dc_row_plugin_close(struct dc_row_plugin *self)
 {
-    dc_model_remove_taker(self->source, &self->taker);
+    dc_model_disconnect(self->source, &self->connection);
     dc_instance_close(&self->instance);
     close_files(self);
     free(self->spelling);

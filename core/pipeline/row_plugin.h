@@ -9,8 +9,9 @@ struct dc_row_plugin {
     struct dc_model *source;     /* whose rows it takes */
     struct dc_error error;
     struct dc_stage stage;
-    struct dc_taker taker;
-    struct dc_outlet outlet; /* of an exporter */
+    struct dc_sink sink;
+    struct dc_connection connection;
+    struct dc_sink_queue queue; /* of an exporter */
     struct dc_row_host row_host;
     struct dc_overview overview;
     struct dc_created_file *files;
@@ -25,7 +26,7 @@ void dc_row_plugin_open(struct dc_row_plugin *self, const struct dc_plugin *plug
                         const struct dc_clock_list *readers_clocks);
 /* True if `self` takes a table that `other` declared. */
 bool dc_row_plugin_depends_on(const struct dc_row_plugin *self, const struct dc_row_plugin *other);
-/* For an analysis. An exporter is finished through its outlet. */
+/* For an analysis. An exporter is finished through its queue. */
 void dc_row_plugin_finish(struct dc_row_plugin *self);
 void dc_row_plugin_close(struct dc_row_plugin *self);
 

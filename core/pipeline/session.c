@@ -47,7 +47,7 @@ void dc_session_add(struct dc_session *session, const struct dc_plugin *plugin)
     struct dc_reading *reading = &session->reading;
     if (reading->error.failed)
         return;
-    if (plugin->take_rows) {
+    if (plugin->open_table) {
         add_row_plugin(session, plugin);
         return;
     }
@@ -63,8 +63,6 @@ void dc_session_add(struct dc_session *session, const struct dc_plugin *plugin)
         .offset = is_reader ? &reading->input->offset : NULL,
         .readers_clocks = is_reader ? NULL : &reading->leaders,
     };
-    /* Plugins of release 0.1 were promised one thread, and may share what is not made for two. */
-    reading->is_in_step |= is_reader && plugin->size <= offsetof(struct dc_plugin, prepare);
     dc_reading_settle(reading);
     dc_heartbeat->offset = reading->input->offset;
     dc_host_open(instance);
@@ -152,7 +150,7 @@ static void finish_decoders(struct dc_session *session)
 
 static bool is_open_analysis(const struct dc_row_plugin *plugin)
 {
-    return plugin->taker.is_analysis && !plugin->taker.is_finished;
+    return dc_is_analysis(&plugin->connection) && !plugin->connection.is_finished;
 }
 
 static bool awaits_rows(const struct dc_session *session, const struct dc_row_plugin *analysis)
@@ -199,13 +197,13 @@ void dc_session_export(struct dc_session *session)
     if (model->error.failed)
         return;
     for (size_t index = 0; index < session->row_plugin_count; index++) {
-        struct dc_outlet *outlet = session->row_plugins[index]->taker.outlet;
-        if (outlet)
-            dc_outlet_finish(outlet);
+        struct dc_sink_queue *queue = session->row_plugins[index]->connection.queue;
+        if (queue)
+            dc_sink_queue_finish(queue);
     }
     dc_delivery_settle(&model->delivery, &model->error);
     for (size_t index = 0; index < session->row_plugin_count; index++) {
-        if (session->row_plugins[index]->taker.outlet)
+        if (session->row_plugins[index]->connection.queue)
             dc_model_absorb(model, &session->row_plugins[index]->stage);
     }
 }

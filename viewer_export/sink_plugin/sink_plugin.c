@@ -22,10 +22,10 @@ bool dc_sink_plugin_open_table(struct dc_host *host, const struct dc_table *tabl
     return takes;
 }
 
-void dc_sink_plugin_take_rows(struct dc_host *host, const struct dc_row *rows, size_t count)
+void dc_sink_plugin_take_batch(struct dc_host *host, const struct dc_row_batch *batch)
 {
     const struct dc_sink_plugin *self = host->state;
-    dc_sink_write_rows(self->sink, &self->error, rows, count);
+    dc_sink_take(self->sink, &self->error, batch);
     pass_failure_on(host);
 }
 

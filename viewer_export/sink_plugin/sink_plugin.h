@@ -17,14 +17,14 @@ struct dc_sink_plugin {
 
 void dc_sink_plugin_start(struct dc_host *host);
 bool dc_sink_plugin_open_table(struct dc_host *host, const struct dc_table *table);
-void dc_sink_plugin_take_rows(struct dc_host *host, const struct dc_row *rows, size_t count);
+void dc_sink_plugin_take_batch(struct dc_host *host, const struct dc_row_batch *batch);
 void dc_sink_plugin_finish(struct dc_host *host);
 void dc_sink_plugin_release(struct dc_host *host);
 
 #define DC_SINK_PLUGIN(...)                                                                        \
     DC_PLUGIN(.kind = DC_EXPORTER, .version = DC_VERSION,                                          \
               .state_size = sizeof(struct dc_sink_plugin), .start = dc_sink_plugin_start,          \
-              .open_table = dc_sink_plugin_open_table, .take_rows = dc_sink_plugin_take_rows,      \
+              .open_table = dc_sink_plugin_open_table, .take_batch = dc_sink_plugin_take_batch,    \
               .finish = dc_sink_plugin_finish, .release = dc_sink_plugin_release, __VA_ARGS__)
 
 #endif

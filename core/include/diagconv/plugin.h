@@ -107,7 +107,7 @@ struct dc_schema {
     size_t column_size;      /* so that columns can grow too */
     const char *description; /* one sentence on what a row is; may be NULL */
     bool is_internal;        /* for analyses and for exporters that ask; never shown to the user */
-    bool yields_name;        /* if another table has the name, this one gets the prefix diagconv_ */
+    bool yields_name;        /* if another table has the name, this one is exported as diagconv_* */
     const char
         *merged_name; /* in a merged run and in SQL, if another format has a table of `name` */
     /* For --follow, which otherwise takes only the events and samples of decoders. */
@@ -249,7 +249,9 @@ enum dc_clock_kind {
 #define DC_CHIP_TIMER_HZ 19200000U
 
 struct dc_clock;
+struct dc_columns;
 struct dc_row;
+struct dc_row_batch;
 struct dc_row_host;
 struct dc_spool;
 struct dc_table;
@@ -303,11 +305,7 @@ struct dc_host {
     /* A fault in the file, or in one of its rows, fails the conversion with its line. */
     void (*read_sheet)(struct dc_host *, const struct dc_sheet *);
 
-    /* These four are only kept for plugins of release 0.1. Use `dispatch` and `emit`. */
-    void (*dispatch_all)(struct dc_host *, struct dc_record *records, size_t count);
-    bool (*needs_cells)(struct dc_host *, const struct dc_table *);
-    void (*count_rows)(struct dc_host *, struct dc_table *, uint64_t count);
-    void (*count_records)(struct dc_host *, struct dc_table *, uint32_t first, uint32_t last);
+    void (*reserved[4])(struct dc_host *); /* a plugin that calls one is told to rebuild */
 
     /* For stamps of your own: open a clock for each counter, and `time_of` gives the nanoseconds
      * for a DC_SECONDS cell, or DC_NO_TIME. The rate is needed for DC_OWN_TICKS only. A clock
@@ -334,6 +332,11 @@ struct dc_host {
     /* There is no input, and the host only asks what tables there are. A plugin that declares a
      * table with its first row should then declare it as it starts. */
     bool lists_tables;
+
+    /* Like `emit` for each of the rows: see columns.h. The places and the counts of empty cells are
+     * not read. An array with no `validity` has no empty cell, and one with no `values` has only
+     * those. */
+    void (*emit_columns)(struct dc_host *, const struct dc_columns *);
 };
 
 /* ---- What a plugin offers ---- */
@@ -394,6 +397,8 @@ struct dc_plugin {
      * by their merged names, one log after the other, with all times on the run's clock. */
     bool takes_whole_run;
     bool can_follow; /* a reader that uses `peek_so_far` */
+    /* Takes the place of `take_rows`, for a plugin that reads whole columns: see columns.h. */
+    void (*take_batch)(struct dc_host *, const struct dc_row_batch *);
 };
 
 extern __attribute__((visibility("default"))) const struct dc_plugin diagconv_plugin;

@@ -35,6 +35,7 @@ struct dc_table {
     const char *description;
     bool is_internal;
     const char *merged_name; /* its name in a merged run and in SQL; never NULL */
+    const char *id; /* the name that it was declared with, which stays if `name` has to yield */
 };
 
 /* It is valid during the call only. */

@@ -90,6 +90,7 @@ static struct dc_table *declare(struct dc_model *run, struct dc_stage *stage, st
     draft->columns[draft->count] =
         (struct dc_column){name, DC_TEXT, DC_INPUT, .description = "The log that the row is from.",
                            .is_key = draft->first->kind == DC_SUMMARY};
+    bool has_yielded = !dc_is_table(draft->first, draft->first->id);
     return dc_model_declare_for(run, stage,
                                 &(struct dc_schema){.size = sizeof(struct dc_schema),
                                                     .name = draft->name.text,
@@ -98,7 +99,8 @@ static struct dc_table *declare(struct dc_model *run, struct dc_stage *stage, st
                                                     .column_count = draft->count + 1,
                                                     .column_size = sizeof(struct dc_column),
                                                     .description = draft->first->description,
-                                                    .is_internal = draft->first->is_internal});
+                                                    .is_internal = draft->first->is_internal},
+                                has_yielded ? draft->first->id : NULL);
 }
 
 void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count)
@@ -122,7 +124,6 @@ void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size
 struct dc_forwarded_table {
     struct dc_table *united;
     uint16_t places[DC_MAX_COLUMNS]; /* of the log's columns in the united table */
-    bool is_in_place;                /* they are its first, in their order */
     struct dc_cell row[];            /* empty where the log has no column */
 };
 
@@ -159,9 +160,9 @@ static struct dc_table *united_table(struct dc_forwarder *self, const struct dc_
     return united;
 }
 
-static bool open_table(struct dc_taker *taker, const struct dc_table *table)
+static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
-    struct dc_forwarder *self = (struct dc_forwarder *)taker;
+    struct dc_forwarder *self = (struct dc_forwarder *)sink;
     dc_stage_settle(&self->stage);
     struct dc_table *united = united_table(self, table);
     struct dc_forwarded_table *forwarded =
@@ -172,27 +173,49 @@ static bool open_table(struct dc_taker *taker, const struct dc_table *table)
         return false;
     self->tables[table->index] = forwarded;
     forwarded->united = united;
-    forwarded->is_in_place = true;
-    for (size_t index = 0; index < table->column_count; index++) {
+    for (size_t index = 0; index < table->column_count; index++)
         forwarded->places[index] = (uint16_t)dc_column_named(united, table->columns[index]->name);
-        forwarded->is_in_place &= forwarded->places[index] == index;
-    }
     forwarded->row[united->column_count - 1] = dc_text(self->log->input);
-    return dc_declared(united)->has_taker;
+    return dc_declared(united)->has_sink;
 }
 
-static void take_rows(struct dc_taker *taker, const struct dc_row *rows, size_t count)
+static void forward_rows(void *context, const struct dc_row *rows, size_t count)
 {
-    struct dc_forwarder *self = (struct dc_forwarder *)taker;
+    struct dc_forwarder *self = context;
     for (const struct dc_row *row = rows; row < rows + count; row++) {
         struct dc_forwarded_table *forwarded = self->tables[row->table->index];
-        size_t column_count = row->table->column_count;
-        if (forwarded->is_in_place)
-            memcpy(forwarded->row, row->cells, column_count * sizeof *row->cells);
-        for (size_t index = 0; !forwarded->is_in_place && index < column_count; index++)
+        for (size_t index = 0; index < row->table->column_count; index++)
             forwarded->row[forwarded->places[index]] = row->cells[index];
         dc_stage_emit(&self->stage, forwarded->united, forwarded->row);
     }
+}
+
+static void forward_columns(struct dc_forwarder *self, const struct dc_columns *part)
+{
+    static const uint64_t first_entry[DC_MAX_ARRAY_ROWS];
+    const struct dc_forwarded_table *forwarded = self->tables[part->table->index];
+    size_t input_column = forwarded->united->column_count - 1;
+    const struct dc_cell input = forwarded->row[input_column];
+    const uint32_t offsets[] = {0, input.length};
+    struct dc_array arrays[DC_MAX_COLUMNS];
+    memset(arrays, 0, input_column * sizeof *arrays);
+    for (size_t index = 0; index < part->table->column_count; index++) {
+        if (part->arrays[index].empty_count < part->row_count)
+            arrays[forwarded->places[index]] = part->arrays[index];
+    }
+    arrays[input_column] = (struct dc_array){first_entry, NULL, 0, offsets, input.as.text, 1};
+    dc_stage_emit_columns(&self->stage,
+                          &(struct dc_columns){forwarded->united, part->row_count, arrays});
+}
+
+/* Rows of several tables go one by one, which keeps the order between them. */
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
+{
+    struct dc_forwarder *self = (struct dc_forwarder *)sink;
+    if (batch->part_count == 1)
+        forward_columns(self, batch->parts[0]);
+    else
+        dc_give_as_rows(batch, &self->error, forward_rows, self);
     dc_stage_flush(&self->stage);
 }
 
@@ -200,20 +223,21 @@ void dc_forwarder_open(struct dc_forwarder *self, struct dc_model *run, struct d
 {
     /* It passes for an analysis, as the run's own analyses want the rows outside the window too. */
     *self = (struct dc_forwarder){
-        {open_table, take_rows, &self->stage, .is_analysis = true, .takes_internal_tables = true},
+        {open_table, .take_batch = take_batch, .takes_internal_tables = true},
+        {&self->sink, &self->stage},
         .run = run,
         .log = log,
     };
     dc_model_open_stage(run, &self->stage, &self->error);
     log->counts_all_tables = run->counts_all_tables;
-    dc_model_add_taker(log, &self->taker);
+    dc_model_connect(log, &self->connection);
 }
 
 void dc_forwarder_close(struct dc_forwarder *self)
 {
     struct dc_model *log = self->log;
     dc_stage_settle(&self->stage);
-    dc_model_remove_taker(log, &self->taker);
+    dc_model_disconnect(log, &self->connection);
     for (size_t index = 0; index < DC_MAX_TABLES; index++) {
         if (self->tables[index] && index < log->table_count)
             self->tables[index]->united->rows += log->tables[index]->rows;

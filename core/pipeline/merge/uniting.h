@@ -12,7 +12,8 @@
 void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count);
 
 struct dc_forwarder {
-    struct dc_taker taker;
+    struct dc_sink sink;
+    struct dc_connection connection;
     struct dc_error error;
     struct dc_stage stage; /* on the run's model */
     struct dc_model *run, *log;

@@ -51,13 +51,9 @@ static bool find_columns(struct source *source)
 
 bool recognise_source(struct source *source, const struct dc_table *table)
 {
-    static const char yielded[] = "diagconv_"; /* ours has this where a user's has its name */
-    const char *name = table->name;
-    if (strncmp(name, yielded, strlen(yielded)) == 0)
-        name += strlen(yielded);
     for (enum source_kind kind = 0; kind < SOURCE_KINDS; kind++) {
         *source = (struct source){table, kind};
-        if (strcmp(name, table_names[kind]) == 0)
+        if (dc_has_id(table, table_names[kind]))
             return find_columns(source);
     }
     return false;

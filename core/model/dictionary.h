@@ -1,0 +1,34 @@
+/* The texts or the bytes of one column in a batch. Each distinct text is made printable and stored
+ * once, so that those who take the batch also quote it or look it up only once. */
+#ifndef DC_DICTIONARY_H
+#define DC_DICTIONARY_H
+
+#include "error.h"
+
+#include <diagconv/columns.h>
+
+struct dc_dictionary {
+    /* The caller provides these two: one offset more than it will add entries, and for text a
+     * zeroed hash table with at least twice as many slots. A slot holds an index plus 1. */
+    uint32_t *offsets;
+    uint16_t *slots;
+    size_t slot_mask;
+
+    size_t count;
+    char *data; /* for the caller to free */
+    size_t capacity;
+};
+
+/* These two return the index of the entry, or 0 on failure. Bytes are not compared, as they seldom
+ * repeat. */
+size_t dc_dictionary_add_text(struct dc_dictionary *self, struct dc_error *error, const char *text,
+                              size_t length);
+size_t dc_dictionary_add_bytes(struct dc_dictionary *self, struct dc_error *error,
+                               const char *bytes, size_t length);
+
+static inline size_t dc_dictionary_bytes(const struct dc_dictionary *self)
+{
+    return self->offsets[self->count];
+}
+
+#endif
