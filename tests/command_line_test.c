@@ -117,7 +117,7 @@ TEST(second_conversion_replaces_our_files_and_spares_the_users)
 {
     write_file("log", plain_records(3));
     output_of("diagconv convert log -o out && echo mine >out/log/notes.txt");
-    output_of("diagconv convert log -o out --to xml");
+    output_of("diagconv convert log -o out --to xml --window 0:1");
     assert_true(exists("out/log/log_packets.xml"));
     assert_false(exists("out/log/log_packets.csv"));
     assert_string_equal(read_text("out/log/notes.txt"), "mine\n");

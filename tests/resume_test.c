@@ -121,30 +121,35 @@ TEST(second_run_after_a_kill_ends_as_an_undisturbed_one)
 {
     uint64_t seed = 6;
     write_campaign();
-    output_of("diagconv convert in -o earlier --to xml,paje");
+    output_of("diagconv convert in -o earlier --to xml,paje --window 0:1");
     double whole_s = seconds_of("diagconv convert in -o whole");
     for (int round = 0; round < 16; round++) {
         output_of("rm -rf out; test %d = 0 || cp -r earlier out", round / 2 % 2);
         run("timeout %s %.4f diagconv convert in -o out",
             round % 2 ? "-s INT" : "--foreground -s KILL",
             whole_s * (1 + random_below(&seed, 1000)) / 1000);
-        output_of("diagconv convert in -o out && diff -r -x work whole out >&2");
+        output_of("diagconv convert in -o out && diff -r -x work -x written whole out >&2");
     }
 }
 
-/* Between any two renames, which is where the output changes. */
-TEST(kill_at_each_step_of_replacing_an_output_is_survived)
+/* Between any two renames, which is where the output changes. The state's record of what was
+ * written differs, as it also knows the files that were replaced. */
+static void kill_at_each_step(const char *earlier_options, bool adds_up)
 {
     write_logs();
     build_plugin("tests/programs/kill_at_rename.c", "-D_GNU_SOURCE");
-    output_of("diagconv convert in -o earlier --to xml && diagconv convert in -o whole --to gantt");
+    output_of("diagconv convert in -o earlier %s", earlier_options);
+    if (adds_up)
+        output_of("cp -r earlier whole");
+    output_of("diagconv convert in -o whole --to gantt");
     for (int step = 1;; step++) {
         struct run killed =
             run("rm -rf out count; cp -r earlier out; KILL_AT=%d LD_PRELOAD=mine/plugin.so "
                 "ASAN_OPTIONS=verify_asan_link_order=0 diagconv convert in -o out -j 1 --to gantt; "
                 "exit $?",
                 step);
-        output_of("diagconv convert in -o out --to gantt && diff -r -x work whole out >&2");
+        output_of(
+            "diagconv convert in -o out --to gantt && diff -r -x work -x written whole out >&2");
         if (killed.status == 0) {
             assert_in_range(step, 20, 40);
             break;
@@ -152,6 +157,16 @@ TEST(kill_at_each_step_of_replacing_an_output_is_survived)
         assert_int_equal(killed.status, 128 + 9);
     }
     assert_string_equal(outputs_in("out/.diagconv/work"), "");
+}
+
+TEST(kill_at_each_step_of_replacing_an_output_is_survived)
+{
+    kill_at_each_step("--to xml,gantt --window 0:0", false);
+}
+
+TEST(kill_at_each_step_of_adding_to_an_output_is_survived)
+{
+    kill_at_each_step("--to xml", true);
 }
 
 /* The rows of the index, and how many logs the summary counts for their one event. */
@@ -302,4 +317,5 @@ RUN_TESTS(CASE(logs_that_0_1_converted_count_once_after_a_move),
           CASE(failed_input_is_tried_again_and_a_mended_archive_loses_its_row),
           CASE(files_of_others_are_never_replaced),
           CASE(second_run_after_a_kill_ends_as_an_undisturbed_one),
-          CASE(kill_at_each_step_of_replacing_an_output_is_survived))
+          CASE(kill_at_each_step_of_replacing_an_output_is_survived),
+          CASE(kill_at_each_step_of_adding_to_an_output_is_survived))

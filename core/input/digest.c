@@ -11,6 +11,13 @@ struct dc_hash dc_hash_of(const void *bytes, size_t length)
     return (struct dc_hash){hash.high64, hash.low64};
 }
 
+void dc_hash_add(struct dc_hash *set, const char *text)
+{
+    struct dc_hash hash = dc_hash_of(text, strlen(text));
+    set->high += hash.high;
+    set->low += hash.low;
+}
+
 struct dc_hash_text dc_hash_text(struct dc_hash hash)
 {
     struct dc_hash_text text;

@@ -17,6 +17,8 @@ struct dc_hash_text {
 };
 
 struct dc_hash dc_hash_of(const void *bytes, size_t length);
+/* Adds a text to the hash of a set, which starts zeroed and does not depend on the order. */
+void dc_hash_add(struct dc_hash *set, const char *text);
 struct dc_hash_text dc_hash_text(struct dc_hash hash);
 struct dc_hash_text dc_name_digest(const char *name);
 

@@ -151,29 +151,23 @@ bool dc_manifest_print(const json_t *manifest, FILE *stream)
            fputc('\n', stream) != EOF;
 }
 
-static json_t *files_in(const char *folder)
+void dc_manifest_add_file(json_t *manifest, struct dc_error *error, const char *name)
 {
-    struct dc_listing listing;
-    json_t *files = dc_list_folder(&listing, folder) ? json_array() : NULL;
-    for (size_t index = 0; index < listing.count; index++)
-        files = with_item(files, json_string(listing.entries[index]->d_name));
-    dc_listing_free(&listing);
-    return files;
+    json_t *files = json_object_get(manifest, "files");
+    size_t place = json_array_size(files);
+    while (place && strcmp(json_string_value(json_array_get(files, place - 1)), name) > 0)
+        place--;
+    if (json_array_insert_new(files, place, json_string(name)) != 0)
+        dc_fail(error, "cannot list %s in " DC_MANIFEST_NAME ": out of memory, or no UTF-8", name);
 }
 
-json_t *dc_manifest_write(struct dc_model *model, const char *folder)
+bool dc_manifest_write(const json_t *manifest, struct dc_error *error, const char *path)
 {
-    json_t *manifest = with_field(dc_manifest_of(model), "files", files_in(folder));
-    char *path = dc_format(&model->error, "%s/" DC_MANIFEST_NAME, folder);
-    FILE *file = manifest && path ? fopen(path, "wxe") : NULL;
+    FILE *file = error->failed ? NULL : fopen(path, "wxe");
     bool written = file && dc_manifest_print(manifest, file);
     if ((file && fclose(file) != 0) || !written)
-        dc_fail(&model->error, "cannot write " DC_MANIFEST_NAME ": %s", strerror(errno));
-    free(path);
-    if (!model->error.failed)
-        return manifest;
-    json_decref(manifest);
-    return NULL;
+        dc_fail(error, "cannot write " DC_MANIFEST_NAME ": %s", strerror(errno));
+    return !error->failed;
 }
 
 bool dc_manifest_lists(const json_t *files, const char *name)

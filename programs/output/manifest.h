@@ -12,10 +12,11 @@
  * for whole, and no file that is not known to be ours. */
 #define DC_PENDING_NAME ".pending-" DC_MANIFEST_NAME
 
-/* Return NULL with the cause in the model's error. */
+/* Returns NULL with the cause in the model's error. It has no `files` yet. */
 json_t *dc_manifest_of(struct dc_model *model);
-/* Writes the manifest into `folder`, listing the files that are there, and returns it. */
-json_t *dc_manifest_write(struct dc_model *model, const char *folder);
+/* Adds a name to the array `files`, which stays sorted. */
+void dc_manifest_add_file(json_t *manifest, struct dc_error *error, const char *name);
+bool dc_manifest_write(const json_t *manifest, struct dc_error *error, const char *path);
 
 /* The names of the files that diagconv wrote into `folder`, as a JSON array; NULL if the folder
  * has no manifest of ours under that name. */

@@ -1,28 +1,36 @@
-/* An input's output is written into a hidden folder, and gets its final name only when whole. */
+/* Output is written into a hidden folder, and gets its final names only when it is whole. */
 #ifndef DC_STAGING_H
 #define DC_STAGING_H
 
+#include "access.h"
 #include "error.h"
+#include "folder_lock.h"
+
+#define DC_PARTIAL_PREFIX ".diagconv-partial-"
 
 struct dc_staging {
-    char *folder; /* write here, manifest included */
+    char *folder; /* write here */
     char *target;
-    const char *flat_input; /* NULL unless it was opened flat */
+    const char *flat_input;  /* NULL unless it was opened flat */
+    struct dc_access access; /* that the files get */
+    struct dc_folder_lock lock;
 };
 
-/* Creates `folder`, which is to become `name` below `output`. */
-bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *folder,
-                     const char *output, const char *name);
-/* For files that other programs expect in `folder` itself. They have no manifest, and replace their
- * namesakes, unless one of those is `input`. */
+/* Creates `folder`, for dc_output_commit. The caller names the target once that is known. */
+bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *folder);
+/* For files that are expected in `folder` itself. They have no manifest, and replace their
+ * namesakes, unless one of those is `input`. What a killed run has left staged there is removed. */
 bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, const char *folder,
                           const char *input);
-/* Replaces an earlier output of ours. Other files in the target are left alone, and if one of
- * them is in the way, nothing changes. */
+/* Makes the files no more readable than this log, which may be the member of an archive. The
+ * `input` of dc_staging_open_flat counts already. */
+void dc_staging_add_input(struct dc_staging *staging, const char *input);
+/* Of a flat staging. A file that replaces one with a stricter mode gets that mode. */
 bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error);
-/* Removes the files that were committed to `target`, and the folder if nothing else is in it. */
-void dc_output_remove(const char *target);
 /* Removes whatever was not committed. */
 void dc_staging_close(struct dc_staging *staging);
+
+/* Keeps out all who may not read the log `input`, or the archive that it lies in. */
+void dc_access_narrow_to_log(struct dc_access *access, const char *input);
 
 #endif

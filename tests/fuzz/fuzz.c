@@ -71,7 +71,7 @@ static void convert(struct dc_job *job, const char *log, size_t length)
             exporters[job->exporter_count++] = &plugins.libraries[index].plugin;
     }
     if (dc_convert_file(job, &model))
-        json_decref(dc_manifest_write(&model, model.output_folder));
+        json_decref(dc_manifest_of(&model));
     job->exporters = NULL;
     dc_model_free(&model);
     dc_remove_tree(model.output_folder);

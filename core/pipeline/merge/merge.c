@@ -381,12 +381,17 @@ bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts, si
     return !model->error.failed;
 }
 
+void dc_gather_merged_files(struct dc_parts *parts, struct dc_error *error,
+                            const struct dc_job *job)
+{
+    for (size_t index = 0; index < job->merged_files->count && !error->failed; index++)
+        dc_parts_add(parts, error, job, &job->merged_files->entries[index], DC_MERGED_NAME);
+}
+
 bool dc_convert_merged(const struct dc_job *job, struct dc_model *model)
 {
     struct dc_parts parts = DC_NO_PARTS;
-    for (size_t index = 0; index < job->merged_files->count && !model->error.failed; index++)
-        dc_parts_add(&parts, &model->error, job, &job->merged_files->entries[index],
-                     DC_MERGED_NAME);
+    dc_gather_merged_files(&parts, &model->error, job);
     dc_convert_parts(job, &parts, 0, parts.count, model);
     dc_parts_free(&parts);
     return !model->error.failed;

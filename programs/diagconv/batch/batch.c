@@ -24,7 +24,7 @@ static int convert_all(struct dc_batch_run *run, struct dc_error *error,
 {
     struct dc_found_files files = {0};
     int stop_signal = 0;
-    run->fingerprint = dc_fingerprint_of(run->batch, error);
+    dc_take_fingerprints(run, error);
     dc_shard_begin(run, error);
     dc_orphans_collect(run, error);
     if (!error->failed && dc_find_files(&files, error, run)) {

@@ -31,8 +31,9 @@ struct dc_batch_order {
 struct dc_batch_run {
     const struct dc_batch_order *batch;
     struct dc_state state;
-    struct dc_hash_text fingerprint;
-    json_t *orphans; /* see orphans.h */
+    struct dc_hash_text options;     /* a digest of all that shapes the output, but for --to */
+    struct dc_hash_text fingerprint; /* the same with --to */
+    json_t *orphans;                 /* see orphans.h */
 };
 
 #endif

@@ -1,10 +1,12 @@
 #include "cache_entry.h"
 
+#include "file_facts.h"
 #include "folder.h"
 #include "log_list.h"
 #include "manifest.h"
 #include "one_log.h"
-#include "staging.h"
+#include "output_folder.h"
+#include "roots.h"
 #include "volumes.h"
 
 #include <stdlib.h>
@@ -98,13 +100,49 @@ static struct dc_hash_text stamp_of(const char *path, struct stat *file)
     return stamp;
 }
 
-uint64_t dc_candidate_examine_run(struct dc_candidate *candidate, const struct dc_log_list *files)
+/* It is the same in any order and spelling of the operands, and "" if one of them is a pipe. */
+static struct dc_hash_text digest_of_operands(const struct dc_batch_order *batch)
+{
+    struct dc_hash sum = {0};
+    for (size_t index = 0; index < batch->input_count; index++) {
+        if (dc_is_stream(batch->inputs[index]))
+            return (struct dc_hash_text){""};
+        const struct dc_path identity = dc_identity_of_operand(batch->inputs[index]);
+        dc_hash_add(&sum, identity.text);
+    }
+    return dc_hash_text(sum);
+}
+
+static void narrow_to_files(struct dc_access *access, const struct dc_log_list *files)
+{
+    for (size_t index = 0; index < files->count; index++)
+        dc_access_narrow_to_log(access, files->entries[index].name);
+}
+
+uint64_t dc_candidate_examine_run(struct dc_candidate *candidate,
+                                  const struct dc_batch_order *batch)
 {
     struct stat all;
-    candidate->is_run = true;
+    candidate->is_run = candidate->is_nameless = true;
+    candidate->operands = digest_of_operands(batch);
     candidate->source_key = candidate->key;
-    candidate->stamp = stamp_of_files(files, &all);
+    candidate->stamp = stamp_of_files(batch->job->merged_files, &all);
+    narrow_to_files(&candidate->access, batch->job->merged_files);
     return (uint64_t)all.st_size;
+}
+
+/* The logs of a folder's run are the files right within it. */
+static struct dc_access access_of(const char *path)
+{
+    struct dc_access access = {0};
+    struct dc_log_list files = {0};
+    if (dc_file_facts(dc_path("%s/", path).text).kind == DC_IS_FOLDER)
+        dc_list_files_within(&files, &(struct dc_error){0}, path);
+    else
+        dc_access_narrow(&access, path);
+    narrow_to_files(&access, &files);
+    dc_log_list_free(&files);
+    return access;
 }
 
 uint64_t dc_candidate_examine(struct dc_candidate *candidate)
@@ -114,7 +152,9 @@ uint64_t dc_candidate_examine(struct dc_candidate *candidate)
     size_t archive_length = dc_archive_in_path(path.text);
     if (archive_length)
         path.text[archive_length] = '\0';
-    if (strcmp(path.text, "-") == 0 || !realpath(path.text, candidate->source.text))
+    candidate->is_nameless = dc_is_stream(path.text);
+    candidate->access = access_of(path.text);
+    if (candidate->is_nameless || !realpath(path.text, candidate->source.text))
         candidate->source.text[0] = '\0';
     candidate->is_link =
         !candidate->is_named && lstat(path.text, &file) == 0 && S_ISLNK(file.st_mode);
@@ -171,13 +211,35 @@ void dc_candidate_note_move(struct dc_candidate *candidate, const json_t *earlie
         candidate->moved_from = dc_name_digest(source.text);
 }
 
+void dc_remove_output_of(const struct dc_state *state, const char *key, const char *folder)
+{
+    dc_output_remove(dc_path("%s/%s", state->output, folder).text,
+                     dc_state_path(state->output, "written", key).text);
+}
+
+/* This reaches the files that an earlier conversion wrote, when the log was more readable. */
+static void restrict_output(const char *output, const struct dc_candidate *candidate,
+                            const json_t *manifest)
+{
+    const json_t *files = json_object_get(manifest, "files");
+    for (size_t index = 0; index <= json_array_size(files); index++) {
+        const char *name = json_string_value(json_array_get(files, index));
+        dc_access_apply(candidate->access, dc_path("%s/%s/%s", output, candidate->place.folder,
+                                                   name ? name : DC_MANIFEST_NAME)
+                                               .text);
+    }
+    dc_access_apply(candidate->access, dc_state_path(output, "events", candidate->key.digits).text);
+}
+
 void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candidate *candidate,
                          struct dc_verdict *verdict, const json_t *manifest)
 {
     struct dc_error error = {0};
     /* A failure, such as a full disk, may pass, so it leaves the earlier tables. */
     if (!verdict->has_output && verdict->status != DC_FAILED)
-        dc_output_remove(dc_path("%s/%s", run->state.output, candidate->place.folder).text);
+        dc_remove_output_of(&run->state, candidate->key.digits, candidate->place.folder);
+    if (manifest)
+        restrict_output(run->state.output, candidate, manifest);
     json_t *cached = json_pack(
         "{so ss ss so sb sb ss so ss ss ss ss ss sO*}", "input",
         dc_json_text(candidate->place.input), "folder", candidate->place.folder, "status",
@@ -190,7 +252,8 @@ void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candida
         json_object_set_new(cached, "is_run", json_true());
     if (verdict->lacks_a_log) /* so that it is tried again, as any failure is */
         json_object_set_new(cached, "stamp", json_string(""));
-    if (!dc_state_save(&run->state, &error, "inputs", candidate->key.digits, cached)) {
+    if (!dc_state_save_for(&run->state, &error, "inputs", candidate->key.digits, cached,
+                           manifest ? candidate->access : (struct dc_access){0})) {
         verdict->status = DC_FAILED;
         dc_pass_on(&verdict->trouble, &error);
     }
@@ -218,7 +281,7 @@ bool dc_cache_entry_retire(const struct dc_state *state, const char *key, const 
     struct dc_path path = dc_path("%s/%s", state->output, folder);
     if (!is_within_output(folder) || !path.text[0])
         return true;
-    dc_output_remove(path.text);
+    dc_remove_output_of(state, basename(key), folder);
     for (char *slash; (slash = strrchr(path.text + strlen(state->output) + 1, '/'));) {
         *slash = '\0';
         rmdir(path.text);
@@ -226,15 +289,10 @@ bool dc_cache_entry_retire(const struct dc_state *state, const char *key, const 
     return true;
 }
 
-static bool holds(const json_t *cached, const char *key, const char *text)
-{
-    return text[0] && strcmp(dc_text_in(cached, key), text) == 0;
-}
-
 static bool has_same_content(const json_t *cached, const struct dc_candidate *candidate)
 {
     json_t *input = dc_json_text(candidate->place.input);
-    bool is_same = holds(cached, "content", candidate->content.digits) &&
+    bool is_same = dc_has_text(cached, "content", candidate->content.digits) &&
                    json_equal(input, json_object_get(cached, "input"));
     json_decref(input);
     return is_same;
@@ -248,10 +306,10 @@ bool dc_cache_entry_recall(const struct dc_batch_run *run, const struct dc_candi
     json_t *cached = dc_state_load(run->state.output, "inputs", candidate->key.digits);
     const json_t *manifest = json_object_get(cached, "manifest");
     struct dc_verdict earlier = {status_in(cached), manifest != NULL, .is_unchanged = true};
-    bool has_same_stamp = holds(cached, "stamp", candidate->stamp.digits);
+    bool has_same_stamp = dc_has_text(cached, "stamp", candidate->stamp.digits);
     bool is_current = earlier.status != DC_FAILED &&
-                      holds(cached, "recipe", run->fingerprint.digits) &&
-                      holds(cached, "folder", candidate->place.folder) &&
+                      dc_has_text(cached, "recipe", run->fingerprint.digits) &&
+                      dc_has_text(cached, "folder", candidate->place.folder) &&
                       json_is_true(json_object_get(cached, "is_link")) == candidate->is_link &&
                       !json_is_true(json_object_get(cached, "is_archive")) &&
                       (manifest || !candidate->is_named) &&
@@ -287,7 +345,7 @@ bool dc_cache_entry_is_outdated(const char *output, const json_t *cached)
     if (json_object_get(cached, "manifest"))
         return !dc_cache_entry_has_its_files(output, cached);
     struct dc_path source = dc_cache_entry_source(cached);
-    return !holds(cached, "stamp", stamp_of(source.text, &file).digits);
+    return !dc_has_text(cached, "stamp", stamp_of(source.text, &file).digits);
 }
 
 void dc_cache_archive_save(const struct dc_batch_run *run, const struct dc_candidate *file,
@@ -308,9 +366,9 @@ bool dc_cache_archive_recall(const struct dc_batch_run *run, const struct dc_can
     if (run->batch->is_forced || run->batch->shard.count)
         return false;
     json_t *cached = dc_state_load(run->state.output, "archives", file->key.digits);
-    bool is_current = holds(cached, "stamp", file->stamp.digits) &&
-                      holds(cached, "folder", file->place.folder) &&
-                      holds(cached, "recipe", run->fingerprint.digits);
+    bool is_current = dc_has_text(cached, "stamp", file->stamp.digits) &&
+                      dc_has_text(cached, "folder", file->place.folder) &&
+                      dc_has_text(cached, "recipe", run->fingerprint.digits);
     for (size_t status = 0; is_current && status < DC_STATUS_COUNT; status++)
         counts[status] =
             (uint64_t)json_integer_value(json_array_get(json_object_get(cached, "counts"), status));

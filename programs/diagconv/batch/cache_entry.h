@@ -12,10 +12,11 @@ bool dc_is_in_shard(const char *key, struct dc_shard shard);
 /* Fills in the key and the shard from the place. */
 void dc_candidate_identify(struct dc_candidate *candidate, struct dc_error *error,
                            struct dc_shard shard);
-/* Fills in the source and the stamp of a file on disk, and returns its size. */
+/* Fills in the source, the stamp and the access of a file on disk, and returns its size. */
 uint64_t dc_candidate_examine(struct dc_candidate *candidate);
 /* The same for the one run of --merge. */
-uint64_t dc_candidate_examine_run(struct dc_candidate *candidate, const struct dc_log_list *files);
+uint64_t dc_candidate_examine_run(struct dc_candidate *candidate,
+                                  const struct dc_batch_order *batch);
 /* Fills in `moved_from`, once the content is known. `earlier` is its folder's cache entry, or NULL.
  */
 void dc_candidate_note_move(struct dc_candidate *candidate, const json_t *earlier);
@@ -25,6 +26,8 @@ void dc_candidate_note_move(struct dc_candidate *candidate, const json_t *earlie
 void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candidate *candidate,
                          struct dc_verdict *verdict, const json_t *manifest);
 void dc_cache_entry_remove(const struct dc_state *state, const char *key);
+/* `folder` is below the output folder. The files that the user has changed stay. */
+void dc_remove_output_of(const struct dc_state *state, const char *key, const char *folder);
 /* Removes its output too. Returns false if another process was first. */
 bool dc_cache_entry_retire(const struct dc_state *state, const char *key, const json_t *cached);
 /* Whether the candidate needs no work, and then its verdict. A member with its content known may be

@@ -3,6 +3,7 @@
 #ifndef DC_CANDIDATE_H
 #define DC_CANDIDATE_H
 
+#include "access.h"
 #include "naming.h"
 #include "state.h"
 
@@ -17,10 +18,16 @@ struct dc_candidate {
     bool is_archive;
     bool is_run; /* of several files: see runs.h */
 
+    /* See nameless.h. */
+    bool is_nameless;
+    size_t name_length;           /* of its folder, without the number */
+    struct dc_hash_text operands; /* a digest of the real paths that --merge was given, or "" */
+
     /* Of the file on disk that it is, or lies in. */
     struct dc_path source;
     struct dc_hash_text source_key;
     struct dc_hash_text stamp; /* "" where nothing shows that it is unchanged, as for a pipe */
+    struct dc_access access;   /* that its output gets */
 
     bool is_link;
     struct dc_hash_text moved_from; /* a digest of its source before the latest move, or "" */

@@ -1,10 +1,12 @@
 #include "events_files.h"
 
 #include "folder.h"
+#include "index_files.h"
 #include "messages.h"
 
 #include <errno.h>
 #include <fnmatch.h>
+#include <string.h>
 #include <unistd.h>
 
 #define LIST_NAME "roll_ups.json"
@@ -26,6 +28,16 @@ bool dc_is_roll_up_file(const char *output, const char *name)
     bool is_listed = lists(list, name);
     json_decref(list);
     return is_listed;
+}
+
+struct dc_path dc_final_index_name(const char *staged_name)
+{
+    for (const struct dc_index_file *file = dc_index_files; file->name; file++) {
+        if (strcmp(staged_name, file->name) == 0)
+            return dc_path("%s", staged_name);
+    }
+    struct dc_path name = dc_path(PREFIX "%s", staged_name);
+    return has_our_form(name.text) ? name : (struct dc_path){""};
 }
 
 static json_t *list_new_files(const struct dc_state *state, const json_t *earlier)

@@ -49,7 +49,8 @@ static bool is_for_plugins(const char *variable)
            strstr(variable, "DIAGCONV_PLUGIN_PATH=") != variable;
 }
 
-struct dc_hash_text dc_fingerprint_of(const struct dc_batch_order *batch, struct dc_error *error)
+static struct dc_hash_text digest_of_options(const struct dc_batch_order *batch,
+                                             struct dc_error *error)
 {
     const struct dc_job *job = batch->job;
     dc_digest *digest = dc_digest_start(error);
@@ -58,8 +59,6 @@ struct dc_hash_text dc_fingerprint_of(const struct dc_batch_order *batch, struct
         add_file(digest, job->plugins->libraries[index].path);
     dc_visit_layout_files(error, ".", add_layout_file, digest);
     dc_visit_layout_files(error, DC_OPTIONAL_LAYOUTS, add_layout_file, digest);
-    for (size_t index = 0; index < job->exporter_count; index++)
-        add_text(digest, job->exporters[index]->name);
     add_text(digest, dc_axis_name(job->axis));
     add_text(digest, job->reader ? job->reader->name : "");
     add_text(digest, job->encoding);
@@ -82,4 +81,15 @@ struct dc_hash_text dc_fingerprint_of(const struct dc_batch_order *batch, struct
         add_text(digest, name->text);
     }
     return dc_digest_end(digest);
+}
+
+void dc_take_fingerprints(struct dc_batch_run *run, struct dc_error *error)
+{
+    const struct dc_job *job = run->batch->job;
+    run->options = digest_of_options(run->batch, error);
+    dc_digest *digest = dc_digest_start(error);
+    add_text(digest, run->options.digits);
+    for (size_t index = 0; index < job->exporter_count; index++)
+        add_text(digest, job->exporters[index]->name);
+    run->fingerprint = dc_digest_end(digest);
 }

@@ -4,6 +4,6 @@
 
 #include "batch_run.h"
 
-struct dc_hash_text dc_fingerprint_of(const struct dc_batch_order *batch, struct dc_error *error);
+void dc_take_fingerprints(struct dc_batch_run *run, struct dc_error *error);
 
 #endif

@@ -6,8 +6,10 @@
 #include "folder.h"
 #include "index_row.h"
 #include "manifest.h"
+#include "own_files.h"
 #include "single_logs.h"
 #include "twins.h"
+#include "written.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -77,7 +79,8 @@ static void list_logs(struct logs *logs, struct dc_error *error, const struct dc
     free(twins);
 }
 
-static uint64_t emit_tables(struct dc_model *model, const struct dc_state *state)
+static uint64_t emit_tables(struct dc_model *model, const struct dc_state *state,
+                            struct dc_access *access)
 {
     const char *output = state->output;
     uint64_t rows = 0;
@@ -94,6 +97,8 @@ static uint64_t emit_tables(struct dc_model *model, const struct dc_state *state
             continue;
         json_t *cached = dc_state_load(output, "inputs", entry->key);
         rows++;
+        if (entry->has_output)
+            dc_access_narrow(access, dc_state_path(output, "inputs", entry->key).text);
         if (cached)
             dc_index_row_emit(model, table, entry, cached);
         else if (errno == ENOMEM)
@@ -108,6 +113,39 @@ static uint64_t emit_tables(struct dc_model *model, const struct dc_state *state
     free(logs.entries);
     dc_listing_free(&keys);
     return rows;
+}
+
+/* Gives the new files their modes, and sets aside the earlier ones that the user has changed. */
+static void prepare_files(const struct dc_state *state, struct dc_error *error,
+                          struct dc_access access)
+{
+    const struct dc_path record = dc_state_path(state->output, "written", "index");
+    struct dc_written written = {state->output, record.text, "", error};
+    struct dc_own_files own = dc_own_files_in(state->output);
+    struct dc_listing staged;
+    dc_written_open(&written);
+    dc_list_folder(&staged, state->work.text);
+    for (size_t index = 0; index < staged.count; index++) {
+        const char *staged_name = staged.entries[index]->d_name;
+        const struct dc_path name = dc_final_index_name(staged_name);
+        const struct dc_path path = dc_path("%s/%s", state->work.text, staged_name);
+        if (!name.text[0])
+            continue;
+        dc_access_apply(access, path.text);
+        dc_access_inherit(path.text, dc_path("%s/%s", state->output, name.text).text);
+        dc_written_add(&written, name.text, path.text);
+    }
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(written.earlier.names, name, unused)
+    {
+        if (dc_is_own_file(&own, name) && dc_written_examine(&written, name).is_edited)
+            dc_written_set_aside(&written, name);
+    }
+    dc_written_save(&written, dc_path("%s/.record", state->work.text).text);
+    dc_listing_free(&staged);
+    dc_own_files_free(&own);
+    dc_written_close(&written);
 }
 
 static void move_into_place(const struct dc_state *state, struct dc_error *error)
@@ -133,10 +171,13 @@ bool dc_index_write(const struct dc_state *state, struct dc_error *error,
     dc_model_init(&model, state->output, DC_ALL_TIME);
     dc_state_lock(state);
     add_sinks(&model, state->work.text);
-    uint64_t count = emit_tables(&model, state);
+    struct dc_access access = {0}; /* only those who may read all logs may read their index */
+    uint64_t count = emit_tables(&model, state, &access);
     dc_model_finish(&model);
     dc_model_free(&model);
     if (dc_pass_on(error, &model.error))
+        prepare_files(state, error, access);
+    if (!error->failed)
         move_into_place(state, error);
     dc_state_unlock(state);
     if (rows)

@@ -3,6 +3,7 @@
 #include "events_files.h"
 #include "index_files.h"
 #include "manifest.h"
+#include "staging.h"
 
 #include <unistd.h>
 
@@ -17,6 +18,8 @@ bool dc_is_own_file(const struct dc_own_files *own, const char *name)
 {
     if (strcmp(name, DC_STATE_NAME) == 0)
         return access(dc_state_path(own->folder, "inputs", "").text, F_OK) == 0;
+    if (strstr(name, DC_PARTIAL_PREFIX) == name)
+        return true;
     if (strcmp(name, DC_MANIFEST_NAME) == 0 || strcmp(name, DC_PENDING_NAME) == 0)
         return own->whole || own->pending;
     for (const struct dc_index_file *file = dc_index_files; file->name; file++) {

@@ -2,6 +2,7 @@
 
 #include "index_files.h"
 #include "moves.h"
+#include "nameless.h"
 #include "naming.h"
 #include "one_log.h"
 
@@ -31,7 +32,7 @@ static struct dc_path identity_on_disk(const char *input)
     return realpath(parent.text, real.text) ? dc_path("%s/%s", real.text, name) : spelled;
 }
 
-static struct dc_path identity_of(const char *input)
+struct dc_path dc_identity_of_operand(const char *input)
 {
     int archive_length = (int)dc_archive_in_path(input);
     if (!archive_length)
@@ -53,6 +54,7 @@ static void reserve_known(struct dc_naming *naming, struct dc_error *error, json
 }
 
 struct assignment {
+    const struct dc_state *state;
     struct dc_naming naming;
     json_t *known; /* folders, by the hash of an identity */
     json_t *seen;  /* in this call, likewise */
@@ -73,7 +75,7 @@ static void inherit_folder(struct assignment *work, const char *input, const cha
 static char *folder_of(struct assignment *work, struct dc_error *error, const char *input)
 {
     static const struct dc_place output_folder;
-    struct dc_path identity = identity_of(input);
+    struct dc_path identity = dc_identity_of_operand(input);
     struct dc_hash_text key = dc_name_digest(identity.text);
     if (json_object_get(work->seen, key.digits))
         return NULL;
@@ -89,7 +91,9 @@ static char *folder_of(struct assignment *work, struct dc_error *error, const ch
         return dc_copy_text(error, dc_text_in(work->known, key.digits));
 
     struct dc_place place;
-    dc_place_below(&place, error, &work->naming, &output_folder, basename(identity.text));
+    do
+        dc_place_below(&place, error, &work->naming, &output_folder, basename(identity.text));
+    while (!error->failed && dc_nameless_holds(work->state, place.folder));
     if (!is_missing && json_object_set_new(work->known, key.digits, json_string(place.folder)) != 0)
         dc_fail(error, "out of memory");
     return dc_copy_text(error, place.folder);
@@ -104,7 +108,8 @@ bool dc_roots_assign(const struct dc_batch_run *run, struct dc_error *error, cha
         dc_fail(error, "cannot read its " DC_STATE_NAME "/" ROOTS_NAME
                        ", which may be from a later diagconv");
     roots = roots ? roots : json_pack("{s{}}", "folders");
-    struct assignment work = {.known = json_object_get(roots, "folders"), .seen = json_object()};
+    struct assignment work = {state, .known = json_object_get(roots, "folders"),
+                              .seen = json_object()};
     reserve_known(&work.naming, error, work.known);
     dc_moves_open(&work.moves, run, roots);
     for (size_t index = 0; index < run->batch->input_count && !error->failed; index++)

@@ -4,6 +4,7 @@
 
 #include "cache_entry.h"
 #include "conversion.h"
+#include "nameless.h"
 #include "pool.h"
 #include "work.h"
 
@@ -104,9 +105,9 @@ static bool open_next_file(struct schedule *schedule, struct dc_error *error,
         return false;
     dc_candidate_identify(candidate, error, schedule->run->batch->shard);
     const struct dc_batch_order *batch = schedule->run->batch;
-    uint64_t size = batch->job->merged_files
-                        ? dc_candidate_examine_run(candidate, batch->job->merged_files)
-                        : dc_candidate_examine(candidate);
+    uint64_t size = batch->job->merged_files ? dc_candidate_examine_run(candidate, batch)
+                                             : dc_candidate_examine(candidate);
+    dc_nameless_place(schedule->run, candidate);
     if (error->failed || settle_here(schedule, candidate, &schedule->reply.verdict)) {
         schedule->progress->skipped_bytes += size;
         return true;

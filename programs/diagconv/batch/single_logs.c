@@ -44,7 +44,7 @@ void dc_single_logs_settle(const struct dc_single_logs *singles, const char *out
                            struct dc_indexed *entries, size_t count)
 {
     for (struct dc_indexed *entry = entries; entry < entries + count; entry++) {
-        if (strcmp(basename(entry->folder), DC_MERGED_NAME) != 0 || entry->counted_as)
+        if (!strstr(basename(entry->folder), DC_MERGED_NAME) || entry->counted_as)
             continue;
         json_t *cached = dc_state_load(output, "inputs", entry->key);
         entry->counted_as = single_log_in_run(singles, json_object_get(cached, "manifest"));

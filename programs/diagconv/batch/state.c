@@ -50,7 +50,8 @@ static void remove_abandoned_work(const struct dc_state *state)
 
 static bool make_folders(const char *output)
 {
-    static const char *const parts[] = {"archives", "events", "inputs", "shards", "work"};
+    static const char *const parts[] = {"archives", "claims", "events", "inputs",
+                                        "shards",   "work",   "written"};
     for (size_t index = 0; index < sizeof parts / sizeof *parts; index++) {
         if (!dc_make_folders(dc_state_path(output, parts[index], "").text))
             return false;
@@ -104,20 +105,28 @@ json_t *dc_state_load(const char *output, const char *part, const char *name)
     return NULL;
 }
 
-bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
-                   const char *name, json_t *object)
+bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, const char *part,
+                       const char *name, json_t *object, struct dc_access access)
 {
     struct dc_path staged = dc_path("%s/%d.json", state->work.text, (int)getpid());
     struct dc_path path = dc_state_path(state->output, part, name);
     if (json_object_set_new(object, VERSION_KEY, json_integer(DC_STATE_VERSION)) != 0)
         dc_fail(error, "out of memory");
-    else if (!error->failed &&
-             (json_dump_file(object, staged.text, JSON_COMPACT | JSON_REAL_PRECISION(15)) != 0 ||
-              rename(staged.text, path.text) != 0))
+    bool is_staged = !error->failed && json_dump_file(object, staged.text,
+                                                      JSON_COMPACT | JSON_REAL_PRECISION(15)) == 0;
+    if (is_staged)
+        dc_access_apply(access, staged.text);
+    if (!is_staged || rename(staged.text, path.text) != 0)
         dc_fail(error, "cannot write into %s/" DC_STATE_NAME ": %s", state->output,
                 strerror(errno));
     json_decref(object);
     return !error->failed;
+}
+
+bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
+                   const char *name, json_t *object)
+{
+    return dc_state_save_for(state, error, part, name, object, (struct dc_access){0});
 }
 
 void dc_state_remove(const struct dc_state *state, const char *part, const char *name)
@@ -129,6 +138,11 @@ const char *dc_text_in(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+bool dc_has_text(const json_t *object, const char *key, const char *text)
+{
+    return text[0] && strcmp(dc_text_in(object, key), text) == 0;
 }
 
 uint64_t dc_count_in(const json_t *object, const char *key)

@@ -4,6 +4,7 @@
 #ifndef DC_STATE_H
 #define DC_STATE_H
 
+#include "access.h"
 #include "error.h"
 #include "path.h"
 
@@ -35,10 +36,15 @@ json_t *dc_state_load(const char *output, const char *part, const char *name);
 /* Takes over the object, for which NULL means that memory ran out. */
 bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
                    const char *name, json_t *object);
+/* The same for an object that tells of a log, which not everybody may read. */
+bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, const char *part,
+                       const char *name, json_t *object, struct dc_access access);
 void dc_state_remove(const struct dc_state *state, const char *part, const char *name);
 
 /* "" if the object has no such text. */
 const char *dc_text_in(const json_t *object, const char *key);
+/* Whether it has this very text, which is not "". */
+bool dc_has_text(const json_t *object, const char *key, const char *text);
 /* 0 if it has no such number. */
 uint64_t dc_count_in(const json_t *object, const char *key);
 /* A path is any bytes, and JSON is UTF-8, so it is stored in hexadecimal. */

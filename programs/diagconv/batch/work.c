@@ -4,9 +4,9 @@
 #include "conversion.h"
 #include "folder.h"
 #include "layer.h"
+#include "nameless.h"
 #include "one_log.h"
 #include "pool.h"
-#include "staging.h"
 #include "volumes.h"
 #include "walk.h"
 
@@ -125,16 +125,18 @@ static void visit(struct dc_walk *walk, const struct dc_find *find)
     candidate->is_archive = find->kind == DC_DAMAGED_ARCHIVE;
     work->is_archive |= find->is_member;
     dc_candidate_identify(candidate, &error, work->run->batch->shard);
+    if (find->is_member)
+        dc_nameless_place(work->run, candidate);
     if (error.failed) {
         *candidate = *work->file;
         conclude_without_output(work, DC_FAILED, error.cause);
         walk->is_over = true;
-    } else if (!candidate->is_mine) {
+    } else if (!(find->is_member ? candidate : work->file)->is_mine) {
         return;
     } else if (find->kind == DC_WHOLE_ARCHIVE) {
         /* These are of when it was not whole, or was a log. */
         dc_cache_entry_remove(&work->run->state, candidate->key.digits);
-        dc_output_remove(dc_path("%s/%s", work->run->state.output, candidate->place.folder).text);
+        dc_remove_output_of(&work->run->state, candidate->key.digits, candidate->place.folder);
     } else if (find->kind != DC_STREAM) {
         conclude_without_output(work, statuses[find->kind], find->cause);
     } else if (find->is_member) {
@@ -194,6 +196,7 @@ static void take_run(struct run_job *job, bool takes_all)
     candidate->is_run = true;
     candidate->is_named = false;
     dc_candidate_identify(candidate, &error, work->run->batch->shard);
+    dc_nameless_place(work->run, candidate);
     if (!candidate->is_mine && !takes_all)
         return;
     if (dc_cache_entry_recall(work->run, candidate, &work->reply.verdict)) {

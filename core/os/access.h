@@ -1,0 +1,23 @@
+/* Who may read a file. An output is never made more readable than what it was made from. */
+#ifndef DC_ACCESS_H
+#define DC_ACCESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Starts zeroed, which keeps nobody out. */
+struct dc_access {
+    unsigned denied;     /* permission bits */
+    bool is_for_a_group; /* the group's bits may go to `group`, and to no other */
+    uint64_t group;
+};
+
+/* Keeps out all who may not read the file at `path`, where "-" is standard input. A pipe without a
+ * name is its owner's alone. A missing file changes nothing. */
+void dc_access_narrow(struct dc_access *access, const char *path);
+/* Takes permissions away from a file, or from a folder and all that is in it. */
+void dc_access_apply(struct dc_access access, const char *path);
+/* Takes from `path` the permissions that the file which it is about to replace lacks. */
+void dc_access_inherit(const char *path, const char *replaced);
+
+#endif
