@@ -108,6 +108,8 @@ static void clear_earlier_files(struct update *update)
         bool is_replaced = is_coming(update, name);
         if (!standing.is_ours || is_manifest(name) || (standing.is_current && !is_replaced))
             continue;
+        if (standing.is_edited)
+            dc_written_remove_tiles(&update->written, name);
         if (standing.is_edited && is_replaced)
             dc_written_set_aside(&update->written, name);
         else if (standing.is_edited)

@@ -132,6 +132,19 @@ struct dc_file_standing dc_written_examine(struct dc_written *written, const cha
     return visit.standing;
 }
 
+static void remove_if_unchanged(struct visit *visit, const char *path, const char *content)
+{
+    if (origin_in(visit->written->next.contents, content))
+        remove(path);
+}
+
+void dc_written_remove_tiles(struct dc_written *written, const char *name)
+{
+    const struct dc_path path = dc_path("%s/%s", written->folder, name);
+    if (dc_file_facts(path.text).kind == DC_IS_FOLDER)
+        visit_files(&(struct visit){written, remove_if_unchanged}, name, path.text);
+}
+
 void dc_written_set_aside(struct dc_written *written, const char *name)
 {
     const char *suffix = strrchr(name, '.') ? strrchr(name, '.') : "";

@@ -41,6 +41,8 @@ void dc_written_adopt(struct dc_written *written, const char *name, const char *
 void dc_written_add(struct dc_written *written, const char *name, const char *path);
 /* Looks at what has this name now, and keeps it in the record. */
 struct dc_file_standing dc_written_examine(struct dc_written *written, const char *name);
+/* If what was examined is a folder, this leaves only the user's files in it. */
+void dc_written_remove_tiles(struct dc_written *written, const char *name);
 /* Gives an edited file a free name, such as report.edited.html, and tells the user. */
 void dc_written_set_aside(struct dc_written *written, const char *name);
 /* `scratch_path` is a free name on the record's file system. */
