@@ -2,17 +2,22 @@
 <layouts>
   <table name="lte_serving_cell" description="The LTE cell that the modem has camped on.">
     <column name="version" description="The version of the packet."/>
-    <column name="pci" description="The physical cell id." headline="true"/>
-    <column name="downlink_earfcn" description="The downlink channel." headline="true"/>
-    <column name="uplink_earfcn" description="The uplink channel."/>
-    <column name="downlink_bandwidth" description="The downlink width in resource blocks."/>
-    <column name="uplink_bandwidth" description="The uplink width in resource blocks."/>
-    <column name="cell_id" description="The cell's identity in its network." headline="true"/>
+    <column name="pci" possible="0..503" description="The physical cell id." headline="true"/>
+    <column name="downlink_earfcn" possible="0..262143"
+            description="The downlink channel." headline="true"/>
+    <column name="uplink_earfcn" possible="0..262143" description="The uplink channel."/>
+    <column name="downlink_bandwidth" possible="6 15 25 50 75 100"
+            description="The downlink width in resource blocks."/>
+    <column name="uplink_bandwidth" possible="6 15 25 50 75 100"
+            description="The uplink width in resource blocks."/>
+    <column name="cell_id" possible="0..0xFFFFFFF"
+            description="The cell's identity in its network." headline="true"/>
     <column name="tac" description="The tracking area code."/>
-    <column name="band" description="The frequency band." headline="true"/>
-    <column name="mcc" description="The mobile country code."/>
-    <column name="mnc_digits" description="How many digits the network code has."/>
-    <column name="mnc" description="The mobile network code, without leading zeros."/>
+    <column name="band" possible="1..256" description="The frequency band." headline="true"/>
+    <column name="mcc" possible="0..999" description="The mobile country code."/>
+    <column name="mnc_digits" possible="2 3" description="How many digits the network code has."/>
+    <column name="mnc" possible="0..999"
+            description="The mobile network code, without leading zeros."/>
     <column name="access" description="The access that the cell allows, as the modem codes it."/>
     <column name="plmn" description="The network, as MCC-MNC." headline="true"/>
     <column name="subscription"/>
@@ -42,7 +47,10 @@
     <field name="mnc_digits" type="u8"/>
     <field name="mnc" type="u16"/>
     <field name="access" type="u8"/>
-    <set name="plmn" text="{mcc:3}-{mnc:mnc_digits}"/>
+    <switch field="mnc_digits">
+      <case value="2 3"><set name="plmn" text="{mcc:3}-{mnc:mnc_digits}"/></case>
+      <default/>
+    </switch>
     <skip/>
   </layout>
 </layouts>

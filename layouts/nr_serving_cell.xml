@@ -2,17 +2,22 @@
 <layouts>
   <table name="nr_serving_cell" description="The 5G cell that the modem has camped on.">
     <column name="version" description="The version of the packet, as major.minor."/>
-    <column name="pci" description="The physical cell id." headline="true"/>
-    <column name="downlink_arfcn" description="The downlink channel." headline="true"/>
-    <column name="uplink_arfcn" description="The uplink channel."/>
-    <column name="downlink_bandwidth_mhz" unit="MHz" description="The downlink width."/>
-    <column name="uplink_bandwidth_mhz" unit="MHz" description="The uplink width."/>
-    <column name="cell_id" description="The cell's identity in its network." headline="true"/>
-    <column name="tac" description="The tracking area code."/>
-    <column name="band" description="The frequency band." headline="true"/>
-    <column name="mcc" description="The mobile country code."/>
-    <column name="mnc_digits" description="How many digits the network code has."/>
-    <column name="mnc" description="The mobile network code, without leading zeros."/>
+    <column name="pci" possible="0..1007" description="The physical cell id." headline="true"/>
+    <column name="downlink_arfcn" possible="0..3279165"
+            description="The downlink channel." headline="true"/>
+    <column name="uplink_arfcn" possible="0..3279165" description="The uplink channel."/>
+    <column name="downlink_bandwidth_mhz" possible="3..2000" unit="MHz"
+            description="The downlink width."/>
+    <column name="uplink_bandwidth_mhz" possible="3..2000" unit="MHz"
+            description="The uplink width."/>
+    <column name="cell_id" possible="0..0xFFFFFFFFF"
+            description="The cell's identity in its network." headline="true"/>
+    <column name="tac" possible="0..0xFFFFFF" description="The tracking area code."/>
+    <column name="band" possible="1..1024" description="The frequency band." headline="true"/>
+    <column name="mcc" possible="0..999" description="The mobile country code."/>
+    <column name="mnc_digits" possible="2 3" description="How many digits the network code has."/>
+    <column name="mnc" possible="0..999"
+            description="The mobile network code, without leading zeros."/>
     <column name="access" description="The access that the cell allows, as the modem codes it."/>
     <column name="plmn" description="The network, as MCC-MNC." headline="true"/>
     <column name="global_id" description="The cell's global identity, from version 3.0."/>
@@ -49,7 +54,10 @@
     <field name="access" type="u8"/>
     <field name="tac" type="u32"/>
     <field name="band" type="u16"/>
-    <set name="plmn" text="{mcc:3}-{mnc:mnc_digits}"/>
+    <switch field="mnc_digits">
+      <case value="2 3"><set name="plmn" text="{mcc:3}-{mnc:mnc_digits}"/></case>
+      <default/>
+    </switch>
     <skip/>
   </layout>
 </layouts>

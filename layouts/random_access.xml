@@ -4,15 +4,19 @@
   <table name="random_access" description="An attempt to get access to an LTE cell.">
     <column name="attempts" worse="higher" description="The number of this attempt, from 1."/>
     <column name="result" role="label" headline="true" description="How it ended."/>
-    <column name="contention_based" description="1 if other modems could use the same preamble."/>
+    <column name="contention_based" possible="0 1"
+            description="1 if other modems could use the same preamble."/>
     <column name="has_message_1" description="1 if the preamble is logged."/>
     <column name="has_message_2" description="1 if the cell's answer is logged."/>
     <column name="has_message_3" description="1 if the modem's reply to that is logged."/>
-    <column name="preamble" description="The index of the preamble."/>
-    <column name="preamble_power_dbm" unit="dBm" description="The preamble's power, as logged."/>
+    <column name="preamble" possible="0..63" description="The index of the preamble."/>
+    <column name="preamble_power_dbm" possible="-160..60" unit="dBm"
+            description="The preamble's power, as logged."/>
     <column name="backoff_ms" unit="ms" description="The backoff that the cell asked for."/>
-    <column name="temporary_c_rnti" description="The identity that the cell gave the modem."/>
-    <column name="timing_advance" description="The timing advance, in steps of about 78 m."/>
+    <column name="temporary_c_rnti" possible="1..65523"
+            description="The identity that the cell gave the modem."/>
+    <column name="timing_advance" possible="0..1536"
+            description="The timing advance, in steps of about 78 m."/>
     <column name="subscription"/>
   </table>
 
@@ -66,9 +70,15 @@
               <switch field="has_message_2">
                 <case value="1">
                   <field name="backoff_ms" type="u16" at="answer"/>
-                  <skip length="1"/>
-                  <field name="temporary_c_rnti" type="u16"/>
-                  <field name="timing_advance" type="u16"/>
+                  <!-- The flag is also set if no answer came, and these two then hold junk. -->
+                  <switch field="result">
+                    <case value="1"/>
+                    <default>
+                      <skip length="1"/>
+                      <field name="temporary_c_rnti" type="u16"/>
+                      <field name="timing_advance" type="u16"/>
+                    </default>
+                  </switch>
                 </case>
                 <default/>
               </switch>

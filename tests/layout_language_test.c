@@ -137,6 +137,86 @@ TEST(columns_say_how_they_are_shown)
         "V,The level of the rail.,samples");
 }
 
+TEST(impossible_value_is_empty_and_counted_by_its_column)
+{
+    write_layouts(
+        "<table name='mine'><column name='a' possible='6 15..0x14'/><column name='b'/></table>"
+        "<encoding name='half' type='i8' scale='0.5' possible='-1.5..2'/>"
+        "<layout table='mine' code='0x1234'><repeat><row><field name='a' type='u8'/>"
+        "<field name='b' encoding='half'/></row></repeat></layout>");
+    assert_string_equal(decoded(LITERAL("\6\xFD\7\xFC\x14\4\x15\4"), "mine", "a,b"),
+                        "6,-1.5 , 20,2 ,2");
+    assert_contains(info(), "0x1234 a (2 values), 0x1234 b (1 value)");
+    output_of("diagconv info log --layout layout.xml --format dlf --strict");
+}
+
+TEST(formula_follows_the_rules_of_arithmetic_and_is_empty_where_they_give_nothing)
+{
+    static const char *const cases[][2] = {
+        {"A / 10", "4"},
+        {"a%10 + 2*3", "13"},
+        {"(a - 7) / 2 / 0x2", "10"},
+        {"a - 7 - 1", "39"},
+        {"minus + 5", "3"},
+        {"a > 46 and a &lt;= 47", "1"},
+        {"1 or 0 and 0", "1"},
+        {"(a != 47) + (a >= 48) + (a &lt; 47) + (a = 40 + 7)", "1"},
+        {"order or 0", "0"},
+        {"a / order", ""},
+        {"none + 1", ""},
+        {"minus", ""},
+        {"0x7FFFFFFFFFFFFFFF * a", ""},
+    };
+    for (size_t index = 0; index < DC_COUNT(cases); index++) {
+        write_layout(
+            text_of("<field name='a' type='u8'/><field name='minus' type='i8'/>"
+                    "<field name='order' type='u8'/><field name='none' type='u8' missing='0'/>"
+                    "<set name='b' formula='%s'/>",
+                    cases[index][0]));
+        assert_string_equal(decoded(LITERAL("\x2F\xFE\0\0"), "mine", "a,b"),
+                            text_of("47,%s", cases[index][1]));
+    }
+}
+
+TEST(formula_can_give_a_length)
+{
+    write_layout("<field name='words' type='u8'/><remaining name='rest'/>"
+                 "<set name='bytes' formula='rest - 2 * words'/><skip length='bytes'/>"
+                 "<repeat table='parts'><field name='a' type='u8'/></repeat>");
+    assert_string_equal(decoded(LITERAL("\1\2\3\4\5\6"), "parts", "a"), "5 6");
+}
+
+/* The bits are 1, 101 1, 010 1, 111 0, and three spare ones. */
+TEST(packed_fields_run_across_bytes_and_a_repeat_goes_on_while_a_field_is_set)
+{
+    write_layout("<field name='more' type='packed' width='1'/><repeat while='more' rounds='count'>"
+                 "<row><field name='a' type='packed' width='3'/></row>"
+                 "<field name='more' type='packed' width='1'/></repeat>"
+                 "<row><field name='b' type='u8'/></row>");
+    assert_string_equal(decoded(LITERAL("\xDA\xF7\x09"), "mine", "a,count,b"), "5,, 2,, 7,, ,3,9");
+}
+
+TEST(previous_gives_the_value_of_the_last_whole_packet_with_that_key)
+{
+    write_layout("<field name='key' type='u8'/><field name='a' type='u8'/>"
+                 "<previous name='before' of='a' per='key' first='9'/><skip length='1'/>");
+    struct bytes log = {0};
+    const struct bytes payloads[] = {LITERAL("\1\5."), LITERAL("\2\6."), LITERAL("\1\7"),
+                                     LITERAL("\1\3."), LITERAL("\2\4.")};
+    for (size_t index = 0; index < DC_COUNT(payloads); index++)
+        put_bytes(&log, record(0x1234, STAMP(index), payloads[index]));
+    assert_string_equal(rows_of(table_of(log, "mine --layout layout.xml --format dlf"), "a,before"),
+                        "5,9 6,9 3,5 4,6");
+}
+
+TEST(partial_keeps_the_rows_before_a_misfit_and_counts_it)
+{
+    write_layout(
+        "<partial><repeat count='3'><row><field name='a' type='u16'/></row></repeat></partial>");
+    assert_string_equal(decoded(LITERAL("\1\0\2\0\3"), "mine", "a"), "1 2");
+    assert_contains(info(), "partly_read_layout_packet: 1,");
+}
+
 TEST(faults_are_refused_with_line_and_cause)
 {
     static const char *const faults[][2] = {
@@ -147,6 +227,19 @@ TEST(faults_are_refused_with_line_and_cause)
         {"<field name='a' type='text' missing='0'/>", "only a number"},
         {"<field name='a' encoding='none'/>", "no earlier encoding"},
         {"<field name='a' type='text' role='counter'/>", "cannot be a counter"},
+        {"<field name='a' type='u8' possible='5..1'/>", "lower end"},
+        {"<field name='a' type='u8' possible='1-5'/>", "possible"},
+        {"<field name='a' type='text' possible='1'/>", "only a number"},
+        {"<field name='a' type='packed'/>", "needs a width"},
+        {"<skip width='57'/>", "1 to 56 bits"},
+        {"<set name='a' formula='1 +'/>", "at its end"},
+        {"<set name='a' formula='(1'/>", "needs a )"},
+        {"<set name='a' formula='1.5'/>", "needs a sign"},
+        {"<set name='a' formula='12ab'/>", "whole number"},
+        {"<set name='a' formula='a'/>", "no earlier field"},
+        {"<field name='a' type='u8'/><previous name='b' of='a'/><set name='c' formula='b'/>"
+         "<skip length='c'/>",
+         "b is from an earlier packet"},
         {"<set name='a'/>", "either a text or a number"},
         {"<set name='a' text='{b'/>", "with no }"},
         {"<set name='a' text='{b}'/>", "no earlier field"},
@@ -179,4 +272,11 @@ RUN_TESTS(CASE(block_skips_its_rest_and_default_takes_any_other_value),
           CASE(values_are_derived_from_fields),
           CASE(rows_of_several_codes_and_depths_share_a_table),
           CASE(repeats_of_two_layouts_share_a_table), CASE(event_payload_is_decoded),
-          CASE(columns_say_how_they_are_shown), CASE(faults_are_refused_with_line_and_cause))
+          CASE(columns_say_how_they_are_shown),
+          CASE(impossible_value_is_empty_and_counted_by_its_column),
+          CASE(formula_follows_the_rules_of_arithmetic_and_is_empty_where_they_give_nothing),
+          CASE(formula_can_give_a_length),
+          CASE(packed_fields_run_across_bytes_and_a_repeat_goes_on_while_a_field_is_set),
+          CASE(previous_gives_the_value_of_the_last_whole_packet_with_that_key),
+          CASE(partial_keeps_the_rows_before_a_misfit_and_counts_it),
+          CASE(faults_are_refused_with_line_and_cause))

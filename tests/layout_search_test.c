@@ -2,6 +2,8 @@
 #include "logs.h"
 #include "program.h"
 
+#include <stdlib.h>
+
 #define CELLS " '" FIXTURE("cells.dlf") "'"
 #define DRIVE " '" FIXTURE("drive.dlf") "'"
 
@@ -34,6 +36,47 @@ TEST(shipped_layouts_are_valid)
         output_of("diagconv table" DRIVE " cell_summary"));
     output_of("sed -i 's/<skip/<skipp/' valid/mib.xml");
     assert_refused(run("DIAGCONV_LAYOUT_PATH=valid diagconv info" DRIVE), 1, "valid/mib.xml: line");
+}
+
+/* A version of 5G is a major and a minor number in one word, as 0x0003000D is 3.13. */
+static void assert_versions_are_listed(const char *values, const char *code, const char *row)
+{
+    for (char *end = NULL; *values; values = end) {
+        bool is_pair = strstr(values, "0x") != NULL;
+        unsigned long value = strtoul(values, &end, 0);
+        const char *version =
+            is_pair ? text_of("%lu.%lu", value >> 16, value & 0xFFFF) : text_of("%lu", value);
+        /* Version 1 also stands for the frame around subpackets. */
+        if (value != 1 && !strstr(row, text_of(" %s,", version)) &&
+            !strstr(row, text_of(" %s |", version)))
+            give_up("the manual lacks version %s of %s", version, code);
+    }
+}
+
+TEST(manual_says_of_each_version_how_it_was_checked)
+{
+    const char *manual = read_text(SOURCE_FOLDER "/docs/measurements.md");
+    size_t lists = 0;
+    for (const char *line = strstr(manual, "\n| 0x"); line; line = strstr(line + 1, "\n| 0x")) {
+        const char *code = text_of("%.6s", line + strlen("\n| "));
+        const char *row = text_of("%.*s", (int)strcspn(line + 1, "\n"), line + 1);
+        const char *file =
+            output_of("grep -rl '<layout .*%s' '%s/layouts' | tr -d '\\n'", code, SOURCE_FOLDER);
+        for (int index = 1;; index++, lists++) {
+            const char *values = xpath(
+                file, text_of("string((//layout[contains(@code,'%s')]//switch[@field='version' or "
+                              "@field='both']/case/@value)[%d])",
+                              code, index));
+            if (!*values)
+                break;
+            assert_versions_are_listed(values, code, row);
+        }
+    }
+    assert_true(lists > 0);
+    const char *codes =
+        output_of("grep -rh '<layout ' '%s/layouts' | grep -o '0x....'", SOURCE_FOLDER);
+    for (; *codes; codes += strlen("0xB193\n"))
+        assert_contains(manual, text_of("\n| %.6s |", codes));
 }
 
 TEST(shipped_table_appears_only_with_rows_and_a_given_one_always)
@@ -111,6 +154,43 @@ TEST(user_adds_a_version_with_no_compiler)
                         "960000 10000");
 }
 
+TEST(users_layout_of_a_state_packet_feeds_the_analyses)
+{
+    struct bytes log = read_file(FIXTURE("cells.dlf"));
+    const char *stays = rows_of(table_of(log, "cell_stays"), "cell,total_time_s");
+    assert_contains(stays, "lte 1300/");
+    const char *old = "cell_stays --layout " FIXTURE("released/0.1/layout.xml");
+    assert_string_equal(rows_of(table_of(log, old), "cell,total_time_s"), stays);
+    for (size_t at = 0; at < log.length; at += log.data[at])
+        log.data[at + 12] = 4;
+    output_of("sed 's/value=\"3\"/value=\"3 4\"/' '%s/layouts/lte_serving_cell.xml' >mine.xml",
+              SOURCE_FOLDER);
+    assert_string_equal(rows_of(table_of(log, "cell_stays --layout mine.xml"), "cell,total_time_s"),
+                        stays);
+}
+
+/* Release 0.2 had no table of this name, so a user may have taken it. */
+TEST(stored_layout_keeps_its_table_where_a_later_release_has_one_of_that_name)
+{
+    static const char *const files[] = {
+        "<layout table='link_quality' code='0xB0C2'><field name='sfn' type='i8'/><skip/></layout>",
+        "<layouts><table name='link_quality'><column name='sfn'/></table><layout "
+        "table='link_quality' code='0xB0C2'>"
+        "<field name='sfn' type='i8'/><skip/></layout></layouts>"};
+    struct bytes log = record(0xB18A, STAMP(0), LITERAL("\1\0\0\1\7\0\0\0\0\0\0\0\0\0\0\0"));
+    put_bytes(&log, record(0xB0C2, STAMP(1), LITERAL("\xFF")));
+    write_file("log", log);
+    for (size_t index = 0; index < 2 * DC_COUNT(files); index++) {
+        output_of("rm -rf out; mkdir -p mine");
+        write_text("mine/a.xml", files[index / 2]);
+        output_of(index % 2 ? "diagconv convert log -o out --to csv --layout mine/a.xml"
+                            : "DIAGCONV_LAYOUT_PATH=mine diagconv convert log -o out --to csv");
+        assert_int_equal(read_csv("out/log/link_quality.csv").columns, 5);
+        assert_string_equal(rows_of(read_csv("out/log/link_quality.csv"), "sfn"), "-1");
+        assert_string_equal(rows_of(read_csv("out/log/diagconv_link_quality.csv"), "sfn"), "7");
+    }
+}
+
 TEST(unwanted_layout_stops_looking_and_counts_nothing)
 {
     struct bytes log = record(0xB0C2, STAMP(0), LITERAL("\3"));
@@ -131,11 +211,13 @@ TEST(changed_layout_on_the_path_makes_a_batch_convert_again)
     assert_contains(read_text("out/in/log/lte_serving_cell.csv"), "other");
 }
 
-RUN_TESTS(CASE(shipped_layouts_are_valid),
+RUN_TESTS(CASE(shipped_layouts_are_valid), CASE(manual_says_of_each_version_how_it_was_checked),
           CASE(shipped_table_appears_only_with_rows_and_a_given_one_always),
           CASE(earlier_folder_replaces_later_and_the_flag_replaces_all),
           CASE(working_folder_is_not_searched), CASE(moved_installation_finds_its_layouts),
           CASE(layout_of_release_0_1_replaces_ours_and_keeps_its_columns),
           CASE(users_table_keeps_a_name_of_ours), CASE(user_adds_a_version_with_no_compiler),
+          CASE(users_layout_of_a_state_packet_feeds_the_analyses),
+          CASE(stored_layout_keeps_its_table_where_a_later_release_has_one_of_that_name),
           CASE(unwanted_layout_stops_looking_and_counts_nothing),
           CASE(changed_layout_on_the_path_makes_a_batch_convert_again))

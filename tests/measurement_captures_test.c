@@ -119,6 +119,8 @@ static void assert_log_matches(const char *name, json_t *expected)
     size_t compared = 0;
     convert_capture(name);
     for (const struct code *code = codes; code < codes + DC_COUNT(codes); code++) {
+        if (strstr(name, "pixel5") && strcmp(code->code, "0xB063") == 0)
+            continue; /* the other decoder lacks this version, so a test below checks it */
         assert_code_matches(code, json_object_get(measurements, code->code));
         compared += json_object_get(measurements, code->code) != NULL;
     }
@@ -175,7 +177,7 @@ TEST(real_download_counts_its_good_blocks_less_their_crc)
     convert_capture("modem/data_sample.qmdl");
     struct sheet good =
         where(where(read_csv("out/log/lte_pdsch_blocks.csv"), "rnti_type", "c"), "crc_passed", "1");
-    struct sheet seconds = read_csv("out/log/throughput.csv");
+    struct sheet seconds = where(read_csv("out/log/throughput.csv"), "direction", "downlink");
     assert_int_equal(sum_of(seconds, "bytes"), sum_of(good, "size_bytes") - 3 * good.rows);
     assert_int_equal(sum_of(seconds, "failed_blocks"), 456);
 }
@@ -183,7 +185,106 @@ TEST(real_download_counts_its_good_blocks_less_their_crc)
 TEST(real_packet_of_another_shape_is_a_note)
 {
     assert_contains(output_of("diagconv info --strict '%s'", capture("modem/pixel5.qmdl")),
-                    "0xB063 version 49 (3 packets)");
+                    "0xB082 version 48 (1 packet)");
+}
+
+TEST(real_mac_blocks_of_version_49_are_blocks_that_the_physical_layer_passed)
+{
+    const char *columns = "sfn,subframe,harq,size_bytes";
+    convert_capture("modem/pixel5.qmdl");
+    struct sheet mac = where(read_csv("out/log/lte_mac_blocks.csv"), "code", "0xB063");
+    const char *physical = rows_of(read_csv("out/log/lte_pdsch_blocks.csv"), columns);
+    assert_true(mac.rows >= 3);
+    for (size_t row = 0; row < mac.rows; row++)
+        assert_contains(physical, row_of(mac, row, columns));
+}
+
+static void assert_radio_table_matches(const char *table, json_t *expected)
+{
+    const char *path = text_of("out/log/%s.csv", table);
+    struct sheet rows = exists(path) ? read_csv(path) : (struct sheet){0};
+    assert_int_equal(rows.rows, json_integer_value(json_object_get(expected, "rows")));
+    const char *column = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(expected, "sums"), column, value)
+    {
+        double sum = 0;
+        for (size_t row = 0; row < rows.rows; row++)
+            sum += strtod(cell(rows, row, column), NULL);
+        if (sum != json_number_value(value))
+            give_up("%s: the sum of %s is %f", table, column, sum);
+    }
+    json_object_foreach(json_object_get(expected, "counts"), column, value)
+    {
+        const char *text = NULL;
+        json_t *count = NULL;
+        json_object_foreach(value, text, count)
+        {
+            assert_int_equal(where(rows, column, text).rows, json_integer_value(count));
+        }
+    }
+}
+
+TEST(real_logs_give_the_expected_rows_and_sums_of_the_radio_packets)
+{
+    static const char *const tables[] = {"link_quality", "lte_pusch_blocks", "channel_quality",
+                                         "lte_rlc_pdus", "lte_bearers",      "nr_pdsch_blocks"};
+    json_t *logs = json_load_file(capture("modem/radio.json"), 0, NULL);
+    const char *name = NULL;
+    json_t *expected = NULL;
+    assert_true(json_object_size(logs) > 0);
+    json_object_foreach(logs, name, expected)
+    {
+        convert_capture(name);
+        for (size_t index = 0; index < DC_COUNT(tables); index++)
+            assert_radio_table_matches(tables[index], json_object_get(expected, tables[index]));
+        /* These links are all in good order, so nothing may be blamed. */
+        assert_lacks(read_text("out/log/findings.csv"), "of the log's seconds");
+    }
+    json_decref(logs);
+}
+
+static void assert_rows_match(const char *name, struct sheet rows, json_t *expected)
+{
+    assert_int_equal(rows.rows, json_array_size(expected));
+    for (size_t row = 0; row < rows.rows; row++) {
+        const char *column = NULL;
+        json_t *value = NULL;
+        json_object_foreach(json_array_get(expected, row), column, value)
+        {
+            const char *text = cell(rows, row, column);
+            bool matches =
+                json_is_number(value)
+                    ? *text && fabs(strtod(text, NULL) - json_number_value(value)) <= 0.001
+                    : strcmp(text, json_is_null(value) ? "" : json_string_value(value)) == 0;
+            if (!matches)
+                give_up("%s, row %zu: %s is \"%s\"", name, row, column, text);
+        }
+    }
+}
+
+TEST(made_up_logs_of_other_versions_give_their_rows_at_any_seed)
+{
+    const char *generator = capture("../tools/make_versions.py");
+    for (int seed = 1; seed <= (IS_SANITIZED ? 1 : 4); seed++) {
+        output_of("rm -rf made out; python3 -B '%s' made --seed %d && diagconv convert made/*.qmdl "
+                  "-o out --to csv --strict --set layout.optional=position",
+                  generator, seed);
+        json_t *logs = json_load_file("made/expected.json", 0, NULL);
+        const char *name = NULL;
+        json_t *log = NULL;
+        assert_true(json_object_size(logs) > 0);
+        json_object_foreach(logs, name, log)
+        {
+            const char *table = NULL;
+            json_t *rows = NULL;
+            json_object_foreach(json_object_get(log, "tables"), table, rows)
+            {
+                assert_rows_match(name, read_csv(text_of("out/%s/%s.csv", name, table)), rows);
+            }
+        }
+        json_decref(logs);
+    }
 }
 
 TEST(serving_cell_of_version_2_is_decoded)
@@ -195,4 +296,7 @@ TEST(serving_cell_of_version_2_is_decoded)
 RUN_TESTS(CASE(real_logs_give_the_expected_rows_last_values_and_sums),
           CASE(each_level_of_a_real_cell_is_that_of_its_better_antenna),
           CASE(real_download_counts_its_good_blocks_less_their_crc),
+          CASE(real_mac_blocks_of_version_49_are_blocks_that_the_physical_layer_passed),
+          CASE(real_logs_give_the_expected_rows_and_sums_of_the_radio_packets),
+          CASE(made_up_logs_of_other_versions_give_their_rows_at_any_seed),
           CASE(real_packet_of_another_shape_is_a_note), CASE(serving_cell_of_version_2_is_decoded))

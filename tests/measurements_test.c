@@ -1,46 +1,5 @@
 /* The shipped layouts and what is summed up from them, on packets that are built bit by bit. */
-#include "logs.h"
-#include "program.h"
-
-/* A value whose lowest bit is `shift` bits into the byte at `at`. */
-struct poke {
-    size_t at;
-    uint64_t value;
-    int shift;
-};
-
-static struct bytes poked(size_t length, const struct poke *pokes, size_t count)
-{
-    struct bytes bytes = {0};
-    put_zeros(&bytes, length);
-    for (const struct poke *poke = pokes; poke < pokes + count; poke++) {
-        size_t at = poke->at;
-        for (uint64_t rest = poke->value << poke->shift; rest; rest >>= 8) {
-            assert_true(at < length);
-            bytes.data[at++] |= (uint8_t)rest;
-        }
-    }
-    return bytes;
-}
-#define BYTES(length, ...)                                                                         \
-    poked(length, (const struct poke[]){__VA_ARGS__},                                              \
-          DC_COUNT(((const struct poke[]){__VA_ARGS__})))
-
-/* A subpacket of an unknown id comes first, and must be stepped over. */
-static struct bytes subpacket(uint8_t id, uint8_t version, struct bytes body)
-{
-    struct bytes payload = BYTES(16, {0, 1}, {1, 2}, {4, 0x77}, {6, 8}, {12, id}, {13, version},
-                                 {14, 4 + body.length});
-    put_bytes(&payload, body);
-    return payload;
-}
-
-static const char *decoded(uint16_t code, struct bytes payload, const char *table,
-                           const char *columns)
-{
-    struct bytes log = record(code, STAMP(0), payload);
-    return rows_of(table_of(log, text_of("%s --strict --format dlf", table)), columns);
-}
+#include "poked_packets.h"
 
 /* ---- Signal ---- */
 
@@ -57,16 +16,15 @@ TEST(every_version_of_the_antenna_packet_has_its_own_offsets)
         {36, 8, 128, {32}, {44}, {56}, 80},
         {48, 12, 140, {36}, {48}, {60}, 92},
         {50, 12, 140, {36}, {48}, {60}, 92},
-        {60, 16, 148, {36}, {48}, {60}, 92},
+        {24, 8, 92, {24, 0, 12}, {32, 0, 20}, {40}, 64},
     };
     for (size_t index = 0; index < DC_COUNT(versions); index++) {
         uint8_t version = versions[index].version;
         size_t first = versions[index].first;
         size_t second = first + versions[index].size;
-        /* In version 60 the last cell is 8 bytes shorter than the step between cells. */
         struct bytes body =
-            BYTES(second + versions[index].size - (version == 60 ? 8 : 0), {0, 1300}, {4, 2},
-                  {first, 7}, {first, 1, version == 60 ? 15 : 12}, {second, 8}, {second, 1, 9},
+            BYTES(second + versions[index].size, {0, 1300}, {4, 2}, {first, 7}, {first, 1, 12},
+                  {second, 8}, {second, 1, 9},
                   {second + versions[index].rsrp.at, 1281, versions[index].rsrp.shift},
                   {second + versions[index].rsrq.at, 320, versions[index].rsrq.shift},
                   {second + versions[index].rssi.at, 648}, {second + versions[index].snr, 150},
@@ -76,6 +34,37 @@ TEST(every_version_of_the_antenna_packet_has_its_own_offsets)
                             "lte 1300/7,serving,0,,,, "
                             "lte 1300/8,neighbour,1,-99.9375,-10,-69.5,-0.1");
     }
+}
+
+TEST(newer_antenna_packets_have_a_lead_and_only_the_snr_whose_place_is_known)
+{
+    static const struct {
+        uint8_t version;
+        size_t size;
+        const char *rows;
+    } versions[] = {{50, 164, "7,,-100, 8,,,"},
+                    {56, 164, "7,,-100, 8,,,"},
+                    {59, 148, "7,serving,-100, 8,neighbour,,"},
+                    {60, 148, "7,serving,-100,1.1 8,neighbour,,"},
+                    {66, 144, "7,serving,-100, 8,neighbour,,"}};
+    for (size_t index = 0; index < DC_COUNT(versions); index++) {
+        size_t size = versions[index].size;
+        struct bytes body = BYTES(8 + 2 * size, {4, 2}, {16, 0x8000 | 7}, {16 + 32, 640, 12},
+                                  {16 + 36, 1280}, {16 + 92, 330}, {16 + 100, 491}, {16 + size, 8});
+        assert_string_equal(decoded(0xB193, subpacket(0x19, versions[index].version, body),
+                                    "cell_measurements", "pci,role,rsrp_dbm,snr_db"),
+                            versions[index].rows);
+    }
+}
+
+TEST(body_whose_size_fits_no_known_shape_gives_no_row)
+{
+    struct bytes log = record(0xB193, STAMP(0), subpacket(0x19, 50, BYTES(160, {4, 1})));
+    put_bytes(&log, record(0xB193, STAMP(1), subpacket(0x19, 59, BYTES(172, {4, 1}))));
+    const char *info = output_of("diagconv info --strict %s", write_file("log", log));
+    assert_contains(info, "0xB193 version 50 with body_bytes 160 (1 packet), "
+                          "0xB193 version 59 with body_bytes 172 (1 packet)");
+    assert_lacks(info, "cell_measurements");
 }
 
 TEST(connected_packet_gives_serving_neighbour_and_detected_cells)
@@ -207,7 +196,7 @@ TEST(random_access_has_the_cells_answer_only_if_it_came)
 TEST(position_is_decoded_only_if_asked_for)
 {
     const uint64_t half = 0x3FE0000000000000; /* 0.5 as a double: 28.6478898 degrees */
-    struct bytes payload = BYTES(80, {5, 2}, {23, 2356}, {40, half}, {56, 0x42C80000});
+    struct bytes payload = BYTES(291, {0, 10}, {5, 2}, {23, 2356}, {40, half}, {56, 0x42C80000});
     assert_string_equal(decoded(0x1476, payload, "position --set layout.optional=position",
                                 "source,gps_week,latitude_deg,height_m"),
                         "kalman,2356,28.6478898,100");
@@ -271,7 +260,8 @@ TEST(damaged_packets_are_decoded_or_counted)
     uint64_t measurements = 0;
     for (size_t row = 0; row < cells.rows; row++)
         measurements += number(cells, row, "measurements");
-    assert_int_equal(measurements, read_csv("out/log/cell_measurements.csv").rows);
+    struct sheet rows = read_csv("out/log/cell_measurements.csv");
+    assert_int_equal(measurements, rows.rows - where(rows, "cell", "").rows);
 }
 
 /* ---- Sums ---- */
@@ -370,6 +360,8 @@ TEST(cell_summary_gives_each_cell_and_role_with_serving_cells_first)
 }
 
 RUN_TESTS(CASE(every_version_of_the_antenna_packet_has_its_own_offsets),
+          CASE(newer_antenna_packets_have_a_lead_and_only_the_snr_whose_place_is_known),
+          CASE(body_whose_size_fits_no_known_shape_gives_no_row),
           CASE(connected_packet_gives_serving_neighbour_and_detected_cells),
           CASE(idle_packets_give_the_serving_cell_and_its_neighbours),
           CASE(every_version_of_the_nr_packet_steps_over_its_beams),

@@ -1,4 +1,4 @@
-folder_plugin(measurements)
+folder_plugin(measurements dc_findings)
 folder_plugin(modem_states dc_findings)
 folder_plugin(peaks dc_findings)
 folder_plugin(spans dc_marker_feed)

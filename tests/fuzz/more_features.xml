@@ -23,4 +23,16 @@
       <default><repeat table="networks" carry="state"><field name="plmn" type="plmn"/></repeat></default>
     </switch>
   </layout>
+  <layout table="lists" code="0xB0EC 0xB0ED">
+    <remaining name="rest"/>
+    <field name="more" type="packed" width="3" possible="0 2..5"/>
+    <previous name="before" of="rest" per="more" first="0"/>
+    <set name="change" formula="(rest - before) / more % 7 or 1 >= 2"/>
+    <partial>
+      <repeat while="more" rounds="items">
+        <row><skip width="11"/></row>
+        <field name="more" type="packed" width="1"/>
+      </repeat>
+    </partial>
+  </layout>
 </layouts>

@@ -5,7 +5,7 @@
 enum { TIME, TECHNOLOGY, ROLE, ARFCN, PCI, RSRP, RSRQ, SNR };
 enum { LEVELS = SNR - RSRP + 1 };
 
-static const struct source_column source_columns[] = {
+static const struct source_column source_columns[MAX_SOURCE_COLUMNS] = {
     [TIME] = {"time_s", DC_SECONDS}, [TECHNOLOGY] = {"technology", DC_TEXT},
     [ROLE] = {"role", DC_TEXT},      [ARFCN] = {"arfcn", DC_UINT},
     [PCI] = {"pci", DC_UINT},        [RSRP] = {"rsrp_dbm", DC_REAL},
@@ -86,8 +86,7 @@ static void merge(void *total, const void *more)
 bool open_for_cell_summary(struct cell_summary *summary, struct dc_host *host,
                            const struct dc_table *table)
 {
-    if (!open_source(&summary->source, table, "cell_measurements", source_columns,
-                     DC_COUNT(source_columns)))
+    if (!open_source(&summary->source, table, "cell_measurements", source_columns))
         return false;
     summary->cells = (struct groups){host, sizeof(struct cell), merge};
     summary->table = host->declare(host, &schema);

@@ -1,17 +1,33 @@
 /* Sums up what the shipped layouts decode. See docs/measurements.md. */
 #include "cell_summary.h"
+#include "findings.h"
+#include "link_findings.h"
 #include "throughput.h"
 
 struct measurements {
     struct cell_summary cells;
+    struct seconds seconds;
     struct throughput throughput;
+    struct link_findings findings;
+    bool wants_findings;
 };
+
+static void start(struct dc_host *host)
+{
+    struct measurements *state = host->state;
+    state->seconds.groups = (struct groups){host, sizeof(struct second), merge_seconds};
+}
 
 static bool open_table(struct dc_host *host, const struct dc_table *table)
 {
     struct measurements *state = host->state;
-    return open_for_cell_summary(&state->cells, host, table) ||
-           open_for_throughput(&state->throughput, host, table);
+    bool is_wanted = open_for_cell_summary(&state->cells, host, table);
+    enum source_use use = open_for_seconds(&state->seconds, table);
+    if (use == FOR_TRAFFIC)
+        is_wanted |= declare_throughput(&state->throughput, host);
+    if (use != NO_USE)
+        is_wanted |= state->wants_findings = host->wanted(host, dc_declare_findings(host));
+    return is_wanted;
 }
 
 static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t count)
@@ -20,10 +36,7 @@ static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t co
     for (const struct dc_row *row = rows; row < rows + count; row++) {
         if (row->table == state->cells.source.table)
             add_measurement(&state->cells, row);
-        else if (row->table == state->throughput.physical.table)
-            add_physical_block(&state->throughput, row);
-        else
-            add_mac_block(&state->throughput, row);
+        add_to_second(&state->seconds, row);
     }
 }
 
@@ -31,17 +44,25 @@ static void finish(struct dc_host *host)
 {
     struct measurements *state = host->state;
     emit_cell_summary(&state->cells);
-    emit_throughput(&state->throughput);
+    end_groups(&state->seconds.groups);
+    for (struct second second; next_group(&state->seconds.groups, &second);) {
+        int64_t start_ns = start_ns_of(&second);
+        emit_throughput(&state->throughput, &state->seconds, &second);
+        if (state->wants_findings && dc_is_in_window(host, start_ns, start_ns + NANOSECONDS))
+            judge_second(&state->findings, &second);
+    }
+    emit_throughput_summary(&state->throughput);
+    emit_link_findings(&state->findings, host);
 }
 
 static void release(struct dc_host *host)
 {
     struct measurements *state = host->state;
     free_groups(&state->cells.cells);
-    free_groups(&state->throughput.seconds);
+    free_groups(&state->seconds.groups);
 }
 
 DC_PLUGIN(.name = "measurements", .version = DC_VERSION, .kind = DC_ANALYSIS,
-          .description = "sums up a modem's signal by cell, and its throughput by second",
-          .family = "diag", .state_size = sizeof(struct measurements), .open_table = open_table,
-          .take_rows = take_rows, .finish = finish, .release = release);
+          .description = "sums up a modem's signal and throughput, and finds why a link was slow",
+          .family = "diag", .state_size = sizeof(struct measurements), .start = start,
+          .open_table = open_table, .take_rows = take_rows, .finish = finish, .release = release);

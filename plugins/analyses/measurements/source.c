@@ -10,11 +10,11 @@ static bool has_name(const struct dc_table *table, const char *name)
 }
 
 bool open_source(struct source *source, const struct dc_table *table, const char *name,
-                 const struct source_column *columns, size_t count)
+                 const struct source_column columns[MAX_SOURCE_COLUMNS])
 {
     if (source->table || !has_name(table, name))
         return false;
-    for (size_t index = 0; index < count; index++) {
+    for (size_t index = 0; index < MAX_SOURCE_COLUMNS && columns[index].name; index++) {
         size_t place = 0;
         while (place < table->column_count &&
                strcmp(table->columns[place]->name, columns[index].name) != 0)

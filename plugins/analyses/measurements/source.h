@@ -18,9 +18,10 @@ struct source {
 };
 
 /* Takes the table as the source if there is none yet, it has all the columns, and it has the name,
- * with or without the prefix that ours get when a user's table has their name. */
+ * with or without the prefix that ours get when a user's table has their name. A column with
+ * no name ends the list. */
 bool open_source(struct source *source, const struct dc_table *table, const char *name,
-                 const struct source_column *columns, size_t count);
+                 const struct source_column columns[MAX_SOURCE_COLUMNS]);
 
 /* `column` counts in the list that open_source was given. */
 static inline struct dc_cell cell_of(const struct source *source, const struct dc_row *row,

@@ -11,23 +11,9 @@
 
 enum { MAX_EVENT_ID = 0xFFF, MAX_LAYOUTS = 1000 };
 
-static uint32_t code_of(struct document *document, const xmlNode *element)
-{
-    const char *code = attribute(element, "code");
-    const char *event = attribute(element, "event");
-    if (!code == !event) {
-        refuse(document, element, "a layout needs either the attribute 'code' or 'event'");
-        return 0;
-    }
-    uint64_t number = parse_integer(code ? code : event, NULL);
-    if (code && number > UINT16_MAX)
-        refuse(document, element, "a log code is at most 0xFFFF");
-    if (event && number > MAX_EVENT_ID)
-        refuse(document, element, "an event id is at most %d", MAX_EVENT_ID);
-    return (uint32_t)number + (event ? DC_DIAG_EVENT : 0);
-}
-
-/* A layout replaces one of the same table and code from an earlier file of the search path. */
+/* A layout replaces one of the same table and code from an earlier file of the search path.
+ * If that was the only layout of a table that the new one does not share, it stays for the
+ * analyses. */
 static void add_layout(struct document *document, const xmlNode *element, struct layout *layout)
 {
     struct program *program = document->compiler->program;
@@ -38,14 +24,21 @@ static void add_layout(struct document *document, const xmlNode *element, struct
             continue;
         if (earlier->is_given || earlier->file == layout->file)
             refuse(document, element, "there is already a table named %s for this code", name);
-        *link = earlier->next;
+        struct table *table = earlier->root.table;
+        if (table != layout->root.table && table->layout_count == 1 && !table->is_given) {
+            table->is_hidden = true;
+        } else {
+            *link = earlier->next;
+            table->layout_count--;
+        }
         break;
     }
+    layout->root.table->layout_count++;
     layout->next = program->layouts;
     program->layouts = layout;
 }
 
-static void compile_layout(struct document *document, const xmlNode *element)
+static void compile_for_code(struct document *document, const xmlNode *element, uint32_t code)
 {
     if (document->compiler->program->layout_count == MAX_LAYOUTS)
         refuse(document, element, "there may be up to %d layouts, ours included", MAX_LAYOUTS);
@@ -53,12 +46,29 @@ static void compile_layout(struct document *document, const xmlNode *element)
     if (!layout)
         return;
     *layout = (struct layout){.index = document->compiler->program->layout_count++,
-                              .code = code_of(document, element),
+                              .code = code,
                               .file = document->compiler->file_count,
                               .is_given = document->is_given};
     compile_steps(document, element, layout);
     if (!document->failed)
         add_layout(document, element, layout);
+}
+
+/* An element that lists several codes stands for a layout of each. */
+static void compile_layout(struct document *document, const xmlNode *element)
+{
+    const char *codes = attribute(element, "code");
+    const char *events = attribute(element, "event");
+    if (!codes == !events)
+        refuse(document, element, "a layout needs either the attribute 'code' or 'event'");
+    for (const char *rest = codes ? codes : events; rest && *rest && !document->failed;) {
+        uint64_t number = parse_integer(rest, &rest);
+        if (codes && number > UINT16_MAX)
+            refuse(document, element, "a log code is at most 0xFFFF");
+        if (events && number > MAX_EVENT_ID)
+            refuse(document, element, "an event id is at most %d", MAX_EVENT_ID);
+        compile_for_code(document, element, (uint32_t)number + (events ? DC_DIAG_EVENT : 0));
+    }
 }
 
 static void compile_file(struct compiler *compiler, const char *path, bool is_given)

@@ -1,14 +1,40 @@
 #include "derived.h"
 
+#include "formula.h"
+#include "misfits.h"
 #include "number.h"
+
+/* Noise can hold any number of keys, so <previous> remembers no more than this many. */
+enum { MAX_REMEMBERED = 1 << 16 };
 
 /* ---- Compiling ---- */
 
-static void define(const struct scope *scope, const xmlNode *element, struct step *step,
-                   enum dc_type type, bool is_integer)
+/* Defines the variable that the step derives from its operands. */
+static struct variable *define(const struct scope *scope, const xmlNode *element, struct step *step,
+                               struct dc_column column, bool is_integer)
 {
-    const struct dc_column column = {name_attribute(scope->document, element, "name"), type};
-    step->field.variable = define_variable(scope, element, column, is_integer);
+    struct variable *variable = define_variable(scope, element, column, is_integer);
+    for (const struct operand *input = step->operands; variable && input; input = input->next) {
+        add_operand(scope->document, &variable->inputs, input->variable);
+        if (variable->steers)
+            steer_by(scope, element, input->variable);
+    }
+    step->field.variable = variable;
+    return variable;
+}
+
+static struct dc_column column_of(const struct scope *scope, const xmlNode *element,
+                                  enum dc_type type)
+{
+    return (struct dc_column){name_attribute(scope->document, element, "name"), type};
+}
+
+void define_count(const struct scope *scope, const xmlNode *element, const char *attribute_name,
+                  struct step *step)
+{
+    const char *name = name_attribute(scope->document, element, attribute_name);
+    if (name)
+        define(scope, element, step, (struct dc_column){name, DC_UINT}, true);
 }
 
 /* The next name of a list, or NULL at its end. */
@@ -35,8 +61,6 @@ static const char *compile_placeholder(const struct scope *scope, const xmlNode 
         use_variable(scope, element, "text", copy_name(document, text, name_length));
     if (variable && variable->column.type == DC_BYTES)
         refuse(document, element, "bytes cannot be part of a text");
-    if (variable && attribute_is(element, "name", "version"))
-        variable->steers = true;
     if (name_length < length)
         operand->width =
             amount_from(scope, element, "text",
@@ -66,15 +90,22 @@ static void compile_text(const struct scope *scope, const xmlNode *element, stru
 void compile_set(const struct scope *scope, const xmlNode *element, struct step *step)
 {
     const char *number = attribute(element, "number");
-    if (!number == !attribute(element, "text")) {
-        refuse(scope->document, element, "it needs either a text or a number");
+    bool has_formula = attribute(element, "formula") != NULL;
+    if ((number != NULL) + has_formula + (attribute(element, "text") != NULL) != 1) {
+        refuse(scope->document, element, "it needs either a text or a number, or else a formula");
+    } else if (has_formula) {
+        step->kind = FORMULA;
+        step->formula = compile_formula(scope, element, &step->operands);
+        define_count(scope, element, "name", step);
+        if (step->field.variable)
+            step->field.possible = step->field.variable->possible;
     } else if (!number) {
         compile_text(scope, element, step);
-        define(scope, element, step, DC_TEXT, false);
+        define(scope, element, step, column_of(scope, element, DC_TEXT), false);
     } else if ((step->operands = allocate(scope->document, sizeof *step->operands))) {
         step->kind = CONSTANT;
         step->operands->literal = dc_uint(parse_integer(number, NULL));
-        define(scope, element, step, DC_UINT, true);
+        define_count(scope, element, "name", step);
     }
 }
 
@@ -84,16 +115,34 @@ void compile_greatest(const struct scope *scope, const xmlNode *element, struct 
     const char *list = attribute(element, "of");
     step->kind = GREATEST;
     for (const char *name; (name = next_name(document, &list));) {
-        const struct variable *variable = use_variable(scope, element, "of", name);
-        struct operand *operand = allocate(document, sizeof *operand);
-        if (!variable || !operand)
-            return;
-        *operand = (struct operand){step->operands, variable};
-        step->operands = operand;
-        if (variable->column.type == DC_TEXT || variable->column.type == DC_BYTES)
+        struct variable *variable = use_variable(scope, element, "of", name);
+        add_operand(document, &step->operands, variable);
+        if (variable && (variable->column.type == DC_TEXT || variable->column.type == DC_BYTES))
             refuse(document, element, "%s is no number", name);
     }
-    define(scope, element, step, DC_REAL, false);
+    define(scope, element, step, column_of(scope, element, DC_REAL), false);
+}
+
+/* The operands are the field to remember, and then the key, if there is one. */
+void compile_previous(const struct scope *scope, const xmlNode *element, struct step *step)
+{
+    static const char *const operands[] = {"per", "of"};
+    struct document *document = scope->document;
+    for (size_t index = 0; index < DC_COUNT(operands); index++) {
+        const char *name = name_attribute(document, element, operands[index]);
+        add_operand(document, &step->operands, use_integer(scope, element, operands[index], name));
+    }
+    step->kind = PREVIOUS;
+    step->amount = compile_amount(scope, element, "first");
+    scope->layout->remembers = true;
+    struct variable *variable =
+        define(scope, element, step, column_of(scope, element, DC_UINT), true);
+    if (variable && variable->steers)
+        refuse(document, element,
+               "%s says how a packet is read, so it cannot be from an earlier one",
+               variable->column.name);
+    if (variable)
+        variable->is_remembered = true;
 }
 
 void compile_header(const struct scope *scope, const xmlNode *element, struct step *step)
@@ -115,16 +164,14 @@ struct step **compile_carry(const struct scope *inner, const xmlNode *repeat, st
         refuse(document, repeat, "only a repeat with a table of its own needs carry");
     for (const char *name; list && (name = next_name(document, &list));) {
         struct variable *original = use_variable(inner->outer, repeat, "carry", name);
-        struct operand *operand = allocate(document, sizeof *operand);
-        if (!original || !operand || !(*link = allocate(document, sizeof **link)))
+        if (!original || !(*link = allocate(document, sizeof **link)))
             break;
-        original->steers = true; /* as its copy may */
-        operand->variable = original;
+        (*link)->kind = CARRY;
+        add_operand(document, &(*link)->operands, original);
         struct variable *copy =
-            define_variable(inner, repeat, original->column, original->is_integer);
+            define(inner, repeat, *link, original->column, original->is_integer);
         if (copy)
             copy->column.description = original->column.description; /* not the repeat's */
-        **link = (struct step){CARRY, .operands = operand, .field.variable = copy};
         link = &(*link)->next;
     }
     return link;
@@ -185,8 +232,43 @@ static struct dc_cell greatest(const struct operand *operand, const struct slot 
     return best;
 }
 
-void derive_value(const struct step *step, struct slot *slots, const struct dc_record *record)
+static struct dc_cell computed(const struct walk *walk, const struct step *step)
 {
+    int64_t result = 0;
+    if (!evaluate(step->formula, walk->state->slots, &result))
+        return (struct dc_cell){{0}};
+    bool is_kept = result >= 0 && is_possible(step->field.possible, (double)result);
+    if (!is_kept && walk->emits)
+        count_misfit(walk, IMPOSSIBLE_VALUE, step->field.variable->column.name);
+    return dc_uint_if(is_kept, (uint64_t)result);
+}
+
+/* Stores the field's value, and returns the one that it replaces. */
+static struct dc_cell exchanged(const struct walk *walk, const struct step *step)
+{
+    struct walk_state *state = walk->state;
+    const struct slot *now = &state->slots[step->operands->variable->slot];
+    const struct operand *per = step->operands->next;
+    const uint64_t key[] = {
+        (uintptr_t)step, walk->record->source ? walk->record->source : 1,
+        value_of(state->slots, (struct amount){.field = per ? per->variable : NULL})};
+    struct dc_cell *stored = dc_map_find(&state->remembered, key, sizeof key);
+    struct dc_cell before = stored ? *stored
+                                   : dc_uint_if(is_known(state->slots, step->amount),
+                                                value_of(state->slots, step->amount));
+    if (!stored && dc_map_count(&state->remembered) < MAX_REMEMBERED)
+        stored = dc_checked(state->host,
+                            dc_map_add(&state->remembered, key, sizeof key, sizeof *stored));
+    if (!stored)
+        return (struct dc_cell){{0}};
+    *stored = dc_uint_if(now->cell.present, now->raw);
+    return before;
+}
+
+void derive_value(const struct walk *walk, const struct step *step)
+{
+    const struct dc_record *record = walk->record;
+    struct slot *slots = walk->state->slots;
     struct slot *slot = &slots[step->field.variable->slot];
     switch (step->kind) {
     case CARRY:
@@ -197,6 +279,12 @@ void derive_value(const struct step *step, struct slot *slots, const struct dc_r
         break;
     case GREATEST:
         slot->cell = greatest(step->operands, slots);
+        break;
+    case FORMULA:
+        slot->cell = computed(walk, step);
+        break;
+    case PREVIOUS:
+        slot->cell = exchanged(walk, step);
         break;
     case CODE:
         slot->cell = dc_uint(record->code % DC_DIAG_EVENT);

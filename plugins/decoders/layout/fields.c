@@ -128,17 +128,58 @@ static void compile_value(const struct scope *scope, struct source source, struc
     const struct dc_column column = {name_attribute(document, source.element, "name"),
                                      column_type(document, source, field)};
     field->variable = define_variable(scope, source.element, column, field->type <= SIGNED);
+    field->is_converted = field->enumerators || field->is_scaled || field->type == FLOAT;
+    if (field->variable)
+        field->possible =
+            compile_possible(document, holder_of(source, "possible"), field->variable->possible);
+    if (field->type > FLOAT && setting(source, "possible"))
+        refuse(document, source.element, "only a number can have possible values");
 }
 
-/* The step that reads a word of a type such as "u16", from which fields are then cut. */
-static int compile_word(const struct scope *scope, struct source source, struct step *step)
+/* Makes the step read a word of a type such as "u16". Returns a field that is all of the word. */
+static struct field compile_word(const struct scope *scope, struct source source, struct step *step)
 {
     const char *order = setting(source, "byte-order");
     int bits = (int)parse_integer(setting(source, "type") + 1, NULL);
-    step->kind = WORD;
-    step->amount = (struct amount){true, (uint64_t)bits / 8};
-    step->is_big_endian = order ? strcmp(order, "big") == 0 : scope->is_big_endian;
-    return bits;
+    step->kind = WORDS;
+    step->reach = step->amount.number = (size_t)bits / 8;
+    return (struct field){UNSIGNED, bits, .word_bytes = bits / 8,
+                          .is_big_endian =
+                              order ? strcmp(order, "big") == 0 : scope->is_big_endian};
+}
+
+static void append_words(struct step *step, struct field *first, struct field *last)
+{
+    *(step->last_word ? &step->last_word->next : &step->words) = first;
+    step->last_word = last ? last : step->last_word;
+}
+
+static void shift_words(struct step *step, size_t bytes)
+{
+    for (struct field *field = step->words; field; field = field->next)
+        field->word_at += bytes;
+    step->reach += bytes;
+    step->amount.number += bytes;
+}
+
+bool join_words(struct step *before, struct step *step)
+{
+    if (step->kind != WORDS || step->at.field || step->at.number > DC_MAX_PAYLOAD)
+        return false;
+    /* With every fixed `at` counted into the fields, such steps all start where their frame does.
+     */
+    shift_words(step, step->at.number);
+    step->at.number = 0;
+    if (!before || before->kind != WORDS)
+        return false;
+    if (!step->at.is_given)
+        shift_words(step, before->amount.number);
+    else if (!before->at.is_given || before->at.field || before->at.number)
+        return false;
+    append_words(before, step->words, step->last_word);
+    before->reach = step->reach > before->reach ? step->reach : before->reach;
+    before->amount = step->amount;
+    return true;
 }
 
 /* With `shift` or `width`, a field is only some bits of its word. */
@@ -176,12 +217,18 @@ void compile_field(const struct scope *scope, const xmlNode *element, struct ste
         step->kind = DATA;
         step->amount = length;
         step->field.type = type[0] == 't' ? TEXT : BYTES;
+    } else if (strcmp(type, "packed") == 0) {
+        step->kind = PACKED;
+        step->field.bits = MAX_PACKED_BITS;
+        if (!setting(source, "width") || setting(source, "shift"))
+            refuse(scope->document, element, "a packed field needs a width, and has no shift");
     } else if (type[0] == 'p') {
         step->kind = DATA;
         step->amount = (struct amount){true, PLMN_BYTES};
         step->field.type = PLMN;
     } else {
-        step->field.bits = compile_word(scope, source, step);
+        step->field = compile_word(scope, source, step);
+        append_words(step, &step->field, &step->field);
         step->field.type = type[0] == 'f' ? FLOAT : type[0] == 'i' ? SIGNED : UNSIGNED;
     }
     if (length.is_given && !has_length)
@@ -193,19 +240,20 @@ void compile_field(const struct scope *scope, const xmlNode *element, struct ste
 
 void compile_bits(const struct scope *scope, const xmlNode *element, struct step *step)
 {
-    int bits = compile_word(scope, (struct source){element, element}, step);
+    const struct field word = compile_word(scope, (struct source){element, element}, step);
     int shift = 0;
-    struct step **link = &step->first_child;
     EACH_CHILD (scope->document, child, element) {
         uint64_t width = compile_amount(scope, child, "width").number;
-        if (!width || width > (uint64_t)(bits - shift))
+        if (!width || width > (uint64_t)(word.bits - shift))
             refuse(scope->document, child, "its width must be from 1 to the %d bits that are left",
-                   bits - shift);
-        if (is_element(child, "field") && (*link = allocate(scope->document, sizeof **link))) {
-            (*link)->field = (struct field){attribute_is_true(child, "signed") ? SIGNED : UNSIGNED,
-                                            (int)width, shift};
-            compile_value(scope, (struct source){child, child}, &(*link)->field);
-            link = &(*link)->next;
+                   word.bits - shift);
+        struct field *field =
+            is_element(child, "field") ? allocate(scope->document, sizeof *field) : NULL;
+        if (field) {
+            *field = (struct field){attribute_is_true(child, "signed") ? SIGNED : UNSIGNED,
+                                    (int)width, shift, word.word_bytes, word.is_big_endian};
+            compile_value(scope, (struct source){child, child}, field);
+            append_words(step, field, field);
         }
         shift += scope->document->failed ? 0 : (int)width;
     }

@@ -8,5 +8,8 @@
 void compile_encoding(struct document *document, const xmlNode *element);
 void compile_field(const struct scope *scope, const xmlNode *element, struct step *step);
 void compile_bits(const struct scope *scope, const xmlNode *element, struct step *step);
+/* Makes a step that reads words part of the one before it, which may be NULL, if the distance
+ * between them is fixed. Returns whether it did. */
+bool join_words(struct step *before, struct step *step);
 
 #endif

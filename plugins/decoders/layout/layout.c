@@ -11,7 +11,6 @@ static const struct dc_problem extra_bytes = {
 struct layouts {
     struct walk_state state;
     uint64_t *packets; /* by layout */
-    struct misfits misfits;
 };
 
 static void *prepare(struct dc_host *host)
@@ -68,7 +67,8 @@ static bool is_strict(const struct layout *layout)
 /* A packet gives all its rows or none. If its only row comes at its end, that needs no trial. */
 static bool needs_trial(const struct layout *layout)
 {
-    return layout->has_markers || !layout->root.emits_row || layout->outputs->next;
+    return layout->has_markers || layout->remembers || !layout->root.emits_row ||
+           layout->outputs->next;
 }
 
 static void decode_by(struct dc_host *host, const struct layout *layout,
@@ -78,20 +78,20 @@ static void decode_by(struct dc_host *host, const struct layout *layout,
     bool is_wanted = may_be_wanted(&layouts->state, layout);
     if (!is_wanted && !is_strict(layout))
         return;
-    struct walk walk = {&layouts->state, record, layouts->packets[layout->index]++,
+    struct walk walk = {&layouts->state, layout, record, layouts->packets[layout->index]++,
                         .emits = is_wanted && !needs_trial(layout)};
-    enum outcome outcome = walk_packet(&walk, layout);
+    enum outcome outcome = walk_packet(&walk);
     if (outcome == FITS) {
         if (is_wanted && !walk.emits) {
             walk.emits = true;
-            walk_packet(&walk, layout);
+            walk_packet(&walk);
         }
         if (walk.left)
             host->report(host, &extra_bytes, record->offset, 1, walk.left);
     } else if (is_strict(layout)) {
         report_misfit(&walk, outcome);
     } else {
-        count_misfit(&layouts->misfits, &walk, layout, outcome);
+        count_misfit(&walk, outcome, outcome == NO_CASE ? walk.unknown : "");
     }
     if (layout->has_markers && (outcome != FITS || record->suspect))
         dc_feed_block(
@@ -108,11 +108,17 @@ static void decode(struct dc_host *host, const struct dc_record *record)
     }
 }
 
-/* An unwanted layout has stopped looking at packets, so its counts would be too low. */
+/* An unwanted layout has stopped looking at packets, so its counts would be too low. What a hidden
+ * one cannot read, the layout that replaced it may have read. */
+static bool is_counted(const struct walk_state *state, const struct layout *layout)
+{
+    return may_be_wanted(state, layout) && !layout->root.table->is_hidden;
+}
+
 static void finish(struct dc_host *host)
 {
     struct layouts *layouts = host->state;
-    report_misfits(&layouts->misfits, &layouts->state, may_be_wanted);
+    report_misfits(&layouts->state, is_counted);
 }
 
 static void release(struct dc_host *host)
@@ -121,7 +127,9 @@ static void release(struct dc_host *host)
     free(layouts->state.slots);
     free(layouts->state.declared);
     free(layouts->packets);
-    dc_map_clear(&layouts->misfits.tallies);
+    dc_map_clear(&layouts->state.remembered);
+    for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
+        dc_map_clear(&layouts->state.misfits[outcome]);
 }
 
 static const struct dc_option options[] = {

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Noise can hold any number of versions, so past this many they are counted without a name. */
-enum { MAX_NAMED_VERSIONS = 24, MAX_NAME_BYTES = 128 };
+enum { MAX_NAMED_CAUSES = 24, MAX_NAME_BYTES = 128 };
 
 static const struct dc_problem damage[] = {
     [TOO_SHORT] = {"short_layout_packet", "a packet is too short for its layout"},
@@ -16,10 +16,18 @@ static const struct dc_problem damage[] = {
                  "has no case for"},
 };
 
+/* At the end of the input, the meaning of a harmless kind is followed by a list of its causes. */
+static const struct dc_problem notes[OUTCOMES] = {
+    [NO_CASE] = {"version_without_layout", "no layout describes ", true},
+    [PARTLY_READ] = {"partly_read_layout_packet", "only the first rows could be read of ", true},
+    [IMPOSSIBLE_VALUE] = {"impossible_layout_value",
+                          "cells are empty for values that cannot be: ", true},
+};
+
 struct cause {
     const struct layout *layout;
-    uint64_t outcome;
-    char unknown[MAX_COMPOSED_BYTES + 1];
+    uint64_t is_unnamed; /* as wide as a pointer, so that the key has no padding */
+    char what[MAX_COMPOSED_BYTES + 1];
 };
 
 struct tally {
@@ -40,47 +48,43 @@ void report_misfit(const struct walk *walk, enum outcome outcome)
     host->report(host, &damage[outcome], walk->record->offset, 1, bytes_of(walk->record));
 }
 
-void count_misfit(struct misfits *misfits, const struct walk *walk, const struct layout *layout,
-                  enum outcome outcome)
+void count_misfit(const struct walk *walk, enum outcome outcome, const char *what)
 {
-    struct cause cause = {layout, outcome};
-    if (outcome == NO_CASE)
-        memcpy(cause.unknown, walk->unknown, strlen(walk->unknown));
-    if (dc_map_count(&misfits->tallies) >= MAX_NAMED_VERSIONS &&
-        !dc_map_find(&misfits->tallies, &cause, sizeof cause))
-        cause = (struct cause){layout, outcome};
+    struct dc_map *tallies = &walk->state->misfits[outcome];
+    struct cause cause = {walk->layout};
+    memcpy(cause.what, what, strlen(what));
+    if (dc_map_count(tallies) >= MAX_NAMED_CAUSES && !dc_map_find(tallies, &cause, sizeof cause))
+        cause = (struct cause){walk->layout, .is_unnamed = true};
     struct tally *tally =
-        dc_map_value(walk->state->host, &misfits->tallies, &cause, sizeof cause, sizeof *tally);
+        dc_map_value(walk->state->host, tallies, &cause, sizeof cause, sizeof *tally);
     if (!tally)
         return;
     if (tally->count < DC_KEPT_OFFSETS)
         tally->offsets[tally->count] = walk->record->offset;
     tally->cause = cause;
     tally->count++;
-    tally->bytes += bytes_of(walk->record);
+    tally->bytes += outcome == IMPOSSIBLE_VALUE ? 0 : bytes_of(walk->record);
 }
 
-#define EACH_TALLY(misfits)                                                                        \
-    for (struct tally *tally = NULL; (tally = dc_map_next(&(misfits)->tallies, tally));)
+#define EACH_TALLY(tallies) for (struct tally *tally = NULL; (tally = dc_map_next(tallies, tally));)
 
 /* As in "0xB193 version 77 (12 packets), event 1606 state 9 (1 packet)". */
-static void list_versions(const struct misfits *misfits, char *out)
+static void list_causes(const struct dc_map *tallies, const char *unit, char *out)
 {
     const char *separator = "";
     bool has_more = false;
-    EACH_TALLY(misfits)
+    EACH_TALLY(tallies)
     {
-        uint32_t code = tally->cause.layout->code;
-        if (tally->cause.outcome != NO_CASE || !tally->count)
-            continue;
-        has_more |= !tally->cause.unknown[0];
-        if (!tally->cause.unknown[0])
+        const struct cause *cause = &tally->cause;
+        uint32_t code = cause->layout->code;
+        has_more |= tally->count && cause->is_unnamed;
+        if (!tally->count || cause->is_unnamed)
             continue;
         out += snprintf(out, MAX_NAME_BYTES,
-                        code < DC_DIAG_EVENT ? "%s0x%04X %s (%" PRIu64 " packet%s)"
-                                             : "%sevent %u %s (%" PRIu64 " packet%s)",
-                        separator, code % DC_DIAG_EVENT, tally->cause.unknown, tally->count,
-                        tally->count == 1 ? "" : "s");
+                        code < DC_DIAG_EVENT ? "%s0x%04X%s%s (%" PRIu64 " %s%s)"
+                                             : "%sevent %u%s%s (%" PRIu64 " %s%s)",
+                        separator, code % DC_DIAG_EVENT, cause->what[0] ? " " : "", cause->what,
+                        tally->count, unit, tally->count == 1 ? "" : "s");
         separator = ", ";
     }
     if (has_more)
@@ -88,21 +92,21 @@ static void list_versions(const struct misfits *misfits, char *out)
 }
 
 /* The host keeps the offsets of the first reports, so those are made one by one, in order. */
-static void report_all(struct misfits *misfits, struct dc_host *host, enum outcome outcome,
+static void report_all(const struct dc_map *tallies, struct dc_host *host,
                        const struct dc_problem *problem)
 {
     uint64_t count = 0;
     uint64_t bytes = 0;
-    EACH_TALLY(misfits)
+    EACH_TALLY(tallies)
     {
-        count += tally->cause.outcome == outcome ? tally->count : 0;
-        bytes += tally->cause.outcome == outcome ? tally->bytes : 0;
+        count += tally->count;
+        bytes += tally->bytes;
     }
     for (int reports = 1; count; reports++) {
         struct tally *first = NULL;
-        EACH_TALLY(misfits)
+        EACH_TALLY(tallies)
         {
-            if (tally->cause.outcome == outcome && tally->reported < tally->count &&
+            if (tally->reported < tally->count &&
                 (!first || tally->offsets[tally->reported] < first->offsets[first->reported]))
                 first = tally;
         }
@@ -115,17 +119,23 @@ static void report_all(struct misfits *misfits, struct dc_host *host, enum outco
     }
 }
 
-void report_misfits(struct misfits *misfits, const struct walk_state *state,
+void report_misfits(struct walk_state *state,
                     bool (*is_counted)(const struct walk_state *, const struct layout *))
 {
-    char meaning[(MAX_NAMED_VERSIONS + 1) * MAX_NAME_BYTES] = "no layout describes ";
-    EACH_TALLY(misfits)
-    {
-        if (!is_counted(state, tally->cause.layout))
-            tally->count = tally->bytes = 0;
+    for (enum outcome outcome = TOO_SHORT; outcome < OUTCOMES; outcome++) {
+        const struct dc_map *tallies = &state->misfits[outcome];
+        char meaning[(MAX_NAMED_CAUSES + 1) * MAX_NAME_BYTES];
+        EACH_TALLY(tallies)
+        {
+            if (!is_counted(state, tally->cause.layout))
+                tally->count = tally->bytes = 0;
+        }
+        struct dc_problem problem = outcome == TOO_SHORT ? damage[outcome] : notes[outcome];
+        if (problem.harmless) {
+            list_causes(tallies, outcome == IMPOSSIBLE_VALUE ? "value" : "packet",
+                        stpcpy(meaning, problem.meaning));
+            problem.meaning = meaning;
+        }
+        report_all(tallies, state->host, &problem);
     }
-    list_versions(misfits, meaning + strlen(meaning));
-    report_all(misfits, state->host, TOO_SHORT, &damage[TOO_SHORT]);
-    report_all(misfits, state->host, NO_CASE,
-               &(struct dc_problem){"version_without_layout", meaning, .harmless = true});
 }

@@ -16,6 +16,7 @@ enum {
     MAX_LEADING_COLUMNS = FIRST_INDEX_COLUMN + MAX_DEPTH + 1,
     MAX_COLUMNS = MAX_LEADING_COLUMNS + MAX_FIELDS,
     MAX_COMPOSED_BYTES = 63,
+    MAX_PACKED_BITS = 56,
 };
 
 /* A variable's value in the row at hand. */
@@ -27,16 +28,34 @@ struct slot {
     char text[MAX_COMPOSED_BYTES + 1]; /* for a cell whose text is not in the packet or program */
 };
 
+/* The values that a number can have are a list of these. NULL allows all. */
+struct range {
+    const struct range *next;
+    double least, greatest;
+};
+
+static inline bool is_possible(const struct range *ranges, double value)
+{
+    for (const struct range *range = ranges; range; range = range->next) {
+        if (value >= range->least && value <= range->greatest)
+            return true;
+    }
+    return !ranges;
+}
+
 /* A named value. Fields of one name in different cases or layouts of a table share it. */
 struct variable {
     struct dc_column column;
     size_t slot;
-    bool is_column;  /* else it is a working value, such as a count, that rows leave out */
-    bool is_integer; /* it can be a length, a count or the subject of a switch */
-    bool is_used;    /* another element refers to it */
-    bool steers;     /* the walk depends on it, so that even a trial must read it */
-    const struct layout *set_by; /* the latest layout that sets it, or NULL */
-    long line;                   /* of the element that named it first */
+    bool is_column;         /* else it is a working value, such as a count, that rows leave out */
+    bool is_integer;        /* it can be a length, a count or the subject of a switch */
+    bool is_used;           /* another element refers to it */
+    bool steers;            /* the walk depends on it, so that even a trial must read it */
+    bool is_remembered;     /* it is from an earlier packet, which a trial must not change */
+    struct operand *inputs; /* that it is derived from, and that steer if it does */
+    const struct range *possible; /* as its <column> gives them */
+    const struct layout *set_by;  /* the latest layout that sets it, or NULL */
+    long line;                    /* of the element that named it first */
 };
 
 struct table {
@@ -44,9 +63,13 @@ struct table {
     enum dc_kind kind;
     size_t index;
     struct table *next, *parent;
-    bool is_given;      /* by --layout: it appears even with no rows, and keeps its name */
+    bool is_given; /* by --layout, or under a name of ours: it always appears, and keeps its name */
     bool is_listed;     /* a <table> element names it */
     bool lists_columns; /* and gives its columns, so that other fields are working values */
+    bool is_hidden;     /* a user's own table has replaced it, so only the analyses get its rows */
+    const char *since;  /* the release that added it, if users' files may be older; or NULL */
+    size_t listed_in;   /* the latest file that has a <table> element for it */
+    size_t layout_count;
     struct dc_column leading[MAX_LEADING_COLUMNS];
     size_t leading_count;
     struct variable *variables[MAX_FIELDS];
@@ -79,7 +102,13 @@ static inline int compare_enumerators(const void *a, const void *b)
 struct field {
     enum { UNSIGNED, SIGNED, FLOAT, TEXT, BYTES, PLMN } type;
     int bits, shift; /* within its word */
+    int word_bytes;
+    bool is_big_endian;
+    size_t word_at;     /* from the start of its step */
+    struct field *next; /* of the same step */
     bool is_scaled, has_missing;
+    bool is_converted; /* its cell is not simply its raw value */
+    const struct range *possible;
     double scale, offset;
     uint64_t missing;               /* the raw value that gives an empty cell */
     struct enumerator *enumerators; /* by value */
@@ -90,7 +119,7 @@ struct field {
 /* One of the things that a derived value is made from: a variable, or else a literal text. */
 struct operand {
     struct operand *next;
-    const struct variable *variable;
+    struct variable *variable;
     struct amount width; /* to which zeros pad the variable in a text */
     struct dc_cell literal;
 };
@@ -105,18 +134,23 @@ struct marker_step {
 
 enum step_kind {
     /* These move through the payload, or choose the way. */
-    WORD,
+    WORDS, /* any number of fields at fixed places, so that one check of the length covers all */
+    PACKED,
     DATA,
     SKIP,
     BLOCK,
     REPEAT,
     ROW,
+    PARTIAL,
+    REMAINING,
     SWITCH,
     MARKER,
     /* These derive a value and read nothing. */
     CONSTANT,
     COMPOSE,
     GREATEST,
+    FORMULA,
+    PREVIOUS,
     CARRY,
     CODE,
     SUBSCRIPTION,
@@ -124,17 +158,20 @@ enum step_kind {
 
 struct step {
     enum step_kind kind;
-    struct step *next, *first_child; /* bit fields, cases, or what is in a group or a case */
+    struct step *next, *first_child; /* cases, or what is in a group or a case */
     struct amount amount;            /* bytes to read, times to repeat, or what a switch compares */
     struct amount at;                /* where to read, from the start of the block or round */
     struct amount stride;            /* the size of each round of a repeat */
-    uint64_t less;                   /* the bytes that a block's length counts before its start */
-    bool is_big_endian;
-    struct field field;
+    struct amount less;              /* the bytes that a block's length counts before its start */
+    struct amount condition;         /* that must not be 0 for a repeat to go on */
+    struct field field;              /* that it sets; of a repeat, the count of its rounds */
+    struct field *words, *last_word; /* the fields of WORDS */
+    size_t reach;                    /* the bytes that they need; `amount` is where they end */
+    const struct formula *formula;
     struct operand *operands;
-    const struct table *table; /* that a repeat numbers its rounds in, or that a row goes to */
-    bool emits_row;            /* at the end of each round, or of a row */
-    size_t *own_slots;         /* that are set inside a round or a row, and emptied at its end */
+    struct table *table; /* that a repeat numbers its rounds in, or that a row goes to */
+    bool emits_row;      /* at the end of each round, or of a row */
+    size_t *own_slots;   /* that are set inside a round or a row, and emptied at its end */
     size_t own_slot_count;
     uint64_t *values; /* of a case; the default has none, and no amount either */
     size_t value_count;
@@ -149,7 +186,7 @@ struct layout {
     const struct variable *version; /* the field of that name, or NULL */
     size_t file;                    /* a number for the file that it is in */
     bool is_given;                  /* by --layout, and not found on the search path */
-    bool has_markers;
+    bool has_markers, remembers;
     struct table_use {
         struct table_use *next;
         const struct table *table;

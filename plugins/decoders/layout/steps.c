@@ -85,6 +85,8 @@ static void compile_repeat(const struct scope *scope, const xmlNode *element, st
     step->kind = REPEAT;
     step->amount = compile_amount(scope, element, "count");
     step->stride = compile_amount(scope, element, "stride");
+    step->condition = compile_amount(scope, element, "while");
+    define_count(scope, element, "rounds", step);
     compile_group(scope, element, step);
 }
 
@@ -99,9 +101,9 @@ static void compile_block(const struct scope *scope, const xmlNode *element, str
 {
     struct scope inner = *scope;
     inner.depth++;
-    step->kind = BLOCK;
+    step->kind = is_element(element, "partial") ? PARTIAL : BLOCK;
     step->amount = compile_amount(scope, element, "length");
-    step->less = compile_amount(scope, element, "less").number;
+    step->less = compile_amount(scope, element, "less");
     compile_items(&inner, element, &step->first_child);
 }
 
@@ -131,8 +133,26 @@ static void compile_switch(const struct scope *scope, const xmlNode *element, st
 
 static void compile_skip(const struct scope *scope, const xmlNode *element, struct step *step)
 {
-    step->kind = SKIP;
     step->amount = compile_amount(scope, element, "length");
+    if (attribute(element, "width")) {
+        uint64_t width = compile_amount(scope, element, "width").number;
+        if (step->amount.is_given || !width || width > MAX_PACKED_BITS)
+            refuse(scope->document, element, "it skips either a length, or a width of 1 to %d bits",
+                   MAX_PACKED_BITS);
+        step->kind = PACKED;
+        step->field.bits = (int)width;
+        return;
+    }
+    bool is_fixed =
+        step->amount.is_given && !step->amount.field && step->amount.number <= DC_MAX_PAYLOAD;
+    step->kind = is_fixed ? WORDS : SKIP; /* so that the words around it can be joined */
+    step->reach = step->amount.number;
+}
+
+static void compile_remaining(const struct scope *scope, const xmlNode *element, struct step *step)
+{
+    step->kind = REMAINING;
+    define_count(scope, element, "name", step);
 }
 
 static void compile_marker_step(const struct scope *scope, const xmlNode *element,
@@ -153,13 +173,15 @@ static void compile_items(const struct scope *scope, const xmlNode *parent, stru
         {"repeat", compile_repeat},      {"row", compile_row},
         {"switch", compile_switch},      {"set", compile_set},
         {"header", compile_header},      {"greatest", compile_greatest},
-        {"marker", compile_marker_step},
+        {"marker", compile_marker_step}, {"partial", compile_block},
+        {"previous", compile_previous},  {"remaining", compile_remaining},
     };
     if (scope->depth > MAX_DEPTH)
         refuse(scope->document, parent, "repeats, switches, blocks and rows may nest %d deep",
                MAX_DEPTH);
+    struct step *before = NULL;
     EACH_CHILD (scope->document, element, parent) {
-        struct step *step = *link = allocate(scope->document, sizeof *step);
+        struct step *step = allocate(scope->document, sizeof *step);
         if (!step)
             break;
         step->at = compile_amount(scope, element, "at");
@@ -167,7 +189,10 @@ static void compile_items(const struct scope *scope, const xmlNode *parent, stru
             if (is_element(element, items[index].name))
                 items[index].compile(scope, element, step);
         }
-        link = &step->next;
+        if (!join_words(before, step)) {
+            before = *link = step;
+            link = &step->next;
+        }
     }
 }
 

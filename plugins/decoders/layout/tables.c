@@ -61,16 +61,27 @@ static struct table *add_table(struct document *document, const xmlNode *element
     return *link = table;
 }
 
-/* A file given by --layout may be older than a table of ours that has the same name. So it shares
- * our table only if it asks for that, with a <table> element. */
-static struct table *find_table(const struct document *document, const xmlNode *element,
-                                const char *name)
+/* A user's file may be older than a table of ours that has the same name. So a file given by
+ * --layout shares our table only if it asks for that with a <table> element. So does any file for a
+ * table that has `since`, and that element must then repeat it. */
+static bool can_share(const struct document *document, const xmlNode *element,
+                      const struct table *table)
 {
-    bool sees_all = !document->is_given || is_element(element, "table");
+    if (table->since)
+        return table->listed_in == document->compiler->file_count ||
+               attribute_is(element, "since", table->since);
+    return !document->is_given || table->is_given || is_element(element, "table");
+}
+
+static struct table *find_table(const struct document *document, const xmlNode *element,
+                                const char *name, bool *has_namesake)
+{
     struct table *found = NULL;
     for (struct table *table = document->compiler->program->tables; table; table = table->next) {
-        if ((sees_all || table->is_given) && strcmp(table->name, name) == 0)
-            found = table;
+        if (strcmp(table->name, name) != 0)
+            continue;
+        *has_namesake = true;
+        found = can_share(document, element, table) ? table : found;
     }
     return found;
 }
@@ -87,14 +98,16 @@ static struct table *open_table(struct document *document, const xmlNode *elemen
 {
     if (!name)
         return NULL;
-    struct table *table = find_table(document, element, name);
+    bool has_namesake = false;
+    struct table *table = find_table(document, element, name, &has_namesake);
+    bool takes_name = has_namesake && !table;
     if (!table)
         table = add_table(document, element, name, parent);
     else if (!can_stand_in(table, parent))
         refuse(document, element, "there is already a table named %s", name);
     if (!table || document->failed)
         return NULL;
-    table->is_given |= document->is_given;
+    table->is_given |= document->is_given || takes_name;
     if (attribute(element, "description"))
         table->description = sentence_attribute(document, element, "description");
     if (attribute(element, "kind"))
@@ -111,6 +124,8 @@ void compile_table(struct document *document, const xmlNode *element)
     if (!table)
         return;
     table->is_listed = true;
+    table->listed_in = document->compiler->file_count;
+    table->since = text_attribute(document, element, "since");
     EACH_CHILD (document, column, element)
         list_column(document, table, column);
 }
@@ -145,6 +160,7 @@ static void complete_table(struct compiler *compiler, struct table *table)
         .column_count = count,
         .column_size = sizeof *columns,
         .description = table->description,
+        .is_internal = table->is_hidden,
         .yields_name = !table->is_given,
     };
 }

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* ---- What a column says of itself ---- */
 
@@ -60,6 +61,30 @@ static void check_role(struct document *document, const xmlNode *element,
         refuse(document, element, "%s holds text, so it cannot be a counter", column->name);
 }
 
+const struct range *compile_possible(struct document *document, const xmlNode *element,
+                                     const struct range *otherwise)
+{
+    const char *rest = attribute(element, "possible");
+    const struct range *list = rest ? NULL : otherwise;
+    while (rest && *(rest += strspn(rest, WHITE_SPACE)) && !document->failed) {
+        char text[64]; /* one item, cut at its dots, since strtod would take one of them */
+        size_t length = strcspn(rest, WHITE_SPACE);
+        snprintf(text, sizeof text, "%.*s", (int)length, rest);
+        rest += length;
+        char *dots = strstr(text, "..");
+        if (dots)
+            *dots = 0;
+        struct range *range = allocate(document, sizeof *range);
+        if (!range)
+            break;
+        *range = (struct range){list, strtod(text, NULL), strtod(dots ? dots + 2 : text, NULL)};
+        if (range->least > range->greatest)
+            refuse(document, element, "a possible range must start with its lower end");
+        list = range;
+    }
+    return list;
+}
+
 /* ---- Defining ---- */
 
 /* Columns belong to the table, but each layout has working values of its own. */
@@ -105,6 +130,7 @@ void list_column(struct document *document, struct table *table, const xmlNode *
     if (!variable)
         return;
     variable->is_column = table->lists_columns = true;
+    variable->possible = compile_possible(document, element, variable->possible);
     describe(document, element, &variable->column);
     check_role(document, element, &variable->column);
 }
@@ -171,18 +197,47 @@ struct variable *compile_reference(const struct scope *scope, const xmlNode *ele
                         name_attribute(scope->document, element, attribute_name));
 }
 
+struct variable *use_integer(const struct scope *scope, const xmlNode *element,
+                             const char *attribute_name, const char *name)
+{
+    struct variable *field = use_variable(scope, element, attribute_name, name);
+    if (field && !field->is_integer)
+        refuse(scope->document, element, "%s=\"%s\" names a field that is no integer",
+               attribute_name, name);
+    return field;
+}
+
+void add_operand(struct document *document, struct operand **list, struct variable *variable)
+{
+    struct operand *operand = variable ? allocate(document, sizeof *operand) : NULL;
+    if (operand) {
+        *operand = (struct operand){*list, variable};
+        *list = operand;
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): each variable is visited once */
+void steer_by(const struct scope *scope, const xmlNode *element, struct variable *variable)
+{
+    if (!variable || variable->steers)
+        return;
+    if (variable->is_remembered)
+        refuse(scope->document, element,
+               "%s is from an earlier packet, so it cannot say how this one is read",
+               variable->column.name);
+    variable->steers = true;
+    for (const struct operand *input = variable->inputs; input; input = input->next)
+        steer_by(scope, element, input->variable);
+}
+
 struct amount amount_from(const struct scope *scope, const xmlNode *element,
                           const char *attribute_name, const char *text)
 {
     if (!text || !isalpha((unsigned char)text[0]))
         return (struct amount){text != NULL, text ? parse_integer(text, NULL) : 0};
-    struct variable *field = use_variable(scope, element, attribute_name,
-                                          copy_name(scope->document, text, strlen(text)));
-    if (field && !field->is_integer)
-        refuse(scope->document, element, "%s=\"%s\" names a field that is no integer",
-               attribute_name, text);
-    if (field)
-        field->steers = true;
+    struct variable *field =
+        use_integer(scope, element, attribute_name, copy_name(scope->document, text, strlen(text)));
+    steer_by(scope, element, field);
     return (struct amount){true, .field = field};
 }
 

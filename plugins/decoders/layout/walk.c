@@ -2,6 +2,7 @@
 
 #include "cursor.h"
 #include "derived.h"
+#include "misfits.h"
 #include "values.h"
 
 #include <inttypes.h>
@@ -15,25 +16,23 @@ struct frame {
 
 struct walker {
     struct walk *walk;
-    const struct layout *layout;
     struct slot *slots;
     bool emits;
     struct dc_cursor in;
     const uint8_t *end; /* of the payload */
     struct frame frame;
-    bool lacks_case;
+    bool lacks_case; /* which also fails the cursor */
+    struct spare_bits {
+        const uint8_t *end; /* they are the lowest bits of the byte before this */
+        int count;
+    } spare;             /* that the latest packed field left */
     struct dc_cell *row; /* its leading cells stay from one row to the next */
     uint64_t *rounds;    /* of the repeats with tables that the walk is in, outermost first */
 };
 
-static bool goes_on(const struct walker *walker)
-{
-    return dc_cursor_ok(&walker->in) && !walker->lacks_case;
-}
-
 static bool is_needed(const struct walker *walker, const struct field *field)
 {
-    return field->variable && (walker->emits || field->variable->steers);
+    return walker->emits || field->variable->steers;
 }
 
 /* ---- Moving ---- */
@@ -45,6 +44,7 @@ static void seek(struct walker *walker, uint64_t offset)
     frame->furthest = in->at > frame->furthest ? in->at : frame->furthest;
     *in = dc_cursor_over(frame->start, (size_t)(in->at - frame->start) + in->left);
     dc_take(in, offset);
+    walker->spare.count = 0;
 }
 
 static void go_to_furthest(struct walker *walker)
@@ -55,6 +55,13 @@ static void go_to_furthest(struct walker *walker)
 
 /* ---- Fields ---- */
 
+static inline double number_in(const struct field *field, const struct slot *slot)
+{
+    if (field->is_converted && !field->enumerators)
+        return slot->cell.as.real;
+    return field->type == SIGNED ? (double)(int64_t)slot->raw : (double)slot->raw;
+}
+
 static inline void set_number(const struct walker *walker, const struct field *field, uint64_t word)
 {
     struct slot *slot = &walker->slots[field->variable->slot];
@@ -63,38 +70,65 @@ static inline void set_number(const struct walker *walker, const struct field *f
     slot->raw = field->type == SIGNED ? (uint64_t)((int64_t)at_top >> spare) : at_top >> spare;
     slot->bits = field->bits;
     slot->is_named = false;
-    if (field->has_missing && at_top >> spare == field->missing)
+    if (field->has_missing && at_top >> spare == field->missing) {
         slot->cell.present = false;
-    else if (field->enumerators || field->is_scaled || field->type == FLOAT)
-        slot->cell = converted(field, slot);
-    else
-        slot->cell = dc_uint(slot->raw);
+        return;
+    }
+    slot->cell = field->is_converted ? converted(field, slot) : dc_uint(slot->raw);
+    if (field->possible && !is_possible(field->possible, number_in(field, slot))) {
+        slot->cell.present = false;
+        if (walker->emits)
+            count_misfit(walker->walk, IMPOSSIBLE_VALUE, field->variable->column.name);
+    }
 }
 
 /* Bytes past the word may come along, as each field cuts out only its own bits. */
-static uint64_t word_at(const struct walker *walker, const struct step *step, const uint8_t *bytes)
+static uint64_t word_at(const struct walker *walker, const struct field *field,
+                        const uint8_t *bytes)
 {
-    size_t length = step->amount.number;
-    if (!step->is_big_endian && (size_t)(walker->end - bytes) >= sizeof(uint64_t))
+    if (!field->is_big_endian && (size_t)(walker->end - bytes) >= sizeof(uint64_t))
         return dc_u64_at(bytes);
     uint64_t word = 0;
-    for (size_t at = 0; at < length; at++)
-        word = word << 8 | bytes[step->is_big_endian ? at : length - 1 - at];
+    for (int at = 0; at < field->word_bytes; at++)
+        word = word << 8 | bytes[field->is_big_endian ? at : field->word_bytes - 1 - at];
     return word;
 }
 
-static void read_word(struct walker *walker, const struct step *step)
+static void read_words(struct walker *walker, const struct step *step)
 {
-    const uint8_t *bytes = dc_take(&walker->in, step->amount.number);
-    if (!bytes || !(step->first_child || is_needed(walker, &step->field)))
+    const uint8_t *bytes = dc_take(&walker->in, step->reach);
+    if (!bytes)
         return;
-    uint64_t word = word_at(walker, step, bytes);
-    if (step->field.variable)
-        set_number(walker, &step->field, word);
-    for (const struct step *part = step->first_child; part; part = part->next) {
-        if (is_needed(walker, &part->field))
-            set_number(walker, &part->field, word);
+    for (const struct field *field = step->words; field; field = field->next) {
+        if (is_needed(walker, field))
+            set_number(walker, field, word_at(walker, field, bytes + field->word_at));
     }
+    if (step->amount.number < step->reach) /* the last field is not the furthest */
+        seek(walker, step->amount.number);
+}
+
+static int spare_bits(const struct walker *walker)
+{
+    return walker->spare.end == walker->in.at ? walker->spare.count : 0;
+}
+
+/* The cursor stands behind a byte of which any bit was read, so other steps start at a whole one.
+ */
+static void read_packed(struct walker *walker, const struct step *step)
+{
+    int count = spare_bits(walker);
+    uint64_t word = count ? walker->in.at[-1] : 0;
+    for (; count < step->field.bits; count += 8)
+        word = word << 8 | dc_read_u8(&walker->in);
+    walker->spare = (struct spare_bits){walker->in.at, count - step->field.bits};
+    if (dc_cursor_ok(&walker->in) && step->field.variable)
+        set_number(walker, &step->field, word >> walker->spare.count);
+}
+
+static void set_count(const struct walker *walker, const struct field *field, uint64_t count)
+{
+    if (field->variable)
+        walker->slots[field->variable->slot] = (struct slot){dc_uint(count), count, 64};
 }
 
 /* With no length, text goes to its NUL, and bytes to the end. */
@@ -134,7 +168,7 @@ static void emit_row(const struct walker *walker, const struct table *table)
 
 static void end_group(const struct walker *walker, const struct step *group)
 {
-    if (group->emits_row && walker->emits && goes_on(walker))
+    if (group->emits_row && walker->emits && dc_cursor_ok(&walker->in))
         emit_row(walker, group->table);
     for (size_t index = 0; index < group->own_slot_count; index++)
         walker->slots[group->own_slots[index]].cell.present = false;
@@ -157,7 +191,7 @@ static void name_what_is_unknown(const struct walker *walker, const struct varia
 {
     char *out = walker->walk->unknown;
     size_t size = sizeof walker->walk->unknown;
-    const struct variable *version = walker->layout->version;
+    const struct variable *version = walker->walk->layout->version;
     const struct slot *of_version = filled(walker->slots, version);
     const struct slot *of_subject = filled(walker->slots, subject);
     int length = 0;
@@ -186,7 +220,7 @@ static void run_switch(struct walker *walker, const struct step *step)
     if (chosen) {
         run_steps(walker, chosen->first_child);
     } else {
-        walker->lacks_case = true;
+        walker->lacks_case = walker->in.failed = true;
         name_what_is_unknown(walker, step->amount.field);
     }
 }
@@ -211,41 +245,73 @@ static void run_sized_frame(struct walker *walker, const struct step *first, uin
         return;
     struct dc_cursor behind = walker->in;
     walker->in = dc_cursor_over(bytes, length);
+    walker->spare.count = 0;
     run_frame(walker, first);
     behind.failed = walker->in.failed;
     walker->in = behind;
+    walker->spare.count = 0;
 }
 
 static void run_block(struct walker *walker, const struct step *step)
 {
     uint64_t length = value_of(walker->slots, step->amount);
-    if (length < step->less)
+    uint64_t less = value_of(walker->slots, step->less);
+    if (length < less)
         walker->in.failed = true;
     else
-        run_sized_frame(walker, step->first_child, length - step->less);
+        run_sized_frame(walker, step->first_child, length - less);
 }
 
-/* With no count, to the end. A round that reads nothing ends it, or a count could run for ever. */
+/* The rows before a misfit are kept, and the rest of the block or packet is skipped. */
+static void run_partial(struct walker *walker, const struct step *step)
+{
+    const struct dc_cursor before = walker->in;
+    run_steps(walker, step->first_child);
+    if (dc_cursor_ok(&walker->in))
+        return;
+    if (walker->emits)
+        count_misfit(walker->walk, PARTLY_READ, "");
+    walker->lacks_case = false;
+    walker->in = dc_cursor_over(before.at + before.left, 0);
+}
+
+static size_t bits_left(const struct walker *walker)
+{
+    return 8 * walker->in.left + (size_t)spare_bits(walker);
+}
+
+static bool holds(const struct walker *walker, struct amount condition)
+{
+    return !condition.is_given || value_of(walker->slots, condition);
+}
+
+/* With neither a count nor a condition, to the end. A round that reads nothing ends the repeat, as
+ * it could else run for ever. */
 static void run_repeat(struct walker *walker, const struct step *step)
 {
-    uint64_t count = value_of(walker->slots, step->amount);
+    uint64_t count = step->amount.is_given ? value_of(walker->slots, step->amount) : UINT64_MAX;
     uint64_t stride = value_of(walker->slots, step->stride);
-    for (uint64_t index = 0;
-         goes_on(walker) && (step->amount.is_given ? index < count : walker->in.left > 0);
-         index++) {
-        size_t left = walker->in.left;
+    bool runs_to_end = !step->amount.is_given && !step->condition.is_given;
+    bool goes_on = holds(walker, step->condition);
+    uint64_t rounds = 0;
+    while (goes_on && rounds < count && dc_cursor_ok(&walker->in) &&
+           (!runs_to_end || walker->in.left)) {
+        size_t left = bits_left(walker);
         if (step->table)
-            walker->rounds[step->table->leading_count - 1 - FIRST_INDEX_COLUMN] = index;
+            walker->rounds[step->table->leading_count - 1 - FIRST_INDEX_COLUMN] = rounds;
         if (step->stride.is_given)
             run_sized_frame(walker, step->first_child, stride);
         else
             run_frame(walker, step->first_child);
+        goes_on = holds(walker, step->condition);
         end_group(walker, step);
-        if (walker->in.left == left) {
-            walker->in.failed |= step->amount.is_given && index + 1 < count;
+        rounds++;
+        if (bits_left(walker) == left) {
+            walker->in.failed |= !runs_to_end && goes_on && rounds < count;
             break;
         }
     }
+    set_count(walker, &step->field, rounds);
 }
 
 __attribute__((always_inline)) static inline void run_step(struct walker *walker,
@@ -253,8 +319,11 @@ __attribute__((always_inline)) static inline void run_step(struct walker *walker
 {
     struct walk *walk = walker->walk;
     switch (step->kind) {
-    case WORD:
-        read_word(walker, step);
+    case WORDS:
+        read_words(walker, step);
+        break;
+    case PACKED:
+        read_packed(walker, step);
         break;
     case DATA:
         read_data(walker, step);
@@ -273,6 +342,12 @@ __attribute__((always_inline)) static inline void run_step(struct walker *walker
         run_steps(walker, step->first_child);
         end_group(walker, step);
         break;
+    case PARTIAL:
+        run_partial(walker, step);
+        break;
+    case REMAINING:
+        set_count(walker, &step->field, walker->in.left);
+        break;
     case SWITCH:
         run_switch(walker, step);
         break;
@@ -282,13 +357,13 @@ __attribute__((always_inline)) static inline void run_step(struct walker *walker
         break;
     default:
         if (is_needed(walker, &step->field))
-            derive_value(step, walker->slots, walk->record);
+            derive_value(walk, step);
     }
 }
 
 static void run_steps(struct walker *walker, const struct step *step)
 {
-    for (; step && goes_on(walker); step = step->next) {
+    for (; step && dc_cursor_ok(&walker->in); step = step->next) {
         if (step->at.is_given)
             seek(walker, value_of(walker->slots, step->at));
         run_step(walker, step);
@@ -297,8 +372,9 @@ static void run_steps(struct walker *walker, const struct step *step)
 
 /* NOLINTEND(misc-no-recursion) */
 
-enum outcome walk_packet(struct walk *walk, const struct layout *layout)
+enum outcome walk_packet(struct walk *walk)
 {
+    const struct layout *layout = walk->layout;
     const struct dc_record *record = walk->record;
     struct dc_cell row[MAX_COLUMNS];
     row[UTC_COLUMN] = dc_time(record->utc_us);
@@ -307,7 +383,6 @@ enum outcome walk_packet(struct walk *walk, const struct layout *layout)
     row[PACKET_COLUMN] = dc_uint(walk->packet);
     uint64_t rounds[MAX_DEPTH + 1] = {0};
     struct walker walker = {walk,
-                            layout,
                             walk->state->slots,
                             walk->emits,
                             dc_cursor_over(record->payload, record->length),
@@ -317,7 +392,7 @@ enum outcome walk_packet(struct walk *walk, const struct layout *layout)
     run_frame(&walker, layout->root.first_child);
     end_group(&walker, &layout->root);
     walk->left = walker.in.left;
-    if (!dc_cursor_ok(&walker.in))
-        return TOO_SHORT;
-    return walker.lacks_case ? NO_CASE : FITS;
+    if (dc_cursor_ok(&walker.in))
+        return FITS;
+    return walker.lacks_case ? NO_CASE : TOO_SHORT;
 }

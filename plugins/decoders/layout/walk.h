@@ -4,7 +4,8 @@
 
 #include "markers.h"
 
-enum outcome { FITS, TOO_SHORT, NO_CASE };
+/* The last two are counted along the way, in a packet that fits. */
+enum outcome { FITS, TOO_SHORT, NO_CASE, PARTLY_READ, IMPOSSIBLE_VALUE, OUTCOMES };
 
 /* What the layouts keep for one input. */
 struct walk_state {
@@ -12,10 +13,13 @@ struct walk_state {
     struct slot *slots;
     struct dc_table **declared; /* by table; NULL until it is declared */
     struct marking marking;
+    struct dc_map remembered;        /* the values of <previous> */
+    struct dc_map misfits[OUTCOMES]; /* the tallies of misfits.c */
 };
 
 struct walk {
     struct walk_state *state;
+    const struct layout *layout;
     const struct dc_record *record;
     uint64_t packet; /* its number among those of the layout */
     bool emits;      /* else it is a trial, so that a packet gives all its rows or none */
@@ -23,6 +27,6 @@ struct walk {
     char unknown[MAX_COMPOSED_BYTES + 1]; /* after NO_CASE, what had none, as in "version 7" */
 };
 
-enum outcome walk_packet(struct walk *walk, const struct layout *layout);
+enum outcome walk_packet(struct walk *walk);
 
 #endif

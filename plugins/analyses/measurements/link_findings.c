@@ -1,0 +1,269 @@
+/* Each second of a SIM is judged by the rules below, and seconds in a row with one cause make a
+ * stretch. A rule holds only if the second has the values that it needs: what the log lacks is
+ * never taken for good, or for bad. docs/measurements.md gives the reasons for the limits. */
+#include "link_findings.h"
+
+#include "findings.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    WEAK_RSRP_DBM = -110,
+    STRONG_RSRP_DBM = -100,
+    POOR_SNR_DB = 3,
+    GOOD_SNR_DB = 10,
+    POOR_CQI = 5,
+    GOOD_CQI = 10,
+    LEAST_BLOCKS = 5,           /* in a second, to judge their power or padding */
+    LEAST_BLOCKS_FOR_RATE = 20, /* to judge how many were repeated */
+    DOWNLOAD_BYTES = 125000,    /* in a second: 1 Mbit/s */
+    LEAST_SECONDS = 3,
+};
+
+/* NaN if the second has too few values, so that every comparison with it is false. */
+static double mean_of(const struct second *second, enum level level, double least_count)
+{
+    struct mean mean = second->levels[level];
+    return mean.count >= least_count ? mean.sum / mean.count : NAN;
+}
+
+static double repeated_share(const struct second *second, enum direction direction,
+                             enum layer layer)
+{
+    struct traffic traffic = second->traffic[direction][layer];
+    return traffic.blocks >= LEAST_BLOCKS_FOR_RATE
+               ? (double)traffic.repeats / (double)traffic.blocks
+               : NAN;
+}
+
+/* All of these are logged only while the phone has a connection. */
+static bool is_in_use(const struct second *second)
+{
+    bool has_traffic = false;
+    for (enum layer layer = 0; layer < LAYERS; layer++)
+        has_traffic |=
+            second->traffic[DOWNLINK][layer].blocks || second->traffic[UPLINK][layer].blocks;
+    return has_traffic || second->levels[CQI].count > 0 || second->levels[T310_RUNS].count > 0;
+}
+
+/* ---- The rules. The CQI stands in for the SNR where that is not logged. ---- */
+
+static bool has_weak_signal(const struct second *second)
+{
+    double snr = mean_of(second, SNR_DB, 1);
+    bool is_good = isnan(snr) ? mean_of(second, CQI, 1) >= GOOD_CQI : snr >= GOOD_SNR_DB;
+    return is_in_use(second) && mean_of(second, RSRP_DBM, 1) < WEAK_RSRP_DBM && !is_good;
+}
+
+static bool has_interference(const struct second *second)
+{
+    double snr = mean_of(second, SNR_DB, 1);
+    bool is_poor = isnan(snr) ? mean_of(second, CQI, 1) < POOR_CQI : snr < POOR_SNR_DB;
+    return is_in_use(second) && mean_of(second, RSRP_DBM, 1) >= STRONG_RSRP_DBM && is_poor;
+}
+
+static bool is_at_full_power(const struct second *second)
+{
+    return mean_of(second, AT_FULL_POWER, LEAST_BLOCKS) > 0.5;
+}
+
+/* Networks aim for a tenth of all blocks to fail, and for RLC to have nearly nothing to repair. */
+static bool repeats_often(const struct second *second, enum direction direction)
+{
+    return repeated_share(second, direction, PHY) > 0.2 ||
+           repeated_share(second, direction, RLC) > 0.05;
+}
+
+static bool repeats_downlink(const struct second *second)
+{
+    return repeats_often(second, DOWNLINK);
+}
+
+static bool repeats_uplink(const struct second *second)
+{
+    return repeats_often(second, UPLINK);
+}
+
+static bool has_broken(const struct second *second)
+{
+    return second->levels[T310_EXPIRES].sum > 0;
+}
+
+static bool is_out_of_sync(const struct second *second)
+{
+    return second->levels[T310_RUNS].sum > 0 || has_broken(second);
+}
+
+/* A phone pads a block only when it has nothing more to send. During a download that is no news. */
+static bool has_little_to_send(const struct second *second)
+{
+    bool has_other_cause = has_weak_signal(second) || has_interference(second) ||
+                           is_at_full_power(second) || repeats_downlink(second) ||
+                           repeats_uplink(second) || is_out_of_sync(second);
+    for (enum layer layer = 0; layer < LAYERS; layer++)
+        has_other_cause |= second->traffic[DOWNLINK][layer].bytes >= DOWNLOAD_BYTES;
+    return !has_other_cause && mean_of(second, IS_PADDED, LEAST_BLOCKS) >= 0.8;
+}
+
+/* ---- The evidence ---- */
+
+struct sentence {
+    char text[256];
+};
+
+static void say(struct sentence *sentence, const char *phrase)
+{
+    size_t length = strlen(sentence->text);
+    snprintf(sentence->text + length, sizeof sentence->text - length, "%s%s", length ? ", " : ": ",
+             phrase);
+}
+
+/* Says nothing of a value that is not known. */
+static void mention(struct sentence *sentence, const char *before, double value, const char *after)
+{
+    char phrase[80];
+    snprintf(phrase, sizeof phrase, "%s%.1f%s", before, value, after);
+    if (!isnan(value))
+        say(sentence, phrase);
+}
+
+static void tell_signal(struct sentence *sentence, const struct second *total)
+{
+    mention(sentence, "mean RSRP ", mean_of(total, RSRP_DBM, 1), " dBm");
+    mention(sentence, "mean SNR ", mean_of(total, SNR_DB, 1), " dB");
+    mention(sentence, "mean CQI ", mean_of(total, CQI, 1), "");
+}
+
+static void tell_power(struct sentence *sentence, const struct second *total)
+{
+    mention(sentence, "", 100 * mean_of(total, AT_FULL_POWER, 1),
+            "% of the transmissions called for 23 dBm or more");
+    mention(sentence, "mean power called for ", mean_of(total, TX_POWER_DBM, 1), " dBm");
+}
+
+static void tell_downlink(struct sentence *sentence, const struct second *total)
+{
+    mention(sentence, "", 100 * repeated_share(total, DOWNLINK, PHY),
+            "% of the blocks failed their CRC");
+    mention(sentence, "", 100 * repeated_share(total, DOWNLINK, RLC),
+            "% of the RLC PDUs were repeats");
+}
+
+static void tell_uplink(struct sentence *sentence, const struct second *total)
+{
+    mention(sentence, "", 100 * repeated_share(total, UPLINK, PHY), "% of the blocks were repeats");
+    mention(sentence, "", 100 * repeated_share(total, UPLINK, RLC),
+            "% of the RLC PDUs were repeats");
+}
+
+static void tell_sync(struct sentence *sentence, const struct second *total)
+{
+    say(sentence, has_broken(total) ? "T310 ran out and the link broke"
+                                    : "T310 ran but is not seen to run out");
+    if (has_weak_signal(total))
+        say(sentence, "with a weak signal");
+    else if (has_interference(total))
+        say(sentence, "under interference");
+}
+
+static void tell_padding(struct sentence *sentence, const struct second *total)
+{
+    mention(sentence, "", 100 * mean_of(total, IS_PADDED, 1),
+            "% of the uplink blocks had room to spare");
+}
+
+static const struct cause {
+    const char *finding; /* what follows "The LTE" or "The 5G" */
+    enum dc_severity severity;
+    int least_seconds;
+    bool (*holds)(const struct second *);
+    void (*tell)(struct sentence *, const struct second *); /* what it has besides the signal */
+} causes[CAUSES] = {
+    {"link fell out of sync", DC_FINDING_WARNING, 1, is_out_of_sync, tell_sync},
+    {"link was limited by a weak signal", DC_FINDING_WARNING, LEAST_SECONDS, has_weak_signal},
+    {"link was limited by interference", DC_FINDING_WARNING, LEAST_SECONDS, has_interference},
+    {"uplink ran at the phone's full power", DC_FINDING_WARNING, LEAST_SECONDS, is_at_full_power,
+     tell_power},
+    {"downlink needed many retransmissions", DC_FINDING_WARNING, LEAST_SECONDS, repeats_downlink,
+     tell_downlink},
+    {"uplink needed many retransmissions", DC_FINDING_WARNING, LEAST_SECONDS, repeats_uplink,
+     tell_uplink},
+    {"uplink had little or no data to send", DC_FINDING_NOTE, LEAST_SECONDS, has_little_to_send,
+     tell_padding},
+};
+
+/* ---- Stretches ---- */
+
+/* A stretch in which the link broke is the one to tell of, however short it is. */
+static bool is_worse(const struct stretch *stretch, const struct stretch *other)
+{
+    bool broke = has_broken(&stretch->total);
+    return broke != has_broken(&other->total) ? broke : stretch->seconds > other->seconds;
+}
+
+static void end_stretch(struct cause_tally *tally, const struct cause *cause,
+                        struct stretch *stretch)
+{
+    if (stretch->seconds >= cause->least_seconds) {
+        if (!tally->count || start_ns_of(&stretch->total) < start_ns_of(&tally->first.total))
+            tally->first = *stretch;
+        if (is_worse(stretch, &tally->worst))
+            tally->worst = *stretch;
+        tally->count++;
+        tally->seconds += stretch->seconds;
+    }
+    stretch->seconds = 0;
+}
+
+void judge_second(struct link_findings *findings, const struct second *second)
+{
+    for (size_t index = 0; index < CAUSES && sim_of(second) < JUDGED_SIMS; index++) {
+        if (!causes[index].holds(second))
+            continue;
+        struct cause_tally *tally = &findings->causes[technology_of(second)][index];
+        struct stretch *stretch = &tally->open[sim_of(second)];
+        if (second->key.word[0] != stretch->total.key.word[0] + (uint64_t)stretch->seconds)
+            end_stretch(tally, &causes[index], stretch);
+        if (stretch->seconds++)
+            merge_seconds(&stretch->total, second);
+        else
+            stretch->total = *second;
+    }
+}
+
+static void emit_finding(struct dc_host *host, const struct cause *cause, const char *technology,
+                         const struct cause_tally *tally)
+{
+    const struct second *worst = &tally->worst.total;
+    struct sentence figures = {""};
+    if (cause->tell)
+        cause->tell(&figures, worst);
+    tell_signal(&figures, worst);
+    char finding[80];
+    char sim[32] = "";
+    snprintf(finding, sizeof finding, "The %s %s", technology, cause->finding);
+    if (sim_of(worst))
+        snprintf(sim, sizeof sim, " on SIM %" PRIu64, worst->subscription);
+    int64_t start_s = start_ns_of(worst) / NANOSECONDS;
+    dc_emit_finding(host,
+                    (struct dc_finding){finding, cause->severity, (uint64_t)tally->count,
+                                        dc_time(start_ns_of(&tally->first.total)),
+                                        dc_time(tally->first.seconds * NANOSECONDS)},
+                    "In %" PRId64 " of the log's seconds. The clearest case is between %" PRId64
+                    " s and %" PRId64 " s%s%s.",
+                    tally->seconds, start_s, start_s + tally->worst.seconds, sim, figures.text);
+}
+
+void emit_link_findings(struct link_findings *findings, struct dc_host *host)
+{
+    for (enum technology technology = 0; technology < TECHNOLOGIES; technology++) {
+        for (size_t index = 0; index < CAUSES; index++) {
+            struct cause_tally *tally = &findings->causes[technology][index];
+            for (size_t sim = 0; sim < JUDGED_SIMS; sim++)
+                end_stretch(tally, &causes[index], &tally->open[sim]);
+            if (tally->count)
+                emit_finding(host, &causes[index], technology == NR ? "5G" : "LTE", tally);
+        }
+    }
+}
