@@ -209,6 +209,24 @@ TEST(previous_gives_the_value_of_the_last_whole_packet_with_that_key)
                         "5,9 6,9 3,5 4,6");
 }
 
+TEST(packet_with_more_rows_than_are_held_at_once_still_gives_all_or_none)
+{
+    enum { ROWS = 5000 };
+    write_layout(
+        "<repeat><row><field name='a' type='u16' possible='1..5000'/><set name='t' text='#{a}'/>"
+        "<previous name='b' of='a'/></row></repeat>");
+    struct bytes payload = {0};
+    for (uint64_t row = 0; row < ROWS; row++)
+        put_number(&payload, row, 2);
+    struct bytes log = record(0x1234, STAMP(0), payload);
+    put_bytes(&log, record(0x1234, STAMP(1), spliced(payload, 0, 3, LITERAL(""))));
+    struct sheet rows = table_of(log, "mine --layout layout.xml --format dlf");
+    assert_int_equal(rows.rows, ROWS);
+    assert_string_equal(row_of(rows, 0, "t,b"), ",");
+    for (size_t row = 2; row < ROWS; row++)
+        assert_string_equal(row_of(rows, row, "t,b"), text_of("#%zu,%zu", row, row - 1));
+}
+
 TEST(partial_keeps_the_rows_before_a_misfit_and_counts_it)
 {
     write_layout(
@@ -237,9 +255,6 @@ TEST(faults_are_refused_with_line_and_cause)
         {"<set name='a' formula='1.5'/>", "needs a sign"},
         {"<set name='a' formula='12ab'/>", "whole number"},
         {"<set name='a' formula='a'/>", "no earlier field"},
-        {"<field name='a' type='u8'/><previous name='b' of='a'/><set name='c' formula='b'/>"
-         "<skip length='c'/>",
-         "b is from an earlier packet"},
         {"<set name='a'/>", "either a text or a number"},
         {"<set name='a' text='{b'/>", "with no }"},
         {"<set name='a' text='{b}'/>", "no earlier field"},
@@ -278,5 +293,6 @@ RUN_TESTS(CASE(block_skips_its_rest_and_default_takes_any_other_value),
           CASE(formula_can_give_a_length),
           CASE(packed_fields_run_across_bytes_and_a_repeat_goes_on_while_a_field_is_set),
           CASE(previous_gives_the_value_of_the_last_whole_packet_with_that_key),
+          CASE(packet_with_more_rows_than_are_held_at_once_still_gives_all_or_none),
           CASE(partial_keeps_the_rows_before_a_misfit_and_counts_it),
           CASE(faults_are_refused_with_line_and_cause))

@@ -9,17 +9,12 @@ enum { MAX_REMEMBERED = 1 << 16 };
 
 /* ---- Compiling ---- */
 
-/* Defines the variable that the step derives from its operands. */
 static struct variable *define(const struct scope *scope, const xmlNode *element, struct step *step,
                                struct dc_column column, bool is_integer)
 {
     struct variable *variable = define_variable(scope, element, column, is_integer);
-    for (const struct operand *input = step->operands; variable && input; input = input->next) {
-        add_operand(scope->document, &variable->inputs, input->variable);
-        if (variable->steers)
-            steer_by(scope, element, input->variable);
-    }
     step->field.variable = variable;
+    step->field.slot = variable ? variable->slot : 0;
     return variable;
 }
 
@@ -95,7 +90,7 @@ void compile_set(const struct scope *scope, const xmlNode *element, struct step 
         refuse(scope->document, element, "it needs either a text or a number, or else a formula");
     } else if (has_formula) {
         step->kind = FORMULA;
-        step->formula = compile_formula(scope, element, &step->operands);
+        step->formula = compile_formula(scope, element);
         define_count(scope, element, "name", step);
         if (step->field.variable)
             step->field.possible = step->field.variable->possible;
@@ -123,26 +118,13 @@ void compile_greatest(const struct scope *scope, const xmlNode *element, struct 
     define(scope, element, step, column_of(scope, element, DC_REAL), false);
 }
 
-/* The operands are the field to remember, and then the key, if there is one. */
 void compile_previous(const struct scope *scope, const xmlNode *element, struct step *step)
 {
-    static const char *const operands[] = {"per", "of"};
-    struct document *document = scope->document;
-    for (size_t index = 0; index < DC_COUNT(operands); index++) {
-        const char *name = name_attribute(document, element, operands[index]);
-        add_operand(document, &step->operands, use_integer(scope, element, operands[index], name));
-    }
     step->kind = PREVIOUS;
-    step->amount = compile_amount(scope, element, "first");
-    scope->layout->remembers = true;
-    struct variable *variable =
-        define(scope, element, step, column_of(scope, element, DC_UINT), true);
-    if (variable && variable->steers)
-        refuse(document, element,
-               "%s says how a packet is read, so it cannot be from an earlier one",
-               variable->column.name);
-    if (variable)
-        variable->is_remembered = true;
+    step->amount = compile_amount(scope, element, "of");
+    step->key = compile_amount(scope, element, "per");
+    step->first = compile_amount(scope, element, "first");
+    define_count(scope, element, "name", step);
 }
 
 void compile_header(const struct scope *scope, const xmlNode *element, struct step *step)
@@ -152,8 +134,7 @@ void compile_header(const struct scope *scope, const xmlNode *element, struct st
         "subscription", DC_UINT,
         .description = "The SIM that the packet is about, where the log tells."};
     step->kind = attribute_is(element, "name", "code") ? CODE : SUBSCRIPTION;
-    step->field.variable =
-        define_variable(scope, element, step->kind == CODE ? code : subscription, true);
+    define(scope, element, step, step->kind == CODE ? code : subscription, true);
 }
 
 struct step **compile_carry(const struct scope *inner, const xmlNode *repeat, struct step **link)
@@ -238,41 +219,58 @@ static struct dc_cell computed(const struct walk *walk, const struct step *step)
     if (!evaluate(step->formula, walk->state->slots, &result))
         return (struct dc_cell){{0}};
     bool is_kept = result >= 0 && is_possible(step->field.possible, (double)result);
-    if (!is_kept && walk->emits)
+    if (!is_kept && !walk->is_proven)
         count_misfit(walk, IMPOSSIBLE_VALUE, step->field.variable->column.name);
     return dc_uint_if(is_kept, (uint64_t)result);
 }
+
+struct memory {
+    struct dc_cell value, before_packet;
+    struct memory *next_changed;
+    bool is_changed; /* by the packet at hand */
+};
 
 /* Stores the field's value, and returns the one that it replaces. */
 static struct dc_cell exchanged(const struct walk *walk, const struct step *step)
 {
     struct walk_state *state = walk->state;
-    const struct slot *now = &state->slots[step->operands->variable->slot];
-    const struct operand *per = step->operands->next;
-    const uint64_t key[] = {
-        (uintptr_t)step, walk->record->source ? walk->record->source : 1,
-        value_of(state->slots, (struct amount){.field = per ? per->variable : NULL})};
-    struct dc_cell *stored = dc_map_find(&state->remembered, key, sizeof key);
-    struct dc_cell before = stored ? *stored
-                                   : dc_uint_if(is_known(state->slots, step->amount),
-                                                value_of(state->slots, step->amount));
-    if (!stored && dc_map_count(&state->remembered) < MAX_REMEMBERED)
-        stored = dc_checked(state->host,
-                            dc_map_add(&state->remembered, key, sizeof key, sizeof *stored));
-    if (!stored)
+    const struct slot *slots = state->slots;
+    uint32_t sim = walk->record->source ? walk->record->source : 1;
+    const uint64_t key[] = {(uintptr_t)step, sim, value_of(slots, step->key)};
+    struct memory *memory = dc_map_find(&state->memories, key, sizeof key);
+    if (!memory && dc_map_count(&state->memories) < MAX_REMEMBERED &&
+        (memory = dc_map_value(state->host, &state->memories, key, sizeof key, sizeof *memory)))
+        memory->value = dc_uint_if(step->first.is_given, step->first.number);
+    if (!memory)
         return (struct dc_cell){{0}};
-    *stored = dc_uint_if(now->cell.present, now->raw);
+    struct dc_cell before = memory->value;
+    if (!memory->is_changed) {
+        *memory = (struct memory){before, before, state->changed, true};
+        state->changed = memory;
+    }
+    memory->value = dc_uint_if(is_known(slots, step->amount), value_of(slots, step->amount));
     return before;
+}
+
+void settle_memories(struct walk_state *state, bool keeps_changes)
+{
+    for (; state->changed; state->changed = state->changed->next_changed) {
+        struct memory *memory = state->changed;
+        memory->value = keeps_changes ? memory->value : memory->before_packet;
+        memory->is_changed = false;
+    }
 }
 
 void derive_value(const struct walk *walk, const struct step *step)
 {
     const struct dc_record *record = walk->record;
     struct slot *slots = walk->state->slots;
-    struct slot *slot = &slots[step->field.variable->slot];
+    struct slot *slot = &slots[step->field.slot];
     switch (step->kind) {
     case CARRY:
         *slot = slots[step->operands->variable->slot];
+        if (slot->cell.as.text == slots[step->operands->variable->slot].text)
+            slot->cell.as.text = slot->text;
         return;
     case COMPOSE:
         slot->cell = composed(step->operands, slots, slot);

@@ -17,5 +17,7 @@ void compile_header(const struct scope *scope, const xmlNode *element, struct st
 struct step **compile_carry(const struct scope *inner, const xmlNode *repeat, struct step **link);
 
 void derive_value(const struct walk *walk, const struct step *step);
+/* Keeps or undoes what <previous> has stored during a walk. */
+void settle_memories(struct walk_state *state, bool keeps_changes);
 
 #endif

@@ -129,6 +129,7 @@ static void compile_value(const struct scope *scope, struct source source, struc
                                      column_type(document, source, field)};
     field->variable = define_variable(scope, source.element, column, field->type <= SIGNED);
     field->is_converted = field->enumerators || field->is_scaled || field->type == FLOAT;
+    field->slot = field->variable ? field->variable->slot : 0;
     if (field->variable)
         field->possible =
             compile_possible(document, holder_of(source, "possible"), field->variable->possible);

@@ -39,7 +39,6 @@ struct parser {
     const struct scope *scope;
     const xmlNode *element;
     const char *rest;
-    struct operand **inputs;
 };
 
 static size_t word_length(const char *text)
@@ -80,10 +79,8 @@ static struct amount parse_word(struct parser *parser)
         return (struct amount){true, number};
     }
     parser->rest += length;
-    struct variable *field =
-        use_integer(parser->scope, parser->element, "formula", copy_name(document, word, length));
-    add_operand(document, parser->inputs, field);
-    return (struct amount){true, .field = field};
+    return amount_in(
+        use_integer(parser->scope, parser->element, "formula", copy_name(document, word, length)));
 }
 
 /* NOLINTBEGIN(misc-no-recursion): layout.xsd limits the length of a formula */
@@ -129,14 +126,20 @@ static inline bool combine(enum operation operation, int64_t a, int64_t b, int64
             return false;
         *result = operation == DIVIDE ? a / b : a % b;
         return true;
+    case OR:
+    case AND:
+        *result = operation == OR ? a || b : a && b;
+        return true;
+    case EQUAL:
+    case UNEQUAL:
+        *result = (a == b) == (operation == EQUAL);
+        return true;
+    case GREATER:
+    case AT_MOST:
+        *result = (a > b) == (operation == GREATER);
+        return true;
     default:
-        *result = (const bool[]){[OR] = a || b,
-                                 [AND] = a && b,
-                                 [EQUAL] = a == b,
-                                 [UNEQUAL] = a != b,
-                                 [AT_MOST] = a <= b,
-                                 [AT_LEAST] = a >= b,
-                                 [LESS] = a<b, [GREATER] = a> b}[operation];
+        *result = (a < b) == (operation == LESS);
         return true;
     }
 }
@@ -163,10 +166,9 @@ bool evaluate(const struct formula *formula, const struct slot *slots, int64_t *
 
 /* NOLINTEND(misc-no-recursion) */
 
-const struct formula *compile_formula(const struct scope *scope, const xmlNode *element,
-                                      struct operand **inputs)
+const struct formula *compile_formula(const struct scope *scope, const xmlNode *element)
 {
-    struct parser parser = {scope, element, attribute(element, "formula"), inputs};
+    struct parser parser = {scope, element, attribute(element, "formula")};
     const struct formula *formula = parse(&parser, 0);
     if (*parser.rest)
         refuse_rest(&parser, "a sign, such as + or =,");

@@ -7,9 +7,8 @@
 
 #include "variables.h"
 
-/* Adds each field that the formula reads to `*inputs`. NULL if the conversion has failed. */
-const struct formula *compile_formula(const struct scope *scope, const xmlNode *element,
-                                      struct operand **inputs);
+/* NULL if the conversion has failed. */
+const struct formula *compile_formula(const struct scope *scope, const xmlNode *element);
 /* Returns false if a field is empty, a divisor is 0, or a result needs more than 64 bits. */
 bool evaluate(const struct formula *formula, const struct slot *slots, int64_t *result);
 

@@ -1,6 +1,8 @@
 /* Decodes log packets by layouts in XML: those that we ship, and users' own. See docs/layouts.md.
  */
 #include "compile.h"
+#include "derived.h"
+#include "held_rows.h"
 #include "misfits.h"
 
 #include <stdlib.h>
@@ -64,11 +66,21 @@ static bool is_strict(const struct layout *layout)
     return layout->is_given && !layout->root.table->is_listed;
 }
 
-/* A packet gives all its rows or none. If its only row comes at its end, that needs no trial. */
-static bool needs_trial(const struct layout *layout)
+/* A packet gives all its rows or none, and only one that fits is remembered. */
+static enum outcome give_rows(struct walk *walk)
 {
-    return layout->has_markers || layout->remembers || !layout->root.emits_row ||
-           layout->outputs->next;
+    enum outcome outcome = walk_packet(walk);
+    if (outcome != FITS || walk->needs_second_walk) {
+        drop_held_rows(walk->state);
+        settle_memories(walk->state, false);
+    }
+    if (outcome == FITS && walk->needs_second_walk) {
+        walk->is_proven = true;
+        walk_packet(walk);
+    }
+    emit_held_rows(walk->state);
+    settle_memories(walk->state, true);
+    return outcome;
 }
 
 static void decode_by(struct dc_host *host, const struct layout *layout,
@@ -79,13 +91,9 @@ static void decode_by(struct dc_host *host, const struct layout *layout,
     if (!is_wanted && !is_strict(layout))
         return;
     struct walk walk = {&layouts->state, layout, record, layouts->packets[layout->index]++,
-                        .emits = is_wanted && !needs_trial(layout)};
-    enum outcome outcome = walk_packet(&walk);
+                        is_wanted};
+    enum outcome outcome = give_rows(&walk);
     if (outcome == FITS) {
-        if (is_wanted && !walk.emits) {
-            walk.emits = true;
-            walk_packet(&walk);
-        }
         if (walk.left)
             host->report(host, &extra_bytes, record->offset, 1, walk.left);
     } else if (is_strict(layout)) {
@@ -127,7 +135,8 @@ static void release(struct dc_host *host)
     free(layouts->state.slots);
     free(layouts->state.declared);
     free(layouts->packets);
-    dc_map_clear(&layouts->state.remembered);
+    free(layouts->state.held.cells);
+    dc_map_clear(&layouts->state.memories);
     for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++)
         dc_map_clear(&layouts->state.misfits[outcome]);
 }

@@ -14,9 +14,9 @@ enum {
     MAX_FIELDS = 1000,
     MAX_DEPTH = 16,
     MAX_LEADING_COLUMNS = FIRST_INDEX_COLUMN + MAX_DEPTH + 1,
-    MAX_COLUMNS = MAX_LEADING_COLUMNS + MAX_FIELDS,
     MAX_COMPOSED_BYTES = 63,
     MAX_PACKED_BITS = 56,
+    SMALL_VALUES = 256,
 };
 
 /* A variable's value in the row at hand. */
@@ -47,12 +47,9 @@ static inline bool is_possible(const struct range *ranges, double value)
 struct variable {
     struct dc_column column;
     size_t slot;
-    bool is_column;         /* else it is a working value, such as a count, that rows leave out */
-    bool is_integer;        /* it can be a length, a count or the subject of a switch */
-    bool is_used;           /* another element refers to it */
-    bool steers;            /* the walk depends on it, so that even a trial must read it */
-    bool is_remembered;     /* it is from an earlier packet, which a trial must not change */
-    struct operand *inputs; /* that it is derived from, and that steer if it does */
+    bool is_column;  /* else it is a working value, such as a count, that rows leave out */
+    bool is_integer; /* it can be a length, a count or the subject of a switch */
+    bool is_used;    /* another element refers to it */
     const struct range *possible; /* as its <column> gives them */
     const struct layout *set_by;  /* the latest layout that sets it, or NULL */
     long line;                    /* of the element that named it first */
@@ -74,9 +71,10 @@ struct table {
     size_t leading_count;
     struct variable *variables[MAX_FIELDS];
     size_t variable_count;
-    /* These two are filled in when all files are compiled. */
+    /* These are filled in when all files are compiled. */
     struct dc_schema schema;
-    size_t *field_slots; /* of the columns after the leading ones */
+    size_t *field_slots;             /* of the columns after the leading ones */
+    size_t *text_fields, text_count; /* which of those hold text */
 };
 
 /* A number that the layout gives, or that an earlier field holds. */
@@ -84,7 +82,13 @@ struct amount {
     bool is_given;
     uint64_t number;
     const struct variable *field;
+    size_t slot; /* of that field, as the walk is too busy to look it up */
 };
+
+static inline struct amount amount_in(const struct variable *field)
+{
+    return (struct amount){true, .field = field, .slot = field ? field->slot : 0};
+}
 
 struct enumerator {
     uint64_t value;
@@ -114,12 +118,13 @@ struct field {
     struct enumerator *enumerators; /* by value */
     size_t enumerator_count;
     const struct variable *variable;
+    size_t slot; /* of that variable */
 };
 
 /* One of the things that a derived value is made from: a variable, or else a literal text. */
 struct operand {
     struct operand *next;
-    struct variable *variable;
+    const struct variable *variable;
     struct amount width; /* to which zeros pad the variable in a text */
     struct dc_cell literal;
 };
@@ -164,6 +169,7 @@ struct step {
     struct amount stride;            /* the size of each round of a repeat */
     struct amount less;              /* the bytes that a block's length counts before its start */
     struct amount condition;         /* that must not be 0 for a repeat to go on */
+    struct amount key, first;        /* of <previous>, whose `amount` is what it remembers */
     struct field field;              /* that it sets; of a repeat, the count of its rounds */
     struct field *words, *last_word; /* the fields of WORDS */
     size_t reach;                    /* the bytes that they need; `amount` is where they end */
@@ -175,6 +181,9 @@ struct step {
     size_t own_slot_count;
     uint64_t *values; /* of a case; the default has none, and no amount either */
     size_t value_count;
+    /* Of a switch whose cases only list values: the number of the case for each small value. */
+    const uint8_t *case_numbers;
+    const struct step **cases;
     struct marker_step *marker;
 };
 
@@ -186,7 +195,7 @@ struct layout {
     const struct variable *version; /* the field of that name, or NULL */
     size_t file;                    /* a number for the file that it is in */
     bool is_given;                  /* by --layout, and not found on the search path */
-    bool has_markers, remembers;
+    bool has_markers;
     struct table_use {
         struct table_use *next;
         const struct table *table;
@@ -208,7 +217,7 @@ static inline const struct slot *filled(const struct slot *slots, const struct v
 
 static inline bool is_known(const struct slot *slots, struct amount amount)
 {
-    return amount.field ? filled(slots, amount.field) != NULL : amount.is_given;
+    return amount.field ? slots[amount.slot].cell.present : amount.is_given;
 }
 
 /* 0 if it is not known. */
@@ -216,7 +225,7 @@ static inline uint64_t value_of(const struct slot *slots, struct amount amount)
 {
     if (!amount.field)
         return amount.number;
-    return is_known(slots, amount) ? slots[amount.field->slot].raw : 0;
+    return is_known(slots, amount) ? slots[amount.slot].raw : 0;
 }
 
 static inline bool lists_value(const struct step *each_case, uint64_t value)

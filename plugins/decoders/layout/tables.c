@@ -142,12 +142,15 @@ static void complete_table(struct compiler *compiler, struct table *table)
     struct dc_column *columns =
         allocate_in_program(compiler, (count + table->variable_count) * sizeof *columns);
     table->field_slots = allocate_in_program(compiler, table->variable_count * sizeof(size_t));
-    if (!columns || !table->field_slots)
+    table->text_fields = allocate_in_program(compiler, table->variable_count * sizeof(size_t));
+    if (!columns || !table->field_slots || !table->text_fields)
         return;
     memcpy(columns, table->leading, count * sizeof *columns);
     for (size_t place = 0; place < table->variable_count; place++) {
         const struct variable *variable = table->variables[place];
         if (variable->is_column) {
+            if (variable->column.type == DC_TEXT)
+                table->text_fields[table->text_count++] = count - table->leading_count;
             table->field_slots[count - table->leading_count] = variable->slot;
             columns[count++] = variable->column;
         }

@@ -52,6 +52,10 @@ struct dc_cell converted(const struct field *field, struct slot *slot)
     if (!field->is_scaled)
         return dc_real_if(true, value);
     value = value * field->scale + field->offset;
+    /* Most scales are such as 1/16, whose multiples have too few digits to need rounding. */
+    if (!field->variable->column.decimals && fabs(value) < 1e6 &&
+        value * 256 == (int32_t)(value * 256))
+        return dc_real_if(true, value);
     /* Exporters that store numbers then get the value that the CSV file shows. */
     int decimals = field->variable->column.decimals;
     double power = dc_powers_of_ten[decimals];

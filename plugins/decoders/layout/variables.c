@@ -167,7 +167,7 @@ struct variable *define_variable(const struct scope *scope, const xmlNode *eleme
     /* A note on a packet that no case fits names its version. */
     if (!scope->outer && strcmp(wanted.name, "version") == 0) {
         scope->layout->version = variable;
-        variable->is_used = variable->steers = true;
+        variable->is_used = true;
     }
     return document->failed ? NULL : variable;
 }
@@ -207,7 +207,7 @@ struct variable *use_integer(const struct scope *scope, const xmlNode *element,
     return field;
 }
 
-void add_operand(struct document *document, struct operand **list, struct variable *variable)
+void add_operand(struct document *document, struct operand **list, const struct variable *variable)
 {
     struct operand *operand = variable ? allocate(document, sizeof *operand) : NULL;
     if (operand) {
@@ -216,29 +216,13 @@ void add_operand(struct document *document, struct operand **list, struct variab
     }
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): each variable is visited once */
-void steer_by(const struct scope *scope, const xmlNode *element, struct variable *variable)
-{
-    if (!variable || variable->steers)
-        return;
-    if (variable->is_remembered)
-        refuse(scope->document, element,
-               "%s is from an earlier packet, so it cannot say how this one is read",
-               variable->column.name);
-    variable->steers = true;
-    for (const struct operand *input = variable->inputs; input; input = input->next)
-        steer_by(scope, element, input->variable);
-}
-
 struct amount amount_from(const struct scope *scope, const xmlNode *element,
                           const char *attribute_name, const char *text)
 {
     if (!text || !isalpha((unsigned char)text[0]))
         return (struct amount){text != NULL, text ? parse_integer(text, NULL) : 0};
-    struct variable *field =
-        use_integer(scope, element, attribute_name, copy_name(scope->document, text, strlen(text)));
-    steer_by(scope, element, field);
-    return (struct amount){true, .field = field};
+    return amount_in(use_integer(scope, element, attribute_name,
+                                 copy_name(scope->document, text, strlen(text))));
 }
 
 struct amount compile_amount(const struct scope *scope, const xmlNode *element,

@@ -32,13 +32,10 @@ struct variable *compile_reference(const struct scope *scope, const xmlNode *ele
 struct variable *use_integer(const struct scope *scope, const xmlNode *element,
                              const char *attribute_name, const char *name);
 /* Adds the variable at the front of a list, unless the conversion has failed. */
-void add_operand(struct document *document, struct operand **list, struct variable *variable);
-/* Notes that the walk depends on the variable, and so on all that it is derived from. */
-void steer_by(const struct scope *scope, const xmlNode *element, struct variable *variable);
+void add_operand(struct document *document, struct operand **list, const struct variable *variable);
 /* The element's attribute `possible`, as in "0..503" or "6 15 25", or else `otherwise`. */
 const struct range *compile_possible(struct document *document, const xmlNode *element,
                                      const struct range *otherwise);
-/* A number or a field that the walk depends on. */
 struct amount amount_from(const struct scope *scope, const xmlNode *element,
                           const char *attribute_name, const char *text);
 struct amount compile_amount(const struct scope *scope, const xmlNode *element,

@@ -2,6 +2,7 @@
 
 #include "cursor.h"
 #include "derived.h"
+#include "held_rows.h"
 #include "misfits.h"
 #include "values.h"
 
@@ -17,7 +18,6 @@ struct frame {
 struct walker {
     struct walk *walk;
     struct slot *slots;
-    bool emits;
     struct dc_cursor in;
     const uint8_t *end; /* of the payload */
     struct frame frame;
@@ -25,15 +25,9 @@ struct walker {
     struct spare_bits {
         const uint8_t *end; /* they are the lowest bits of the byte before this */
         int count;
-    } spare;             /* that the latest packed field left */
-    struct dc_cell *row; /* its leading cells stay from one row to the next */
-    uint64_t *rounds;    /* of the repeats with tables that the walk is in, outermost first */
+    } spare;          /* that the latest packed field left */
+    uint64_t *rounds; /* of the repeats with tables that the walk is in, outermost first */
 };
-
-static bool is_needed(const struct walker *walker, const struct field *field)
-{
-    return walker->emits || field->variable->steers;
-}
 
 /* ---- Moving ---- */
 
@@ -64,7 +58,7 @@ static inline double number_in(const struct field *field, const struct slot *slo
 
 static inline void set_number(const struct walker *walker, const struct field *field, uint64_t word)
 {
-    struct slot *slot = &walker->slots[field->variable->slot];
+    struct slot *slot = &walker->slots[field->slot];
     int spare = 64 - field->bits;
     uint64_t at_top = word >> field->shift << spare;
     slot->raw = field->type == SIGNED ? (uint64_t)((int64_t)at_top >> spare) : at_top >> spare;
@@ -77,7 +71,7 @@ static inline void set_number(const struct walker *walker, const struct field *f
     slot->cell = field->is_converted ? converted(field, slot) : dc_uint(slot->raw);
     if (field->possible && !is_possible(field->possible, number_in(field, slot))) {
         slot->cell.present = false;
-        if (walker->emits)
+        if (!walker->walk->is_proven)
             count_misfit(walker->walk, IMPOSSIBLE_VALUE, field->variable->column.name);
     }
 }
@@ -99,10 +93,8 @@ static void read_words(struct walker *walker, const struct step *step)
     const uint8_t *bytes = dc_take(&walker->in, step->reach);
     if (!bytes)
         return;
-    for (const struct field *field = step->words; field; field = field->next) {
-        if (is_needed(walker, field))
-            set_number(walker, field, word_at(walker, field, bytes + field->word_at));
-    }
+    for (const struct field *field = step->words; field; field = field->next)
+        set_number(walker, field, word_at(walker, field, bytes + field->word_at));
     if (step->amount.number < step->reach) /* the last field is not the furthest */
         seek(walker, step->amount.number);
 }
@@ -128,19 +120,19 @@ static void read_packed(struct walker *walker, const struct step *step)
 static void set_count(const struct walker *walker, const struct field *field, uint64_t count)
 {
     if (field->variable)
-        walker->slots[field->variable->slot] = (struct slot){dc_uint(count), count, 64};
+        walker->slots[field->slot] = (struct slot){dc_uint(count), count, 64};
 }
 
 /* With no length, text goes to its NUL, and bytes to the end. */
 static void read_data(struct walker *walker, const struct step *step)
 {
     struct dc_cursor *in = &walker->in;
-    struct slot *slot = &walker->slots[step->field.variable->slot];
+    struct slot *slot = &walker->slots[step->field.slot];
     size_t length = step->amount.is_given ? value_of(walker->slots, step->amount) : in->left;
     slot->is_named = step->field.type != BYTES;
     if (step->field.type != TEXT) {
         const uint8_t *bytes = dc_take(in, length);
-        if (bytes && is_needed(walker, &step->field))
+        if (bytes)
             slot->cell = step->field.type == PLMN ? plmn_at(bytes, slot) : dc_data(bytes, length);
         return;
     }
@@ -152,24 +144,10 @@ static void read_data(struct walker *walker, const struct step *step)
 
 /* ---- Rows ---- */
 
-static void emit_row(const struct walker *walker, const struct table *table)
-{
-    struct walk_state *state = walker->walk->state;
-    struct dc_table **declared = &state->declared[table->index];
-    struct dc_cell *cell = walker->row + FIRST_INDEX_COLUMN;
-    for (size_t depth = 0; depth < table->leading_count - FIRST_INDEX_COLUMN; depth++)
-        *cell++ = dc_uint(walker->rounds[depth]);
-    for (size_t field = 0; field < table->schema.column_count - table->leading_count; field++)
-        *cell++ = walker->slots[table->field_slots[field]].cell;
-    if (!*declared)
-        *declared = state->host->declare(state->host, &table->schema);
-    state->host->emit(state->host, *declared, walker->row);
-}
-
 static void end_group(const struct walker *walker, const struct step *group)
 {
-    if (group->emits_row && walker->emits && dc_cursor_ok(&walker->in))
-        emit_row(walker, group->table);
+    if (group->emits_row && walker->walk->is_wanted && dc_cursor_ok(&walker->in))
+        hold_row(walker->walk, group->table, walker->rounds);
     for (size_t index = 0; index < group->own_slot_count; index++)
         walker->slots[group->own_slots[index]].cell.present = false;
 }
@@ -184,6 +162,17 @@ static bool is_case_for(const struct slot *slots, const struct step *each, struc
     return is_known(slots, subject) &&
            (lists_value(each, value) ||
             (is_known(slots, each->amount) && value_of(slots, each->amount) == value));
+}
+
+static const struct step *case_for(const struct slot *slots, const struct step *step)
+{
+    const struct slot *subject = &slots[step->amount.slot];
+    if (step->case_numbers && subject->cell.present && subject->raw < SMALL_VALUES)
+        return step->cases[step->case_numbers[subject->raw]];
+    const struct step *chosen = step->first_child;
+    while (chosen && !is_case_for(slots, chosen, step->amount))
+        chosen = chosen->next;
+    return chosen;
 }
 
 /* A version that is text, such as "2.7", is made of several fields and stands for them all. */
@@ -214,9 +203,7 @@ static void run_steps(struct walker *walker, const struct step *step);
 
 static void run_switch(struct walker *walker, const struct step *step)
 {
-    const struct step *chosen = step->first_child;
-    while (chosen && !is_case_for(walker->slots, chosen, step->amount))
-        chosen = chosen->next;
+    const struct step *chosen = case_for(walker->slots, step);
     if (chosen) {
         run_steps(walker, chosen->first_child);
     } else {
@@ -269,7 +256,7 @@ static void run_partial(struct walker *walker, const struct step *step)
     run_steps(walker, step->first_child);
     if (dc_cursor_ok(&walker->in))
         return;
-    if (walker->emits)
+    if (!walker->walk->is_proven)
         count_misfit(walker->walk, PARTLY_READ, "");
     walker->lacks_case = false;
     walker->in = dc_cursor_over(before.at + before.left, 0);
@@ -352,12 +339,12 @@ __attribute__((always_inline)) static inline void run_step(struct walker *walker
         run_switch(walker, step);
         break;
     case MARKER:
-        if (walker->emits)
+        walk->needs_second_walk = true;
+        if (walk->is_proven)
             add_marker(&walk->state->marking, step->marker, walker->slots, walk->record);
         break;
     default:
-        if (is_needed(walker, &step->field))
-            derive_value(walk, step);
+        derive_value(walk, step);
     }
 }
 
@@ -376,19 +363,10 @@ enum outcome walk_packet(struct walk *walk)
 {
     const struct layout *layout = walk->layout;
     const struct dc_record *record = walk->record;
-    struct dc_cell row[MAX_COLUMNS];
-    row[UTC_COLUMN] = dc_time(record->utc_us);
-    row[TIME_COLUMN] = dc_time(record->time_ns);
-    row[OFFSET_COLUMN] = dc_uint(record->offset);
-    row[PACKET_COLUMN] = dc_uint(walk->packet);
-    uint64_t rounds[MAX_DEPTH + 1] = {0};
-    struct walker walker = {walk,
-                            walk->state->slots,
-                            walk->emits,
+    uint64_t rounds[MAX_DEPTH + 1]; /* each is set as its repeat starts */
+    struct walker walker = {walk, walk->state->slots,
                             dc_cursor_over(record->payload, record->length),
-                            .end = record->payload + record->length,
-                            .row = row,
-                            .rounds = rounds};
+                            .end = record->payload + record->length, .rounds = rounds};
     run_frame(&walker, layout->root.first_child);
     end_group(&walker, &layout->root);
     walk->left = walker.in.left;

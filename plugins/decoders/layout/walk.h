@@ -13,7 +13,12 @@ struct walk_state {
     struct slot *slots;
     struct dc_table **declared; /* by table; NULL until it is declared */
     struct marking marking;
-    struct dc_map remembered;        /* the values of <previous> */
+    struct held_rows {
+        struct dc_cell *cells;
+        size_t used, used_by_texts;
+    } held;
+    struct dc_map memories;          /* of <previous> */
+    struct memory *changed;          /* those that the packet at hand has changed */
     struct dc_map misfits[OUTCOMES]; /* the tallies of misfits.c */
 };
 
@@ -22,8 +27,11 @@ struct walk {
     const struct layout *layout;
     const struct dc_record *record;
     uint64_t packet; /* its number among those of the layout */
-    bool emits;      /* else it is a trial, so that a packet gives all its rows or none */
-    size_t left;     /* bytes that the layout did not read */
+    bool is_wanted;  /* else the packet is only checked */
+    /* A packet with markers, or with more rows than can be held, is walked again if it fits. */
+    bool needs_second_walk;
+    bool is_proven;                       /* this is that second walk */
+    size_t left;                          /* bytes that the layout did not read */
     char unknown[MAX_COMPOSED_BYTES + 1]; /* after NO_CASE, what had none, as in "version 7" */
 };
 
