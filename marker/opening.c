@@ -77,6 +77,54 @@ static void measure_costs(struct dcm_thread *thread)
     thread->extra_flush_packets[CALLER_ASKED] = when_asked - 2 * call;
 }
 
+__attribute__((noinline)) static void mark_number_then_name(struct dcm_thread *thread,
+                                                            dcm_site_pointer *site)
+{
+    dcm_start(thread, 1);
+    dcm_site_start(site);
+    __asm__ volatile("");
+}
+
+/* Each trial marks a site twice. The first time, a flush stands between the two markers. */
+static void measure_costs_by_name(struct dcm_thread *thread)
+{
+    struct dcm_site site;
+    site.name = site.signature = site.file = "";
+    site.line = 0;
+    dcm_site_pointer pointer = &site;
+    uint64_t *first = dcm_first_entry(thread);
+    size_t step = thread->entry_words;
+    int32_t when_new = INT32_MAX;
+    int32_t when_known = UINT16_MAX;
+    for (int trial = 0; trial < DCM_TRIALS; trial++) {
+        *dcm_ticket_slot(&site, thread->extension.in_use.ticket) = 0;
+        place_next_at(thread, first);
+        mark_number_then_name(thread, &pointer);
+        mark_number_then_name(thread, &pointer);
+        when_new = least(when_new, packets_between(first, first + step) +
+                                       packets_between(first + 2 * step, first + 3 * step));
+        when_known = least(when_known, packets_between(first + 4 * step, first + 5 * step));
+    }
+    thread->extension.in_use.lookup_packets = (uint16_t)(when_known - thread->call_packets);
+    thread->extension.in_use.extra_naming_packets = when_new - when_known - thread->call_packets;
+}
+
+/* Runs `measure` if the port counts packets, and throws away all that it writes. */
+static void measure_unlogged(struct dcm_thread *thread, void (*measure)(struct dcm_thread *thread))
+{
+    bool (*write_record)(void *, uint8_t *, size_t) = thread->port.write_record;
+    bool flushes_by_hand = thread->setup.flushes_by_hand;
+    uint32_t sequence = thread->sequence;
+    thread->port.write_record = discard;
+    thread->setup.flushes_by_hand = false;
+    if (thread->port.counters & DCM_PACKETS)
+        measure(thread);
+    thread->port.write_record = write_record;
+    thread->setup.flushes_by_hand = flushes_by_hand;
+    thread->sequence = sequence;
+    place_next_at(thread, dcm_first_entry(thread));
+}
+
 static bool is_complete(const struct dcm_port *port, const struct dcm_setup *setup)
 {
     return dcm_can_be_read(port) && port->write_record && setup->buffer &&
@@ -106,14 +154,27 @@ bool dcm_open(struct dcm_thread *thread, const struct dcm_port *port, const stru
         thread->entry_words++;
     thread->limit =
         setup->buffer + setup->buffer_bytes / sizeof *setup->buffer - thread->entry_words + 1;
+    measure_unlogged(thread, measure_costs);
+    return true;
+}
 
-    thread->port.write_record = discard;
-    thread->setup.flushes_by_hand = false;
-    if (port->counters & DCM_PACKETS)
-        measure_costs(thread);
-    thread->port.write_record = port->write_record;
-    thread->setup.flushes_by_hand = setup->flushes_by_hand;
-    thread->sequence = 0;
-    place_next_at(thread, dcm_first_entry(thread));
+uint32_t dcm_draw_ticket(void)
+{
+    static uint32_t drawn;
+    uint32_t ticket = 0;
+    while (!ticket)
+        ticket = __atomic_add_fetch(&drawn, 1, __ATOMIC_RELAXED);
+    return ticket;
+}
+
+bool dcm_open_scopes(struct dcm_thread *thread, dcm_thread_finder *current_thread)
+{
+    if (!thread || !current_thread || current_thread() != thread || dcm_is_closed(thread) ||
+        thread->next != dcm_first_entry(thread))
+        return false;
+    __atomic_store_n(&dcm_current_thread, current_thread, __ATOMIC_RELAXED);
+    thread->extension.in_use =
+        (struct dcm_thread_extension){dcm_system_of(thread), dcm_draw_ticket()};
+    measure_unlogged(thread, measure_costs_by_name);
     return true;
 }

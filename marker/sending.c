@@ -1,7 +1,7 @@
 /* Entries and names, as records for the port. */
 #include "buffer.h"
 
-enum { MAX_NAME_BYTES = 255, NAME_HEAD_BYTES = 6 };
+enum { NAME_HEAD_BYTES = 6, MOST_NAME_ENTRY_BYTES = NAME_HEAD_BYTES + 2 * DC_MOST_NAME_BYTES + 1 };
 
 /* Puts a head into the words before `entries`. */
 static bool send_record(struct dcm_thread *thread, uint64_t *entries, size_t bytes, uint64_t kind,
@@ -56,7 +56,7 @@ void dcm_send_entries(struct dcm_thread *thread)
 {
     if (!dcm_begin_sending(thread))
         return;
-    send_up_to(thread, thread->next);
+    send_up_to(thread, __atomic_load_n(&thread->next, __ATOMIC_ACQUIRE));
     dcm_end_sending(thread, IDLE);
 }
 
@@ -64,8 +64,8 @@ bool dcm_close(struct dcm_thread *thread)
 {
     if (!thread)
         return false;
-    if (!dcm_begin_sending(thread))
-        return __atomic_load_n(&thread->state, __ATOMIC_ACQUIRE) == CLOSED;
+    if (!dcm_try_sending(thread))
+        return dcm_is_closed(thread);
     /* In this order: once a marker is dropped, no entry follows. */
     uint32_t dropped = __atomic_load_n(&thread->dropped_after, __ATOMIC_ACQUIRE);
     const uint64_t *end = __atomic_load_n(&thread->next, __ATOMIC_ACQUIRE);
@@ -79,34 +79,116 @@ bool dcm_close(struct dcm_thread *thread)
 static size_t fitting_length(const char *name)
 {
     size_t length = 0;
-    while (length < MAX_NAME_BYTES && name[length])
+    while (length < DC_MOST_NAME_BYTES && name[length])
         length++;
     while (length && ((unsigned char)name[length] & 0xC0) == 0x80)
         length--; /* not in the middle of a character */
     return length;
 }
 
-static bool send_name(struct dcm_thread *thread, uint64_t what, uint32_t id, const char *name)
+/* Puts a length and that many bytes, and returns where they end. */
+static char *put_text(char *to, const char *text)
 {
-    uint64_t words[HEAD_WORDS + (NAME_HEAD_BYTES + MAX_NAME_BYTES) / sizeof(uint64_t) + 1];
+    size_t length = fitting_length(text);
+    *to = (char)length;
+    dcm_copy(to + 1, text, length);
+    return to + 1 + length;
+}
+
+/* Of a path that is too long, the end says most. */
+static const char *fitting_end(const char *path)
+{
+    while (path[fitting_length(path)] || ((unsigned char)*path & 0xC0) == 0x80)
+        path++;
+    return path;
+}
+
+bool dcm_send_name(struct dcm_thread *thread, uint8_t what, uint32_t id, const char *name,
+                   const char *file)
+{
+    uint64_t words[HEAD_WORDS + MOST_NAME_ENTRY_BYTES / sizeof(uint64_t) + 1];
     uint64_t *entry = words + HEAD_WORDS;
-    size_t length = fitting_length(name);
-    *entry = id | what << 32 | (uint64_t)length << 40;
-    for (size_t at = 0; at < length; at++)
-        ((char *)entry)[NAME_HEAD_BYTES + at] = name[at];
+    *entry = id | (uint64_t)what << 32;
+    char *end = put_text((char *)entry + NAME_HEAD_BYTES - 1, name);
+    if (file)
+        end = put_text(end, fitting_end(file));
+    return send_record(thread, entry, (size_t)(end - (char *)entry), DC_PACKET_OF_NAMES, 1, 0);
+}
+
+static bool give_name(struct dcm_thread *thread, uint8_t what, uint32_t id, const char *name)
+{
     if (!dcm_begin_sending(thread))
         return false;
-    bool is_sent = send_record(thread, entry, NAME_HEAD_BYTES + length, DC_PACKET_OF_NAMES, 1, 0);
+    bool is_sent = dcm_send_name(thread, what, id, name, NULL);
     dcm_end_sending(thread, IDLE);
     return is_sent;
 }
 
 bool dcm_name_event(struct dcm_thread *thread, uint32_t event, const char *name)
 {
-    return thread && name && send_name(thread, DC_NAME_OF_EVENT, event, name);
+    return thread && name && give_name(thread, DC_NAME_OF_EVENT, event, name);
 }
 
 bool dcm_name_thread(struct dcm_thread *thread, const char *name)
 {
-    return thread && name && send_name(thread, DC_NAME_OF_THREAD, thread->setup.thread_id, name);
+    return thread && name && give_name(thread, DC_NAME_OF_THREAD, thread->setup.thread_id, name);
+}
+
+static bool is_in_identifier(char letter)
+{
+    return (letter >= '0' && letter <= '9') || ((letter | ' ') >= 'a' && (letter | ' ') <= 'z') ||
+           letter == '_' || letter & 0x80;
+}
+
+/* Returns where `name` stands before its parameters, or 0. */
+static size_t find_function(const char *signature, const char *name)
+{
+    for (size_t at = 0; signature[at]; at++) {
+        size_t same = 0;
+        while (name[same] && signature[at + same] == name[same])
+            same++;
+        if (!name[same] && signature[at + same] == '(' && at && signature[at - 1] == ':')
+            return at;
+    }
+    return 0;
+}
+
+/* Puts the classes and namespaces of a C++ function before its name, so that Decoder::run is not
+ * Renderer::run. Compilers spell all else in a signature differently, so it is left out: "void
+ * {anonymous}::audio::Queue<T>::put(T)" gives "audio::Queue::put". Fills `buffer` from its end. */
+static const char *qualified_name(const struct dcm_site *site, char buffer[DC_MOST_NAME_BYTES + 1])
+{
+    const char *signature = site->signature;
+    size_t length = fitting_length(site->name);
+    char *start = buffer + DC_MOST_NAME_BYTES - length;
+    dcm_copy(start, site->name, length);
+    start[length] = '\0';
+    for (size_t at = find_function(signature, site->name); at > 2 && signature[at - 1] == ':';) {
+        at -= 2;
+        for (int depth = 0; at && (depth || signature[at - 1] == '>'); at--)
+            depth += (signature[at - 1] == '>') - (signature[at - 1] == '<');
+        for (length = 0; at && is_in_identifier(signature[at - 1]); at--)
+            length++;
+        if (!length || length + 2 > (size_t)(start - buffer))
+            break;
+        start -= length + 2;
+        dcm_copy(start, signature + at, length);
+        dcm_copy(start + length, "::", 2);
+    }
+    return start;
+}
+
+void dcm_send_site(struct dcm_thread *thread, struct dcm_site *site, uint32_t type)
+{
+    char buffer[DC_MOST_NAME_BYTES + 1];
+    const char *name = qualified_name(site, buffer);
+    uint64_t event = dc_event_id_of_name(name, fitting_length(name));
+    uint32_t high_half = DC_ENTRY_BY_NAME | (uint32_t)(uint8_t)(event >> 32) << 8;
+    /* Several threads may be here at once, and all store the same. */
+    __atomic_store_n(&site->event_word[0], (uint32_t)event, __ATOMIC_RELAXED);
+    __atomic_store_n(&site->event_word[1], high_half, __ATOMIC_RELAXED);
+    uint8_t what = type <= DC_ENTRY_END ? DC_SITE_OF_SCOPE : DC_SITE_OF_OTHER_MARKER;
+    uint32_t ticket = thread->extension.in_use.ticket;
+    if (dcm_send_name(thread, what, site->line, name, site->file))
+        __atomic_store_n(dcm_ticket_slot(site, ticket), ticket, __ATOMIC_RELEASE);
 }

@@ -4,7 +4,7 @@ install(TARGETS diagconv sysmon_parser SysmonParser DESTINATION bin)
 install(PROGRAMS ../scripts/diagconv-slurm DESTINATION bin)
 get_target_property(plugins dc_plugins MANUALLY_ADDED_DEPENDENCIES)
 install(TARGETS ${plugins} DESTINATION ${DIAGCONV_PLUGIN_FOLDER})
-install(TARGETS diagconv_marker DESTINATION lib)
+install(TARGETS diagconv_marker diagconv_marker_shared DESTINATION lib)
 install(DIRECTORY ../core/include/ ../marker/include/ DESTINATION include)
 
 set(shared share/diagconv)

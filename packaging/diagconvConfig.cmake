@@ -8,10 +8,11 @@ set(diagconv_PLUGIN_DIR "${diagconv_PREFIX}/@DIAGCONV_PLUGIN_FOLDER@")
 
 if(NOT TARGET diagconv::plugin)
     add_library(diagconv::plugin INTERFACE IMPORTED)
-    add_library(diagconv::marker STATIC IMPORTED)
+    add_library(diagconv::marker SHARED IMPORTED)
     set_target_properties(diagconv::plugin diagconv::marker PROPERTIES
         INTERFACE_INCLUDE_DIRECTORIES "${diagconv_PREFIX}/include")
     set_target_properties(diagconv::marker PROPERTIES
-        IMPORTED_LOCATION "${diagconv_PREFIX}/lib/libdiagconv_marker.a"
+        IMPORTED_LOCATION "${diagconv_PREFIX}/lib/libdiagconv_marker.so.1"
+        IMPORTED_SONAME libdiagconv_marker.so.1
         INTERFACE_LINK_LIBRARIES Threads::Threads)
 endif()

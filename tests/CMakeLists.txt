@@ -40,13 +40,17 @@ target_link_libraries(formula_test PRIVATE dc_metrics)
 # It compiles the source of the pairing.
 target_link_libraries(pairing_test PRIVATE dc_marker_feed)
 
+add_executable(scope_habits programs/scope_habits.c)
+target_link_libraries(scope_habits PRIVATE diagconv_marker)
+add_dependencies(marker_scope_test scope_habits diagconv_marker_shared)
+
 set(awkward programs/awkward/awkward.c programs/awkward/stand_ins.c)
 add_executable(awkward ${awkward})
 target_link_libraries(awkward PRIVATE diagconv_marker)
 add_dependencies(marker_harm_test awkward)
 
 # The same with ThreadSanitizer, which needs the library's sources and nothing else. See .ci/run.
-get_target_property(marker_sources diagconv_marker SOURCES)
+get_target_property(marker_sources marker_objects SOURCES)
 list(TRANSFORM marker_sources PREPEND ../marker/)
 add_executable(awkward_tsan EXCLUDE_FROM_ALL ${awkward} ${marker_sources})
 target_include_directories(awkward_tsan PRIVATE ../marker/include ../formats)

@@ -36,6 +36,25 @@ TEST(flushes_and_the_firmwares_own_counters_leave_net_packets_exact)
     assert_string_equal(cell(table_of(log, "markers"), 0, "clock_mhz"), "940.800");
 }
 
+static const char *net_packets_of_whole_spans(const char *flags)
+{
+    log_of(text_of("%s '%s/scopes_hexagon.c'", flags, PROGRAMS));
+    return output_of("diagconv query --csv \"SELECT DISTINCT event, net_packets FROM spans "
+                     "WHERE status = 'ok' ORDER BY 1\" firmware.dlf | xargs");
+}
+
+TEST(scopes_have_exact_net_packets_also_at_their_first_use)
+{
+    const char *exact = "event,net_packets 1,1000 2,200 inner,500 outer,1000 whole_function,100\n";
+    assert_string_equal(net_packets_of_whole_spans("-DBY_HAND=true"), exact);
+    assert_string_equal(net_packets_of_whole_spans("-fno-pic -fno-pie"), exact);
+    struct bytes log = read_file("firmware.dlf");
+    assert_int_equal(where(table_of(log, "spans --strict"), "status", "ok").rows, 30 * 2 * 5);
+    assert_string_equal(rows_of(table_of(log, "flow_summary"), "event,count"), "flow,60");
+    /* Each of the 30 logs can be read alone. */
+    assert_string_equal(output_of("grep -ao outer firmware.dlf | wc -l"), "30\n");
+}
+
 static unsigned counters_in_log(void)
 {
     return read_file("firmware.dlf").data[DC_LOG_HEADER_BYTES + DC_MARKER_MASK_OFFSET];
@@ -81,5 +100,6 @@ TEST(packet_counter_is_enabled_in_any_mode_and_only_a_dead_counter_is_left_out)
 
 RUN_TESTS(CASE(loops_of_known_length_come_out_exactly_nested_or_not),
           CASE(flushes_and_the_firmwares_own_counters_leave_net_packets_exact),
+          CASE(scopes_have_exact_net_packets_also_at_their_first_use),
           CASE(real_registers_that_stand_still_are_left_out),
           CASE(packet_counter_is_enabled_in_any_mode_and_only_a_dead_counter_is_left_out))

@@ -94,7 +94,7 @@ TEST(library_is_usable_from_cpp)
 {
     output_of("cc -c " INCLUDES " " LIBRARY " && c++ " STRICTLY INCLUDES
               " -pthread *.o -x c++ " PROGRAM("every_call.c"));
-    assert_string_equal(output_of("./a.out"), "4");
+    assert_string_equal(output_of("./a.out"), "5");
     assert_contains(output_of("diagconv table markers-*.dlf spans --strict"), ",work,ok,");
 }
 

@@ -1,18 +1,20 @@
 #include "log_file.h"
 
+#include "../buffer.h"
 #include "diag_log.h"
-#include "marker_packet.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/random.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_NAME_RECORD_BYTES = 512, SECONDS_PER_DAY = 86400 };
+enum { MOST_NAME_RECORD_BYTES = DCM_MIN_BYTES, LOCKING_TRIES = 100, SECONDS_PER_DAY = 86400 };
 
 void dcm_log_file_fail(struct dcm_log_file *file, int cause)
 {
@@ -33,6 +35,16 @@ static int open_to_append(struct dcm_log_file *file, const char *name, int flags
     return dcm_descriptor_move_up(openat(file->folder.number, name, flags, 0666));
 }
 
+/* Each process that logs to a file holds a shared lock on it, so that no other one empties it. The
+ * wait is for a process that is emptying it just now. */
+static void share_file(int descriptor)
+{
+    for (int tries = 0;
+         flock(descriptor, LOCK_SH | LOCK_NB) < 0 && errno == EWOULDBLOCK && tries < LOCKING_TRIES;
+         tries++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+}
+
 /* Opens the file again if the program has closed our descriptor. Returns -1 with errno if the file
  * is gone. The caller holds the lock. */
 static int restore_descriptor(struct dcm_log_file *file)
@@ -45,6 +57,8 @@ static int restore_descriptor(struct dcm_log_file *file)
         number = -1;
         errno = ESTALE;
     }
+    if (number >= 0)
+        share_file(number);
     file->descriptor.number = number;
     return number;
 }
@@ -130,6 +144,7 @@ static bool prepare_run(struct dcm_log_file *file, uint64_t most_bytes)
     if (getrandom(&file->run_id, sizeof file->run_id, 0) < 0)
         return false;
     pthread_mutex_init(&file->lock, NULL);
+    file->ticket = dcm_draw_ticket();
     file->most_bytes = most_bytes;
     file->bytes = 0;
     file->is_rotating = false;
@@ -151,7 +166,7 @@ static bool start_run(struct dcm_log_file *file, int descriptor)
     }
     dcm_descriptor_keep(&file->descriptor, descriptor);
     file->first_errno = 0;
-    repeat_names(file, descriptor); /* a forked child has its parent's */
+    file->is_unwritten = true;
     return true;
 }
 
@@ -161,25 +176,33 @@ bool dcm_log_file_open_series(struct dcm_log_file *file, const char *prefix, uin
     return prepare_run(file, most_bytes) && start_run(file, create_next(file));
 }
 
-/* Returns -1 with errno. Truncating fails on all but a regular file, which is as wanted: in a pipe,
- * the records of several threads would mix. */
-static int create_single(struct dcm_log_file *file, const char *path)
+/* Returns -1 with errno. Only a regular file will do: in a pipe, the records of several threads
+ * would mix. */
+static int create_single(struct dcm_log_file *file, const char *path, bool may_replace)
 {
     int descriptor = open_to_append(file, path, O_CREAT);
+    if (descriptor < 0)
+        return -1;
     bool is_parents_log = dcm_descriptor_matches(&file->descriptor, descriptor);
-    if (descriptor >= 0 && !is_parents_log && ftruncate(descriptor, 0) < 0) {
+    bool replaces = may_replace && !is_parents_log &&
+                    (flock(descriptor, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK);
+    struct stat status;
+    errno = EINVAL; /* stands if the file is merely of another kind */
+    if (fstat(descriptor, &status) < 0 || !S_ISREG(status.st_mode) ||
+        (replaces && ftruncate(descriptor, 0) < 0)) {
         int cause = errno;
         close(descriptor);
         errno = cause;
         return -1;
     }
+    share_file(descriptor);
     snprintf(file->name, sizeof file->name, "%s", path);
     return descriptor;
 }
 
-bool dcm_log_file_open_single(struct dcm_log_file *file, const char *path)
+bool dcm_log_file_open_single(struct dcm_log_file *file, const char *path, bool may_replace)
 {
-    return prepare_run(file, UINT64_MAX) && start_run(file, create_single(file, path));
+    return prepare_run(file, UINT64_MAX) && start_run(file, create_single(file, path, may_replace));
 }
 
 void dcm_log_file_leave_to_parent(struct dcm_log_file *file)
@@ -209,14 +232,26 @@ static void rotate(struct dcm_log_file *file)
     pthread_mutex_unlock(&file->lock);
 }
 
+/* Threads keep coming in a long run, so their names must leave room for those of events. */
 static void remember_name(struct dcm_log_file *file, const uint8_t *record, size_t length)
 {
+    bool is_threads = record[DC_LOG_HEADER_BYTES + DC_FIRST_WHAT_OFFSET] == DC_NAME_OF_THREAD;
     pthread_mutex_lock(&file->lock);
     size_t end = atomic_load(&file->names_length);
-    if (length <= sizeof file->names - end) {
+    if (end + length <= (is_threads ? sizeof file->names / 2 : sizeof file->names)) {
         memcpy(file->names + end, record, length);
         atomic_store(&file->names_length, end + length);
     }
+    pthread_mutex_unlock(&file->lock);
+}
+
+/* A forked child has its parent's names. They wait for its first record, since most children only
+ * start another program. */
+static void write_inherited_names(struct dcm_log_file *file, int descriptor)
+{
+    pthread_mutex_lock(&file->lock);
+    if (atomic_exchange(&file->is_unwritten, false))
+        repeat_names(file, descriptor);
     pthread_mutex_unlock(&file->lock);
 }
 
@@ -245,11 +280,13 @@ bool dcm_log_file_write(struct dcm_log_file *file, uint8_t *record, size_t lengt
             rotate(file);
         atomic_store(&file->is_rotating, false);
     }
-    if (record[DC_LOG_HEADER_BYTES + DC_MARKER_KIND_OFFSET] == DC_PACKET_OF_NAMES)
-        remember_name(file, record, length);
     int descriptor = checked_descriptor(file);
     if (descriptor < 0)
         dcm_log_file_fail(file, errno);
+    else if (file->is_unwritten)
+        write_inherited_names(file, descriptor);
+    if (record[DC_LOG_HEADER_BYTES + DC_MARKER_KIND_OFFSET] == DC_PACKET_OF_NAMES)
+        remember_name(file, record, length);
     bool is_written = descriptor >= 0 && append(file, descriptor, record, length);
     atomic_fetch_add(&file->bytes, is_written ? length : 0);
     return is_written;

@@ -12,10 +12,12 @@
 
 struct dcm_log_file {
     uint32_t run_id;
+    uint32_t ticket; /* which all threads share, since they share the log; see dcm_draw_ticket */
     struct dcm_descriptor descriptor;
     uint64_t most_bytes;
     atomic_uint_least64_t bytes;
     atomic_bool is_rotating;
+    atomic_bool is_unwritten; /* the run has no record yet */
     atomic_int first_errno;
 
     /* It guards the rest, and changes to `descriptor`. Appending markers does not take it. */
@@ -33,7 +35,7 @@ struct dcm_log_file {
 
 /* Each starts a new run. They return false with errno. */
 bool dcm_log_file_open_series(struct dcm_log_file *file, const char *prefix, uint64_t most_bytes);
-bool dcm_log_file_open_single(struct dcm_log_file *file, const char *path);
+bool dcm_log_file_open_single(struct dcm_log_file *file, const char *path, bool may_replace);
 
 /* Stamps the record with the time of day. */
 bool dcm_log_file_write(struct dcm_log_file *file, uint8_t *record, size_t length);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { KERNEL_ID_LIMIT = 1 << 22, FIRST_SPARE_ID = 5000000 };
@@ -19,9 +20,10 @@ static void read_counters(void *context, uint64_t *values)
     if (coverage != DCM_COUNTED_ALL)
         dcm_open_spans_spoil(&member->open_spans);
 
-    const uint64_t *entry = values - FIRST_COUNTER_WORD; /* whose other words are filled by now */
-    uint32_t event = (uint32_t)entry[EVENT_WORD];
-    uint64_t type = event == FLUSH_EVENT ? DC_ENTRY_INSTANT : entry[EVENT_WORD] >> 32;
+    struct dc_marker_entry entry; /* whose other words are filled by now */
+    dc_unpack_event_word((values - FIRST_COUNTER_WORD)[EVENT_WORD], &entry);
+    uint64_t event = entry.event;
+    uint8_t type = event == FLUSH_EVENT ? DC_ENTRY_INSTANT : entry.type;
     if (type == DC_ENTRY_START)
         dcm_open_spans_start(&member->open_spans, event);
     bool ends_spoiled = type == DC_ENTRY_END && !dcm_open_spans_end(&member->open_spans, event);
@@ -33,7 +35,16 @@ static void read_counters(void *context, uint64_t *values)
 
 static bool write_record(void *context, uint8_t *record, size_t length)
 {
-    return dcm_packets_write(&((struct dcm_member *)context)->packets, record, length);
+    struct dcm_member *member = context;
+    dcm_follow_thread_name(&member->name, &member->thread, member->kernel_id, record);
+    return dcm_packets_write(&member->packets, record, length);
+}
+
+static void sleep_briefly(void)
+{
+    dcm_shield(true);
+    nanosleep(&(struct timespec){.tv_nsec = 10000}, NULL);
+    dcm_shield(false);
 }
 
 /* The kernel gives the id of a dead thread to a new one, which must not pass for it in the log. */
@@ -62,6 +73,7 @@ void dcm_member_start(struct dcm_member *member, struct dcm_log_file *file,
     member->kernel_id = (pid_t)syscall(SYS_gettid);
     member->is_inherited = false;
     member->open_spans = (struct dcm_open_spans){0};
+    member->name = (struct dcm_thread_name){0};
     member->packets = (struct dcm_packets){file};
     if (!options->without_counters)
         dcm_counters_open(&member->counters);
@@ -84,7 +96,8 @@ void dcm_member_start(struct dcm_member *member, struct dcm_log_file *file,
         .flushes_by_hand = options->flushes_by_hand,
     };
     dcm_open(&member->thread, &port, &setup);
-    member->thread.extension.shield_sending = dcm_shield;
+    static const struct dcm_system system = {dcm_shield, sleep_briefly};
+    member->thread.extension.in_use = (struct dcm_thread_extension){&system, file->ticket};
     member->thread.dropped_before = dropped_since_fork;
 }
 

@@ -5,6 +5,7 @@
 #include "counters.h"
 #include "open_spans.h"
 #include "packets.h"
+#include "thread_name.h"
 
 #include <diagconv/marker_posix.h>
 #include <sys/types.h>
@@ -14,6 +15,7 @@ struct dcm_member {
     struct dcm_counters counters;
     struct dcm_open_spans open_spans;
     struct dcm_packets packets;
+    struct dcm_thread_name name;
     pid_t kernel_id;
     bool is_inherited; /* a forked child's copy, which only counts the markers that it drops */
     struct dcm_member *next;

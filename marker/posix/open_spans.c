@@ -10,7 +10,7 @@ static void forget(struct dcm_open_spans *spans, size_t index)
             (spans->count - index) * sizeof *spans->events);
 }
 
-void dcm_open_spans_start(struct dcm_open_spans *spans, uint32_t event)
+void dcm_open_spans_start(struct dcm_open_spans *spans, uint64_t event)
 {
     if (spans->count == DCM_MOST_OPEN_SPANS)
         forget(spans, 0);
@@ -23,7 +23,7 @@ void dcm_open_spans_spoil(struct dcm_open_spans *spans)
     spans->was_ever_spoiled = true;
 }
 
-bool dcm_open_spans_end(struct dcm_open_spans *spans, uint32_t event)
+bool dcm_open_spans_end(struct dcm_open_spans *spans, uint64_t event)
 {
     for (size_t index = spans->count; index--;) {
         if (spans->events[index] == event) {

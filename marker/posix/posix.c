@@ -8,8 +8,12 @@
 #include "shield.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
+
+#define VARIABLE "DIAGCONV_MARKERS"
 
 enum { DEFAULT_BUFFER_BYTES = 64 << 10, DEFAULT_FILE_BYTES = 256 << 20, CLOSING_TRIES = 1000 };
 
@@ -23,13 +27,15 @@ static struct {
     struct dcm_posix_options options;
     pthread_key_t key; /* whose destructor tells that a thread ends */
     bool has_hooks;
+    char setting[1 + PATH_MAX]; /* "+" and the log's whole path if VARIABLE chose it; else empty */
     struct dcm_member *running;
     struct dcm_member *ending; /* whose other destructors may still mark */
 } process = {PTHREAD_MUTEX_INITIALIZER};
 
 static struct dcm_log_file log_file;
 static _Thread_local struct dcm_member *current;
-static _Thread_local bool has_joined; /* false in a forked child, though `current` is set */
+/* The thread of `current`, but NULL in a forked child until that has a log. */
+static _Thread_local struct dcm_thread *joined;
 
 static void push(struct dcm_member **list, struct dcm_member *member)
 {
@@ -105,18 +111,21 @@ static void leave(void *context)
 static void join(void)
 {
     free_dead_members();
-    struct dcm_member *member = dcm_member_new(process.options.buffer_bytes);
+    pthread_mutex_lock(&process.lock);
+    const struct dcm_posix_options options = process.options;
+    pthread_mutex_unlock(&process.lock);
+    struct dcm_member *member = dcm_member_new(options.buffer_bytes);
     if (!member) {
         dcm_log_file_fail(&log_file, ENOMEM);
         return;
     }
-    dcm_member_start(member, &log_file, &process.options);
+    dcm_member_start(member, &log_file, &options);
     pthread_mutex_lock(&process.lock);
     if (process.state == LOG_OPEN)
         push(&process.running, current = member);
     pthread_mutex_unlock(&process.lock);
-    has_joined = current != NULL;
-    if (has_joined)
+    joined = current ? &current->thread : NULL;
+    if (joined)
         pthread_setspecific(process.key, member);
     else
         dcm_member_free(member);
@@ -126,15 +135,17 @@ static void join(void)
 static void join_again(void)
 {
     pthread_mutex_lock(&process.lock);
-    has_joined = process.state == LOG_OPEN;
-    if (has_joined)
+    joined = process.state == LOG_OPEN ? &current->thread : NULL;
+    if (joined)
         dcm_member_start(current, &log_file, &process.options);
     pthread_mutex_unlock(&process.lock);
 }
 
 struct dcm_thread *dcm_posix_thread(void)
 {
-    if (!has_joined && process.state == LOG_OPEN) {
+    if (joined)
+        return joined;
+    if (process.state == LOG_OPEN) {
         dcm_shield(true);
         (current ? join_again : join)();
         dcm_shield(false);
@@ -159,27 +170,49 @@ bool dcm_posix_close(void)
     return !log_file.first_errno;
 }
 
-static void close_at_exit(void)
+/* Whoever sets the variable has no return value to look at. */
+static void complain(const char *path)
 {
-    dcm_posix_close();
+    fprintf(stderr, VARIABLE ": cannot write %s: %s\n", path, strerror(errno));
 }
 
-/* The parent may never get to write its buffer: daemon ends it with _exit. */
+/* This runs after the program's own destructors and exit handlers, which may still mark. */
+__attribute__((destructor(101))) static void close_at_exit(void)
+{
+    if (!dcm_posix_close() && *process.setting)
+        complain(process.setting + 1);
+}
+
+static void send_entries(struct dcm_member *member)
+{
+    dcm_send_entries(&member->thread);
+}
+
+/* The parent may never get to write its buffers: daemon ends it with _exit. */
 static void before_fork(void)
 {
-    if (current)
-        dcm_send_entries(&current->thread);
+    dcm_shield(true);
+    pthread_mutex_lock(&process.lock);
+    for_each_member(send_entries);
+    pthread_mutex_unlock(&process.lock);
+    dcm_shield(false);
 }
 
 static void after_fork_in_child(void)
 {
     dcm_shield(true);
     pthread_mutex_init(&process.lock, NULL); /* its holder may not exist here */
-    has_joined = false;
+    joined = NULL;
+    bool goes_on = process.state == LOG_OPEN && *process.setting;
     if (process.state != LOG_UNOPENED) {
         process.state = LOG_LEFT_TO_PARENT;
         dcm_log_file_leave_to_parent(&log_file);
         for_each_member(dcm_member_inherit);
+    }
+    if (goes_on && dcm_log_file_open_single(&log_file, process.setting + 1, false)) {
+        process.state = LOG_OPEN;
+        if (current)
+            join_again();
     }
     dcm_shield(false);
 }
@@ -187,40 +220,42 @@ static void after_fork_in_child(void)
 static void install_hooks(void)
 {
     process.has_hooks = !pthread_key_create(&process.key, leave) &&
-                        !pthread_atfork(before_fork, NULL, after_fork_in_child) &&
-                        !atexit(close_at_exit);
+                        !pthread_atfork(before_fork, NULL, after_fork_in_child);
 }
 
 /* Returns 0, or the cause. */
-static int open_log(const char *path, struct dcm_posix_options options)
+static int open_log(const char *path, bool may_replace, struct dcm_posix_options options)
 {
-    if (process.state == LOG_OPEN || process.state == LOG_CLOSED)
+    bool is_open_by_variable = process.state == LOG_OPEN && *process.setting;
+    if (!is_open_by_variable && (process.state == LOG_OPEN || process.state == LOG_CLOSED))
         return EALREADY;
     options.buffer_bytes = options.buffer_bytes ? options.buffer_bytes : DEFAULT_BUFFER_BYTES;
     if (options.buffer_bytes < DCM_MIN_BYTES || options.buffer_bytes > SIZE_MAX / 2)
         return EINVAL;
     const char *prefix = options.prefix ? options.prefix : "markers";
     uint64_t file_bytes = options.file_bytes ? options.file_bytes : DEFAULT_FILE_BYTES;
-    if (!(path ? dcm_log_file_open_single(&log_file, path)
-               : dcm_log_file_open_series(&log_file, prefix, file_bytes)))
+    if (!is_open_by_variable && !(path ? dcm_log_file_open_single(&log_file, path, may_replace)
+                                       : dcm_log_file_open_series(&log_file, prefix, file_bytes)))
         return errno;
     process.options = options;
     process.state = LOG_OPEN;
+    __atomic_store_n(&dcm_current_thread, dcm_posix_thread, __ATOMIC_RELAXED);
     return 0;
 }
 
 /* `path` is NULL for a series of files. */
-static bool open_with_hooks(const char *path, const struct dcm_posix_options *options)
+static bool open_with_hooks(const char *path, bool may_replace,
+                            const struct dcm_posix_options *options)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     dcm_shield(true);
     pthread_once(&once, install_hooks);
     pthread_mutex_lock(&process.lock);
-    int cause = process.has_hooks
-                    ? open_log(path, options ? *options : (struct dcm_posix_options){0})
-                    : ENOMEM;
+    int cause = process.has_hooks ? open_log(path, may_replace,
+                                             options ? *options : (struct dcm_posix_options){0})
+                                  : ENOMEM;
     pthread_mutex_unlock(&process.lock);
-    if (!cause && current)
+    if (!cause && current && !joined)
         join_again();
     dcm_shield(false);
     if (cause)
@@ -230,10 +265,31 @@ static bool open_with_hooks(const char *path, const struct dcm_posix_options *op
 
 bool dcm_posix_open(const struct dcm_posix_options *options)
 {
-    return open_with_hooks(NULL, options);
+    return open_with_hooks(NULL, true, options);
 }
 
 bool dcm_posix_open_file(const char *path, const struct dcm_posix_options *options)
 {
-    return open_with_hooks(path ? path : "", options);
+    return open_with_hooks(path ? path : "", true, options);
+}
+
+/* This runs before the program's own constructors. "+FILE" appends, and child processes inherit
+ * that form, so that they never empty the log. Replacing the value of a variable moves no other
+ * one, so it is safe also if dlopen runs this beside other threads. */
+__attribute__((constructor(101))) static void open_by_variable(void)
+{
+    int programs_errno = errno;
+    const char *setting = secure_getenv(VARIABLE);
+    if (!setting) {
+        unsetenv(VARIABLE); /* the children of a privileged program must not obey it either */
+    } else if (*setting) {
+        const char *path = setting + (*setting == '+');
+        if (!open_with_hooks(path, *setting != '+', NULL)) {
+            complain(path);
+        } else if (realpath(path, process.setting + 1)) {
+            *process.setting = '+';
+            setenv(VARIABLE, process.setting, true);
+        }
+    }
+    errno = programs_errno;
 }

@@ -4,6 +4,7 @@
 #include <diagconv/marker_hexagon.h>
 #include <diagconv/marker_memory.h>
 #include <diagconv/marker_posix.h>
+#include <diagconv/marker_scope.h>
 #include <stdio.h>
 
 static uint32_t evaluated;
@@ -12,6 +13,20 @@ static uint32_t event(void)
 {
     evaluated++;
     return 1;
+}
+
+static struct dcm_thread *no_thread(void)
+{
+    return NULL;
+}
+
+static void mark_by_name(void)
+{
+    DCM_FUNCTION();
+    DCM_SCOPE("scope");
+    DCM_INSTANT("instant", event());
+    DCM_FLOW_START("flow", 0);
+    DCM_FLOW_END("flow", 0);
 }
 
 int main(void)
@@ -25,6 +40,8 @@ int main(void)
     dcm_instant(thread, 2, event());
     dcm_flow_start(thread, 3, 0);
     dcm_flow_end(thread, 3, 0);
+    mark_by_name();
+    dcm_open_scopes(thread, no_thread);
     dcm_flush(thread);
     dcm_end(thread, event());
     struct dcm_meter meter;

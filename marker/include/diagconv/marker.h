@@ -1,4 +1,5 @@
 /* Markers: call dcm_start and dcm_end around a piece of work, and diagconv shows what it cost.
+ * marker_scope.h does the same in one line, by name.
  *
  * The library is freestanding C. Marking takes no lock and allocates nothing. A dcm_thread belongs
  * to one thread, and must not be used by an interrupt or a signal handler of that thread.
@@ -56,7 +57,14 @@ struct dcm_setup {
 
 #define DCM_MIN_BYTES 1024
 
-/* The library's own. */
+/* These two structs are the library's own. */
+struct dcm_thread_extension {
+    const struct dcm_system *system; /* NULL in firmware */
+    uint32_t ticket;                 /* see dcm_site; 0 until the thread can mark by name */
+    uint32_t lookup_packets;         /* what a marker by name costs more than a numbered one */
+    int32_t extra_naming_packets;
+};
+
 struct dcm_thread {
     uint64_t *next, *limit;
     size_t entry_words;
@@ -67,12 +75,13 @@ struct dcm_thread {
     uint16_t call_packets;
     int32_t extra_flush_packets[2];
     union {
-        void (*shield_sending)(bool is_on); /* may be NULL; keeps signal handlers out of a flush */
-        uint64_t reserved[4];               /* so that the struct keeps its size */
+        struct dcm_thread_extension in_use;
+        uint64_t reserved[4]; /* so that the struct keeps its size */
     } extension;
 };
 
 #ifndef DIAGCONV_NO_MARKERS
+#pragma GCC visibility push(default)
 
 /* Call it on the thread itself: it measures what a marker costs there. Returns false if the port
  * or the setup is incomplete. */
@@ -101,6 +110,7 @@ bool dcm_flush(struct dcm_thread *thread);
  * thread, even while the owner goes on marking; it then fails if the owner is writing just now. */
 bool dcm_close(struct dcm_thread *thread);
 
+#pragma GCC visibility pop
 #else
 
 static inline bool dcm_nothing(size_t unevaluated)

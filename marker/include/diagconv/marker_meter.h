@@ -39,6 +39,7 @@ struct dcm_meter {
 };
 
 #ifndef DIAGCONV_NO_MARKERS
+#pragma GCC visibility push(default)
 
 /* For a port of your own, whose `write_record` may be NULL. The ports to Hexagon and to Linux have
  * calls of their own for this. Returns false if the port is incomplete; the meter then counts
@@ -50,6 +51,7 @@ void dcm_meter_start(struct dcm_meter *meter);
  * 0.5 s for instructions. */
 void dcm_meter_read(struct dcm_meter *meter, struct dcm_cost *cost);
 
+#pragma GCC visibility pop
 #else
 
 static inline void dcm_count_nothing(struct dcm_cost *cost)

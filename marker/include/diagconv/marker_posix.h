@@ -22,14 +22,18 @@ struct dcm_posix_options {
 };
 
 #ifndef DIAGCONV_NO_MARKERS
+#pragma GCC visibility push(default)
 
 /* Once in a process. `options` may be NULL. Returns false with errno.
  *
  * A child of fork or daemon has no log until it calls this too. The dcm_thread of the thread that
- * forked then writes to the child's log, and the names given so far hold there. */
+ * forked then writes to the child's log, and the names given so far hold there.
+ *
+ * If DIAGCONV_MARKERS names a file, that is the log of the process and of its children. This call
+ * then only sets the options of the threads that have not marked yet. */
 bool dcm_posix_open(const struct dcm_posix_options *options);
 /* The same, but writes just the regular file `path`, so `prefix` and `file_bytes` do not apply. It
- * replaces what the file holds, unless that is the log of the parent process: then it appends. */
+ * replaces what the file holds, unless another process is logging to it: then it appends. */
 bool dcm_posix_open_file(const char *path, const struct dcm_posix_options *options);
 /* The calling thread, which is set up on its first call and written out when it ends. NULL while
  * no log is open. It stays valid as long as the thread runs, also in its destructors. */
@@ -44,6 +48,7 @@ bool dcm_posix_close(void);
 bool dcm_posix_meter_open(struct dcm_meter *meter);
 void dcm_posix_meter_close(struct dcm_meter *meter);
 
+#pragma GCC visibility pop
 #else
 #define dcm_posix_open(options) dcm_nothing(sizeof((const struct dcm_posix_options *)(options)))
 #define dcm_posix_open_file(path, options)                                                         \

@@ -1,0 +1,139 @@
+/* Programs that mark by name. scripts/test-package also runs programs/scopes/check, against the
+ * installed files and under ASan and TSan. */
+#include "program.h"
+
+#include <unistd.h>
+
+#define HABITS "'" TEST_FOLDER "/scope_habits'"
+#define LOGGED "DIAGCONV_MARKERS=run.dlf " HABITS
+#define HEADERS "-I '" SOURCE_FOLDER "/marker/include' "
+#define LIBRARIES PROGRAM_FOLDER "/../lib"
+#define SANITIZERS (IS_SANITIZED ? "-fsanitize=address,undefined" : "")
+#define SHARED_LIBRARY "-L '" LIBRARIES "' -Wl,-rpath,'" LIBRARIES "' -ldiagconv_marker -pthread "
+
+static const char *answer(const char *file, const char *query)
+{
+    return output_of("diagconv query --strict --csv \"%s\" %s | tail -n +2 | xargs -r -d '\n'",
+                     query, file);
+}
+
+/* Each start of scope_habits has three steps, of which two are even. */
+static const char *counts_in(const char *file)
+{
+    return answer(file, "SELECT event, count FROM span_summary ORDER BY 1");
+}
+
+static const char *thread_names_in(const char *file)
+{
+    return answer(file, "SELECT DISTINCT ifnull(thread_name, 'none') FROM spans ORDER BY 1");
+}
+
+TEST(libraries_threads_and_exceptions_of_a_cpp_program_give_every_span)
+{
+    output_of("'%s/tests/programs/scopes/check' %s " HEADERS SHARED_LIBRARY, SOURCE_FOLDER,
+              SANITIZERS);
+}
+
+TEST(program_that_marks_only_in_a_library_that_it_unloads_has_one_run)
+{
+    write_text("effect.c", "#include <diagconv/marker_scope.h>\n"
+                           "void effect(void) { DCM_FUNCTION(); }\n");
+    write_text("host.c", "#include <dlfcn.h>\n"
+                         "int main(void) { for (int round = 0; round < 3; round++) {\n"
+                         "    void *library = dlopen(\"./effect.so\", RTLD_NOW);\n"
+                         "    ((void (*)(void))dlsym(library, \"effect\"))();\n"
+                         "    dlclose(library); } }\n");
+    output_of("cc -shared -fPIC effect.c -o effect.so " HEADERS SHARED_LIBRARY
+              "&& cc %s host.c -ldl && DIAGCONV_MARKERS=run.dlf ./a.out",
+              SANITIZERS);
+    assert_string_equal(answer("run.dlf", "SELECT count(*), count(DISTINCT run) FROM spans"),
+                        "3,1\n");
+}
+
+TEST(static_archive_logs_a_program_that_has_only_scopes_with_their_places)
+{
+    write_text("app.c", "#include <diagconv/marker_scope.h>\n"
+                        "int main(void) {\n"
+                        "    DCM_SCOPE(\"all\"); }\n");
+    output_of("cc %s app.c " HEADERS "'%s/libdiagconv_marker.a' -pthread && "
+              "DIAGCONV_MARKERS=run.dlf ./a.out",
+              SANITIZERS, LIBRARIES);
+    assert_string_equal(answer("run.dlf", "SELECT event, file, line FROM span_summary"),
+                        "all,app.c,3\n");
+}
+
+TEST(without_the_variable_nothing_is_written)
+{
+    assert_string_equal(output_of(HABITS " && DIAGCONV_MARKERS= " HABITS " && ls"), "");
+}
+
+TEST(variable_replaces_its_file_unless_it_starts_with_a_plus)
+{
+    output_of(LOGGED " && " LOGGED);
+    assert_string_equal(counts_in("run.dlf"), "even,2 step,3\n");
+    output_of("DIAGCONV_MARKERS=+run.dlf " HABITS);
+    assert_string_equal(counts_in("run.dlf"), "even,4 step,6\n");
+}
+
+TEST(file_that_cannot_be_written_is_reported_and_the_program_runs)
+{
+    struct run result = run("DIAGCONV_MARKERS=absent/run.dlf " HABITS);
+    assert_int_equal(result.status, 0);
+    assert_contains(result.err, "cannot write absent/run.dlf: No such file");
+    assert_contains(output_of("{ ulimit -f 0; " LOGGED "; } 2>&1 | cat"), "File too large");
+}
+
+TEST(child_never_empties_its_parents_log)
+{
+    static const char *const children[] = {
+        "cd / && " HABITS,
+        LOGGED, /* which does not inherit the variable */
+        "(while kill -0 \\$PPID 2>/dev/null; do sleep 0.01; done; " HABITS ") &",
+    };
+    for (size_t index = 0; index < DC_COUNT(children); index++) {
+        output_of(LOGGED " run \"%s\" | cat", children[index]);
+        assert_string_equal(counts_in("run.dlf"), "even,4 step,6\n");
+    }
+}
+
+TEST(daemon_keeps_the_spans_of_all_threads_and_logs_on)
+{
+    output_of(LOGGED " become-daemon | cat");
+    assert_string_equal(counts_in("run.dlf"), "even,3 step,5\n");
+}
+
+TEST(threads_have_the_kernels_names_unless_the_program_logs_others)
+{
+    output_of(LOGGED " leave-thread-running && " HABITS " open");
+    assert_string_equal(thread_names_in("run.dlf"), "named later none\n");
+    assert_string_equal(thread_names_in("own.dlf"), "own name\n");
+}
+
+TEST(call_to_open_starts_the_log_unless_the_variable_has)
+{
+    output_of(LOGGED " open && test ! -e own.dlf && " HABITS " open");
+    assert_string_equal(counts_in("run.dlf"), "even,3 open,1 step,4\n");
+    assert_string_equal(counts_in("own.dlf"), "even,1 step,1\n");
+}
+
+TEST(privileged_program_ignores_the_variable)
+{
+    /* The copy of `id` shows whether this folder lets a program change its group. */
+    if (geteuid() || run("cp \"$(command -v id)\" " HABITS " . && chgrp 1 * && chmod g+s * && "
+                         "test $(./id -g) = 1")
+                         .status)
+        skip();
+    output_of("DIAGCONV_MARKERS=run.dlf ./scope_habits && test ! -e run.dlf");
+}
+
+RUN_TESTS(CASE(libraries_threads_and_exceptions_of_a_cpp_program_give_every_span),
+          CASE(program_that_marks_only_in_a_library_that_it_unloads_has_one_run),
+          CASE(static_archive_logs_a_program_that_has_only_scopes_with_their_places),
+          CASE(without_the_variable_nothing_is_written),
+          CASE(variable_replaces_its_file_unless_it_starts_with_a_plus),
+          CASE(file_that_cannot_be_written_is_reported_and_the_program_runs),
+          CASE(child_never_empties_its_parents_log),
+          CASE(daemon_keeps_the_spans_of_all_threads_and_logs_on),
+          CASE(threads_have_the_kernels_names_unless_the_program_logs_others),
+          CASE(call_to_open_starts_the_log_unless_the_variable_has),
+          CASE(privileged_program_ignores_the_variable))
