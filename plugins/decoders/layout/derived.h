@@ -4,7 +4,7 @@
 #define LAYOUT_DERIVED_H
 
 #include "variables.h"
-#include "walk.h"
+#include "walk_state.h"
 
 void compile_set(const struct scope *scope, const xmlNode *element, struct step *step);
 void compile_greatest(const struct scope *scope, const xmlNode *element, struct step *step);

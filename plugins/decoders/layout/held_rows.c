@@ -32,10 +32,12 @@ void emit_held_rows(struct walk_state *state)
 static bool make_room(struct walk *walk, size_t cells)
 {
     struct held_rows *held = &walk->state->held;
-    if (!held->cells)
+    if (!held->cells) {
         held->cells = dc_checked(walk->state->host, malloc(HELD_CELLS * sizeof *held->cells));
-    if (held->used + held->used_by_texts + cells <= HELD_CELLS)
         return held->cells != NULL;
+    }
+    if (held->used + held->used_by_texts + cells <= HELD_CELLS)
+        return true;
     if (walk->is_proven)
         emit_held_rows(walk->state);
     walk->needs_second_walk = true;

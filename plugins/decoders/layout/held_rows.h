@@ -2,7 +2,7 @@
 #ifndef LAYOUT_HELD_ROWS_H
 #define LAYOUT_HELD_ROWS_H
 
-#include "walk.h"
+#include "walk_state.h"
 
 /* Makes a row of the table from the slots. `rounds` has the index of each repeat that it is in. */
 void hold_row(struct walk *walk, const struct table *table, const uint64_t *rounds);

@@ -4,6 +4,7 @@
 #include "derived.h"
 #include "held_rows.h"
 #include "misfits.h"
+#include "walk.h"
 
 #include <stdlib.h>
 

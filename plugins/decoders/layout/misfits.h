@@ -3,7 +3,7 @@
 #ifndef LAYOUT_MISFITS_H
 #define LAYOUT_MISFITS_H
 
-#include "walk.h"
+#include "walk_state.h"
 
 /* Reports a packet at once, and as damage whatever its cause. */
 void report_misfit(const struct walk *walk, enum outcome outcome);
