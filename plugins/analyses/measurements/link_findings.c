@@ -28,23 +28,13 @@ static double mean_of(const struct second *second, enum level level, double leas
     return mean.count >= least_count ? mean.sum / mean.count : NAN;
 }
 
-static double repeated_share(const struct second *second, enum direction direction,
-                             enum layer layer)
-{
-    struct traffic traffic = second->traffic[direction][layer];
-    return traffic.blocks >= LEAST_BLOCKS_FOR_RATE
-               ? (double)traffic.repeats / (double)traffic.blocks
-               : NAN;
-}
-
 /* All of these are logged only while the phone has a connection. */
 static bool is_in_use(const struct second *second)
 {
-    bool has_traffic = false;
-    for (enum layer layer = 0; layer < LAYERS; layer++)
-        has_traffic |=
-            second->traffic[DOWNLINK][layer].blocks || second->traffic[UPLINK][layer].blocks;
-    return has_traffic || second->levels[CQI].count > 0 || second->levels[T310_RUNS].count > 0;
+    double count = second->levels[CQI].count + second->levels[T310_RUNS].count;
+    for (enum level level = NEW_BYTES; level < IS_REPEAT; level++)
+        count += second->levels[level].count;
+    return count > 0;
 }
 
 /* ---- The rules. The CQI stands in for the SNR where that is not logged. ---- */
@@ -71,8 +61,8 @@ static bool is_at_full_power(const struct second *second)
 /* Networks aim for a tenth of all blocks to fail, and for RLC to have nearly nothing to repair. */
 static bool repeats_often(const struct second *second, enum direction direction)
 {
-    return repeated_share(second, direction, PHY) > 0.2 ||
-           repeated_share(second, direction, RLC) > 0.05;
+    return mean_of(second, REPEATS_OF(direction, PHY), LEAST_BLOCKS_FOR_RATE) > 0.2 ||
+           mean_of(second, REPEATS_OF(direction, RLC), LEAST_BLOCKS_FOR_RATE) > 0.05;
 }
 
 static bool repeats_downlink(const struct second *second)
@@ -102,96 +92,77 @@ static bool has_little_to_send(const struct second *second)
                            is_at_full_power(second) || repeats_downlink(second) ||
                            repeats_uplink(second) || is_out_of_sync(second);
     for (enum layer layer = 0; layer < LAYERS; layer++)
-        has_other_cause |= second->traffic[DOWNLINK][layer].bytes >= DOWNLOAD_BYTES;
+        has_other_cause |= second->levels[BYTES_OF(DOWNLINK, layer)].sum >= DOWNLOAD_BYTES;
     return !has_other_cause && mean_of(second, IS_PADDED, LEAST_BLOCKS) >= 0.8;
 }
 
-/* ---- The evidence ---- */
-
-struct sentence {
-    char text[256];
+/* A level's mean as evidence. One with no words before it is a share, and is told in percent. */
+struct figure {
+    enum level level;
+    const char *after, *before;
 };
 
-static void say(struct sentence *sentence, const char *phrase)
-{
-    size_t length = strlen(sentence->text);
-    snprintf(sentence->text + length, sizeof sentence->text - length, "%s%s", length ? ", " : ": ",
-             phrase);
-}
-
-/* Says nothing of a value that is not known. */
-static void mention(struct sentence *sentence, const char *before, double value, const char *after)
-{
-    char phrase[80];
-    snprintf(phrase, sizeof phrase, "%s%.1f%s", before, value, after);
-    if (!isnan(value))
-        say(sentence, phrase);
-}
-
-static void tell_signal(struct sentence *sentence, const struct second *total)
-{
-    mention(sentence, "mean RSRP ", mean_of(total, RSRP_DBM, 1), " dBm");
-    mention(sentence, "mean SNR ", mean_of(total, SNR_DB, 1), " dB");
-    mention(sentence, "mean CQI ", mean_of(total, CQI, 1), "");
-}
-
-static void tell_power(struct sentence *sentence, const struct second *total)
-{
-    mention(sentence, "", 100 * mean_of(total, AT_FULL_POWER, 1),
-            "% of the transmissions called for 23 dBm or more");
-    mention(sentence, "mean power called for ", mean_of(total, TX_POWER_DBM, 1), " dBm");
-}
-
-static void tell_downlink(struct sentence *sentence, const struct second *total)
-{
-    mention(sentence, "", 100 * repeated_share(total, DOWNLINK, PHY),
-            "% of the blocks failed their CRC");
-    mention(sentence, "", 100 * repeated_share(total, DOWNLINK, RLC),
-            "% of the RLC PDUs were repeats");
-}
-
-static void tell_uplink(struct sentence *sentence, const struct second *total)
-{
-    mention(sentence, "", 100 * repeated_share(total, UPLINK, PHY), "% of the blocks were repeats");
-    mention(sentence, "", 100 * repeated_share(total, UPLINK, RLC),
-            "% of the RLC PDUs were repeats");
-}
-
-static void tell_sync(struct sentence *sentence, const struct second *total)
-{
-    say(sentence, has_broken(total) ? "T310 ran out and the link broke"
-                                    : "T310 ran but is not seen to run out");
-    if (has_weak_signal(total))
-        say(sentence, "with a weak signal");
-    else if (has_interference(total))
-        say(sentence, "under interference");
-}
-
-static void tell_padding(struct sentence *sentence, const struct second *total)
-{
-    mention(sentence, "", 100 * mean_of(total, IS_PADDED, 1),
-            "% of the uplink blocks had room to spare");
-}
+static const struct figure signal_figures[] = {
+    {RSRP_DBM, " dBm", "mean RSRP "}, {SNR_DB, " dB", "mean SNR "}, {CQI, "", "mean CQI "}};
 
 static const struct cause {
     const char *finding; /* what follows "The LTE" or "The 5G" */
     enum dc_severity severity;
     int least_seconds;
     bool (*holds)(const struct second *);
-    void (*tell)(struct sentence *, const struct second *); /* what it has besides the signal */
+    struct figure figures[2]; /* that are told before those of the signal */
 } causes[CAUSES] = {
-    {"link fell out of sync", DC_FINDING_WARNING, 1, is_out_of_sync, tell_sync},
+    {"link fell out of sync", DC_FINDING_WARNING, 1, is_out_of_sync},
     {"link was limited by a weak signal", DC_FINDING_WARNING, LEAST_SECONDS, has_weak_signal},
     {"link was limited by interference", DC_FINDING_WARNING, LEAST_SECONDS, has_interference},
-    {"uplink ran at the phone's full power", DC_FINDING_WARNING, LEAST_SECONDS, is_at_full_power,
-     tell_power},
-    {"downlink needed many retransmissions", DC_FINDING_WARNING, LEAST_SECONDS, repeats_downlink,
-     tell_downlink},
-    {"uplink needed many retransmissions", DC_FINDING_WARNING, LEAST_SECONDS, repeats_uplink,
-     tell_uplink},
-    {"uplink had little or no data to send", DC_FINDING_NOTE, LEAST_SECONDS, has_little_to_send,
-     tell_padding},
+    {"uplink ran at the phone's full power",
+     DC_FINDING_WARNING,
+     LEAST_SECONDS,
+     is_at_full_power,
+     {{AT_FULL_POWER, "% of the transmissions called for 23 dBm or more"},
+      {TX_POWER_DBM, " dBm", "mean power called for "}}},
+    {"downlink needed many retransmissions",
+     DC_FINDING_WARNING,
+     LEAST_SECONDS,
+     repeats_downlink,
+     {{REPEATS_OF(DOWNLINK, PHY), "% of the blocks failed their CRC"},
+      {REPEATS_OF(DOWNLINK, RLC), "% of the RLC PDUs were repeats"}}},
+    {"uplink needed many retransmissions",
+     DC_FINDING_WARNING,
+     LEAST_SECONDS,
+     repeats_uplink,
+     {{REPEATS_OF(UPLINK, PHY), "% of the blocks were repeats"},
+      {REPEATS_OF(UPLINK, RLC), "% of the RLC PDUs were repeats"}}},
+    {"uplink had little or no data to send",
+     DC_FINDING_NOTE,
+     LEAST_SECONDS,
+     has_little_to_send,
+     {{IS_PADDED, "% of the uplink blocks had room to spare"}}},
 };
+
+/* ---- The evidence, as phrases that each start with a comma ---- */
+
+enum { EVIDENCE_BYTES = 400 };
+
+static void tell_figures(char *text, const struct second *total, const struct figure *figures,
+                         size_t count)
+{
+    for (const struct figure *each = figures; each < figures + count && each->after; each++) {
+        double value = mean_of(total, each->level, 1) * (each->before ? 1 : 100);
+        size_t length = strlen(text);
+        if (!isnan(value))
+            snprintf(text + length, EVIDENCE_BYTES - length, ", %s%.1f%s",
+                     each->before ? each->before : "", value, each->after);
+    }
+}
+
+static void tell_sync(char *text, const struct second *total)
+{
+    const char *why = has_interference(total) ? ", under interference" : "";
+    snprintf(text, EVIDENCE_BYTES, ", T310 ran %s%s",
+             has_broken(total) ? "out and the link broke" : "but is not seen to run out",
+             has_weak_signal(total) ? ", with a weak signal" : why);
+}
 
 /* ---- Stretches ---- */
 
@@ -236,10 +207,12 @@ static void emit_finding(struct dc_host *host, const struct cause *cause, const 
                          const struct cause_tally *tally)
 {
     const struct second *worst = &tally->worst.total;
-    struct sentence figures = {""};
-    if (cause->tell)
-        cause->tell(&figures, worst);
-    tell_signal(&figures, worst);
+    char figures[EVIDENCE_BYTES] = "";
+    if (cause->holds == is_out_of_sync)
+        tell_sync(figures, worst);
+    tell_figures(figures, worst, cause->figures, DC_COUNT(cause->figures));
+    tell_figures(figures, worst, signal_figures, DC_COUNT(signal_figures));
+    figures[0] = figures[0] ? ':' : 0;
     char finding[80];
     char sim[32] = "";
     snprintf(finding, sizeof finding, "The %s %s", technology, cause->finding);
@@ -252,7 +225,7 @@ static void emit_finding(struct dc_host *host, const struct cause *cause, const 
                                         dc_time(tally->first.seconds * NANOSECONDS)},
                     "In %" PRId64 " of the log's seconds. The clearest case is between %" PRId64
                     " s and %" PRId64 " s%s%s.",
-                    tally->seconds, start_s, start_s + tally->worst.seconds, sim, figures.text);
+                    tally->seconds, start_s, start_s + tally->worst.seconds, sim, figures);
 }
 
 void emit_link_findings(struct link_findings *findings, struct dc_host *host)

@@ -77,7 +77,8 @@ static struct second *add_block(const struct entry *entry, enum technology techn
         report(entry, &untimed);
         return NULL;
     }
-    add_traffic(&second->traffic[direction][layer], (struct traffic){new_bytes, 1, is_repeat});
+    add_level(second, BYTES_OF(direction, layer), true, (double)new_bytes);
+    add_level(second, REPEATS_OF(direction, layer), true, is_repeat);
     entry->seconds->sims_with_traffic[technology][direction][layer] |= 1ULL << sim_of(second) % 64;
     return second;
 }
@@ -208,10 +209,6 @@ void merge_seconds(void *total, const void *more)
 {
     struct second *second = total;
     const struct second *part = more;
-    for (enum direction direction = 0; direction < DIRECTIONS; direction++) {
-        for (enum layer layer = 0; layer < LAYERS; layer++)
-            add_traffic(&second->traffic[direction][layer], part->traffic[direction][layer]);
-    }
     for (enum level level = 0; level < LEVELS; level++) {
         second->levels[level].sum += part->levels[level].sum;
         second->levels[level].count += part->levels[level].count;

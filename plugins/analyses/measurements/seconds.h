@@ -12,20 +12,6 @@ enum technology { LTE, NR, TECHNOLOGIES };
 enum direction { DOWNLINK, UPLINK, DIRECTIONS };
 enum layer { PHY, MAC, RLC, LAYERS };
 
-/* The modem's own data that one layer logged in one direction. */
-struct traffic {
-    uint64_t bytes;   /* of the blocks that brought something new */
-    uint64_t blocks;  /* transmissions, or PDUs */
-    uint64_t repeats; /* of those, the ones that failed their CRC, or that were retransmissions */
-};
-
-static inline void add_traffic(struct traffic *total, struct traffic more)
-{
-    total->bytes += more.bytes;
-    total->blocks += more.blocks;
-    total->repeats += more.repeats;
-}
-
 /* Each is the mean of some values. The share of rows with a flag is the mean of that flag. */
 enum level {
     RSRP_DBM,
@@ -36,8 +22,15 @@ enum level {
     IS_PADDED,     /* of uplink blocks */
     T310_RUNS,     /* of the judgements of the link */
     T310_EXPIRES,
-    LEVELS,
+    /* These two have a level for each direction and layer, over the blocks of the modem's own data.
+     */
+    NEW_BYTES,
+    IS_REPEAT = NEW_BYTES + DIRECTIONS * LAYERS, /* it failed its CRC, or is a retransmission */
+    LEVELS = IS_REPEAT + DIRECTIONS * LAYERS,
 };
+
+#define BYTES_OF(direction, layer) (NEW_BYTES + (direction)*LAYERS + (layer))
+#define REPEATS_OF(direction, layer) (IS_REPEAT + (direction)*LAYERS + (layer))
 
 struct mean {
     double sum, count;
@@ -47,7 +40,6 @@ struct second {
     struct dc_key key; /* the biased second, the SIM, and the technology */
     struct dc_cell utc;
     uint64_t subscription; /* as the log gives it, or 0 */
-    struct traffic traffic[DIRECTIONS][LAYERS];
     struct mean levels[LEVELS];
 };
 

@@ -87,11 +87,6 @@ static struct dc_cell percent_of(uint64_t part, uint64_t whole)
     return dc_real_if(whole > 0, whole ? 100.0 * (double)part / (double)whole : 0);
 }
 
-static uint64_t checked_blocks(struct traffic traffic, enum direction direction, enum layer layer)
-{
-    return direction == DOWNLINK && layer == PHY ? traffic.blocks : 0;
-}
-
 static enum layer layer_for(const struct seconds *seconds, const struct second *second,
                             enum direction direction)
 {
@@ -107,29 +102,33 @@ void emit_throughput(struct throughput *throughput, const struct seconds *second
 {
     for (enum direction direction = 0; direction < DIRECTIONS; direction++) {
         enum layer layer = layer_for(seconds, second, direction);
-        struct traffic traffic = second->traffic[direction][layer];
-        uint64_t checked = checked_blocks(traffic, direction, layer);
+        uint64_t bytes = (uint64_t)second->levels[BYTES_OF(direction, layer)].sum;
+        uint64_t blocks = (uint64_t)second->levels[BYTES_OF(direction, layer)].count;
+        uint64_t checked = direction == DOWNLINK && layer == PHY ? blocks : 0;
+        uint64_t failed = checked ? (uint64_t)second->levels[REPEATS_OF(direction, layer)].sum : 0;
         const struct dc_cell row[DC_COUNT(columns)] = {
             second->utc,
             dc_time(start_ns_of(second)),
             dc_time(NANOSECONDS),
             dc_text(directions[direction]),
-            dc_uint(traffic.bytes),
-            dc_real_if(true, megabits_of(traffic.bytes)),
-            percent_of(traffic.repeats, checked),
-            dc_uint(traffic.blocks),
-            dc_uint_if(checked > 0, traffic.repeats),
+            dc_uint(bytes),
+            dc_real_if(true, megabits_of(bytes)),
+            percent_of(failed, checked),
+            dc_uint(blocks),
+            dc_uint_if(checked > 0, failed),
             dc_uint_if(second->subscription != 0, second->subscription),
             dc_text(technologies[technology_of(second)]),
             dc_text(layers[layer]),
         };
-        if (!traffic.blocks || !throughput->host->emit(throughput->host, throughput->table, row))
+        if (!blocks || !throughput->host->emit(throughput->host, throughput->table, row))
             continue;
         struct throughput_total *total =
             &throughput->totals[technology_of(second)][direction][layer];
-        add_traffic(&total->traffic, traffic);
+        total->bytes += bytes;
+        total->checked_blocks += checked;
+        total->failed_blocks += failed;
         total->seconds++;
-        total->most_bytes = traffic.bytes > total->most_bytes ? traffic.bytes : total->most_bytes;
+        total->most_bytes = bytes > total->most_bytes ? bytes : total->most_bytes;
     }
 }
 
@@ -139,15 +138,14 @@ static void emit_total(const struct throughput *throughput, enum technology tech
     const struct throughput_total *total = &throughput->totals[technology][direction][layer];
     if (!total->seconds)
         return;
-    uint64_t checked = checked_blocks(total->traffic, direction, layer);
     const struct dc_cell row[DC_COUNT(summary_columns)] = {
         dc_text(directions[direction]),
-        dc_uint(total->traffic.bytes),
+        dc_uint(total->bytes),
         dc_uint(total->seconds),
-        dc_real_if(true, megabits_of(total->traffic.bytes) / (double)total->seconds),
+        dc_real_if(true, megabits_of(total->bytes) / (double)total->seconds),
         dc_real_if(true, megabits_of(total->most_bytes)),
-        percent_of(total->traffic.repeats, checked),
-        dc_uint(checked),
+        percent_of(total->failed_blocks, total->checked_blocks),
+        dc_uint(total->checked_blocks),
         dc_text(technologies[technology]),
         dc_text(layers[layer]),
     };

@@ -8,8 +8,7 @@ struct throughput {
     struct dc_host *host;
     struct dc_table *table, *summary; /* NULL until they are declared */
     struct throughput_total {
-        struct traffic traffic;
-        uint64_t seconds, most_bytes;
+        uint64_t bytes, checked_blocks, failed_blocks, seconds, most_bytes;
     } totals[TECHNOLOGIES][DIRECTIONS][LAYERS];
 };
 

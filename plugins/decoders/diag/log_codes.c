@@ -214,6 +214,7 @@ static const struct {
     {0xB873, "NR uplink buffer status"},
     {0xB881, "NR MAC uplink statistics"},
     {0xB883, "NR MAC uplink schedule"},
+    {0xB887, "NR MAC PDSCH status"},
     {0xB888, "NR MAC PDSCH statistics"},
     {0xB889, "NR MAC RACH trigger"},
     {0xB88A, "NR MAC RACH attempt"},

@@ -16,7 +16,6 @@ enum {
     MAX_LEADING_COLUMNS = FIRST_INDEX_COLUMN + MAX_DEPTH + 1,
     MAX_COMPOSED_BYTES = 63,
     MAX_PACKED_BITS = 56,
-    SMALL_VALUES = 256,
 };
 
 /* A variable's value in the row at hand. */
@@ -181,9 +180,6 @@ struct step {
     size_t own_slot_count;
     uint64_t *values; /* of a case; the default has none, and no amount either */
     size_t value_count;
-    /* Of a switch whose cases only list values: the number of the case for each small value. */
-    const uint8_t *case_numbers;
-    const struct step **cases;
     struct marker_step *marker;
 };
 

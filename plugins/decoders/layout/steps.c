@@ -54,29 +54,6 @@ static void compile_case_values(const struct scope *scope, const xmlNode *elemen
     }
 }
 
-/* Spares the walk a search through the cases, where the value is small and they only list values.
- */
-static void index_cases(struct document *document, struct step *step)
-{
-    size_t count = 0;
-    for (const struct step *each = step->first_child; each; each = each->next) {
-        if (each->amount.is_given || ++count == UINT8_MAX)
-            return;
-    }
-    uint8_t *numbers = allocate(document, SMALL_VALUES);
-    step->cases = allocate(document, (count + 1) * sizeof(void *));
-    uint8_t number = 0;
-    for (const struct step *each = step->first_child; each && !document->failed;
-         each = each->next) {
-        step->cases[each->value_count ? ++number : 0] = each; /* 0 is the default, or else NULL */
-        for (size_t index = 0; index < each->value_count; index++) {
-            if (each->values[index] < SMALL_VALUES)
-                numbers[each->values[index]] = number;
-        }
-    }
-    step->case_numbers = numbers;
-}
-
 /* NOLINTBEGIN(misc-no-recursion): as deep as the layout, up to MAX_DEPTH */
 
 /* The body of a layout, a repeat or a row. The fields that it sets last until its end. */
@@ -152,7 +129,6 @@ static void compile_switch(const struct scope *scope, const xmlNode *element, st
         for (size_t place = 0; place < scope->table->variable_count; place++)
             scope->is_set[place] |= is_set[place];
     }
-    index_cases(scope->document, step);
 }
 
 static void compile_skip(const struct scope *scope, const xmlNode *element, struct step *step)

@@ -164,17 +164,6 @@ static bool is_case_for(const struct slot *slots, const struct step *each, struc
             (is_known(slots, each->amount) && value_of(slots, each->amount) == value));
 }
 
-static const struct step *case_for(const struct slot *slots, const struct step *step)
-{
-    const struct slot *subject = &slots[step->amount.slot];
-    if (step->case_numbers && subject->cell.present && subject->raw < SMALL_VALUES)
-        return step->cases[step->case_numbers[subject->raw]];
-    const struct step *chosen = step->first_child;
-    while (chosen && !is_case_for(slots, chosen, step->amount))
-        chosen = chosen->next;
-    return chosen;
-}
-
 /* A version that is text, such as "2.7", is made of several fields and stands for them all. */
 static void name_what_is_unknown(const struct walker *walker, const struct variable *subject)
 {
@@ -203,7 +192,9 @@ static void run_steps(struct walker *walker, const struct step *step);
 
 static void run_switch(struct walker *walker, const struct step *step)
 {
-    const struct step *chosen = case_for(walker->slots, step);
+    const struct step *chosen = step->first_child;
+    while (chosen && !is_case_for(walker->slots, chosen, step->amount))
+        chosen = chosen->next;
     if (chosen) {
         run_steps(walker, chosen->first_child);
     } else {
