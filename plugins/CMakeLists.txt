@@ -1,5 +1,6 @@
 # What plugins of several kinds share.
 folder_library(dc_findings findings dc_base)
+folder_library(dc_log_breaks log_breaks dc_base)
 folder_library(dc_marker_feed marker_feed dc_base)
 
 add_subdirectory(readers)

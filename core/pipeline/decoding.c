@@ -1,6 +1,7 @@
 #include "decoding.h"
 
 #include "heartbeat.h"
+#include "interval.h"
 
 #include <stdlib.h>
 
@@ -44,19 +45,33 @@ static void decode(struct dc_instance *decoder, const struct dc_record *record)
     decoder->offset = NULL;
 }
 
+static void count_decoded(struct dc_decoding *decoding, const struct dc_record *record)
+{
+    struct dc_interval window = decoding->stage.window;
+    if (record->code < decoding->decoded.code_count &&
+        (dc_is_all_time(window) || (record->time_ns != DC_NO_TIME &&
+                                    dc_window_keeps(window, record->time_ns, record->time_ns))))
+        decoding->decoded.of_code[record->code]++;
+}
+
 static void deliver(struct dc_decoding *decoding, const struct dc_record *record)
 {
     const struct dc_instance *served = NULL; /* one decoder's claims may overlap */
     struct dc_route route = route_of(decoding, record->code);
+    bool gave_row = false;
     dc_heartbeat->offset = record->offset;
     dc_stage_count_products(&decoding->stage, 1);
     for (size_t index = route.first_claim; index < route.end_claim; index++) {
         const struct dc_claim *claim = &decoding->claims[index];
         if (covers(claim, record->code) && claim->decoder != served && !decoding->error.failed) {
             served = claim->decoder;
+            uint64_t products = decoding->stage.products;
             decode(claim->decoder, record);
+            gave_row |= decoding->stage.products != products && served != decoding->decoded.asker;
         }
     }
+    if (gave_row)
+        count_decoded(decoding, record);
 }
 
 static bool take_batch(struct dc_queue *queue, void *message)

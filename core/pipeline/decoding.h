@@ -25,6 +25,11 @@ struct dc_decoding {
     size_t claim_count, claim_capacity;
     bool has_claimed;            /* if only an empty range */
     struct dc_route routes[512]; /* of recent codes, so that few records search all claims */
+    struct dc_decoded_counts {
+        const struct dc_instance *asker; /* NULL unless a decoder has called `count_decoded` */
+        uint64_t *of_code;
+        size_t code_count;
+    } decoded;
 };
 
 /* It must be zeroed, and stay where it is. */

@@ -66,6 +66,14 @@ static void claim(struct dc_host *host, uint32_t first, uint32_t last)
         dc_instance_fail(host, "only a decoder may claim records, and not in `prepare`");
 }
 
+static void count_decoded(struct dc_host *host, uint64_t *counts, size_t code_count)
+{
+    const struct dc_instance *instance = dc_instance_of(host);
+    if (instance->plugin->kind == DC_DECODER && instance->decoding)
+        instance->decoding->decoded =
+            (struct dc_decoded_counts){counts ? instance : NULL, counts, counts ? code_count : 0};
+}
+
 /* ---- Tables ---- */
 
 static struct dc_table *declare(struct dc_host *host, const struct dc_schema *schema)
@@ -103,10 +111,17 @@ static void emit_columns(struct dc_host *host, const struct dc_columns *columns)
     dc_stage_emit_columns(dc_instance_of(host)->stage, columns);
 }
 
+/* While decoded records are counted, no other decoder may spare its rows. */
+static bool has_rows_counted(const struct dc_instance *instance)
+{
+    const struct dc_instance *asker = instance->decoding ? instance->decoding->decoded.asker : NULL;
+    return asker && asker != instance && instance->plugin->kind == DC_DECODER;
+}
+
 static bool wanted(struct dc_host *host, const struct dc_table *table)
 {
     return !dc_error_of(host)->failed && table &&
-           (dc_declared(table)->has_sink ||
+           (dc_declared(table)->has_sink || has_rows_counted(dc_instance_of(host)) ||
             (dc_instance_of(host)->model->counts_all_tables && !table->is_internal));
 }
 
@@ -115,8 +130,10 @@ static bool wanted(struct dc_host *host, const struct dc_table *table)
 static void report(struct dc_host *host, const struct dc_problem *problem, uint64_t at,
                    uint64_t count, uint64_t bytes)
 {
-    dc_problems_add(&dc_instance_of(host)->stage->problems, dc_error_of(host), problem, at, count,
-                    bytes);
+    const struct dc_instance *instance = dc_instance_of(host);
+    dc_problems_add(&instance->stage->problems, dc_error_of(host), problem, at, count, bytes);
+    if (instance->plugin->kind == DC_READER && instance->reading && count && !problem->harmless)
+        instance->reading->damage_count++;
 }
 
 static void advise(struct dc_host *host, const char *advice)
@@ -178,6 +195,7 @@ void dc_host_open(struct dc_instance *instance)
         .offset = offset,
         .dispatch = dispatch,
         .claim = claim,
+        .count_decoded = count_decoded,
         .declare = declare,
         .emit = emit,
         .emit_columns = emit_columns,

@@ -84,8 +84,9 @@ static void add_to_batch(void *context, const struct dc_record *record, bool is_
         return;
     if (!reading->error.failed && !dc_record_batch_has_room(reading->batch, record->length))
         hand_over(reading);
+    bool is_repeat = dc_is_repeat(&reading->repeats, &reading->error, record, is_believed);
     if (!reading->error.failed)
-        dc_record_batch_add(reading->batch, record, time_ns);
+        dc_record_batch_add(reading->batch, record, time_ns, is_repeat);
 }
 
 void dc_reading_open(struct dc_reading *reading, struct dc_model *model, struct dc_input *input,
@@ -145,6 +146,12 @@ void dc_reading_dispatch(struct dc_reading *reading, const struct dc_record *rec
 {
     reading->records++;
     dc_stage_count_products(&reading->stage, 1);
+    struct dc_record counted;
+    if (record->damage_count != reading->damage_count) {
+        counted = *record;
+        counted.damage_count = reading->damage_count;
+        record = &counted;
+    }
     dc_stamp_filter_take(&reading->filter, record);
 }
 
@@ -160,5 +167,6 @@ void dc_reading_close(struct dc_reading *reading)
 {
     for (size_t index = 0; index < DC_COUNT(reading->batches); index++)
         free(reading->batches[index]);
+    dc_repeats_free(&reading->repeats);
     dc_stage_free(&reading->stage);
 }

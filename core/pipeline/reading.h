@@ -4,6 +4,7 @@
 
 #include "decoding.h"
 #include "input.h"
+#include "repeats.h"
 #include "stamp_filter.h"
 
 struct dc_reading {
@@ -14,6 +15,8 @@ struct dc_reading {
     struct dc_clock *utc_clock; /* NULL until a stamp is believed */
     struct dc_interval utc_us, time_ns;
     uint64_t records;
+    uint32_t damage_count;
+    struct dc_repeats repeats;
     struct dc_decoding *decoding;
     unsigned looks_with_held_records; /* in a row, at an input that has paused */
     /* For the survey of a merged run. If the reader has a clock of its own, that says where the log

@@ -20,16 +20,19 @@ static inline bool dc_record_batch_has_room(const struct dc_record_batch *batch,
 }
 
 static inline void dc_record_batch_add(struct dc_record_batch *batch,
-                                       const struct dc_record *record, int64_t time_ns)
+                                       const struct dc_record *record, int64_t time_ns,
+                                       bool is_repeat)
 {
     uint8_t *payload = batch->payloads + batch->used;
     if (record->length)
         memcpy(payload, record->payload, record->length);
     batch->used += record->length;
-    batch->records[batch->count++] = (struct dc_record){
-        sizeof *record, record->code,   record->source, record->offset,  payload,
-        record->length, record->utc_us, time_ns,        record->suspect, record->raw_stamp,
-    };
+    struct dc_record *added = &batch->records[batch->count++];
+    *added = *record;
+    added->size = sizeof *added;
+    added->payload = payload;
+    added->time_ns = time_ns;
+    added->is_repeat = is_repeat;
 }
 
 #endif

@@ -198,6 +198,9 @@ struct dc_record {
                                sets this, to DC_NO_TIME where it does not believe the stamp */
     bool suspect;           /* damage follows, and may have begun inside this payload */
     uint64_t raw_stamp;     /* the header's own bits, from which utc_us was worked out */
+    /* The host sets these two. */
+    uint32_t damage_count; /* how often the reader had reported damage before this record */
+    bool is_repeat;        /* it lies in a stretch that the log holds for the second time */
 };
 
 /* A kind of damage. A harmless one is only noted, and does not fail --strict. */
@@ -337,6 +340,11 @@ struct dc_host {
      * not read. An array with no `validity` has no empty cell, and one with no `values` has only
      * those. */
     void (*emit_columns)(struct dc_host *, const struct dc_columns *);
+
+    /* For the one decoder that lists all records. From now on the host adds 1 to `counts[code]` for
+     * each record in the window that gives another decoder a row. It keeps this pointer, until it
+     * is given NULL. */
+    void (*count_decoded)(struct dc_host *, uint64_t *counts, size_t code_count);
 };
 
 /* ---- What a plugin offers ---- */

@@ -2,6 +2,7 @@
 #include "cell_summary.h"
 #include "findings.h"
 #include "link_findings.h"
+#include "log_breaks.h"
 #include "throughput.h"
 
 struct measurements {
@@ -10,6 +11,8 @@ struct measurements {
     struct throughput throughput;
     struct link_findings findings;
     bool wants_findings;
+    const struct dc_table *breaks;
+    bool is_repeating; /* the rows were in the log before, and count only once */
 };
 
 static void start(struct dc_host *host)
@@ -21,6 +24,10 @@ static void start(struct dc_host *host)
 static bool open_table(struct dc_host *host, const struct dc_table *table)
 {
     struct measurements *state = host->state;
+    if (dc_is_log_breaks(table)) {
+        state->breaks = table;
+        return true;
+    }
     bool is_wanted = open_for_cell_summary(&state->cells, host, table);
     enum source_use use = open_for_seconds(&state->seconds, table);
     if (use == FOR_TRAFFIC)
@@ -34,6 +41,10 @@ static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t co
 {
     struct measurements *state = host->state;
     for (const struct dc_row *row = rows; row < rows + count; row++) {
+        if (row->table == state->breaks && dc_log_break_of(row) != DC_DAMAGE)
+            state->is_repeating = dc_log_break_of(row) == DC_REPEAT_BEGINS;
+        if (row->table == state->breaks || state->is_repeating)
+            continue;
         if (row->table == state->cells.source.table)
             add_measurement(&state->cells, row);
         add_to_second(&state->seconds, row);

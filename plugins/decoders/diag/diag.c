@@ -3,6 +3,7 @@
 #include "commands.h"
 #include "encrypted.h"
 #include "findings.h"
+#include "log_breaks.h"
 #include "log_packets.h"
 #include "messages.h"
 #include "names.h"
@@ -31,6 +32,7 @@ static const struct dc_column event_columns[] = {
 
 struct diag {
     struct log_packets packets;
+    struct dc_log_breaks breaks;
     struct dc_table *events;
     struct dc_table *encrypted; /* NULL until it is needed, as few logs have such packets */
     struct commands commands;
@@ -97,6 +99,7 @@ static void take_packet(struct dc_host *host, struct diag *diag, const struct dc
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
     struct diag *diag = host->state;
+    dc_emit_log_breaks(host, &diag->breaks, record);
     if (record->code == DC_DIAG_DATABASE_GUID) {
         if (record->length == DC_GUID_BYTES)
             take_database_guid(&diag->messages.hashed, record->payload);

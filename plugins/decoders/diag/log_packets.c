@@ -28,7 +28,13 @@ static const struct dc_column summary_columns[] = {
      .is_headline = true},
     {"bytes", DC_UINT, .unit = "bytes", .description = "Their size, with their headers.",
      .roll_up = DC_ROLL_SUM, .is_headline = true},
+    {"decoded", DC_UINT, .description = "How many of them gave a row of another table.",
+     .roll_up = DC_ROLL_SUM, .is_headline = true},
 };
+
+static const struct dc_schema summary_schema =
+    DC_SCHEMA_WITH("packet_summary", DC_SUMMARY, summary_columns,
+                   .description = "The log packets of one code.", .yields_name = true);
 
 static const struct dc_column record_columns[] = {
     TIME_S_COLUMN,
@@ -52,6 +58,8 @@ void start_log_packets(struct dc_host *host, struct log_packets *packets)
     static const struct dc_schema record_schema = DC_SCHEMA_WITH(
         "log_records", DC_EVENTS, record_columns, .description = "A log packet, byte for byte.",
         .is_internal = true, .yields_name = true);
+    packets->decoded = dc_checked(host, calloc(DC_DIAG_EVENT, sizeof *packets->decoded));
+    host->count_decoded(host, packets->decoded, DC_DIAG_EVENT);
     packets->records = host->declare(host, &record_schema);
     if (host->wanted(host, packets->records))
         packets->record = dc_checked(host, malloc(UINT16_MAX));
@@ -103,6 +111,15 @@ static struct code_total *total_of(struct dc_host *host, struct log_packets *pac
     return total;
 }
 
+/* This waits for the first packet, so that users' layouts and plugins declare their tables first.
+ */
+static void begin_summary(struct dc_host *host, struct log_packets *packets)
+{
+    packets->has_begun = true;
+    if (!host->wanted(host, host->declare(host, &summary_schema)))
+        host->count_decoded(host, NULL, 0);
+}
+
 void take_log_packet(struct dc_host *host, struct log_packets *packets,
                      const struct dc_record *record)
 {
@@ -110,6 +127,8 @@ void take_log_packet(struct dc_host *host, struct log_packets *packets,
     size_t length = DC_LOG_HEADER_BYTES + record->length;
     if (!total)
         return;
+    if (!packets->has_begun)
+        begin_summary(host, packets);
     if (dc_is_in_window(host, record->time_ns, record->time_ns)) {
         total->count++;
         total->bytes += length;
@@ -135,16 +154,14 @@ void take_log_packet(struct dc_host *host, struct log_packets *packets,
 
 void emit_packet_summary(struct dc_host *host, const struct log_packets *packets)
 {
-    static const struct dc_schema schema =
-        DC_SCHEMA_WITH("packet_summary", DC_SUMMARY, summary_columns,
-                       .description = "The log packets of one code.", .yields_name = true);
-    struct dc_table *table = host->declare(host, &schema);
-    for (size_t block = 0; block < DC_COUNT(packets->blocks); block++) {
-        for (size_t index = 0; packets->blocks[block] && index < CODES_IN_A_BLOCK; index++) {
+    struct dc_table *table = host->declare(host, &summary_schema);
+    for (uint32_t block = 0; block < DC_COUNT(packets->blocks); block++) {
+        for (uint32_t index = 0; packets->blocks[block] && index < CODES_IN_A_BLOCK; index++) {
             const struct code_total *total = &packets->blocks[block][index];
+            uint32_t code = block * CODES_IN_A_BLOCK + index;
             const struct dc_cell row[DC_COUNT(summary_columns)] = {
-                dc_uint(block * CODES_IN_A_BLOCK + index), total->name, dc_uint(total->count),
-                dc_uint(total->bytes)};
+                dc_uint(code), total->name, dc_uint(total->count), dc_uint(total->bytes),
+                dc_uint(packets->decoded[code])};
             if (total->count)
                 host->emit(host, table, row);
         }
@@ -156,4 +173,5 @@ void free_log_packets(struct log_packets *packets)
     for (size_t block = 0; block < DC_COUNT(packets->blocks); block++)
         free(packets->blocks[block]);
     free(packets->record);
+    free(packets->decoded);
 }

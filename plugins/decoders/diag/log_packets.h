@@ -15,6 +15,8 @@ struct log_packets {
     struct dc_table *table;
     struct dc_table *records; /* the internal table that offers each packet whole */
     uint8_t *record;          /* room for one; NULL if nobody takes that table */
+    bool has_begun;
+    uint64_t *decoded; /* by code, and counted by the host */
     /* A log uses few of the 65,536 codes, so a block is made only when one of its codes occurs. */
     struct code_total *blocks[DC_DIAG_EVENT / CODES_IN_A_BLOCK];
 };
