@@ -2,6 +2,8 @@
 folder_library(dc_findings findings dc_base)
 folder_library(dc_log_breaks log_breaks dc_base)
 folder_library(dc_marker_feed marker_feed dc_base)
+add_library(dc_message_feed INTERFACE)
+target_include_directories(dc_message_feed INTERFACE message_feed)
 
 add_subdirectory(readers)
 add_subdirectory(decoders)

@@ -20,6 +20,20 @@ TEST(packets_are_totalled_by_code_within_the_window)
         "0xB0CD,1,20");
 }
 
+/* The journey has only packets that we decode. */
+TEST(packet_summary_counts_the_packets_that_gave_a_row_of_another_table)
+{
+    struct bytes log = read_file(FIXTURE("journey.qmdl"));
+    struct sheet codes = table_of(log, "packet_summary");
+    assert_string_equal(rows_of(codes, "code,decoded"), rows_of(codes, "code,count"));
+    codes = table_of(log, "packet_summary --window 5:50");
+    assert_string_equal(rows_of(codes, "code,decoded"), rows_of(codes, "code,count"));
+    log = record(0xB0C0, STAMP(0), LITERAL("\xFF an unknown version"));
+    put_bytes(&log, record(0xB193, STAMP(1), LITERAL("\xFF an unknown version")));
+    put_bytes(&log, record(0x4116, STAMP(2), LITERAL("")));
+    assert_string_equal(rows_of(table_of(log, "packet_summary"), "count,decoded"), "1,0 1,0 1,0");
+}
+
 TEST(payload_is_a_last_column_on_request)
 {
     assert_string_equal(
@@ -94,7 +108,8 @@ TEST(reference_logs_have_a_name_for_every_packet_and_a_row_for_each_encrypted_on
     assert_string_equal(rows_of(rows, "code"), "0xB80A 0xB80A 0xB80A 0xB80A 0xB80A");
 }
 
-RUN_TESTS(CASE(packets_are_totalled_by_code_within_the_window),
+RUN_TESTS(CASE(packet_summary_counts_the_packets_that_gave_a_row_of_another_table),
+          CASE(packets_are_totalled_by_code_within_the_window),
           CASE(payload_is_a_last_column_on_request),
           CASE(well_known_event_has_a_name_that_the_user_can_replace),
           CASE(encrypted_packet_is_a_row_with_what_its_header_says),

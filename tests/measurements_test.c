@@ -252,6 +252,7 @@ TEST(damaged_packets_are_decoded_or_counted)
             length = drive.data[at] | (size_t)drive.data[at + 1] << 8;
             struct bytes packet = bytes_of(drive.data + at, length);
             packet.data[12 + random_below(&seed, length - 12)] = (uint8_t)random_below(&seed, 256);
+            packet.data[4] = (uint8_t)round; /* in the stamp, so that no packet repeats another */
             put_bytes(&log, packet);
         }
     }

@@ -120,6 +120,7 @@ TEST(the_journey_gives_its_procedures)
         rows_of(table_of(read_file(JOURNEY), "procedures"), "start_s," OUTCOMES ",pci"),
         "1.000000,attach,rejected,0.400000,No suitable cells in tracking area (#15),100 "
         "1.010000,rrc_setup,ok,0.080000,,100 11.000000,attach,ok,0.800000,,101 "
+        "11.000000,pdn_connectivity,ok,0.800000,,101 "
         "11.010000,rrc_setup,ok,0.080000,,101 40.000000,service_request,ok,0.150000,,101 "
         "40.010000,rrc_setup,ok,0.080000,,101 60.000000,handover,ok,0.020000,,101 "
         "63.000000,handover,ok,0.020000,,102 91.500000,rrc_reestablishment,ok,0.060000,,102 "
@@ -148,7 +149,9 @@ TEST(the_journey_gives_its_findings_with_evidence)
     const char *findings = findings_of(read_file(JOURNEY), "");
     assert_contains(findings, "LTE attach was rejected: No suitable cells in tracking area (#15),"
                               "It happened to 1 of 2, first at 1.0 s on lte 1300/100.");
-    assert_contains(findings, "once, first at 91.5 s on lte 1300/102, for otherFailure");
+    assert_contains(findings,
+                    "The LTE radio link broke: otherFailure,It happened once, first at 91.5 s on "
+                    "lte 1300/101 at -118 dBm. The phone asked lte 1300/102 for re-establishment.");
     assert_contains(findings, "between lte 1300/101 and lte 1300/102: 1, the first at 60.0 s");
     assert_contains(findings,
                     "began at 70.0 s on lte 1300/101, and lasted 20 s with a mean of -118.0");
@@ -165,7 +168,7 @@ TEST(options_and_the_window_decide_what_is_a_finding)
     assert_string_equal(findings_of(log, "--window 5:50"), "");
     assert_string_equal(
         rows_of(table_of(log, "procedure_summary --window 5:50"), "procedure,count"),
-        "rrc_setup,2 attach,1 service_request,1");
+        "rrc_setup,2 attach,1 service_request,1 pdn_connectivity,1");
     assert_string_equal(rows_of(table_of(log, "cell_stays --window 62:70"), "pci,total_time_s"),
                         "101,6.980 102,1.020");
 }
@@ -182,9 +185,9 @@ TEST(the_default_chart_shows_states_and_failures)
 TEST(a_request_without_an_answer_fails_unless_the_log_ends_first)
 {
     assert_string_equal(
-        outcomes_of(LOG({0, &attach_request}, {15000, &attach_request}, {60000, &attach_accept},
-                        {70000, &update_request}, {70100, &update_request},
-                        {70200, &attach_request}, {75000, &paging})),
+        outcomes_of(LOG({0, &attach_request}, {15000, &attach_request}, {105000, &attach_accept},
+                        {170000, &update_request}, {170100, &update_request},
+                        {170200, &attach_request}, {175000, &paging})),
         "attach,no_answer,, attach,no_answer,, attach,ok,, tracking_area_update,aborted,, "
         "tracking_area_update,aborted,, attach,no_end,,");
     assert_string_equal(outcomes_of(LOG({0, &connection_request}, {500, &connection_request},
@@ -210,15 +213,15 @@ TEST(a_reject_counts_though_the_release_or_the_state_is_logged_first)
                         {9200, &authentication_reject})),
         "tracking_area_update,rejected,0.105000,Implicitly detached (#10) "
         "extended_service_request,rejected,0.105000,Congestion (#22) "
-        "attach,rejected,0.200000,Authentication reject");
+        "attach,rejected,0.200000,Authentication reject authentication,rejected,,");
 }
 
 TEST(a_service_request_needs_its_bearers_and_is_unknown_without_rrc)
 {
-    assert_string_equal(
-        outcomes_of(LOG({0, &paging}, {0, &requesting_service}, {0, &service_request},
-                        {400, &registered}, {3000, &reconfiguration_complete})),
-        "service_request,no_answer,,");
+    assert_string_equal(outcomes_of(LOG({0, &paging}, {0, &requesting_service},
+                                        {0, &service_request}, {10, &setup_complete},
+                                        {400, &registered}, {3000, &reconfiguration_complete})),
+                        "service_request,no_answer,, rrc_setup,ok,,");
     struct bytes only_nas =
         LOG({0, &requesting_service}, {0, &service_request}, {400, &registered});
     assert_string_equal(outcomes_of(only_nas), "service_request,unknown,,");
@@ -347,8 +350,7 @@ TEST(nothing_lasts_across_a_missing_file_of_a_rotated_log)
     output_of("diagconv convert --merge log_*.qmdl -o out");
     assert_string_equal(rows_of(read_csv("out/merged/modem_states.csv"), "start_s,duration_s,seen"),
                         "0.000000,199.000000,neither_end 300.000000,99.000000,neither_end");
-    assert_string_equal(rows_of(read_csv("out/merged/procedures.csv"), OUTCOMES),
-                        "attach,no_end,,");
+    assert_string_equal(rows_of(read_csv("out/merged/procedures.csv"), OUTCOMES), "attach,gap,,");
 }
 
 TEST(a_users_table_keeps_its_name_and_ours_still_feeds_the_analysis)
@@ -356,7 +358,7 @@ TEST(a_users_table_keeps_its_name_and_ours_still_feeds_the_analysis)
     write_text("mine.xml", "<layout table='signalling' code='0xB0EE'>"
                            "<field name='version' type='u8'/></layout>");
     struct sheet ours = table_of(read_file(JOURNEY), "procedures --layout mine.xml");
-    assert_int_equal(ours.rows, 10);
+    assert_int_equal(ours.rows, 11);
 }
 
 TEST(only_a_cell_that_serves_the_phone_is_a_stay)
@@ -407,7 +409,7 @@ TEST(a_pause_of_hours_is_no_stay_and_no_failure)
     struct bytes log = LOG({0, &paging}, {5000, &attach_request}, {7205000, &paging},
                            {7206000, &attach_request}, {8106000, &paging}, {8107000, &paging});
     assert_string_equal(rows_of(table_of(log, "cell_stays"), "stays,total_time_s"), "2,907.000");
-    assert_string_equal(outcomes_of(log), "attach,no_end,, attach,no_end,,");
+    assert_string_equal(outcomes_of(log), "attach,gap,, attach,gap,,");
     assert_string_equal(
         rows_of(table_of(log, "cell_stays --set modem_states.assumed_for_minutes=120"),
                 "stays,total_time_s"),
@@ -434,7 +436,8 @@ TEST(real_logs_give_a_procedure_for_each_request)
     struct sheet sprint = table_of(read_file(capture("diag/sprint.mi2log")), "procedure_summary");
     assert_string_equal(rows_of(sprint, "procedure,count"),
                         "rrc_setup,691 rrc_reestablishment,2 handover,78 attach,83 "
-                        "tracking_area_update,11 service_request,599");
+                        "tracking_area_update,11 service_request,599 authentication,23 "
+                        "pdn_connectivity,166");
     struct sheet cmcc = table_of(read_file(capture("diag/cmcc.mi2log")), "procedures");
     assert_string_equal(rows_of(where(cmcc, "status", "rejected"), "procedure,cause"),
                         "tracking_area_update,Implicitly detached (#10) "

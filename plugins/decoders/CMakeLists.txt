@@ -1,5 +1,6 @@
 embed(metrics/catalog.csv)
 embed(layout/layout.xsd)
+embed(signalling/rrc_messages.txt)
 
 # The layouts that ship lie in the build folder as they do in an installation. The plugin also
 # holds their bytes, so that it can tell them from files that need validating.
@@ -24,7 +25,7 @@ folder_plugin(island dc_metrics dc_findings)
 folder_plugin(layout dc_marker_feed dc_formats LibXml2::LibXml2)
 folder_plugin(marker dc_marker_feed dc_formats)
 folder_plugin(pmu dc_metrics dc_findings)
-folder_plugin(signalling dc_formats)
+folder_plugin(signalling dc_formats dc_message_feed)
 folder_plugin(threads dc_profile_tables dc_findings dc_formats)
 
 # libxml2 keeps pointers to its allocators.

@@ -2,13 +2,14 @@
 
 #include "findings.h"
 #include "phrases.h"
+#include "plugin_support.h"
 
 #include <inttypes.h>
 
 static const struct dc_column columns[] = {
     {"cell", DC_TEXT, DC_LABEL, .description = "The cell, as modem_states names it.",
      .is_key = true},
-    {"technology", DC_TEXT, .description = "One of gsm, umts, lte and nr."},
+    {"technology", DC_TEXT, .description = "One of gsm, umts, cdma, lte and nr."},
     {"pci", DC_UINT, .description = "The physical cell id."},
     {"arfcn", DC_UINT, .description = "The number of its downlink frequency."},
     {"stays", DC_UINT, .description = "How often the phone was on this cell.",
@@ -66,13 +67,16 @@ static bool follows_at_once(const struct state *stay, const struct state *next)
 static void look_for_return(struct cell_stays *stays, const struct state *home,
                             const struct state *other, const struct state *next)
 {
-    if (!is_same_cell(home->cell, next->cell) || !follows_at_once(home, other) ||
+    if (!is_same_cell(home->cell, next->cell) || !other->is_confirmed || !home->is_confirmed ||
+        home->end.damage_count != next->start.damage_count || !follows_at_once(home, other) ||
         !follows_at_once(other, next) || !is_timed(other->start) || !is_timed(other->end) ||
         least_elapsed_ns(other->start, other->end) >= quick_return_s(stays->host) * SECONDS(1))
         return;
     uint64_t a = key_of(home->cell);
     uint64_t b = key_of(other->cell);
     const struct quick_return found = {home->cell, other->cell, other->start};
+    if (!stays->returns_by_pair)
+        stays->first_return_ns = other->start.time_ns;
     append(stays, &stays->returns_by_pair, (struct dc_key){{a < b ? a : b, a < b ? b : a}}, &found,
            sizeof found);
 }
@@ -98,7 +102,7 @@ static void tell_returns(struct cell_stays *stays)
         dc_emit_finding(
             host,
             (struct dc_finding){"The phone changed quickly back and forth between two cells",
-                                DC_FINDING_WARNING, total},
+                                DC_FINDING_WARNING, total, dc_time(stays->first_return_ns)},
             "Returns to a cell within %" PRIu64 " s of leaving it: %" PRIu64 ". The most were "
             "between %s and %s: %" PRIu64 ", the first %s.",
             quick_return_s(host), total, cell_phrase(worst.first.home).text,
@@ -118,6 +122,8 @@ struct cell_total {
  * Only the part inside --window counts. */
 static int64_t stamped_length_ns(const struct dc_host *host, const struct state *stay)
 {
+    if (!dc_has_window(host))
+        return stay->elapsed_ns;
     struct moment start = stay->start;
     struct moment end = stay->end;
     end.stepped_back_ns = start.stepped_back_ns;

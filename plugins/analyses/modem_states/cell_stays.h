@@ -8,6 +8,7 @@ struct cell_stays {
     struct dc_host *host;
     struct dc_table *summary;
     struct dc_spool *by_cell, *returns_by_pair, *by_time;
+    int64_t first_return_ns;
     struct {
         struct state before, latest;
     } of_sim[MOST_SIMS];

@@ -1,6 +1,10 @@
 /* The analysis that tells what a modem did: its states, its procedures, and what went wrong. */
+#include "bearers.h"
 #include "emm_names.h"
 #include "findings.h"
+#include "link_failures.h"
+#include "log_breaks.h"
+#include "log_notes.h"
 #include "plugin_support.h"
 #include "procedures.h"
 #include "silences.h"
@@ -20,6 +24,9 @@ struct sim {
     struct progress signalling, measurements;
     struct states states;
     struct procedures procedures;
+    struct bearers bearers;
+    struct radio_link link;
+    bool has_time; /* its latest message or status had one */
     struct weak_signal weak_signal[NR + 1];
 };
 
@@ -29,6 +36,9 @@ struct analysis {
     struct procedure_table procedures;
     struct sim sims[MOST_SIMS];
     struct silences silences;
+    struct link_failures link_failures;
+    struct log_notes notes;
+    const struct dc_table *breaks;
 };
 
 /* Our tables are declared only once a table that they come from is, so other logs get none. */
@@ -36,11 +46,17 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
 {
     struct analysis *self = host->state;
     struct source source;
+    if (dc_is_log_breaks(table)) {
+        self->breaks = table;
+        return true;
+    }
     if (!recognise_source(&source, table) || self->sources[source.kind].table)
         return false;
     bool is_wanted = declare_state_tables(&self->states, host);
-    if (source.kind != MEASUREMENTS)
+    if (source.kind != MEASUREMENTS) {
         is_wanted |= declare_procedure_tables(&self->procedures, host);
+        is_wanted |= declare_link_failures(host, &self->link_failures);
+    }
     is_wanted |= host->wanted(host, dc_declare_findings(host));
     self->sources[source.kind] = source;
     return is_wanted;
@@ -62,20 +78,30 @@ static struct sim *sim_for(struct dc_host *host, struct dc_cell subscription)
         *sim = (struct sim){true,
                             {NO_MOMENT},
                             {NO_MOMENT},
-                            {&self->states, (uint32_t)number},
-                            {&self->procedures, (uint32_t)number}};
+                            {&self->states, (uint32_t)number, .is_leg_in_doubt = true},
+                            {&self->procedures, (uint32_t)number},
+                            {&self->states, (uint32_t)number}};
     return sim;
 }
 
-static void take_message(struct sim *sim, const struct source *source, const struct dc_cell *row,
-                         struct moment now)
+static void take_message(struct dc_host *host, struct sim *sim, const struct source *source,
+                         const struct dc_cell *row, struct moment now)
 {
     struct message message;
-    if (!read_message(&message, source, row))
+    struct dc_message_contents contents;
+    if (!read_message(&message, &contents, source, row))
         return;
     message.at = now;
-    follow_states(&sim->states, &message);
-    follow_procedures(&sim->procedures, &message, sim->states.current[CELL_LAYER].cell);
+    struct link_failure failure;
+    bool is_of_leg = is_of_added_nr(&sim->states, &message);
+    struct cell pscell = sim->states.current[LEG_LAYER].cell;
+    if (follow_radio_link(&sim->link, &message, is_of_leg, pscell, &failure))
+        add_link_failure(host, &((struct analysis *)host->state)->link_failures, &failure);
+    bool adds_leg = follow_states(&sim->states, &message);
+    if (message.use == NAS)
+        follow_bearers(&sim->bearers, &message);
+    follow_procedures(&sim->procedures, &message,
+                      &(struct situation){cell_for(&sim->states, &message), &sim->link, adds_leg});
 }
 
 static void take_emm_report(struct sim *sim, const struct source *source, const struct dc_cell *row,
@@ -84,8 +110,10 @@ static void take_emm_report(struct sim *sim, const struct source *source, const 
     struct emm_status status;
     if (read_emm_status(&status, field_of(source, row, EMM_STATE),
                         field_of(source, row, EMM_SUBSTATE)) &&
-        follow_emm(&sim->states, status, now))
+        follow_emm(&sim->states, status, now)) {
         follow_emm_in_procedures(&sim->procedures, status.state, now);
+        follow_emm_in_bearers(&sim->bearers, status.state, now);
+    }
 }
 
 static void take_measurement(struct dc_host *host, struct sim *sim, const struct source *source,
@@ -98,7 +126,10 @@ static void take_measurement(struct dc_host *host, struct sim *sim, const struct
     /* A serving cell of NR may only be added to one of LTE, so it does not show a stay. */
     if (cell.technology == LTE && cell.is_identified)
         follow_cell(&sim->states, MEASURED_CELL_LAYER, cell, now);
-    if (cell.technology <= NR && rsrp.present && dc_is_in_window(host, now.time_ns, now.time_ns))
+    if (cell.technology > NR || !rsrp.present)
+        return;
+    note_serving_level(&sim->link, cell, (float)rsrp.as.real, now);
+    if (dc_is_in_window(host, now.time_ns, now.time_ns))
         follow_signal(host, &sim->weak_signal[cell.technology], now.time_ns, cell, rsrp.as.real);
 }
 
@@ -111,7 +142,19 @@ static void interrupt(struct sim *sim, struct progress *progress, int64_t time_n
     } else {
         end_procedures(&sim->procedures, end);
         end_states(&sim->states, end);
+        end_bearers(&sim->bearers, end);
+        forget_radio_link(&sim->link);
     }
+}
+
+/* Messages may be missing from here on. */
+static void doubt(struct sim *sim)
+{
+    doubt_procedures(&sim->procedures, sim->signalling.clock);
+    doubt_states(&sim->states, sim->signalling.clock);
+    forget_radio_link(&sim->link);
+    sim->signalling.clock.damage_count++;
+    sim->measurements.clock.damage_count++;
 }
 
 /* A gap is where a file of a rotated log is missing. */
@@ -119,8 +162,11 @@ static void pass_gaps(const struct dc_overview *log, struct sim *sim, struct pro
                       int64_t time_ns)
 {
     while (progress->gaps_passed < log->gap_count &&
-           time_ns > log->gaps[progress->gaps_passed].first)
+           time_ns > log->gaps[progress->gaps_passed].first) {
+        if (progress == &sim->signalling)
+            doubt_procedures(&sim->procedures, progress->clock);
         interrupt(sim, progress, log->gaps[progress->gaps_passed++].first);
+    }
 }
 
 /* No procedure outlasts a silence, and no state is assumed across a very long one. */
@@ -130,12 +176,13 @@ static void pass_silence(struct dc_host *host, struct dc_interval silence)
     for (struct sim *sim = self->sims; sim < self->sims + MOST_SIMS; sim++) {
         if (!sim->is_seen)
             continue;
+        doubt_procedures(&sim->procedures,
+                         advance_clock(&sim->signalling.clock, silence.first, DC_NO_TIME));
         if (silence_ends_states(host, silence)) {
             interrupt(sim, &sim->signalling, silence.first);
             interrupt(sim, &sim->measurements, silence.first);
         } else {
-            end_procedures(&sim->procedures,
-                           advance_clock(&sim->signalling.clock, silence.first, DC_NO_TIME));
+            end_procedures(&sim->procedures, sim->signalling.clock);
         }
     }
 }
@@ -143,12 +190,16 @@ static void pass_silence(struct dc_host *host, struct dc_interval silence)
 static void take_row(struct dc_host *host, const struct source *source, const struct dc_cell *row)
 {
     struct analysis *self = host->state;
+    int64_t time_ns = time_field_of(source, row, TIME_S);
+    if (self->notes.is_repeating) {
+        note_repeated_row(host, &self->notes, time_ns);
+        return;
+    }
     struct sim *sim = sim_for(host, field_of(source, row, SUBSCRIPTION));
     if (!sim)
         return;
     struct progress *progress =
         source->kind == MEASUREMENTS ? &sim->measurements : &sim->signalling;
-    int64_t time_ns = time_field_of(source, row, TIME_S);
     pass_gaps(host->rows->overview, sim, progress, time_ns);
     struct dc_interval silence;
     if (hear(host, &self->silences, time_ns, &silence))
@@ -156,21 +207,44 @@ static void take_row(struct dc_host *host, const struct source *source, const st
     struct moment now =
         advance_clock(&progress->clock, time_ns, time_field_of(source, row, TIME_UTC));
     if (source->kind == MESSAGES)
-        take_message(sim, source, row, now);
+        take_message(host, sim, source, row, now);
     else if (source->kind == EMM_REPORTS)
         take_emm_report(sim, source, row, now);
     else if (source->kind == SERVING_CELLS)
         follow_cell(&sim->states, CELL_LAYER, cell_of(source, row), now);
     else
         take_measurement(host, sim, source, row, now);
-    if (source->kind != MEASUREMENTS)
+    if (source->kind == MEASUREMENTS)
+        return;
+    note_time(host, &self->notes, time_ns);
+    if (is_timed(now) && !sim->has_time) {
         date_states(&sim->states, now);
+        date_bearers(&sim->bearers, now);
+    }
+    sim->has_time = is_timed(now);
+}
+
+static void take_break(struct analysis *self, enum dc_log_break kind)
+{
+    if (kind != DC_DAMAGE) {
+        self->notes.is_repeating = kind == DC_REPEAT_BEGINS;
+        self->notes.is_repeat_counted = false;
+        return;
+    }
+    for (struct sim *sim = self->sims; sim < self->sims + MOST_SIMS; sim++) {
+        if (sim->is_seen)
+            doubt(sim);
+    }
 }
 
 static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t count)
 {
-    const struct analysis *self = host->state;
+    struct analysis *self = host->state;
     for (const struct dc_row *row = rows; row < rows + count; row++) {
+        if (row->table == self->breaks) {
+            take_break(self, dc_log_break_of(row));
+            continue;
+        }
         const struct source *source = self->sources;
         while (source->table != row->table)
             source++;
@@ -182,6 +256,9 @@ static void end_sim(struct dc_host *host, struct sim *sim)
 {
     struct dc_interval log = host->rows->overview->time_ns;
     int64_t end_ns = log.first <= log.last ? log.last : DC_NO_TIME;
+    /* Once the clock was set back, the log's latest time need not be its last. */
+    if (sim->signalling.clock.set_back_ns || sim->measurements.clock.set_back_ns)
+        end_ns = ((const struct analysis *)host->state)->silences.latest_ns;
     pass_gaps(host->rows->overview, sim, &sim->signalling, end_ns);
     pass_gaps(host->rows->overview, sim, &sim->measurements, end_ns);
     interrupt(sim, &sim->signalling, end_ns);
@@ -197,6 +274,7 @@ static void finish(struct dc_host *host)
     }
     if (self->procedures.spool)
         emit_procedures(&self->procedures);
+    tell_link_failures(host, &self->link_failures);
     if (self->states.spool)
         emit_states(&self->states);
     for (struct sim *sim = self->sims; sim < self->sims + MOST_SIMS; sim++) {
@@ -205,6 +283,7 @@ static void finish(struct dc_host *host)
         emit_weak_signal(host, &sim->weak_signal[NR]);
     }
     emit_silences(host, &self->silences);
+    emit_log_notes(host, &self->notes);
 }
 
 static void release(struct dc_host *host)

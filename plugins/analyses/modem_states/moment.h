@@ -6,8 +6,11 @@
 #define MODEM_MOMENT_H
 
 #include <diagconv/plugin.h>
+#include <math.h>
 
 #define SECONDS(count) ((count)*1000000000LL)
+/* The layers log on their own, so a reject can follow the release or the state that it caused. */
+#define DISORDER_NS SECONDS(1)
 enum { MICROSECOND_DECIMALS = 6 };
 
 struct moment {
@@ -15,6 +18,9 @@ struct moment {
     int64_t uptime_ns;        /* since the boot, if it has no time but a stamp of 1980; else 0 */
     uint64_t stepped_back_ns; /* by how much the clock has stepped back so far, in all */
     int64_t before_break_ns;  /* the last time before the clock last stepped back, or had none */
+    uint64_t set_back_ns;     /* the sum of only those steps that are too large for mere disorder */
+    uint32_t damage_count;    /* how many damaged stretches lie before it */
+    uint64_t last_step_ns;    /* the part of set_back_ns that may still be undone */
 };
 
 #define NO_MOMENT ((struct moment){DC_NO_TIME, DC_NO_TIME, .before_break_ns = DC_NO_TIME})
@@ -31,6 +37,18 @@ static inline int64_t uptime_ns_of(int64_t utc_us)
     return utc_us > boot_us && utc_us < boot_us + year_us ? (utc_us - boot_us) * 1000 : 0;
 }
 
+/* The layers may get a new time one after the other, so that the stamps go back, return to the old
+ * time, and go back again. A step that is followed by its own reverse is therefore undone. */
+static inline void follow_setting(struct moment *latest, double move_ns)
+{
+    if (fabs(move_ns) <= DISORDER_NS)
+        return;
+    if (latest->last_step_ns && fabs(move_ns - (double)latest->last_step_ns) <= DISORDER_NS)
+        latest->set_back_ns -= latest->last_step_ns;
+    latest->last_step_ns = move_ns < 0 ? (uint64_t)(move_ns > -1e18 ? -move_ns : 1e18) : 0;
+    latest->set_back_ns += latest->last_step_ns;
+}
+
 /* Moves `*latest`, which holds the latest time and the latest uptime, on to this moment. */
 static inline struct moment advance_clock(struct moment *latest, int64_t time_ns, int64_t utc_us)
 {
@@ -40,6 +58,8 @@ static inline struct moment advance_clock(struct moment *latest, int64_t time_ns
     if (time_ns != DC_NO_TIME) {
         if (time_ns < latest->time_ns)
             latest->stepped_back_ns += (uint64_t)latest->time_ns - (uint64_t)time_ns;
+        if (is_timed(*latest))
+            follow_setting(latest, (double)time_ns - (double)latest->time_ns);
         latest->time_ns = time_ns;
         latest->uptime_ns = 0;
     } else if (uptime_ns) {
@@ -47,8 +67,13 @@ static inline struct moment advance_clock(struct moment *latest, int64_t time_ns
             latest->stepped_back_ns += (uint64_t)(latest->uptime_ns - uptime_ns);
         latest->uptime_ns = uptime_ns;
     }
-    return (struct moment){time_ns, utc_us, uptime_ns, latest->stepped_back_ns,
-                           latest->before_break_ns};
+    return (struct moment){time_ns,
+                           utc_us,
+                           uptime_ns,
+                           latest->stepped_back_ns,
+                           latest->before_break_ns,
+                           latest->set_back_ns,
+                           latest->damage_count};
 }
 
 static inline bool are_comparable(struct moment a, struct moment b)
@@ -71,6 +96,11 @@ static inline uint64_t least_elapsed_ns(struct moment from, struct moment to)
     return elapsed <= INT64_MAX ? elapsed : 0;
 }
 
+static inline bool is_within(struct moment from, struct moment to, uint64_t limit_ns)
+{
+    return are_comparable(from, to) && least_elapsed_ns(from, to) <= limit_ns;
+}
+
 /* DC_NO_TIME if the stamps do not tell, or if steps of the clock make it wrong by more than 1%. */
 static inline int64_t duration_ns(struct moment start, struct moment end)
 {
@@ -80,6 +110,17 @@ static inline int64_t duration_ns(struct moment start, struct moment end)
     bool is_sound =
         duration <= INT64_MAX && end.stepped_back_ns - start.stepped_back_ns <= duration / 100;
     return is_sound ? (int64_t)duration : DC_NO_TIME;
+}
+
+/* The time that has passed, if the clock ran on evenly from where it was set back to. It is
+ * DC_NO_TIME if the stamps do not tell. */
+static inline int64_t elapsed_ns(struct moment start, struct moment end)
+{
+    uint64_t elapsed = (uint64_t)reading_ns(end) - (uint64_t)reading_ns(start) + end.set_back_ns -
+                       start.set_back_ns;
+    if (!are_comparable(start, end))
+        return DC_NO_TIME;
+    return elapsed <= INT64_MAX ? (int64_t)elapsed : 0;
 }
 
 /* For a span whose end has no time, or one before its start: the last that the clock showed of it.

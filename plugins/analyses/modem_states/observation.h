@@ -2,13 +2,15 @@
 #ifndef MODEM_OBSERVATION_H
 #define MODEM_OBSERVATION_H
 
+#include "message_feed.h"
 #include "moment.h"
+#include "row.h"
 
-enum technology { NO_TECHNOLOGY, LTE, NR, UMTS, GSM };
+enum technology { NO_TECHNOLOGY, LTE, NR, UMTS, GSM, CDMA };
 
 static inline const char *technology_name(enum technology technology)
 {
-    static const char *const names[] = {NULL, "lte", "nr", "umts", "gsm"};
+    static const char *const names[] = {NULL, "lte", "nr", "umts", "gsm", "cdma"};
     return names[technology];
 }
 
@@ -33,6 +35,26 @@ static inline bool is_same_cell(struct cell a, struct cell b)
            a.arfcn == b.arfcn;
 }
 
+static inline struct cell cell_at(struct cell like, enum technology technology,
+                                  struct dc_cell_address address)
+{
+    if (address.arfcn == DC_NO_NUMBER || address.pci == DC_NO_NUMBER)
+        return (struct cell){technology, .subscription = like.subscription};
+    return (struct cell){technology, true, (uint32_t)address.pci, (uint32_t)address.arfcn,
+                         like.subscription};
+}
+
+static inline struct dc_cell_address address_of(struct cell cell)
+{
+    return cell.is_identified ? (struct dc_cell_address){(int32_t)cell.arfcn, (int32_t)cell.pci}
+                              : (struct dc_cell_address){DC_NO_NUMBER, DC_NO_NUMBER};
+}
+
+static inline struct dc_cell number_or_empty(int32_t number)
+{
+    return dc_uint_if(number != DC_NO_NUMBER, (uint64_t)number);
+}
+
 /* What a message's channel shows of the phone. Broadcast channels show nothing, as a phone also
  * reads them from cells that it only considers. */
 enum channel_use {
@@ -41,15 +63,17 @@ enum channel_use {
     CONNECTED_DOWNLINK,
     CONNECTED_UPLINK,
     NAS,
+    FALLBACK, /* it has service there, and may be on LTE at the same time */
 };
 
 struct message {
     struct moment at;
     struct cell cell;
     enum channel_use use;
-    bool is_nb_iot;
+    bool is_nb_iot, is_downlink;
     struct dc_cell name; /* without an ending such as -r13 */
     struct dc_cell cause;
+    const struct dc_message_contents *contents;
 };
 
 /* A text whose length is known, so that tables of names can be searched quickly. */
@@ -62,6 +86,19 @@ static inline bool is_same_text(struct dc_cell a, struct dc_cell b)
 {
     return a.length == b.length && (!a.length || memcmp(a.as.text, b.as.text, a.length) == 0);
 }
+
+static inline void copy_text(char *out, size_t size, struct dc_cell text)
+{
+    text = text.present ? dc_text_within(text, size - 1) : dc_text("");
+    *(char *)mempcpy(out, text.as.text, text.length) = '\0';
+}
+
+static inline struct dc_cell text_or_empty(const char *text)
+{
+    return dc_text(text[0] ? text : NULL);
+}
+
+#define IS_NAMED(message, literal) is_same_text((message)->name, (struct dc_cell)TEXT(literal))
 
 /* The numbers are the modem's own. */
 enum emm_state {

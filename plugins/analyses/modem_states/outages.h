@@ -13,6 +13,7 @@ struct outage {
 /* Of one SIM. */
 struct outages {
     struct outage current, longest;
+    struct outage first;
     uint64_t count;
     double total_s;
 };

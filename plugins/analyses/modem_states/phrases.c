@@ -3,6 +3,7 @@
 #include "digits.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 struct phrase cell_phrase(struct cell cell)
@@ -25,6 +26,14 @@ struct phrase place_phrase(struct moment moment, struct cell cell)
         stpcpy(stpcpy(strchr(phrase.text, '\0'), " on "), cell_phrase(cell).text);
     if (cell.subscription > 1)
         *dc_put_uint(stpcpy(strchr(phrase.text, '\0'), " with SIM "), cell.subscription) = '\0';
+    return phrase;
+}
+
+struct phrase level_phrase(float rsrp_dbm)
+{
+    struct phrase phrase = {""};
+    if (!isnan(rsrp_dbm))
+        snprintf(phrase.text, sizeof phrase.text, " at %.0f dBm", (double)rsrp_dbm);
     return phrase;
 }
 

@@ -3,6 +3,7 @@
 #define MODEM_PROCEDURE_H
 
 #include "procedure_rules.h"
+#include "radio_link.h"
 
 enum outcome {
     OPEN,
@@ -10,18 +11,21 @@ enum outcome {
     REJECTED,
     NO_ANSWER,
     FAILED,  /* the network agreed, but the phone did not get there */
-    ABORTED, /* another procedure took over before an answer was due */
+    ABORTED, /* another procedure took over before an answer was due, or it was never sent */
     NO_END,  /* the log ends first */
     UNKNOWN, /* the log lacks the packet that would tell */
+    GAP,     /* the answer may lie where the log is damaged or silent */
     OUTCOMES,
 };
+
+const char *outcome_name(enum outcome outcome);
 
 static inline bool is_failure(enum outcome outcome)
 {
     return outcome == REJECTED || outcome == NO_ANSWER || outcome == FAILED;
 }
 
-enum { CAUSE_BYTES = 96, TRIGGER_BYTES = 48 };
+enum { CAUSE_BYTES = 160 };
 
 struct procedure {
     enum procedure_kind kind;
@@ -38,7 +42,15 @@ struct procedure {
     bool is_given_up;    /* the phone has moved on; if its EMM state shows that, at `end` */
     bool is_passed;      /* the connection went on, though the log lacks the phone's Complete */
     bool was_registered; /* it is an attach, though nothing has ended the one before */
-    char cause[CAUSE_BYTES], trigger[TRIGGER_BYTES];
+    char cause[CAUSE_BYTES], trigger[CAUSE_BYTES];
+    int16_t id;         /* of a session's procedure: its transaction, or its bearer */
+    bool is_of_network; /* the network made the request */
+    bool is_inner;      /* its request travelled inside another message */
+    bool is_sent;       /* of NAS: the phone has sent something on a connection since */
+    bool is_carried;    /* of NAS: an RRC message has carried its request, so `cell` is final */
+    bool is_in_doubt;   /* the log was damaged while it waited for its answer */
+    float rsrp_dbm;     /* of its cell as it began, or NAN */
+    struct handover handover;
 };
 
 static inline struct moment first_moment_of(const struct procedure *procedure)

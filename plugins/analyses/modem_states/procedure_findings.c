@@ -31,12 +31,12 @@ static void tell_failures(struct dc_host *host, const struct procedure_tally *ta
         const char *cause = reason->first.cause;
         snprintf(finding, sizeof finding, "%s %s %s%s%s", technology, name,
                  verbs[reason->first.outcome], cause[0] ? ": " : "", cause);
-        dc_emit_finding(host,
-                        (struct dc_finding){finding, DC_FINDING_FAILURE, reason->count,
-                                            first_start(reason),
-                                            dc_time(duration_of(&reason->first))},
-                        "It happened to %" PRIu64 " of %" PRIu64 ", first %s.", reason->count,
-                        tally->all.count, first_place(reason).text);
+        dc_emit_finding(
+            host,
+            (struct dc_finding){finding, DC_FINDING_FAILURE, reason->count, first_start(reason),
+                                dc_time(duration_of(&reason->first))},
+            "It happened to %" PRIu64 " of %" PRIu64 ", first %s%s.", reason->count,
+            tally->all.count, first_place(reason).text, level_phrase(reason->first.rsrp_dbm).text);
         told += reason->count;
     }
     if (told == tally->failures)
@@ -47,16 +47,18 @@ static void tell_failures(struct dc_host *host, const struct procedure_tally *ta
                     tally->failures - told, tally->all.count);
 }
 
-static void tell_reestablishments(struct dc_host *host, const struct procedure_tally *tally)
+/* Without a cause, the network only asks the phone to attach again. */
+static void tell_network_detach(struct dc_host *host, const struct occurrences *detaches)
 {
-    const char *trigger = tally->all.first.trigger;
-    dc_emit_finding(
-        host,
-        (struct dc_finding){"The radio link broke, and the phone asked for re-establishment",
-                            DC_FINDING_FAILURE, tally->all.count, first_start(&tally->all)},
-        "It happened %s, first %s%s%s. The network granted %" PRIu64 " of these.",
-        times_phrase(tally->all.count).text, first_place(&tally->all).text,
-        trigger[0] ? ", for " : "", trigger, tally->successes);
+    const char *cause = detaches->first.trigger;
+    char finding[100 + CAUSE_BYTES];
+    snprintf(finding, sizeof finding, "The network detached the phone%s%s", cause[0] ? ": " : "",
+             cause);
+    dc_emit_finding(host,
+                    (struct dc_finding){finding, cause[0] ? DC_FINDING_FAILURE : DC_FINDING_WARNING,
+                                        detaches->count, first_start(detaches)},
+                    "It happened %s, first %s.", times_phrase(detaches->count).text,
+                    first_place(detaches).text);
 }
 
 void emit_procedure_findings(struct dc_host *host, const struct procedure_tallies *tallies)
@@ -67,8 +69,10 @@ void emit_procedure_findings(struct dc_host *host, const struct procedure_tallie
             if (of_kind[kind].failures)
                 tell_failures(host, &of_kind[kind]);
         }
-        if (of_kind[RRC_REESTABLISHMENT].all.count)
-            tell_reestablishments(host, &of_kind[RRC_REESTABLISHMENT]);
+    }
+    for (size_t index = 0; index < MOST_TOLD_REASONS; index++) {
+        if (tallies->network_detaches[index].count)
+            tell_network_detach(host, &tallies->network_detaches[index]);
     }
     const struct occurrences *attaches = &tallies->attaches_while_registered;
     if (attaches->count)

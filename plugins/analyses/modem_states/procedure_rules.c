@@ -2,23 +2,42 @@
 
 #include "row.h"
 
+/* The phone's timers are longest in coverage enhancement, and a log seldom shows that mode. So
+ * these are its timers (TS 24.301 and 24.501, section 10), where they exceed 30 s. */
+static const struct {
+    const char *name;
+    int timer_s;
+} kinds[PROCEDURE_KINDS] = {
+    [RRC_SETUP] = {"rrc_setup"},
+    [RRC_RESUME] = {"rrc_resume"},
+    [RRC_REESTABLISHMENT] = {"rrc_reestablishment"},
+    [HANDOVER] = {"handover"},
+    [SCG_ADDITION] = {"scg_addition"},
+    [ATTACH] = {"attach", 85},
+    [TRACKING_AREA_UPDATE] = {"tracking_area_update", 77},
+    [SERVICE_REQUEST] = {"service_request", 61},
+    [EXTENDED_SERVICE_REQUEST] = {"extended_service_request", 61},
+    [CONTROL_PLANE_SERVICE_REQUEST] = {"control_plane_service_request", 61},
+    [DETACH] = {"detach", 45},
+    [REGISTRATION] = {"registration", 85},
+    [DEREGISTRATION] = {"deregistration", 45},
+    [AUTHENTICATION] = {"authentication"},
+    [PDN_CONNECTIVITY] = {"pdn_connectivity"},
+    [DEDICATED_BEARER] = {"dedicated_bearer"},
+    [PDU_SESSION] = {"pdu_session"},
+};
+
 const char *procedure_name(enum procedure_kind kind)
 {
-    static const char *const names[PROCEDURE_KINDS] = {
-        [RRC_SETUP] = "rrc_setup",
-        [RRC_RESUME] = "rrc_resume",
-        [RRC_REESTABLISHMENT] = "rrc_reestablishment",
-        [HANDOVER] = "handover",
-        [ATTACH] = "attach",
-        [TRACKING_AREA_UPDATE] = "tracking_area_update",
-        [SERVICE_REQUEST] = "service_request",
-        [EXTENDED_SERVICE_REQUEST] = "extended_service_request",
-        [CONTROL_PLANE_SERVICE_REQUEST] = "control_plane_service_request",
-        [DETACH] = "detach",
-        [REGISTRATION] = "registration",
-        [DEREGISTRATION] = "deregistration",
-    };
-    return names[kind];
+    return kinds[kind].name;
+}
+
+uint64_t patience_ns(enum procedure_kind kind, bool is_nb_iot)
+{
+    enum { USUAL_S = 30, NB_IOT_S = 330 };
+    if (is_nb_iot)
+        return SECONDS(NB_IOT_S);
+    return (uint64_t)SECONDS(kinds[kind].timer_s ? kinds[kind].timer_s : USUAL_S);
 }
 
 /* Each list ends with a rule that has no message. */
@@ -40,6 +59,7 @@ static const struct rule lte_rrc_rules[] = {
 
     {TEXT("rrcConnectionReconfiguration"), STARTS, HANDOVER, "handover"},
     {TEXT("rrcConnectionReconfigurationComplete"), SUFFICES, HANDOVER},
+    {TEXT("rrcConnectionReconfigurationComplete"), SUFFICES, SCG_ADDITION},
 
     /* In LTE the network grants a service request by setting up the radio bearers, and one for a
      * call by sending the phone to 2G or 3G. */
@@ -73,7 +93,19 @@ static const struct rule lte_nas_rules[] = {
     {TEXT("Detach request"), STARTS, DETACH},
     {TEXT("Detach accept"), SUCCEEDS, DETACH},
 
+    {TEXT("Authentication request"), STARTS, AUTHENTICATION},
+    {TEXT("Authentication response"), SUFFICES, AUTHENTICATION},
+    {TEXT("Authentication failure"), DECLINES, AUTHENTICATION},
+    {TEXT("Authentication reject"), REJECTS, AUTHENTICATION},
     {TEXT("Authentication reject"), REFUSES, ATTACH},
+
+    {TEXT("PDN connectivity request"), STARTS, PDN_CONNECTIVITY},
+    {TEXT("Activate default EPS bearer context request"), SUCCEEDS, PDN_CONNECTIVITY},
+    {TEXT("PDN connectivity reject"), REJECTS, PDN_CONNECTIVITY},
+
+    {TEXT("Activate dedicated EPS bearer context request"), STARTS, DEDICATED_BEARER},
+    {TEXT("Activate dedicated EPS bearer context accept"), SUCCEEDS, DEDICATED_BEARER},
+    {TEXT("Activate dedicated EPS bearer context reject"), REJECTS, DEDICATED_BEARER},
     {{{0}}},
 };
 
@@ -92,6 +124,9 @@ static const struct rule nr_rrc_rules[] = {
     {TEXT("rrcReestablishmentRequest"), STARTS, RRC_REESTABLISHMENT},
     {TEXT("rrcReestablishment"), ANSWERS, RRC_REESTABLISHMENT},
     {TEXT("rrcReestablishmentComplete"), SUCCEEDS, RRC_REESTABLISHMENT},
+
+    {TEXT("rrcReconfiguration"), STARTS, HANDOVER, "handover"},
+    {TEXT("rrcReconfigurationComplete"), SUFFICES, HANDOVER},
     {{{0}}},
 };
 
@@ -110,7 +145,15 @@ static const struct rule nr_nas_rules[] = {
     {TEXT("Deregistration request (UE terminated)"), STARTS, DEREGISTRATION},
     {TEXT("Deregistration accept (UE terminated)"), SUCCEEDS, DEREGISTRATION},
 
+    {TEXT("Authentication request"), STARTS, AUTHENTICATION},
+    {TEXT("Authentication response"), SUFFICES, AUTHENTICATION},
+    {TEXT("Authentication failure"), DECLINES, AUTHENTICATION},
+    {TEXT("Authentication reject"), REJECTS, AUTHENTICATION},
     {TEXT("Authentication reject"), REFUSES, REGISTRATION},
+
+    {TEXT("PDU session establishment request"), STARTS, PDU_SESSION},
+    {TEXT("PDU session establishment accept"), SUCCEEDS, PDU_SESSION},
+    {TEXT("PDU session establishment reject"), REJECTS, PDU_SESSION},
     {{{0}}},
 };
 

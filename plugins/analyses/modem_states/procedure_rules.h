@@ -10,6 +10,7 @@ enum procedure_kind {
     RRC_RESUME,
     RRC_REESTABLISHMENT,
     HANDOVER,
+    SCG_ADDITION,
     ATTACH, /* this and those after it are of NAS */
     TRACKING_AREA_UPDATE,
     SERVICE_REQUEST,
@@ -18,6 +19,10 @@ enum procedure_kind {
     DETACH,
     REGISTRATION,
     DEREGISTRATION,
+    AUTHENTICATION,
+    PDN_CONNECTIVITY, /* this and those after it are of sessions, and run side by side */
+    DEDICATED_BEARER,
+    PDU_SESSION,
     PROCEDURE_KINDS,
 };
 
@@ -26,12 +31,19 @@ static inline bool is_of_nas(enum procedure_kind kind)
     return kind >= ATTACH;
 }
 
+static inline bool is_of_session(enum procedure_kind kind)
+{
+    return kind >= PDN_CONNECTIVITY;
+}
+
 static inline bool is_service_request(enum procedure_kind kind)
 {
     return kind >= SERVICE_REQUEST && kind <= CONTROL_PLANE_SERVICE_REQUEST;
 }
 
 const char *procedure_name(enum procedure_kind kind);
+/* No answer comes later than this. */
+uint64_t patience_ns(enum procedure_kind kind, bool is_nb_iot);
 
 enum effect {
     STARTS,
@@ -39,7 +51,8 @@ enum effect {
     SUCCEEDS, /* the message belongs to this procedure alone, so it counts without its request */
     SUFFICES, /* the message has other uses too, and ends the procedure only if that is open */
     REJECTS,  /* this too counts without its request */
-    REFUSES,  /* it rejects whichever procedure of that layer is open */
+    DECLINES, /* the phone does not go along with the network's request */
+    REFUSES,  /* it rejects whichever procedure of mobility management is open */
 };
 
 struct rule {

@@ -1,5 +1,6 @@
 #include "procedure_table.h"
 
+#include "handover_table.h"
 #include "plugin_support.h"
 
 #include <stdio.h>
@@ -11,17 +12,17 @@ static const struct dc_column columns[] = {
     {"start_s", DC_SECONDS, DC_START, DC_TIME, MICROSECOND_DECIMALS, "s",
      "The time of the request; empty if the log holds only the answer."},
     {"duration_s", DC_SECONDS, DC_LENGTH, DC_TIME, MICROSECOND_DECIMALS, "s",
-     "From the request to the message that ended it; empty if the clock was set back meanwhile.",
+     "From the request to the message that ended it; empty across damage or a step of the clock.",
      .worse = DC_HIGHER_IS_WORSE},
     {"end_s", DC_SECONDS, DC_END, DC_TIME, MICROSECOND_DECIMALS, "s",
      "The time of the last that the log shows of it."},
     {"technology", DC_TEXT, .description = "Either lte or nr."},
     {"procedure", DC_TEXT, .description = "What the phone or the network set out to do."},
     {"status", DC_TEXT, DC_STATUS,
-     .description = "One of ok, rejected, no_answer, failed, aborted, no_end and unknown."},
+     .description = "One of ok, rejected, no_answer, failed, aborted, no_end, unknown and gap."},
     {"cause", DC_TEXT, .description = "The reason that was given for a reject or a failure."},
     {"trigger", DC_TEXT, .description = "The reason that the request gave, such as mo-Data."},
-    {"pci", DC_UINT, .description = "The physical cell id of the cell on which it began."},
+    {"pci", DC_UINT, .description = "The physical cell id of the cell that carried its request."},
     {"arfcn", DC_UINT, .description = "The number of that cell's downlink frequency."},
     {"label", DC_TEXT, DC_LABEL,
      .description = "Its row in a chart: the procedure, and how it went wrong if it did."},
@@ -39,7 +40,9 @@ bool declare_procedure_tables(struct procedure_table *table, struct dc_host *hos
     table->host = host;
     table->rows = host->declare(host, &schema);
     table->summary = declare_procedure_summary(host);
-    return host->wanted(host, table->rows) || host->wanted(host, table->summary);
+    table->handovers = declare_handovers(host);
+    return host->wanted(host, table->rows) || host->wanted(host, table->handovers) ||
+           host->wanted(host, table->summary);
 }
 
 void add_procedure(struct procedure_table *table, const struct procedure *procedure)
@@ -51,12 +54,12 @@ void add_procedure(struct procedure_table *table, const struct procedure *proced
                        sizeof *procedure);
 }
 
-static const char *outcome_name(enum outcome outcome)
+const char *outcome_name(enum outcome outcome)
 {
     static const char *const names[OUTCOMES] = {
         [SUCCESS] = "ok",      [REJECTED] = "rejected", [NO_ANSWER] = "no_answer",
         [FAILED] = "failed",   [ABORTED] = "aborted",   [NO_END] = "no_end",
-        [UNKNOWN] = "unknown",
+        [UNKNOWN] = "unknown", [GAP] = "gap",
     };
     return names[outcome];
 }
@@ -71,11 +74,6 @@ static const char *label_of(char out[LABEL_BYTES], const struct procedure *proce
     snprintf(out, LABEL_BYTES, "%s %s%s%s", procedure_name(procedure->kind),
              outcome_name(procedure->outcome), procedure->cause[0] ? ": " : "", procedure->cause);
     return out;
-}
-
-static struct dc_cell text_or_empty(const char *text)
-{
-    return dc_text(text[0] ? text : NULL);
 }
 
 /* Returns whether --window keeps it. */
@@ -104,6 +102,8 @@ static bool emit_row(const struct procedure_table *table, const struct procedure
         dc_text(label_of(label, procedure)),
         dc_time(first.time_ns),
     };
+    if (procedure->kind == HANDOVER)
+        emit_handover(table->host, table->handovers, procedure);
     return table->host->emit(table->host, table->rows, row);
 }
 

@@ -1,4 +1,5 @@
-/* The tables `procedures` and `procedure_summary`, and the findings about procedures. */
+/* The tables `procedures`, `handovers` and `procedure_summary`, and the findings about procedures.
+ */
 #ifndef MODEM_PROCEDURE_TABLE_H
 #define MODEM_PROCEDURE_TABLE_H
 
@@ -6,7 +7,7 @@
 
 struct procedure_table {
     struct dc_host *host;
-    struct dc_table *rows, *summary;
+    struct dc_table *rows, *summary, *handovers;
     struct dc_spool *spool; /* puts them into the order in which they began */
     uint64_t begun;
 };

@@ -51,12 +51,24 @@ static void count_reason(struct procedure_tally *tally, const struct procedure *
     }
 }
 
+static void count_network_detach(struct occurrences *causes, const struct procedure *detach)
+{
+    struct occurrences *cause = causes;
+    while (cause < causes + MOST_TOLD_REASONS - 1 && cause->count &&
+           strcmp(cause->first.trigger, detach->trigger) != 0)
+        cause++;
+    count(cause, detach);
+}
+
 void tally_procedure(struct procedure_tallies *tallies, const struct procedure *procedure)
 {
     struct procedure_tally *tally = &tallies->of[procedure->technology][procedure->kind];
     count(&tally->all, procedure);
     if (procedure->was_registered)
         count(&tallies->attaches_while_registered, procedure);
+    if (procedure->is_of_network &&
+        (procedure->kind == DETACH || procedure->kind == DEREGISTRATION))
+        count_network_detach(tallies->network_detaches, procedure);
     if (is_failure(procedure->outcome)) {
         tally->failures++;
         count_reason(tally, procedure);

@@ -10,7 +10,7 @@ struct occurrences {
     struct procedure first;
 };
 
-enum { MOST_TOLD_REASONS = 4 };
+enum { MOST_TOLD_REASONS = 8 };
 
 struct procedure_tally {
     struct occurrences all;
@@ -24,6 +24,8 @@ struct procedure_tally {
 struct procedure_tallies {
     struct procedure_tally of[NR + 1][PROCEDURE_KINDS];
     struct occurrences attaches_while_registered;
+    struct occurrences
+        network_detaches[MOST_TOLD_REASONS]; /* by their cause; the last has the rest */
 };
 
 void tally_procedure(struct procedure_tallies *tallies, const struct procedure *procedure);

@@ -1,6 +1,7 @@
 /* Follows the procedures of one SIM.
  *
- * A phone runs one RRC procedure and one NAS procedure at a time, so there is a place for each. A
+ * A phone runs one procedure of RRC and one of mobility management at a time, so there is a place
+ * for each. The addition of an NR leg, an authentication and the sessions run beside those. A
  * procedure keeps its place after it has ended, until the next one needs it, because later messages
  * can still change its outcome. For example:
  *
@@ -14,19 +15,31 @@
 
 #include "procedure_table.h"
 
+enum place { RRC_PLACE, LEG_PLACE, MOBILITY_PLACE, AUTHENTICATION_PLACE, FIRST_SESSION_PLACE };
+enum { PLACES = FIRST_SESSION_PLACE + 16 };
+
 struct procedures {
     struct procedure_table *table;
     uint32_t subscription;
-    struct procedure rrc, nas;
-    bool has_lte_rrc, is_nb_iot;
+    struct procedure places[PLACES];
+    bool has_rrc[NR + 1], is_nb_iot;
     bool is_registered;
 };
 
-/* `cell` is the one that the phone is on. */
-void follow_procedures(struct procedures *self, const struct message *message, struct cell cell);
+/* What the other parts of the analysis know of the phone as a message comes. */
+struct situation {
+    struct cell cell;
+    const struct radio_link *link;
+    bool adds_leg; /* the message adds an NR leg */
+};
+
+void follow_procedures(struct procedures *self, const struct message *message,
+                       const struct situation *situation);
 /* Call this when the EMM state changes. */
 void follow_emm_in_procedures(struct procedures *self, enum emm_state state, struct moment now);
-/* For the end of the log, and for the start of a gap in it. */
+/* Call this where the log is damaged. `latest` is the last moment before that. */
+void doubt_procedures(struct procedures *self, struct moment latest);
+/* For the end of the log, and for the start of a silence or a missing file. */
 void end_procedures(struct procedures *self, struct moment end_of_log);
 
 #endif

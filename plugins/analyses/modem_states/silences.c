@@ -35,7 +35,8 @@ bool hear(struct dc_host *host, struct silences *self, int64_t time_ns, struct d
         holds_gap(host->rows->overview, *silence))
         return false;
     if (dc_is_in_window(host, silence->first, silence->last)) {
-        self->count++;
+        if (!self->count++)
+            self->first = *silence;
         if (length_ns(*silence) > length_ns(self->longest))
             self->longest = *silence;
     }
@@ -55,13 +56,14 @@ bool silence_ends_states(struct dc_host *host, struct dc_interval silence)
 void emit_silences(struct dc_host *host, const struct silences *self)
 {
     if (self->count)
-        dc_emit_finding(
-            host,
-            (struct dc_finding){"The log is silent for a long time", DC_FINDING_NOTE, self->count},
-            "It has no signalling for %d minutes or more %s. The longest silence began "
-            "%s, and lasted %.0f s. States are assumed to last through a silence of "
-            "up to %" PRIu64 " minutes.",
-            SHORTEST_TOLD_MINUTES, times_phrase(self->count).text,
-            place_phrase((struct moment){self->longest.first}, (struct cell){0}).text,
-            (double)length_ns(self->longest) / 1e9, assumed_minutes(host));
+        dc_emit_finding(host,
+                        (struct dc_finding){"The log is silent for a long time", DC_FINDING_NOTE,
+                                            self->count, dc_time(self->first.first),
+                                            dc_time((int64_t)length_ns(self->first))},
+                        "It has no signalling for %d minutes or more %s. The longest silence began "
+                        "%s, and lasted %.0f s. States are assumed to last through a silence of "
+                        "up to %" PRIu64 " minutes.",
+                        SHORTEST_TOLD_MINUTES, times_phrase(self->count).text,
+                        place_phrase((struct moment){self->longest.first}, (struct cell){0}).text,
+                        (double)length_ns(self->longest) / 1e9, assumed_minutes(host));
 }

@@ -14,7 +14,7 @@ struct silences {
     bool has_heard;
     int64_t latest_ns;
     uint64_t count;
-    struct dc_interval longest;
+    struct dc_interval first, longest;
 };
 
 /* Takes the time of every row, or DC_NO_TIME. Returns whether it ends a silence, and which. */

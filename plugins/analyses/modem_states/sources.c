@@ -10,7 +10,7 @@ enum {
     OF_ALL = (1 << SOURCE_KINDS) - 1,
 };
 
-static const char *const table_names[SOURCE_KINDS] = {"signalling", "lte_emm_state",
+static const char *const table_names[SOURCE_KINDS] = {"modem_messages", "lte_emm_state",
                                                       "lte_serving_cell", "cell_measurements"};
 
 static const struct {
@@ -29,6 +29,8 @@ static const struct {
     [CHANNEL] = {"channel", DC_TEXT, OF_MESSAGES},
     [MESSAGE] = {"message", DC_TEXT, OF_MESSAGES},
     [CAUSE] = {"cause", DC_TEXT, OF_MESSAGES},
+    [DIRECTION] = {"direction", DC_TEXT, OF_MESSAGES},
+    [CONTENTS] = {"contents", DC_BYTES, OF_MESSAGES},
     [EMM_STATE] = {"state", DC_TEXT, OF_EMM_REPORTS},
     [EMM_SUBSTATE] = {"substate", DC_TEXT, OF_EMM_REPORTS},
     [ROLE] = {"role", DC_TEXT, OF_MEASUREMENTS},
@@ -63,7 +65,7 @@ static enum technology technology_of(const struct source *source, const struct d
 {
     if (source->kind == SERVING_CELLS)
         return LTE;
-    for (enum technology technology = LTE; technology <= GSM; technology++) {
+    for (enum technology technology = LTE; technology <= CDMA; technology++) {
         if (dc_cell_is(field_of(source, row, TECHNOLOGY), technology_name(technology)))
             return technology;
     }
@@ -97,7 +99,10 @@ static const struct channel {
     {TEXT("ul.ccch"), CAMPED},
     {TEXT("ul.ccch1"), CAMPED},
     {TEXT("emm"), NAS},
+    {TEXT("esm"), NAS},
     {TEXT("5gmm"), NAS},
+    {TEXT("5gsm"), NAS},
+    {TEXT("cdma"), FALLBACK},
     {TEXT("ccch"), CAMPED},
     {TEXT("dcch"), CAMPED},
     {TEXT("sacch"), CAMPED},
@@ -116,7 +121,8 @@ static struct dc_cell without_release(struct dc_cell name)
     return name;
 }
 
-bool read_message(struct message *message, const struct source *source, const struct dc_cell *row)
+bool read_message(struct message *message, struct dc_message_contents *contents,
+                  const struct source *source, const struct dc_cell *row)
 {
     enum { SECOND_SIM_GSM_CODE = 0x5B2F }; /* its rows do not say which SIM they are of */
     const struct channel *channel = channels;
@@ -131,7 +137,10 @@ bool read_message(struct message *message, const struct source *source, const st
         .is_nb_iot = channel->is_nb_iot,
         .name = without_release(field_of(source, row, MESSAGE)),
         .cause = field_of(source, row, CAUSE),
+        .is_downlink = dc_cell_is(field_of(source, row, DIRECTION), "downlink"),
+        .contents = contents,
     };
+    dc_read_contents(contents, field_of(source, row, CONTENTS));
     return message->cell.technology != NO_TECHNOLOGY;
 }
 

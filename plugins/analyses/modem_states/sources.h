@@ -20,6 +20,8 @@ enum field {
     CHANNEL,
     MESSAGE,
     CAUSE,
+    DIRECTION,
+    CONTENTS,
     EMM_STATE,
     EMM_SUBSTATE,
     ROLE,
@@ -52,7 +54,8 @@ static inline int64_t time_field_of(const struct source *source, const struct dc
 
 struct cell cell_of(const struct source *source, const struct dc_cell *row);
 /* Fills in all but its time. Returns false for a message that shows nothing of the phone. */
-bool read_message(struct message *message, const struct source *source, const struct dc_cell *row);
+bool read_message(struct message *message, struct dc_message_contents *contents,
+                  const struct source *source, const struct dc_cell *row);
 /* True for a measurement of the cell that the phone is on, and not of an added carrier. */
 bool measures_primary_cell(const struct source *source, const struct dc_cell *row);
 

@@ -11,11 +11,11 @@ static const struct dc_column columns[] = {
      "How long the log shows it; empty if the clock was set back by over 1% of that."},
     {"end_s", DC_SECONDS, DC_END, DC_TIME, MICROSECOND_DECIMALS, "s",
      "When the state ended, or was last seen."},
-    {"layer", DC_TEXT, DC_LANE, .description = "One of emm, rrc and cell."},
+    {"layer", DC_TEXT, DC_LANE, .description = "One of emm, rrc, cell, nr_leg and bearer."},
     {"state", DC_TEXT, DC_LABEL,
      .description = "The state, or the cell as technology, ARFCN and PCI."},
-    {"technology", DC_TEXT, .description = "One of gsm, umts, lte and nr."},
-    {"pci", DC_UINT, .description = "The physical cell id, on the layer cell."},
+    {"technology", DC_TEXT, .description = "One of gsm, umts, cdma, lte and nr."},
+    {"pci", DC_UINT, .description = "The physical cell id, on the layers cell and nr_leg."},
     {"arfcn", DC_UINT, .description = "The number of that cell's downlink frequency."},
     {"seen", DC_TEXT,
      .description = "Whole, or which change the log lacks: no_start, no_end or neither_end."},
@@ -25,7 +25,7 @@ static const struct dc_column columns[] = {
 
 static const struct dc_schema schema = DC_SCHEMA_WITH(
     "modem_states", DC_SPANS, columns,
-    .description = "A row is a stretch of time in one EMM state, in one RRC state or on one cell.",
+    .description = "A row is a stretch of time in one state, on one cell or with one bearer.",
     .yields_name = true);
 
 bool declare_state_tables(struct state_table *table, struct dc_host *host)
@@ -35,13 +35,41 @@ bool declare_state_tables(struct state_table *table, struct dc_host *host)
     return declare_cell_stays(&table->stays, host) || host->wanted(host, table->rows);
 }
 
-void add_state(struct state_table *table, const struct state *state)
+void begin_state(struct state_table *table, struct state *state, struct state next)
+{
+    *state = next;
+    state->order = table->begun++;
+}
+
+void end_state(struct state_table *table, struct state *state, struct moment end, bool has_end)
 {
     struct dc_host *host = table->host;
+    if (!is_known(state))
+        return;
+    bool is_cut = is_timed(state->start) && (!is_timed(end) || end.time_ns < state->start.time_ns);
+    struct moment last = is_timed(end) || !is_cut ? end : last_shown(state->start, end);
+    state->elapsed_ns = elapsed_ns(state->start, last);
+    state->end = is_cut ? last_shown(state->start, end) : end;
+    state->has_end = has_end && !is_cut;
     if (!table->spool)
         table->spool = host->spool_open(host);
     table->has_signalled_cells |= state->layer == CELL_LAYER;
     host->spool_append(table->spool, &(struct dc_key){{state->order}}, state, sizeof *state);
+    *state = (struct state){0};
+}
+
+/* Such as "bearer 7, QCI 1, voice call", or in 5G "session 2". */
+static struct phrase bearer_phrase(const struct state *state)
+{
+    static const char *const uses[] = {"", ", voice call", ", video call", "", "", ", IMS"};
+    struct phrase phrase;
+    char *out = phrase.text;
+    out +=
+        sprintf(out, "%s %d", state->cell.technology == NR ? "session" : "bearer", state->bearer);
+    if (state->qci != DC_NO_NUMBER)
+        sprintf(out, ", QCI %d%s", state->qci,
+                (size_t)state->qci < DC_COUNT(uses) ? uses[state->qci] : "");
+    return phrase;
 }
 
 static struct phrase name_of(const struct state *state)
@@ -49,6 +77,8 @@ static struct phrase name_of(const struct state *state)
     static const struct phrase rrc_names[] = {[RRC_IDLE] = {"idle"},
                                               [RRC_CONNECTED] = {"connected"},
                                               [RRC_REESTABLISHING] = {"reestablishing"}};
+    if (state->layer == BEARER_LAYER)
+        return bearer_phrase(state);
     if (state->layer == EMM_LAYER)
         return emm_phrase(state->emm);
     return state->layer == RRC_LAYER ? rrc_names[state->rrc] : cell_phrase(state->cell);
@@ -57,7 +87,7 @@ static struct phrase name_of(const struct state *state)
 /* Returns whether --window keeps it. */
 static bool emit_row(const struct state_table *table, const struct state *state)
 {
-    static const char *const layers[LAYERS] = {"emm", "rrc", "cell", "cell"};
+    static const char *const layers[LAYERS] = {"emm", "rrc", "cell", "cell", "nr_leg", "bearer"};
     static const char *const seen[2][2] = {{"neither_end", "no_start"}, {"no_end", "whole"}};
     const struct phrase name = name_of(state);
     const struct dc_cell row[DC_COUNT(columns)] = {
@@ -85,7 +115,8 @@ void emit_states(struct state_table *table)
         const struct state *state = item.data;
         if (state->layer == MEASURED_CELL_LAYER && table->has_signalled_cells)
             continue;
-        if (emit_row(table, state) && state->layer >= CELL_LAYER)
+        bool is_stay = state->layer == CELL_LAYER || state->layer == MEASURED_CELL_LAYER;
+        if (emit_row(table, state) && is_stay)
             add_stay(&table->stays, state);
     }
     emit_cell_stays(&table->stays);

@@ -2,21 +2,11 @@
 
 #include "emm_names.h"
 
-static bool is_known(const struct state *state)
-{
-    return state->cell.technology != NO_TECHNOLOGY;
-}
-
 static void leave(struct states *self, enum layer layer, struct moment end, bool has_end)
 {
-    struct state *state = &self->current[layer];
-    if (!is_known(state))
-        return;
-    bool is_cut = is_timed(state->start) && (!is_timed(end) || end.time_ns < state->start.time_ns);
-    state->end = is_cut ? last_shown(state->start, end) : end;
-    state->has_end = has_end && !is_cut;
-    add_state(self->table, state);
-    *state = (struct state){0};
+    if (layer == RRC_LAYER) /* no leg outlasts its connection */
+        end_state(self->table, &self->current[LEG_LAYER], end, has_end);
+    end_state(self->table, &self->current[layer], end, has_end);
 }
 
 /* `next` has its layer, what tells it from other states, its start and `has_start`. */
@@ -28,23 +18,51 @@ static void enter(struct states *self, struct state next)
         return;
     leave(self, next.layer, next.start, true);
     next.subscription = self->subscription;
-    next.order = self->table->begun++;
-    self->current[next.layer] = next;
+    begin_state(self->table, &self->current[next.layer], next);
     self->has_begun[next.layer] = true;
 }
 
 /* ---- Cells ---- */
 
-void follow_cell(struct states *self, enum layer layer, struct cell cell, struct moment now)
+/* Paging and system information of other cells are logged during a connection, so only its own
+ * messages count then. Its end may be missing from the log, so this trust does not last for ever.
+ */
+static bool is_held_by_connection(const struct states *self, struct moment now)
 {
-    if (is_same_cell(self->current[layer].cell, cell))
+    const struct state *rrc = &self->current[RRC_LAYER];
+    return is_known(rrc) && rrc->rrc == RRC_CONNECTED &&
+           self->latest_connected.damage_count == now.damage_count &&
+           least_elapsed_ns(self->latest_connected, now) < SECONDS(300);
+}
+
+static void move_to_cell(struct states *self, enum layer layer, struct cell cell, struct moment now,
+                         bool is_confirmed)
+{
+    if (is_same_cell(self->current[layer].cell, cell)) {
+        self->current[layer].is_confirmed |= is_confirmed;
         return;
+    }
     if (layer == CELL_LAYER)
         end_outage(self->table->host, &self->outages, now);
     if (layer == CELL_LAYER && cell.technology != self->current[RRC_LAYER].cell.technology)
         leave(self, RRC_LAYER, now, true);
-    enter(self,
-          (struct state){layer, .cell = cell, .start = now, .has_start = self->has_begun[layer]});
+    enter(self, (struct state){layer, .cell = cell, .start = now,
+                               .has_start = self->has_begun[layer], .is_confirmed = is_confirmed});
+}
+
+void follow_cell(struct states *self, enum layer layer, struct cell cell, struct moment now)
+{
+    if (layer != CELL_LAYER || !is_held_by_connection(self, now))
+        move_to_cell(self, layer, cell, now, true);
+}
+
+struct cell cell_for(const struct states *self, const struct message *message)
+{
+    bool follows_connection = message->use == NAS && message->is_downlink &&
+                              self->connected_cell.technology == message->cell.technology &&
+                              is_within(self->latest_connected, message->at, DISORDER_NS);
+    struct cell cell = follows_connection ? self->connected_cell : self->current[CELL_LAYER].cell;
+    return cell.technology == message->cell.technology ? cell : message->cell;
 }
 
 /* ---- EMM ---- */
@@ -52,14 +70,15 @@ void follow_cell(struct states *self, enum layer layer, struct cell cell, struct
 bool follow_emm(struct states *self, struct emm_status status, struct moment now)
 {
     const struct state *state = &self->current[EMM_LAYER];
-    bool is_change = is_known(state) && state->emm.state != status.state;
-    bool is_switched_off = state->emm.state == EMM_DETACHING;
+    bool is_change = is_known(state) && state->emm.state != status.state && !self->is_emm_in_doubt;
+    bool may_be_switched_off = state->emm.state == EMM_DETACHING || self->is_emm_in_doubt;
+    self->is_emm_in_doubt = false;
     if (!has_substates(status.state))
         status.substate = 0;
     enter(self, (struct state){EMM_LAYER, .cell = {LTE}, .emm = status, .start = now,
                                .has_start = self->has_begun[EMM_LAYER]});
     if (is_without_cell(status) && self->current[CELL_LAYER].cell.technology == LTE) {
-        if (!is_switched_off)
+        if (!may_be_switched_off)
             begin_outage(&self->outages, now, self->current[CELL_LAYER].cell);
         leave(self, RRC_LAYER, now, true);
         leave(self, CELL_LAYER, now, true);
@@ -120,12 +139,50 @@ static void follow_rrc(struct states *self, const struct message *message)
         enter(self, (struct state){RRC_LAYER, .cell = {message->cell.technology},
                                    .rrc = transition->state, .start = message->at,
                                    .has_start = !transition->only_shows});
-    if (transition || message->use != CAMPED)
+    if (transition || message->use != CAMPED) {
         self->latest_connected = message->at;
+        self->connected_cell = self->current[CELL_LAYER].cell;
+    }
+    if (message->use == CAMPED) /* a new connection has no leg */
+        self->is_leg_in_doubt = false;
 }
 
-/* NR messages also flow where NR is only added to a connection of LTE. */
-static bool is_of_added_nr(const struct states *self, const struct message *message)
+/* ---- The NR leg ---- */
+
+/* Returns whether the message adds the leg. */
+static bool follow_leg(struct states *self, const struct message *message)
+{
+    struct state *leg = &self->current[LEG_LAYER];
+    enum dc_leg_change change = message->contents->leg;
+    bool is_report = message->cell.technology == NR && IS_NAMED(message, "measurementReport");
+    bool is_added = change == DC_LEG_SYNCED && !is_known(leg);
+    struct state next = {LEG_LAYER, .cell = {NR}, .start = message->at};
+    if (change == DC_LEG_RELEASED) {
+        leave(self, LEG_LAYER, message->at, true);
+    } else if (change == DC_LEG_SYNCED) {
+        next.cell = cell_at(message->cell, NR, message->contents->pscell);
+        next.has_start = true;
+        enter(self, next);
+    } else if (change == DC_LEG_ADJUSTED && !is_known(leg)) {
+        enter(self, next);
+    } else if (is_report && is_known(leg) && !leg->cell.is_identified) {
+        leg->cell = message->cell;
+    } else if (is_report && self->is_leg_in_doubt && is_held_by_connection(self, message->at)) {
+        /* The leg may have come or changed where the log shows nothing. */
+        if (!is_same_cell(leg->cell, message->cell))
+            leave(self, LEG_LAYER, message->at, false);
+        next.cell = message->cell;
+        enter(self, next);
+        self->is_leg_in_doubt = false;
+    }
+    if (change == DC_LEG_RELEASED || change == DC_LEG_SYNCED)
+        self->is_leg_in_doubt = false;
+    return is_added;
+}
+
+/* ---- All messages ---- */
+
+bool is_of_added_nr(const struct states *self, const struct message *message)
 {
     enum technology current = self->current[CELL_LAYER].cell.technology;
     return message->cell.technology == NR && current != NR &&
@@ -140,14 +197,15 @@ static bool leaves_technology(const struct message *message)
     return is_same_text(message->name, from_lte) || is_same_text(message->name, from_nr);
 }
 
-void follow_states(struct states *self, const struct message *message)
+static void follow_connection(struct states *self, const struct message *message)
 {
-    if (message->use == NAS || is_of_added_nr(self, message))
+    const struct state *stay = &self->current[CELL_LAYER];
+    bool is_own = message->use != PAGED && message->cell.technology <= NR;
+    if (!is_own && is_held_by_connection(self, message->at))
         return;
-    if (message->cell.is_identified ||
-        message->cell.technology != self->current[CELL_LAYER].cell.technology)
-        follow_cell(self, CELL_LAYER, message->cell, message->at);
-    if (message->use == PAGED || !message->name.present)
+    if (message->cell.is_identified || message->cell.technology != stay->cell.technology)
+        move_to_cell(self, CELL_LAYER, message->cell, message->at, message->use != PAGED);
+    if (!is_own || !message->name.present)
         return;
     follow_rrc(self, message);
     if (leaves_technology(message)) {
@@ -156,15 +214,28 @@ void follow_states(struct states *self, const struct message *message)
     }
 }
 
+bool follow_states(struct states *self, const struct message *message)
+{
+    if (message->use == NAS || (message->use == FALLBACK && is_known(&self->current[CELL_LAYER])))
+        return false;
+    if (!is_of_added_nr(self, message))
+        follow_connection(self, message);
+    return self->current[CELL_LAYER].cell.technology == LTE && follow_leg(self, message) &&
+           message->cell.technology == LTE;
+}
+
 void date_states(struct states *self, struct moment now)
 {
-    for (enum layer layer = EMM_LAYER; layer <= CELL_LAYER; layer++) {
-        struct state *state = &self->current[layer];
-        if (is_known(state) && !is_timed(state->start) && is_timed(now)) {
-            state->start = now;
-            state->has_start = false;
-        }
+    for (enum layer layer = EMM_LAYER; layer <= LEG_LAYER; layer++) {
+        if (layer != MEASURED_CELL_LAYER)
+            date_state(&self->current[layer], now);
     }
+}
+
+void doubt_states(struct states *self, struct moment latest)
+{
+    end_outage(self->table->host, &self->outages, latest);
+    self->is_emm_in_doubt = self->is_leg_in_doubt = true;
 }
 
 static void end_layer(struct states *self, enum layer layer, struct moment end)
@@ -176,6 +247,7 @@ static void end_layer(struct states *self, enum layer layer, struct moment end)
 void end_states(struct states *self, struct moment end)
 {
     end_outage(self->table->host, &self->outages, end);
+    self->is_leg_in_doubt = true;
     for (enum layer layer = EMM_LAYER; layer <= CELL_LAYER; layer++)
         end_layer(self, layer, end);
 }

@@ -41,6 +41,8 @@ static void end_stretch(struct dc_host *host, struct weak_signal *self)
 {
     double length = length_s(&self->weak);
     if (self->weak.count && length >= (double)host->option(host, "weak_for_s").as.u) {
+        if (!self->long_stretches)
+            self->first = self->weak;
         if (!self->long_stretches++ || length > length_s(&self->longest))
             self->longest = self->weak;
         self->total_s += length;
@@ -78,7 +80,8 @@ void emit_weak_signal(struct dc_host *host, struct weak_signal *self)
     const struct stretch *longest = &self->longest;
     dc_emit_finding(host,
                     (struct dc_finding){"The signal was weak for a long time", DC_FINDING_WARNING,
-                                        self->long_stretches},
+                                        self->long_stretches, dc_time(self->first.first_ns),
+                                        dc_time(self->first.last_ns - self->first.first_ns)},
                     "The serving cell's RSRP stayed below %.0f dBm %s, for %.0f s in all. The "
                     "longest stretch began %s, and lasted %.0f s with a mean of %.1f dBm.",
                     weak_dbm(host), times_phrase(self->long_stretches).text, self->total_s,

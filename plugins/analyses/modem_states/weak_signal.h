@@ -22,7 +22,7 @@ struct stretch {
 
 /* Of one technology and one SIM. */
 struct weak_signal {
-    struct stretch second, weak, longest;
+    struct stretch second, weak, first, longest;
     uint64_t long_stretches;
     double total_s;
 };

@@ -23,10 +23,14 @@
 enum { CHANNELS = 8 };
 
 static const struct channel wideband[CHANNELS] = {
-    CHANNEL("bcch.bch", DOWNLINK, &lte_bcch_bch), CHANNEL("bcch.dl.sch", DOWNLINK, &bcch_dl_sch),
-    CHANNEL("mcch", DOWNLINK, &lte_mcch),         CHANNEL("pcch", DOWNLINK, &lte_pcch),
-    CHANNEL("dl.ccch", DOWNLINK, &lte_dl_ccch),   CHANNEL("dl.dcch", DOWNLINK, &lte_dl_dcch),
-    CHANNEL("ul.ccch", UPLINK, &lte_ul_ccch),     CHANNEL("ul.dcch", UPLINK, &lte_ul_dcch),
+    CHANNEL("bcch.bch", DOWNLINK, &lte_bcch_bch),
+    CHANNEL("bcch.dl.sch", DOWNLINK, &lte_bcch_dl_sch),
+    CHANNEL("mcch", DOWNLINK, &lte_mcch),
+    CHANNEL("pcch", DOWNLINK, &lte_pcch),
+    CHANNEL("dl.ccch", DOWNLINK, &lte_dl_ccch),
+    CHANNEL("dl.dcch", DOWNLINK, &lte_dl_dcch),
+    CHANNEL("ul.ccch", UPLINK, &lte_ul_ccch),
+    CHANNEL("ul.dcch", UPLINK, &lte_ul_dcch),
 };
 
 static const struct channel nb_iot[CHANNELS] = {

@@ -2,9 +2,10 @@
 #ifndef SIGNALLING_MESSAGE_H
 #define SIGNALLING_MESSAGE_H
 
-#include <diagconv/plugin.h>
+#include "fields.h"
+#include "message_feed.h"
 
-enum technology { GSM, UMTS, LTE, NR };
+enum technology { GSM, UMTS, LTE, NR, CDMA };
 
 enum direction { NO_DIRECTION, DOWNLINK, UPLINK };
 
@@ -26,7 +27,12 @@ struct lead_in {
     const char *remark;      /* for the packet's comment; may be NULL */
 };
 
-enum { NO_NUMBER = -1 };
+enum { NO_NUMBER = DC_NO_NUMBER };
+
+static inline struct dc_cell number_cell(int64_t number)
+{
+    return dc_uint_if(number != NO_NUMBER, (uint64_t)number);
+}
 
 struct message {
     const struct channel *channel;
@@ -41,9 +47,23 @@ struct message {
 /* Whether a packet gives a message, and why not. */
 enum verdict { IS_MESSAGE, UNKNOWN_VERSION, UNKNOWN_PDU, SHORT_PACKET, LOST_SEGMENT, PROTECTED };
 
-/* What a message is, and the reason that it gives. Either is NULL if it is not known. */
+/* What a message is and says. */
 struct meaning {
-    const char *name, *cause;
+    const char *name, *cause; /* either is NULL if it is not known */
+    struct fields fields;     /* of an RRC message */
+    struct dc_message_contents contents;
+    bool is_of_pdu_session;
+    /* Of the session's message inside a NAS message. `contents` then has the fields of that one. */
+    const char *inner_name, *inner_cause;
 };
+
+/* `room` is for MOST_FIELDS. */
+static inline void clear_meaning(struct meaning *meaning, struct field *room)
+{
+    meaning->name = meaning->cause = meaning->inner_name = meaning->inner_cause = NULL;
+    meaning->fields = (struct fields){room, room};
+    meaning->is_of_pdu_session = false;
+    dc_clear_contents(&meaning->contents);
+}
 
 #endif

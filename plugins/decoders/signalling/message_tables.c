@@ -1,9 +1,8 @@
 #include "message_tables.h"
 
+#include "details.h"
 #include "digits.h"
-#include "nas_names.h"
 #include "number.h"
-#include "rrc_names.h"
 
 enum { MICROSECONDS = 6 };
 
@@ -24,6 +23,22 @@ static const struct dc_column message_columns[] = {
     {"cause", DC_TEXT,
      .description = "The reason that a request, a reject or a release gives for itself."},
     {"offset", DC_UINT, .unit = "bytes", .description = "Where its packet starts in the input."},
+    {"details", DC_TEXT, .description = "Its main fields, such as the target of a handover."},
+};
+
+static const struct dc_column feed_columns[] = {
+    {"time_utc", DC_UTC, .description = "When the modem logged the message, by its own clock."},
+    {"time_s", DC_SECONDS, DC_START, DC_TIME, MICROSECONDS, "s", "The time since the log began."},
+    {"subscription", DC_UINT, .description = "The SIM, on a modem that has several."},
+    {"code", DC_CODE, .description = "The log code of the packet that held the message."},
+    {"technology", DC_TEXT, .description = "One of gsm, umts, lte, nr and cdma."},
+    {"channel", DC_TEXT, .description = "The logical channel, or the NAS protocol."},
+    {"direction", DC_TEXT, .description = "Uplink is from the phone, and downlink is to it."},
+    {"message", DC_TEXT, .description = "The name that the standard gives an LTE or NR message."},
+    {"pci", DC_UINT, .description = "The physical cell id."},
+    {"arfcn", DC_UINT, .description = "The number of the cell's downlink frequency."},
+    {"cause", DC_TEXT, .description = "The reason that the message gives for itself."},
+    {"contents", DC_BYTES, .description = "Its fields, as a struct dc_message_contents."},
 };
 
 static const struct dc_column packet_columns[] = {
@@ -44,6 +59,11 @@ static const struct dc_schema packet_schema =
                    .description = "A row is the bytes of one RRC or NAS message.",
                    .is_internal = true, .yields_name = true);
 
+static const struct dc_schema feed_schema =
+    DC_SCHEMA_WITH("modem_messages", DC_EVENTS, feed_columns,
+                   .description = "A row is what one RRC or NAS message says.", .is_internal = true,
+                   .yields_name = true);
+
 static const char *const directions[] = {[DOWNLINK] = "downlink", [UPLINK] = "uplink"};
 
 static const struct {
@@ -54,23 +74,15 @@ static const struct {
     [UMTS] = {"umts", " psc=", " uarfcn="},
     [LTE] = {"lte", " pci=", " earfcn="},
     [NR] = {"nr", " pci=", " nrarfcn="},
+    [CDMA] = {"cdma"},
 };
 
-static struct dc_cell number_cell(int64_t number)
-{
-    return dc_uint_if(number != NO_NUMBER, (uint64_t)number);
-}
-
 static void emit_row(struct dc_host *host, struct dc_table *table, const struct dc_record *record,
-                     const struct message *message, size_t logged_length)
+                     const struct message *message, const struct meaning *meaning)
 {
     const struct channel *channel = message->channel;
-    struct cause_text cause;
-    struct meaning meaning = {0};
-    if (channel->naming == BY_RRC_CHOICE)
-        meaning = rrc_meaning(channel->choice, message->bytes);
-    if (channel->naming == BY_NAS_HEADER)
-        meaning = nas_meaning(message, &cause);
+    size_t logged_length = message->bytes.length - (message->lead_in != NULL);
+    char details[DETAILS_BYTES];
     const struct dc_cell row[DC_COUNT(message_columns)] = {
         dc_time(record->utc_us),
         dc_time(record->time_ns),
@@ -79,12 +91,13 @@ static void emit_row(struct dc_host *host, struct dc_table *table, const struct 
         dc_text(technologies[channel->technology].name),
         dc_text(channel->name),
         dc_text(directions[message->direction]),
-        dc_text(meaning.name),
+        dc_text(meaning->name),
         number_cell(message->pci),
         number_cell(message->arfcn),
         dc_uint(logged_length),
-        dc_text(meaning.cause),
+        dc_text(meaning->cause),
         dc_uint(record->offset),
+        details_of(details, meaning),
     };
     host->emit(host, table, row);
 }
@@ -129,16 +142,47 @@ void declare_message_tables(struct dc_host *host, struct message_tables *tables)
 {
     tables->messages = host->declare(host, &message_schema);
     tables->packets = host->declare(host, &packet_schema);
+    tables->feed = host->declare(host, &feed_schema);
 }
 
-void emit_message(struct dc_host *host, struct message_tables *tables,
+void emit_message(struct dc_host *host, const struct message_tables *tables,
                   const struct dc_record *record, const struct message *message,
-                  size_t logged_length)
+                  const struct meaning *meaning)
 {
-    if (!tables->messages)
-        declare_message_tables(host, tables);
     if (host->wanted(host, tables->messages))
-        emit_row(host, tables->messages, record, message, logged_length);
+        emit_row(host, tables->messages, record, message, meaning);
     if (host->wanted(host, tables->packets))
         emit_packet(host, tables->packets, record, message);
+}
+
+void feed_message(struct dc_host *host, const struct message_tables *tables,
+                  const struct dc_record *record, const struct message *message,
+                  struct meaning *meaning)
+{
+    enum { MESSAGE_COLUMN = 7, CAUSE_COLUMN = 10 };
+    if (!host->wanted(host, tables->feed))
+        return;
+    bool has_contents = meaning->fields.first != meaning->fields.end ||
+                        meaning->contents.is_unreadable || meaning->contents.bearer != NO_NUMBER;
+    struct dc_cell row[DC_COUNT(feed_columns)] = {
+        dc_time(record->utc_us),
+        dc_time(record->time_ns),
+        dc_uint_if(record->source != 0, record->source),
+        dc_uint(record->code),
+        dc_text(technologies[message->channel->technology].name),
+        dc_text(message->channel->name),
+        dc_text(directions[message->direction]),
+        dc_text(meaning->name),
+        number_cell(message->pci),
+        number_cell(message->arfcn),
+        dc_text(meaning->cause),
+        has_contents ? dc_contents_cell(&meaning->contents) : dc_text(NULL),
+    };
+    host->emit(host, tables->feed, row);
+    if (!meaning->inner_name)
+        return;
+    meaning->contents.is_inner = true;
+    row[MESSAGE_COLUMN] = dc_text(meaning->inner_name);
+    row[CAUSE_COLUMN] = dc_text(meaning->inner_cause);
+    host->emit(host, tables->feed, row);
 }

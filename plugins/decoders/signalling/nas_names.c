@@ -20,6 +20,13 @@ enum body {
     /* The type of detach. From the phone, one of its bits says that it is being switched off. From
      * the network, a tag and a cause may follow. */
     DETACH_TYPE_FIRST,
+    DEFAULT_QOS,   /* the length of the quality of service, which starts with the QCI */
+    DEDICATED_QOS, /* the linked bearer, and then the same */
+    /* Each of these leads to a session's message behind a length of 16 bits. */
+    ATTACH_REQUEST, /* a byte, and two fields behind their lengths */
+    ATTACH_ACCEPT,  /* two bytes, and one field behind its length */
+    ATTACH_REJECT,  /* the cause, and perhaps a tag */
+    TRANSPORT,      /* a byte that tells what is carried */
 };
 
 struct message_type {
@@ -28,10 +35,10 @@ struct message_type {
 };
 
 static const struct message_type emm_types[256] = {
-    [0x41] = {"Attach request"},
-    [0x42] = {"Attach accept"},
+    [0x41] = {"Attach request", ATTACH_REQUEST},
+    [0x42] = {"Attach accept", ATTACH_ACCEPT},
     [0x43] = {"Attach complete"},
-    [0x44] = {"Attach reject", CAUSE_FIRST},
+    [0x44] = {"Attach reject", ATTACH_REJECT},
     [0x45] = {"Detach request", DETACH_TYPE_FIRST},
     [0x46] = {"Detach accept"},
     [0x48] = {"Tracking area update request"},
@@ -63,10 +70,10 @@ static const struct message_type emm_types[256] = {
 };
 
 static const struct message_type esm_types[256] = {
-    [0xC1] = {"Activate default EPS bearer context request"},
+    [0xC1] = {"Activate default EPS bearer context request", DEFAULT_QOS},
     [0xC2] = {"Activate default EPS bearer context accept"},
     [0xC3] = {"Activate default EPS bearer context reject", CAUSE_FIRST},
-    [0xC5] = {"Activate dedicated EPS bearer context request"},
+    [0xC5] = {"Activate dedicated EPS bearer context request", DEDICATED_QOS},
     [0xC6] = {"Activate dedicated EPS bearer context accept"},
     [0xC7] = {"Activate dedicated EPS bearer context reject", CAUSE_FIRST},
     [0xC9] = {"Modify EPS bearer context request"},
@@ -123,8 +130,8 @@ static const struct message_type nr_mm_types[256] = {
     [0x64] = {"5GMM status", CAUSE_FIRST},
     [0x65] = {"Notification"},
     [0x66] = {"Notification response"},
-    [0x67] = {"UL NAS transport"},
-    [0x68] = {"DL NAS transport"},
+    [0x67] = {"UL NAS transport", TRANSPORT},
+    [0x68] = {"DL NAS transport", TRANSPORT},
 };
 
 static const struct message_type nr_sm_types[256] = {
@@ -183,32 +190,138 @@ static const char *read_detach_cause(struct dc_cursor *in, const struct protocol
     return dc_read_u8(in) == protocol->cause_tag ? read_cause(in, protocol, text) : NULL;
 }
 
-static struct meaning meaning_in(const struct protocol *protocol, const struct message *message,
-                                 struct cause_text *text)
+/* NULL for a protocol that we do not know. */
+static const struct protocol *protocol_of(enum technology technology, struct dc_cursor in)
 {
-    struct dc_cursor in = dc_cursor_over(message->bytes.data, message->bytes.length);
+    uint8_t first_byte = dc_read_u8(&in);
+    for (const struct protocol *each = protocols; each < protocols + DC_COUNT(protocols); each++) {
+        if (each->technology == technology && (first_byte & each->mask) == each->first_byte)
+            return each;
+    }
+    return NULL;
+}
+
+static bool is_of_session(const struct protocol *protocol)
+{
+    return protocol && !protocol->security_mask;
+}
+
+/* Reads a message of ESM or 5GSM. Returns its name, and sets `*cause`. */
+static const char *read_session_message(struct dc_cursor in, const struct protocol *protocol,
+                                        struct meaning *meaning, const char **cause,
+                                        struct cause_text *text)
+{
+    struct dc_message_contents *contents = &meaning->contents;
+    uint8_t first_byte = dc_read_u8(&in);
+    uint8_t bearer = protocol->technology == NR ? dc_read_u8(&in) : first_byte >> 4;
+    uint8_t transaction = dc_read_u8(&in);
+    const struct message_type *type = &protocol->types[dc_read_u8(&in)];
+    if (!type->name)
+        return NULL;
+    if (type->body == CAUSE_FIRST)
+        *cause = read_cause(&in, protocol, text);
+    uint8_t linked_bearer = type->body == DEDICATED_QOS ? dc_read_u8(&in) & 0x0F : 0;
+    bool has_qci = (type->body == DEFAULT_QOS || type->body == DEDICATED_QOS) && dc_read_u8(&in);
+    uint8_t qci = has_qci ? dc_read_u8(&in) : 0;
+    contents->is_unreadable = !dc_cursor_ok(&in);
+    meaning->is_of_pdu_session = protocol->technology == NR;
+    contents->bearer = bearer;
+    contents->transaction = transaction;
+    if (has_qci && dc_cursor_ok(&in)) {
+        contents->qci = qci;
+        contents->linked_bearer = (int16_t)(linked_bearer ? linked_bearer : NO_NUMBER);
+    }
+    return type->name;
+}
+
+/* Moves to the length of the session's message inside. Returns false if there is none. */
+static bool find_inner(struct dc_cursor *in, enum body body)
+{
+    enum { ESM_CONTAINER_TAG = 0x78, CARRIES_5GSM = 1 };
+    if (body == ATTACH_REQUEST) {
+        dc_take(in, 1);
+        dc_take(in, dc_read_u8(in));
+        dc_take(in, dc_read_u8(in));
+    } else if (body == ATTACH_ACCEPT) {
+        dc_take(in, 2);
+        dc_take(in, dc_read_u8(in));
+    } else if (body == ATTACH_REJECT) {
+        return in->left && dc_read_u8(in) == ESM_CONTAINER_TAG;
+    } else {
+        return body == TRANSPORT && (dc_read_u8(in) & 0x0F) == CARRIES_5GSM;
+    }
+    return true;
+}
+
+/* A network that cannot pass on a session's request sends it back, with a cause of 5GMM behind the
+ * session's number and any further information. To the phone that is a reject. */
+static void read_return(struct dc_cursor *in, const struct protocol *protocol,
+                        struct meaning *meaning, struct cause_text *text)
+{
+    enum { SESSION_TAG = 0x12, INFORMATION_TAG = 0x24, REJECT_TYPE = 0xC3 };
+    meaning->inner_name = nr_sm_types[REJECT_TYPE].name;
+    uint8_t tag = dc_read_u8(in);
+    for (; tag == SESSION_TAG || tag == INFORMATION_TAG; tag = dc_read_u8(in))
+        dc_take(in, tag == SESSION_TAG ? 1 : dc_read_u8(in));
+    if (tag == protocol->cause_tag)
+        meaning->cause = meaning->inner_cause = read_cause(in, protocol, text);
+}
+
+static void read_inner(struct dc_cursor *in, const struct protocol *outer,
+                       const struct message *message, struct meaning *meaning,
+                       struct nas_texts *texts)
+{
+    enum { REQUEST_TYPE = 0xC1 };
+    size_t length = (size_t)dc_read_u8(in) * 256;
+    length += dc_read_u8(in);
+    const uint8_t *bytes = dc_take(in, length);
+    struct dc_cursor inner = dc_cursor_over(bytes, bytes ? length : 0);
+    const struct protocol *protocol = protocol_of(outer->technology, inner);
+    if (!is_of_session(protocol))
+        return;
+    meaning->inner_name =
+        read_session_message(inner, protocol, meaning, &meaning->inner_cause, &texts->inner);
+    if (meaning->inner_name == nr_sm_types[REQUEST_TYPE].name && message->direction == DOWNLINK) {
+        read_return(in, outer, meaning, &texts->outer);
+    } else if (meaning->cause && meaning->inner_cause) {
+        snprintf(texts->both, sizeof texts->both, "%s: %s", meaning->cause, meaning->inner_cause);
+        meaning->cause = texts->both;
+    }
+}
+
+static void read_mobility_message(struct dc_cursor in, const struct protocol *protocol,
+                                  const struct message *message, struct meaning *meaning,
+                                  struct nas_texts *texts)
+{
     dc_take(&in, protocol->bytes_before_type - 1U);
     bool is_protected = dc_read_u8(&in) & protocol->security_mask;
     const struct message_type *type = &protocol->types[dc_read_u8(&in)];
     if (is_protected)
-        return (struct meaning){0};
-    if (type->body == DETACH_TYPE_FIRST)
-        return (struct meaning){type->name,
-                                read_detach_cause(&in, protocol, message->direction, text)};
-    return (struct meaning){type->name,
-                            type->body == CAUSE_FIRST ? read_cause(&in, protocol, text) : NULL};
+        return;
+    meaning->name = type->name;
+    if (type->body == DETACH_TYPE_FIRST) {
+        meaning->cause = read_detach_cause(&in, protocol, message->direction, &texts->outer);
+        return;
+    }
+    if (type->body == CAUSE_FIRST || type->body == ATTACH_REJECT)
+        meaning->cause = read_cause(&in, protocol, &texts->outer);
+    bool has_inner = find_inner(&in, type->body);
+    if (has_inner)
+        read_inner(&in, protocol, message, meaning, texts);
+    if (!meaning->inner_name)
+        meaning->contents.is_unreadable = type->name && !dc_cursor_ok(&in);
 }
 
-struct meaning nas_meaning(const struct message *message, struct cause_text *text)
+void read_nas(const struct message *message, struct meaning *meaning, struct nas_texts *texts)
 {
     enum { SERVICE_REQUEST_HEADER = 0xC7 }; /* this one message of LTE has no type */
     enum technology technology = message->channel->technology;
-    uint8_t first_byte = message->bytes.data[0];
-    if (technology == LTE && first_byte == SERVICE_REQUEST_HEADER)
-        return (struct meaning){"Service request"};
-    for (const struct protocol *each = protocols; each < protocols + DC_COUNT(protocols); each++) {
-        if (each->technology == technology && (first_byte & each->mask) == each->first_byte)
-            return meaning_in(each, message, text);
-    }
-    return (struct meaning){0};
+    struct dc_cursor in = dc_cursor_over(message->bytes.data, message->bytes.length);
+    const struct protocol *protocol = protocol_of(technology, in);
+    if (technology == LTE && message->bytes.data[0] == SERVICE_REQUEST_HEADER)
+        meaning->name = "Service request";
+    else if (is_of_session(protocol))
+        meaning->name = read_session_message(in, protocol, meaning, &meaning->cause, &texts->outer);
+    else if (protocol)
+        read_mobility_message(in, protocol, message, meaning, texts);
 }

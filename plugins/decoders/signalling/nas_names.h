@@ -1,4 +1,4 @@
-/* The names of the NAS messages of LTE and 5G, and the causes that some of them give. */
+/* The names of the NAS messages of LTE and 5G, their causes, and the numbers of their sessions. */
 #ifndef SIGNALLING_NAS_NAMES_H
 #define SIGNALLING_NAS_NAMES_H
 
@@ -9,7 +9,12 @@ struct cause_text {
     char bytes[128];
 };
 
-/* The cause may lie in `text`. The message has at least one byte. */
-struct meaning nas_meaning(const struct message *message, struct cause_text *text);
+struct nas_texts {
+    struct cause_text outer, inner;
+    char both[2 * sizeof(struct cause_text) + 2];
+};
+
+/* The causes may lie in `texts`. The message has at least one byte. */
+void read_nas(const struct message *message, struct meaning *meaning, struct nas_texts *texts);
 
 #endif

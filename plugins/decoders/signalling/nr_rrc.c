@@ -40,7 +40,7 @@ enum content {
 
 static const struct channel channels[] = {
     [BCCH_BCH] = CHANNEL("bcch.bch", DOWNLINK, &nr_bcch_bch),
-    [BCCH_DL_SCH] = CHANNEL("bcch.dl.sch", DOWNLINK, &bcch_dl_sch),
+    [BCCH_DL_SCH] = CHANNEL("bcch.dl.sch", DOWNLINK, &nr_bcch_dl_sch),
     [DL_CCCH] = CHANNEL("dl.ccch", DOWNLINK, &nr_dl_ccch),
     [DL_DCCH] = CHANNEL("dl.dcch", DOWNLINK, &nr_dl_dcch),
     [MCCH] = CHANNEL("mcch", DOWNLINK, &nr_mcch),

@@ -7,70 +7,51 @@
  * ulInformationTransfer. A0 starts 1 0 1000: the second group, and scgFailureInformationNR-r15. */
 #include "rrc_names.h"
 
-/* An enumeration at a fixed place in a message. Places and widths are in bits. */
-struct cause_field {
-    uint8_t at, width;
-    /* These bits are all zero in the message's first edition, the only one with that place. */
-    uint8_t edition_at, edition_width;
-    const char *names[16];
-};
-
 struct rrc_choice {
     struct group {
         uint8_t index_width;
-        struct alternative {
-            const char *name; /* NULL for a spare one */
-            const struct cause_field *cause;
-        } alternatives[16];
+        struct rrc_message alternatives[16];
     } groups[3];
-    const char *only; /* the message of a channel that has no CHOICE */
+    struct rrc_message only; /* the message of a channel that has no CHOICE */
 };
 
 /* clang-format off */
-const struct rrc_choice bcch_dl_sch = {{
-    {1, {{"systemInformation"}, {"systemInformationBlockType1"}}},
-}};
-
 /* ---- LTE ---- */
 
-static const struct cause_field lte_establishment = {44, 3, 2, 1, {
-    "emergency", "highPriorityAccess", "mt-Access", "mo-Signalling", "mo-Data",
-    "delayTolerantAccess-v1020", "mo-VoiceCall-v1280"}};
-static const struct cause_field lte_reestablishment = {44, 2, 2, 1, {
-    "reconfigurationFailure", "handoverFailure", "otherFailure"}};
-static const struct cause_field lte_release = {13, 2, 7, 3, {
-    "loadBalancingTAUrequired", "other", "cs-FallbackHighPriority-v1020", "rrc-Suspend-v1320"}};
-/* This bit says whether mobilityControlInfo is present, which makes the message a handover. */
-static const struct cause_field lte_mobility = {12, 1, 7, 4, {NULL, "handover"}};
-
-const struct rrc_choice lte_bcch_bch = {.only = "masterInformationBlock"};
+const struct rrc_choice lte_bcch_dl_sch = {{
+    {1, {{"systemInformation"}, {"systemInformationBlockType1", "LteSib1"}}},
+}};
+const struct rrc_choice lte_bcch_bch = {.only = {"masterInformationBlock"}};
 const struct rrc_choice lte_mcch = {{
     {0, {{"mbsfnAreaConfiguration-r9"}}},
     {0, {{"mbmsCountingRequest-r10"}}},
 }};
 const struct rrc_choice lte_pcch = {{{0, {{"paging"}}}}};
 const struct rrc_choice lte_dl_ccch = {{
-    {2, {{"rrcConnectionReestablishment"}, {"rrcConnectionReestablishmentReject"},
-         {"rrcConnectionReject"}, {"rrcConnectionSetup"}}},
+    {2, {{"rrcConnectionReestablishment", NULL, REESTABLISHES},
+         {"rrcConnectionReestablishmentReject", NULL, BEGINS_OR_ENDS},
+         {"rrcConnectionReject"}, {"rrcConnectionSetup", NULL, BEGINS_OR_ENDS}}},
     {2, {{"rrcEarlyDataComplete-r15"}}},
 }};
 const struct rrc_choice lte_dl_dcch = {{
     {4, {{"csfbParametersResponseCDMA2000"}, {"dlInformationTransfer"},
          {"handoverFromEUTRAPreparationRequest"}, {"mobilityFromEUTRACommand"},
-         {"rrcConnectionReconfiguration", &lte_mobility}, {"rrcConnectionRelease", &lte_release},
+         {"rrcConnectionReconfiguration", "LteReconfiguration", RECONFIGURES,
+          "LteReconfigurationHead"},
+         {"rrcConnectionRelease", "LteRelease", BEGINS_OR_ENDS},
          {"securityModeCommand"}, {"ueCapabilityEnquiry"}, {"counterCheck"},
          {"ueInformationRequest-r9"}, {"loggedMeasurementConfiguration-r10"},
-         {"rnReconfiguration-r10"}, {"rrcConnectionResume-r13"},
+         {"rnReconfiguration-r10"}, {"rrcConnectionResume-r13", "LteResume", RECONFIGURES},
          {"dlDedicatedMessageSegment-r16"}}},
 }};
 const struct rrc_choice lte_ul_ccch = {{
-    {1, {{"rrcConnectionReestablishmentRequest", &lte_reestablishment},
-         {"rrcConnectionRequest", &lte_establishment}}},
-    {0, {{"rrcConnectionResumeRequest-r13"}}},
+    {1, {{"rrcConnectionReestablishmentRequest", "LteReestablishmentRequest", RECOVERS},
+         {"rrcConnectionRequest", "LteRequest", BEGINS_OR_ENDS}}},
+    {0, {{"rrcConnectionResumeRequest-r13", "LteResumeRequest", BEGINS_OR_ENDS}}},
     {2, {{"rrcEarlyDataRequest-r15"}}},
 }};
 const struct rrc_choice lte_ul_dcch = {{
-    {4, {{"csfbParametersRequestCDMA2000"}, {"measurementReport"},
+    {4, {{"csfbParametersRequestCDMA2000"}, {"measurementReport", "LteReport"},
          {"rrcConnectionReconfigurationComplete"}, {"rrcConnectionReestablishmentComplete"},
          {"rrcConnectionSetupComplete"}, {"securityModeComplete"}, {"securityModeFailure"},
          {"ueCapabilityInformation"}, {"ulHandoverPreparationTransfer"}, {"ulInformationTransfer"},
@@ -80,8 +61,9 @@ const struct rrc_choice lte_ul_dcch = {{
     {4, {{"ueAssistanceInformation-r11"}, {"inDeviceCoexIndication-r11"},
          {"mbmsInterestIndication-r11"}, {"scgFailureInformation-r12"},
          {"sidelinkUEInformation-r12"}, {"wlanConnectionStatusReport-r13"},
-         {"rrcConnectionResumeComplete-r13"}, {"ulInformationTransferMRDC-r15"},
-         {"scgFailureInformationNR-r15"}, {"measReportAppLayer-r15"}, {"failureInformation-r15"},
+         {"rrcConnectionResumeComplete-r13"}, {"ulInformationTransferMRDC-r15", "LteNrTransfer"},
+         {"scgFailureInformationNR-r15", "LteLegFailure"}, {"measReportAppLayer-r15"},
+         {"failureInformation-r15"},
          {"ulDedicatedMessageSegment-r16"}, {"purConfigurationRequest-r16"},
          {"failureInformation-r16"}, {"mcgFailureInformation-r16"},
          {"ulInformationTransferIRAT-r16"}}},
@@ -89,9 +71,9 @@ const struct rrc_choice lte_ul_dcch = {{
 
 /* ---- NB-IoT ---- */
 
-const struct rrc_choice nb_bcch_bch = {.only = "masterInformationBlock-NB"};
+const struct rrc_choice nb_bcch_bch = {.only = {"masterInformationBlock-NB"}};
 const struct rrc_choice nb_bcch_dl_sch = {{
-    {1, {{"systemInformation-r13"}, {"systemInformationBlockType1-r13"}}},
+    {1, {{"systemInformation-r13"}, {"systemInformationBlockType1-r13", "NbSib1"}}},
 }};
 const struct rrc_choice nb_pcch = {{{0, {{"paging-r13"}}}}};
 const struct rrc_choice nb_dl_ccch = {{
@@ -100,12 +82,13 @@ const struct rrc_choice nb_dl_ccch = {{
 }};
 const struct rrc_choice nb_dl_dcch = {{
     {3, {{"dlInformationTransfer-r13"}, {"rrcConnectionReconfiguration-r13"},
-         {"rrcConnectionRelease-r13"}, {"securityModeCommand-r13"}, {"ueCapabilityEnquiry-r13"},
-         {"rrcConnectionResume-r13"}, {"ueInformationRequest-r16"}}},
+         {"rrcConnectionRelease-r13", "NbRelease"}, {"securityModeCommand-r13"},
+         {"ueCapabilityEnquiry-r13"}, {"rrcConnectionResume-r13"}, {"ueInformationRequest-r16"}}},
 }};
 const struct rrc_choice nb_ul_ccch = {{
-    {2, {{"rrcConnectionReestablishmentRequest-r13"}, {"rrcConnectionRequest-r13"},
-         {"rrcConnectionResumeRequest-r13"}, {"rrcEarlyDataRequest-r15"}}},
+    {2, {{"rrcConnectionReestablishmentRequest-r13", "NbReestablishmentRequest"},
+         {"rrcConnectionRequest-r13", "NbRequest"},
+         {"rrcConnectionResumeRequest-r13", "NbResumeRequest"}, {"rrcEarlyDataRequest-r15"}}},
 }};
 const struct rrc_choice nb_ul_dcch = {{
     {4, {{"rrcConnectionReconfigurationComplete-r13"}, {"rrcConnectionReestablishmentComplete-r13"},
@@ -117,30 +100,33 @@ const struct rrc_choice nb_ul_dcch = {{
 
 /* ---- NR ---- */
 
-static const struct cause_field nr_establishment = {43, 4, 0, 0, {
-    "emergency", "highPriorityAccess", "mt-Access", "mo-Signalling", "mo-Data", "mo-VoiceCall",
-    "mo-VideoCall", "mo-SMS", "mps-PriorityAccess", "mcs-PriorityAccess"}};
-static const struct cause_field nr_reestablishment = {45, 2, 0, 0, {
-    "reconfigurationFailure", "handoverFailure", "otherFailure"}};
-
+const struct rrc_choice nr_bcch_dl_sch = {{
+    {1, {{"systemInformation"}, {"systemInformationBlockType1", "NrSib1"}}},
+}};
 const struct rrc_choice nr_bcch_bch = {{{0, {{"mib"}}}}};
 const struct rrc_choice nr_mcch = {{{1, {{"mbsBroadcastConfiguration-r17"}}}}};
 const struct rrc_choice nr_pcch = {{{1, {{"paging"}}}}};
-const struct rrc_choice nr_dl_ccch = {{{2, {{"rrcReject"}, {"rrcSetup"}}}}};
+const struct rrc_choice nr_dl_ccch = {{{2, {{"rrcReject"}, {"rrcSetup", NULL, BEGINS_OR_ENDS}}}}};
 const struct rrc_choice nr_dl_dcch = {{
-    {4, {{"rrcReconfiguration"}, {"rrcResume"}, {"rrcRelease"}, {"rrcReestablishment"},
+    {4, {{"rrcReconfiguration", "NrReconfiguration", RECONFIGURES},
+         {"rrcResume", "NrResume", RECONFIGURES}, {"rrcRelease", NULL, BEGINS_OR_ENDS},
+         {"rrcReestablishment"},
          {"securityModeCommand"}, {"dlInformationTransfer"}, {"ueCapabilityEnquiry"},
          {"counterCheck"}, {"mobilityFromNRCommand"}, {"dlDedicatedMessageSegment-r16"},
          {"ueInformationRequest-r16"}, {"dlInformationTransferMRDC-r16"},
          {"loggedMeasurementConfiguration-r16"}}},
 }};
 const struct rrc_choice nr_ul_ccch = {{
-    {2, {{"rrcSetupRequest", &nr_establishment}, {"rrcResumeRequest"},
-         {"rrcReestablishmentRequest", &nr_reestablishment}, {"rrcSystemInfoRequest"}}},
+    {2, {{"rrcSetupRequest", "NrRequest", BEGINS_OR_ENDS},
+         {"rrcResumeRequest", "NrResumeRequest", BEGINS_OR_ENDS},
+         {"rrcReestablishmentRequest", "NrReestablishmentRequest", RECOVERS},
+         {"rrcSystemInfoRequest"}}},
 }};
-const struct rrc_choice nr_ul_ccch1 = {{{2, {{"rrcResumeRequest1"}}}}};
+const struct rrc_choice nr_ul_ccch1 = {{
+    {2, {{"rrcResumeRequest1", "NrLongResumeRequest", BEGINS_OR_ENDS}}},
+}};
 const struct rrc_choice nr_ul_dcch = {{
-    {4, {{"measurementReport"}, {"rrcReconfigurationComplete"}, {"rrcSetupComplete"},
+    {4, {{"measurementReport", "NrReport"}, {"rrcReconfigurationComplete"}, {"rrcSetupComplete"},
          {"rrcReestablishmentComplete"}, {"rrcResumeComplete"}, {"securityModeComplete"},
          {"securityModeFailure"}, {"ulInformationTransfer"}, {"locationMeasurementIndication"},
          {"ueCapabilityInformation"}, {"counterCheckResponse"}, {"ueAssistanceInformation"},
@@ -152,10 +138,11 @@ const struct rrc_choice nr_ul_dcch = {{
          {"iabOtherInformation-r16"}, {"mbsInterestIndication-r17"},
          {"uePositioningAssistanceInfo-r17"}, {"measurementReportAppLayer-r17"}}},
 }};
-const struct rrc_choice nr_reconfiguration = {.only = "rrcReconfiguration"};
-const struct rrc_choice nr_bearer_config = {.only = "radioBearerConfig"};
-const struct rrc_choice nr_mrdc_capability = {.only = "ue-MRDC-Capability"};
-const struct rrc_choice nr_capability = {.only = "ue-NR-Capability"};
+const struct rrc_choice nr_reconfiguration = {
+    .only = {"rrcReconfiguration", "NrReconfiguration", RECONFIGURES}};
+const struct rrc_choice nr_bearer_config = {.only = {"radioBearerConfig"}};
+const struct rrc_choice nr_mrdc_capability = {.only = {"ue-MRDC-Capability"}};
+const struct rrc_choice nr_capability = {.only = {"ue-NR-Capability"}};
 /* clang-format on */
 
 /* Up to 8 bits, the first of them the highest. Bits past the end are zero. */
@@ -167,25 +154,16 @@ static unsigned bits_at(struct dc_bytes message, unsigned at, unsigned width)
     return pair >> (16 - at % 8 - width) & ((1U << width) - 1);
 }
 
-static const char *cause_in(struct dc_bytes message, const struct cause_field *field)
+const struct rrc_message *rrc_message_of(const struct rrc_choice *choice, struct dc_bytes message,
+                                         size_t *first_bit)
 {
-    if (!field || (size_t)field->at + field->width > 8 * message.length ||
-        bits_at(message, field->edition_at, field->edition_width))
-        return NULL;
-    return field->names[bits_at(message, field->at, field->width)];
-}
-
-struct meaning rrc_meaning(const struct rrc_choice *choice, struct dc_bytes message)
-{
-    if (choice->only)
-        return (struct meaning){choice->only};
-    for (unsigned ones = 0; ones < DC_COUNT(choice->groups); ones++) {
+    *first_bit = 0;
+    for (unsigned ones = 0; !choice->only.name && ones < DC_COUNT(choice->groups); ones++) {
         if (bits_at(message, ones, 1))
             continue;
         const struct group *group = &choice->groups[ones];
-        const struct alternative *chosen =
-            &group->alternatives[bits_at(message, ones + 1, group->index_width)];
-        return (struct meaning){chosen->name, cause_in(message, chosen->cause)};
+        *first_bit = ones + 1 + group->index_width;
+        return &group->alternatives[bits_at(message, ones + 1, group->index_width)];
     }
-    return (struct meaning){0};
+    return &choice->only;
 }

@@ -1,5 +1,5 @@
 /* Finds the RRC and NAS messages of 2G to 5G in a DIAG log. */
-#include "message_tables.h"
+#include "contents.h"
 #include "packets.h"
 #include "plugin_support.h"
 #include "segments.h"
@@ -50,13 +50,32 @@ static const struct log_code {
     {0x5226, read_gprs_mac},
 };
 
+/* The paging, access and traffic channels of CDMA, and a connection attempt and the signalling of
+ * EV-DO. They give no message, but show that a phone without LTE has service. */
+static const uint16_t cdma_codes[] = {0x1004, 0x1005, 0x1007, 0x1008, 0x106E,
+                                      0x1076, 0x1077, 0x1078, 0x1079};
+enum { LAST_CDMA_CODE = 0x1FFF };
+
 struct signalling {
     bool keeps_protected;
-    struct message_tables tables;
+    struct contents contents;
     struct segments segments;
     struct left_out left_out;
     uint8_t *completed; /* the latest message that needed a lead-in */
 };
+
+static void *prepare(struct dc_host *host)
+{
+    static const unsigned char text[] = {
+#include "signalling/rrc_messages.txt.inc"
+    };
+    return read_per_description(host, (const char *)text);
+}
+
+static void discard(void *description)
+{
+    free_per_description(description);
+}
 
 static void start(struct dc_host *host)
 {
@@ -65,8 +84,10 @@ static void start(struct dc_host *host)
     self->segments.left_out = &self->left_out;
     for (size_t index = 0; index < DC_COUNT(log_codes); index++)
         host->claim(host, log_codes[index].code, log_codes[index].code);
+    for (size_t index = 0; index < DC_COUNT(cdma_codes); index++)
+        host->claim(host, cdma_codes[index], cdma_codes[index]);
     if (host->lists_tables)
-        declare_message_tables(host, &self->tables);
+        declare_contents(host, &self->contents);
 }
 
 /* Shifts the message right, behind its lead-in. With the five bits 00001, 40 becomes 0A 00. */
@@ -105,6 +126,10 @@ static enum verdict read_packet(const struct signalling *self, const struct dc_r
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
     struct signalling *self = host->state;
+    if (record->code <= LAST_CDMA_CODE) {
+        take_cdma_packet(host, &self->contents, record);
+        return;
+    }
     struct message message;
     enum verdict verdict = read_packet(self, record, &message);
     if (verdict != IS_MESSAGE) {
@@ -119,15 +144,15 @@ static void decode(struct dc_host *host, const struct dc_record *record)
         return;
     if (message.direction == NO_DIRECTION)
         message.direction = message.channel->direction;
-    size_t logged_length = message.bytes.length;
     if (!message.lead_in || add_lead_in(host, self, &message))
-        emit_message(host, &self->tables, record, &message, logged_length);
+        take_message_contents(host, &self->contents, record, &message);
 }
 
 static void finish(struct dc_host *host)
 {
     struct signalling *self = host->state;
     drop_all_open_messages(&self->segments);
+    emit_cells(host, &self->contents.cells);
     report_left_out(host, &self->left_out);
 }
 
@@ -136,6 +161,7 @@ static void release(struct dc_host *host)
     struct signalling *self = host->state;
     free_segments(&self->segments);
     free(self->completed);
+    dc_map_clear(&self->contents.cells.seen);
 }
 
 static const struct dc_option options[] = {
@@ -146,4 +172,5 @@ static const struct dc_option options[] = {
 DC_PLUGIN(.name = "signalling", .version = DC_VERSION,
           .description = "lists the RRC and NAS messages of 2G to 5G", .family = "diag",
           .options = options, .state_size = sizeof(struct signalling), .start = start,
-          .decode = decode, .finish = finish, .release = release);
+          .decode = decode, .finish = finish, .release = release, .prepare = prepare,
+          .discard = discard);
