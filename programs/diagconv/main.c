@@ -1,4 +1,5 @@
 #include "arguments.h"
+#include "compare/result_file.h"
 #include "exporters.h"
 #include "help.h"
 #include "log_list.h"
@@ -136,7 +137,11 @@ int main(int count, char **arguments)
     struct dc_error error = {0};
     struct dc_call call;
     enum dc_exit status = DC_EXIT_DONE;
-    if (!dc_call_parse(&call, &error, count, arguments)) {
+    bool is_parsed = dc_call_parse(&call, &error, count, arguments);
+    if (call.command && call.command->option_groups & DC_JUDGING && !call.wants_help &&
+        !call.wants_version)
+        dc_withdraw_results(&call);
+    if (!is_parsed) {
         dc_print_line(stderr, "diagconv: %s (see diagconv --help)", error.cause);
         status = DC_EXIT_WRONG_CALL;
     } else if (call.wants_version && !call.wants_help && !call.command) {

@@ -27,3 +27,8 @@ bool dc_is_id_with_name(struct dc_row row, size_t id)
     }
     return false;
 }
+
+bool dc_sums_up_tables(const struct dc_table *summary)
+{
+    return dc_is_key(summary->columns[0]) && strcmp(summary->columns[0]->name, "table") == 0;
+}

@@ -13,4 +13,7 @@ bool dc_is_id_of(const struct dc_column *id, const struct dc_column *name);
 /* True if this column is such an id, and the row has the name. */
 bool dc_is_id_with_name(struct dc_row row, size_t id);
 
+/* True if the summary's first key is `table`: each row sums up a part of the table of that name. */
+bool dc_sums_up_tables(const struct dc_table *summary);
+
 #endif

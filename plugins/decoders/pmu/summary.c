@@ -9,7 +9,8 @@ static const struct dc_column metric_columns[] = {
     DC_SCOPE_COLUMNS,
     {"metric", DC_TEXT, .description = "The name of the metric.", .is_key = true},
     {"average", DC_REAL, .decimals = DC_METRIC_DECIMALS,
-     .description = "Its formula, applied to the sums of the samples.", .is_headline = true},
+     .description = "Its formula, applied to the sums of the samples: sleep is left out.",
+     .is_headline = true},
     {"min", DC_REAL, .decimals = DC_METRIC_DECIMALS, .description = "Its least value in a sample.",
      .roll_up = DC_ROLL_LEAST},
     {"max", DC_REAL, .decimals = DC_METRIC_DECIMALS,
@@ -21,17 +22,26 @@ static const struct dc_column metric_columns[] = {
     {"basis", DC_TEXT,
      .description = "measured, or estimated if its events were not always watched together."},
     {"description", DC_TEXT, .description = "What the metric means."},
+    {"average_with_sleep", DC_REAL, .decimals = DC_METRIC_DECIMALS,
+     .description = "Its average over the elapsed time, in which sleep counts as no work.",
+     .is_headline = true},
 };
 
 /* The rows of metric_summary that are of the whole run, as `compare` lists them. */
 static const struct dc_column run_columns[] = {
     {"metric", DC_TEXT, .description = "The name of the metric.", .is_key = true},
-    {"average", DC_REAL, .description = "Its average over the run.", .gate = DC_GATED},
+    {"average", DC_REAL, .description = "Its average over the elapsed time, with sleep.",
+     .gate = DC_GATED},
     {"min", DC_REAL, .description = "Its least value in a sample."},
     {"max", DC_REAL, .description = "Its greatest value in a sample."},
 };
 
-enum { METRIC_COLUMN = 3 };
+enum {
+    METRIC_COLUMN = 3,
+    MIN_COLUMN = 5,
+    MAX_COLUMN,
+    WITH_SLEEP_COLUMN = DC_COUNT(metric_columns) - 1
+};
 
 struct metric_tables {
     struct dc_table *all, *of_run;
@@ -94,8 +104,7 @@ double summary_usage_with_sleep(const struct summary *summary)
     size_t usage = dc_meter_find(summary->meter, "dsp_usage_percent");
     if (!run || usage == summary->meter->count)
         return NAN;
-    double awake_share = run->time.sampled_us / (run->time.sampled_us + run->time.sleep_us);
-    return tally_average(run, summary->meter, usage).value * awake_share;
+    return tally_average(run, summary->meter, usage).with_sleep;
 }
 
 static void emit_metric(struct dc_host *host, const struct metric_tables *tables, uint32_t scope,
@@ -103,7 +112,9 @@ static void emit_metric(struct dc_host *host, const struct metric_tables *tables
 {
     host->emit(host, tables->all, row);
     if (scope == RUN_SCOPE)
-        host->emit(host, tables->of_run, row + METRIC_COLUMN);
+        host->emit(host, tables->of_run,
+                   (const struct dc_cell[]){row[METRIC_COLUMN], row[WITH_SLEEP_COLUMN],
+                                            row[MIN_COLUMN], row[MAX_COLUMN]});
 }
 
 /* No sample has this metric, since sleep lies between samples. */
@@ -124,6 +135,7 @@ static void emit_usage_with_sleep(const struct summary *summary, const struct me
         dc_microseconds_if(true, time->sampled_us + time->sleep_us),
         dc_text("measured"),
         dc_text("Share of the core clock that was used over the whole run, sleep included"),
+        dc_real_if(true, summary_usage_with_sleep(summary)),
     };
     /* A user's metric keeps its name. */
     if (dc_meter_find(summary->meter, name) == summary->meter->count)
@@ -151,6 +163,7 @@ static void emit_metrics(const struct summary *summary, const struct metric_tabl
             dc_microseconds_if(!average.is_estimated, metric->us),
             dc_text(average.is_estimated ? "estimated" : "measured"),
             dc_text(is->description),
+            dc_real_if(true, average.with_sleep),
         };
         if (isnan(average.value))
             continue;
@@ -184,7 +197,7 @@ void summary_emit(const struct summary *summary)
 {
     static const struct dc_schema metrics =
         DC_SCHEMA_WITH("metric_summary", DC_SUMMARY, metric_columns,
-                       .description = "One metric over the whole run, or over a part of it.");
+                       .description = "One metric while the core is awake, and with sleep.");
     static const struct dc_schema events = DC_SCHEMA_WITH(
         "event_summary", DC_SUMMARY, event_columns,
         .description = "The count of one PMU event over the whole run, or over a part of it.");

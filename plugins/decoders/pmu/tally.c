@@ -88,5 +88,12 @@ struct average tally_average(const struct tally *tally, const struct dc_meter *m
         differs_in_time |=
             number < DC_PMU_EVENTS && variable->samples && variable->samples != own->samples;
     }
-    return (struct average){dc_formula_evaluate(formula, variables), uses_rates && differs_in_time};
+    double awake = dc_formula_evaluate(formula, variables);
+    for (int index = 0; index < formula->variable_count && tally->time.sampled_us > 0; index++) {
+        int number = formula->variables[index];
+        if (number == DC_US || number == DC_CLOCK_CYCLES)
+            variables[number] *= 1 + tally->time.sleep_us / tally->time.sampled_us;
+    }
+    return (struct average){awake, dc_formula_evaluate(formula, variables),
+                            uses_rates && differs_in_time};
 }

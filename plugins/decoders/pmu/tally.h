@@ -33,6 +33,7 @@ void tally_add(struct tally *tally, const struct dc_meter *meter,
 
 struct average {
     double value;      /* NaN if there is none */
+    double with_sleep; /* the same over the elapsed time, which changes rates but no ratio */
     bool is_estimated; /* from the rates of events that were not all watched at once */
 };
 

@@ -184,8 +184,9 @@ enum dc_exit dc_budgets_conclude(struct dc_budgets *budgets)
         dc_print_line(stderr, "diagconv: %s", error.cause);
     else if (!dc_result_is_printed(budgets->call))
         print_verdicts(budgets, &verdicts);
-    enum dc_exit status =
-        error.failed ? DC_GATE_TROUBLE : dc_verdicts_conclude(&verdicts, budgets->call);
+    enum dc_exit status = error.failed || !dc_has_verdict(&verdicts, budgets->call)
+                              ? DC_GATE_TROUBLE
+                              : dc_verdicts_conclude(&verdicts, budgets->call);
     dc_verdicts_free(&verdicts);
     free(checks.list);
     return status;

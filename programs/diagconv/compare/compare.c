@@ -81,7 +81,7 @@ static enum dc_exit compare(const struct dc_study *study, const struct dc_call *
         dc_print_comparison_json(&comparison, call);
     else if (!dc_result_is_printed(call))
         dc_print_comparison(&comparison);
-    if (!error.failed && finish_page(page, &comparison, call))
+    if (!error.failed && dc_has_verdict(&verdicts, call) && finish_page(page, &comparison, call))
         status = dc_verdicts_conclude(&verdicts, call);
     dc_verdicts_free(&verdicts);
     dc_comparison_free(&comparison);
@@ -90,10 +90,13 @@ static enum dc_exit compare(const struct dc_study *study, const struct dc_call *
 
 static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
 {
-    struct dc_page page;
+    struct dc_page page = {0};
+    if (call->operand_count > 2) {
+        fputs("diagconv: compare takes two sides: put the logs of a run into one folder\n", stderr);
+        return DC_GATE_TROUBLE;
+    }
     struct dc_study study = {0};
-    bool is_read =
-        dc_page_open(&page, call) && dc_study_read(&study, call, job, page.writer ? &page : NULL);
+    bool is_read = dc_study_read(&study, call, job, call->page_path ? &page : NULL);
     enum dc_exit status = is_read ? compare(&study, call, &page) : DC_GATE_TROUBLE;
     dc_page_close(&page);
     dc_study_free(&study);
@@ -105,10 +108,11 @@ const struct dc_subcommand dc_compare_command = {
     .operands = "A B",
     .purpose = "Show what changed from one run, or folder of runs, to another",
     .examples = "  diagconv compare before.dlf after.dlf --fail-above 5\n"
-                "  diagconv compare main/ branch/ --rules gate.csv --junit gate.xml\n",
+                "  diagconv compare main/ branch/ --rules gate.csv --junit gate.xml\n"
+                "  diagconv compare --merge before/ after/\n",
     .fewest_operands = 2,
     .most_operands = 2,
-    .option_groups =
-        DC_GENERAL | DC_READING | DC_PRINTING | DC_COMPARING | DC_JUDGING | DC_PARALLEL,
+    .option_groups = DC_GENERAL | DC_READING | DC_PRINTING | DC_COMPARING | DC_JUDGING |
+                     DC_PARALLEL | DC_MERGING,
     .run = run,
 };

@@ -1,20 +1,11 @@
 #include "compare_page.h"
 
-#include "folder.h"
 #include "heartbeat.h"
 #include "report/report.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum { MOST_CHANGE_BYTES = 300000, RANKS = 6 };
-
-static bool page_is_an_input(const struct dc_call *call)
-{
-    struct stat page;
-    return stat(call->page_path, &page) == 0 &&
-           (dc_leads_to(call->operands[0], &page) || dc_leads_to(call->operands[1], &page));
-}
 
 static bool conclude(const struct dc_page *page)
 {
@@ -26,10 +17,6 @@ static bool conclude(const struct dc_page *page)
 bool dc_page_open(struct dc_page *page, const struct dc_call *call)
 {
     *page = (struct dc_page){.path = call->page_path, .axis = call->axis};
-    if (!page->path)
-        return true;
-    if (page_is_an_input(call))
-        dc_fail(&page->error, "it is an input");
     const char *name = basename(page->path);
     const char *dot = strrchr(name, '.');
     page->tile_folder =
@@ -71,13 +58,15 @@ static int write_escaped(const char *text, size_t length, void *writer)
     return 0;
 }
 
-/* Failures come first, then what got worse, and last what did not change. */
+/* What failed or is undecided comes first and is never cut. Then comes what got worse, and last
+ * what did not change. */
 static size_t rank_of(const json_t *change)
 {
     static const char *const directions[] = {"worse", "changed", "", "better", "same"};
     const char *direction =
         json_string_value(json_object_get(json_object_get(change, "judged"), "direction"));
-    if (json_is_true(json_object_get(change, "regression")))
+    if (json_is_true(json_object_get(change, "regression")) ||
+        json_is_true(json_object_get(change, "undecided")))
         return 0;
     size_t place = 0;
     while (place + 1 < DC_COUNT(directions) &&
@@ -92,8 +81,8 @@ static json_t *worst_of(const json_t *changes)
     json_t *kept = json_array();
     size_t bytes = 0;
     for (size_t rank = 0; rank < RANKS; rank++) {
-        for (size_t index = 0; index < json_array_size(changes) && bytes < MOST_CHANGE_BYTES;
-             index++) {
+        for (size_t index = 0;
+             index < json_array_size(changes) && (!rank || bytes < MOST_CHANGE_BYTES); index++) {
             json_t *change = json_array_get(changes, index);
             if (json_object_get(change, "judged") && rank_of(change) == rank) {
                 bytes += json_dumpb(change, NULL, 0, JSON_COMPACT);
@@ -131,4 +120,5 @@ void dc_page_close(struct dc_page *page)
     dc_writer_close(page->writer);
     dc_staging_close(&page->staging);
     free(page->tile_folder);
+    *page = (struct dc_page){0};
 }

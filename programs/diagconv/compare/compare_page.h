@@ -7,6 +7,7 @@
 
 #include <jansson.h>
 
+/* Starts zeroed. */
 struct dc_page {
     struct dc_error error;
     const char *path;

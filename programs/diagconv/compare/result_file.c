@@ -1,8 +1,42 @@
 #include "result_file.h"
 
 #include "folder.h"
+#include "layout_files.h"
 #include "syntax.h"
 #include "text.h"
+
+#include <strings.h>
+
+#define NO_VERDICT "It failed, was stopped or is still running. Its messages say why."
+
+/* In the order of PATHS_OF. */
+static const struct result_kind {
+    const char *option, *extensions[2];
+    const char *sign; /* near the start of every such result */
+    const char *without_verdict;
+} kinds[] = {
+    {"--junit",
+     {".xml", ".xml"},
+     "<testsuite name=\"diagconv ",
+     "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+     "  <testsuite name=\"diagconv gate\" tests=\"1\" failures=\"0\" errors=\"1\" time=\"0\">\n"
+     "    <testcase classname=\"gate\" name=\"verdict\" time=\"0\">"
+     "<error message=\"diagconv could not judge\">" NO_VERDICT "</error></testcase>\n"
+     "  </testsuite>\n</testsuites>\n"},
+    {"--markdown",
+     {".md", ".markdown"},
+     "### diagconv ",
+     "### diagconv could not judge\n\n" NO_VERDICT "\n"},
+    {"--html",
+     {".html", ".htm"},
+     "<!DOCTYPE html>\n<html lang=\"en\">\n",
+     "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>No verdict</title>\n"
+     "<h1>diagconv could not judge</h1>\n<p>" NO_VERDICT "</p>\n</html>\n"},
+};
+#define PATHS_OF(call)                                                                             \
+    {                                                                                              \
+        (call)->junit_path, (call)->markdown_path, (call)->page_path                               \
+    }
 
 static bool is_standard_output(const char *path)
 {
@@ -16,7 +50,7 @@ bool dc_result_is_printed(const struct dc_call *call)
 
 void dc_check_not_a_result(struct dc_error *error, const struct dc_call *call, const char *input)
 {
-    const char *const paths[] = {call->junit_path, call->markdown_path, call->page_path};
+    const char *const paths[] = PATHS_OF(call);
     int archive_length = (int)dc_archive_in_path(input);
     struct dc_path file =
         dc_path("%.*s", archive_length ? archive_length : (int)strlen(input), input);
@@ -27,9 +61,60 @@ void dc_check_not_a_result(struct dc_error *error, const struct dc_call *call, c
     }
 }
 
+enum content { NO_CONTENT, EARLIER_RESULT, TEXT_OF_ITS_KIND, STRANGER };
+
+static enum content content_of(const char *path, const struct result_kind *kind)
+{
+    char start[1024] = "";
+    struct stat present;
+    bool is_file =
+        path && !is_standard_output(path) && stat(path, &present) == 0 && S_ISREG(present.st_mode);
+    if (!is_file || !present.st_size)
+        return NO_CONTENT;
+    FILE *file = fopen(path, "rb");
+    size_t length = file ? fread(start, 1, sizeof start - 1, file) : 0;
+    if (!file || fclose(file) != 0 || strlen(start) < length)
+        return STRANGER;
+    if (strstr(start, kind->sign))
+        return EARLIER_RESULT;
+    const char *dot = strrchr(path, '.');
+    return dot && (!strcasecmp(dot, kind->extensions[0]) || !strcasecmp(dot, kind->extensions[1]))
+               ? TEXT_OF_ITS_KIND
+               : STRANGER;
+}
+
+struct guard {
+    struct dc_error *error;
+    const struct dc_call *call;
+};
+
+static void guard_file(void *context, const char *path)
+{
+    const struct guard *guard = context;
+    if (path)
+        dc_check_not_a_result(guard->error, guard->call, path);
+}
+
+/* Only a plugin knows which of its options name files, so each line of a value is tried. */
+static void guard_files_of_options(struct guard guard)
+{
+    const struct dc_call *call = guard.call;
+    guard_file(&guard, call->rules_path);
+    guard_file(&guard, call->names_path);
+    guard_file(&guard, getenv("DIAGCONV_METRICS"));
+    for (size_t index = 0; index < call->settings.count; index++) {
+        for (const char *line = strchr(call->settings.assignments[index], '='); line;
+             line = strchr(line + 1, '\n'))
+            guard_file(&guard, dc_path("%.*s", (int)strcspn(line + 1, "\n"), line + 1).text);
+    }
+    if (call->junit_path)
+        dc_visit_layout_files(guard.error, ".", guard_file, &guard);
+}
+
 bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call)
 {
-    const char *const paths[] = {call->junit_path, call->markdown_path, call->page_path};
+    const char *const paths[] = PATHS_OF(call);
+    guard_files_of_options((struct guard){error, call});
     for (size_t index = 0; index < DC_COUNT(paths); index++) {
         const char *path = paths[index];
         const char *other = paths[(index + 1) % DC_COUNT(paths)];
@@ -38,11 +123,14 @@ bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call)
             dc_fail(error, "%s cannot take two results", path);
         if (path && stat(path, &present) == 0 && !S_ISREG(present.st_mode))
             dc_fail(error, "%s: a result can only replace an ordinary file", path);
+        if (content_of(path, &kinds[index]) == STRANGER)
+            dc_fail(error,
+                    "%s: it is an input or another file of yours, which %s does not replace: name "
+                    "a new file",
+                    path, kinds[index].option);
     }
     if (call->wants_json && dc_result_is_printed(call))
         dc_fail(error, "--json takes standard output, so give the other results a file");
-    if (call->rules_path)
-        dc_check_not_a_result(error, call, call->rules_path);
     return !error->failed;
 }
 
@@ -74,6 +162,20 @@ bool dc_write_result(const char *path, void (*write)(struct dc_writer *, const v
     if (error.failed)
         dc_tell_failure(is_standard_output(path) ? "standard output" : path, &error);
     return !error.failed;
+}
+
+static void write_as_it_is(struct dc_writer *writer, const void *text)
+{
+    dc_write_text(writer, text);
+}
+
+void dc_withdraw_results(const struct dc_call *call)
+{
+    const char *const paths[] = PATHS_OF(call);
+    for (size_t index = 0; index < DC_COUNT(paths); index++) {
+        if (content_of(paths[index], &kinds[index]) == EARLIER_RESULT)
+            dc_write_result(paths[index], write_as_it_is, kinds[index].without_verdict);
+    }
 }
 
 void dc_write_raw_as_xml(struct dc_writer *writer, const char *text)

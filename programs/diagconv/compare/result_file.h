@@ -5,8 +5,12 @@
 #include "command.h"
 #include "writer.h"
 
-/* Checks --junit, --markdown and --html against each other, and against --json and --rules. */
+/* Checks --junit, --markdown and --html against each other and against --json, and that none would
+ * replace a log, a file that an option reads, or a stranger. */
 bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call);
+/* Replaces the results of an earlier call by a word that this one could not judge. Call it first,
+ * so that no old pass stands however this call ends. */
+void dc_withdraw_results(const struct dc_call *call);
 /* Fails if one of those three would replace this input. */
 void dc_check_not_a_result(struct dc_error *error, const struct dc_call *call, const char *input);
 /* True if a result takes the place of the usual text, since its path is "-". */

@@ -22,11 +22,13 @@ static enum dc_exit convert_run(const struct conversion *self, struct dc_model *
 {
     const struct dc_conversions *all = self->all;
     struct dc_snapshot snapshot = {0};
+    struct dc_job job = *all->job;
+    job.merged_files = self->run->merged.count ? &self->run->merged : NULL;
     model->counts_all_tables = all->page;
     if (all->page)
         dc_model_add_sink(model, dc_page_run_sink(all->page, &model->error));
     dc_model_add_sink(model, dc_snapshot_sink(&model->error, &snapshot, all->rules));
-    if (dc_convert_file(all->job, model) && !dc_snapshot_write(&snapshot, self->file))
+    if (dc_convert_file(&job, model) && !dc_snapshot_write(&snapshot, self->file))
         dc_fail(&model->error, "cannot write a temporary file: %s", strerror(errno));
     if (all->page)
         dc_writer_flush(all->page->writer);
@@ -124,6 +126,8 @@ bool dc_convert_runs(const struct dc_conversions *conversions, struct dc_study_r
             fclose(each[index].file);
     }
     free(each);
+    if (pool.stop_signal && conversions->page)
+        dc_page_close(conversions->page);
     if (pool.stop_signal)
         raise(pool.stop_signal);
     if (error.failed)

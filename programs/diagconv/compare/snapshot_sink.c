@@ -8,7 +8,7 @@
 /* Why a table is taken. */
 struct source {
     size_t table; /* in the snapshot */
-    bool is_gated, has_headlines, is_named;
+    bool is_gated, has_headlines, is_named, counts_failures, sums_up_tables;
     int last_key, id_column;
 };
 
@@ -41,7 +41,10 @@ static struct source source_of(const struct dc_table *table)
             source.last_key = index;
         source.is_gated |= is_measure(column) && column->gate == DC_GATED;
         source.has_headlines |= is_measure(column) && column->is_headline && column->worse;
+        source.counts_failures |=
+            !strcmp(column->name, "failures") && column->is_headline && column->worse;
     }
+    source.sums_up_tables = dc_sums_up_tables(table);
     for (int index = 0; index < (int)table->column_count && source.last_key >= 0; index++) {
         if (dc_is_id_of(table->columns[index], table->columns[source.last_key]))
             source.id_column = index;
@@ -110,7 +113,8 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
     source->is_named = dc_rules_name_table(self->rules, table->merged_name);
     /* A gated table may stay empty, as that of markers does in a modem's log. */
     source->has_headlines &= !table->is_internal;
-    if (!source->is_gated && !source->has_headlines && !source->is_named)
+    if (!source->is_gated && !source->has_headlines && !source->is_named &&
+        !source->counts_failures)
         return false;
     add_table(self, table, source);
     return !self->error->failed;
@@ -161,9 +165,9 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
     const struct source *source = &self->sources[table->index];
     const struct dc_row row = {table, cells};
     if (!has_figures(row, source) ||
-        (self->has_gated_row && !source->is_gated && !source->is_named))
+        (self->has_gated_row && !source->is_gated && !source->is_named && !source->counts_failures))
         return;
-    self->has_gated_row |= source->is_gated;
+    self->has_gated_row |= source->is_gated && !source->sums_up_tables;
     if (snapshot->parts[DC_ROWS_PART].count == DC_MOST_COMPARED_ROWS)
         dc_fail(self->error, "it has more than the limit of %d events to compare",
                 DC_MOST_COMPARED_ROWS);
@@ -188,8 +192,8 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
     }
 }
 
-/* A column's name has no space, so it is the last word of the row's. */
-static const struct dc_column *column_named_by(const char *row_name,
+/* A column's name has no space, so it is the last word of the row's. A table's is the first. */
+static const struct dc_column *column_named_by(const char *row_name, bool names_table,
                                                const struct dc_overview *overview)
 {
     const char *space = strrchr(row_name, ' ');
@@ -198,7 +202,10 @@ static const struct dc_column *column_named_by(const char *row_name,
         int column = table->kind == DC_SUMMARY
                          ? DC_NO_COLUMN
                          : dc_column_named(table, space ? space + 1 : row_name);
-        if (column != DC_NO_COLUMN && dc_is_series(table->columns[column]))
+        bool is_named =
+            dc_starts_with(row_name, table->name) && row_name[strlen(table->name)] == ' ';
+        if (column != DC_NO_COLUMN &&
+            (names_table ? is_named : dc_is_series(table->columns[column])))
             return table->columns[column];
     }
     return NULL;
@@ -214,13 +221,18 @@ static void settle_rows(struct snapshot_sink *self, const struct dc_overview *ov
         struct dc_snapshot_row row = rows[index];
         const struct source *source = self->of_table[row.table];
         struct dc_snapshot_table *table = dc_snapshot_item(snapshot, DC_TABLES_PART, row.table);
-        table->is_listed = source->is_gated || (source->has_headlines && !self->has_gated_row);
+        table->is_listed = source->is_gated || source->counts_failures ||
+                           (source->has_headlines && !self->has_gated_row);
         const struct dc_column *own =
             table->has_rows_as_measures
-                ? column_named_by(dc_snapshot_item(snapshot, DC_TEXTS_PART, row.name), overview)
+                ? column_named_by(dc_snapshot_item(snapshot, DC_TEXTS_PART, row.name),
+                                  source->sums_up_tables, overview)
                 : NULL;
-        if (own && add_measure(self, own))
+        struct dc_measure *measure = own ? add_measure(self, own) : NULL;
+        if (measure)
             row.own_measure = (int)snapshot->parts[DC_MEASURES_PART].count - 1;
+        if (measure && source->sums_up_tables && measure->worse)
+            measure->gate = DC_GATED;
         if (table->is_listed || source->is_named)
             rows[kept++] = row;
     }

@@ -1,6 +1,6 @@
 /* Takes a snapshot of a model. It takes the summaries with keys that have a gated column, and those
- * that a rule names. In a log without any gated figure, the headlines that can get worse stand in.
- */
+ * that a rule names or that count failures. In a log with no gated figure but those of its layouts
+ * and plugins, the headlines that can get worse stand in. */
 #ifndef DC_SNAPSHOT_SINK_H
 #define DC_SNAPSHOT_SINK_H
 

@@ -12,7 +12,7 @@ struct dc_study_run *dc_study_add_run(struct dc_study *study, struct dc_error *e
     study->runs = runs;
     struct dc_study_run *run = &runs[study->run_count++];
     *run = (struct dc_study_run){dc_copy_text(error, input),
-                                 left_out ? dc_copy_text(error, left_out) : NULL};
+                                 .left_out = left_out ? dc_copy_text(error, left_out) : NULL};
     return error->failed ? NULL : run;
 }
 
@@ -21,6 +21,7 @@ void dc_study_free(struct dc_study *study)
     for (size_t index = 0; index < study->run_count; index++) {
         struct dc_study_run *run = &study->runs[index];
         free(run->input);
+        dc_log_list_free(&run->merged);
         free(run->left_out);
         free(run->rows);
         dc_snapshot_free(&run->snapshot);

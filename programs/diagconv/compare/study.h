@@ -4,13 +4,15 @@
 #ifndef DC_STUDY_H
 #define DC_STUDY_H
 
+#include "log_list.h"
 #include "rules.h"
 #include "snapshot.h"
 #include "statistics.h"
 
 struct dc_study_run {
     char *input;
-    char *left_out; /* why it has no part in the figures, or NULL */
+    struct dc_log_list merged; /* with --merge, its logs; `input` is then their folder */
+    char *left_out;            /* why it has no part in the figures, or NULL */
     struct dc_snapshot snapshot;
     size_t *rows;         /* for each subject 1 + its row, or 0 if the run lacks it */
     size_t subject_count; /* that `rows` covers */

@@ -28,12 +28,30 @@ static bool is_spoilt_run(const char *file, const struct dc_log_list *logs)
     return looks_alike;
 }
 
-static void add_runs(struct dc_study *study, struct dc_error *error, const struct dc_log_list *logs,
-                     const struct dc_log_list *files)
+/* The logs of one folder are one run, also where that folder is in an archive. */
+static void merge_into_run(struct dc_study *study, struct dc_error *error, size_t first_run,
+                           const char *operand, const char *log)
 {
+    int length = (int)(basename(log) - log) - 1;
+    struct dc_path folder =
+        length < (int)strlen(operand) ? dc_path("%s", operand) : dc_path("%.*s", length, log);
+    size_t index = first_run;
+    while (index < study->run_count && strcmp(study->runs[index].input, folder.text) != 0)
+        index++;
+    if (index < study->run_count || dc_study_add_run(study, error, folder.text, NULL))
+        dc_list_files(&study->runs[index].merged, error, (char *const[]){(char *)log}, 1);
+}
+
+static void add_runs(struct dc_study *study, struct dc_error *error, const struct dc_log_list *logs,
+                     const struct dc_log_list *files, const char *merged_operand)
+{
+    size_t first_run = study->run_count;
     for (size_t index = 0; index < logs->count && !error->failed; index++) {
         const struct dc_listed *log = &logs->entries[index];
-        dc_study_add_run(study, error, log->name, log->cause);
+        if (merged_operand && !log->cause)
+            merge_into_run(study, error, first_run, merged_operand, log->name);
+        else
+            dc_study_add_run(study, error, log->name, log->cause);
     }
     for (size_t index = 0; index < files->count && !error->failed; index++) {
         if (is_spoilt_run(files->entries[index].name, logs))
@@ -51,7 +69,7 @@ static void list_sides(struct dc_study *study, struct dc_error *error, const str
         size_t first_run = study->run_count;
         if (dc_list_logs(&logs, error, job, &call->operands[index], 1) &&
             dc_list_files(&files, error, &call->operands[index], 1))
-            add_runs(study, error, &logs, &files);
+            add_runs(study, error, &logs, &files, call->wants_merge ? call->operands[index] : NULL);
         for (size_t log = 0; log < logs.count && !error->failed; log++)
             dc_check_not_a_result(error, call, logs.entries[log].name);
         study->sides[study->side_count++] =
@@ -96,28 +114,32 @@ static bool convert_for_page(const struct dc_conversions *conversions, struct dc
     while (run->left_out)
         run++;
     struct dc_conversions repetition = *conversions;
-    struct dc_study_run again = {run->input};
+    struct dc_study_run again = {run->input, run->merged};
     repetition.is_repetition = true;
     bool is_converted = dc_convert_runs(&repetition, &again, 1);
     dc_snapshot_free(&again.snapshot);
     return is_converted;
 }
 
+/* The page is opened as late as it can be, so that a stop before that leaves nothing behind. */
 static bool convert_with_page(struct dc_study *study, struct dc_error *error,
-                              struct dc_conversions plain, struct dc_page *page)
+                              struct dc_conversions conversions, struct dc_page *page)
 {
-    struct dc_conversions with_page = plain;
-    with_page.page = page;
+    bool is_strict = conversions.call->is_strict;
     for (size_t number = 0; number < study->side_count; number++) {
         const struct dc_side *side = &study->sides[number];
-        bool is_lone = side->run_count == 1;
-        if (!(is_lone ? convert_for_page(&with_page, study, number)
-                      : dc_convert_runs(&plain, study->runs + side->first_run, side->run_count)) ||
-            !settle_side(study, error, number, plain.call->is_strict) ||
-            (!is_lone && !convert_for_page(&with_page, study, number)))
+        if (side->run_count > 1 &&
+            (!dc_convert_runs(&conversions, study->runs + side->first_run, side->run_count) ||
+             !settle_side(study, error, number, is_strict)))
             return false;
     }
-    return true;
+    conversions.page = page;
+    bool goes_on = dc_page_open(page, conversions.call);
+    for (size_t number = 0; number < study->side_count && goes_on; number++)
+        goes_on =
+            convert_for_page(&conversions, study, number) &&
+            (study->sides[number].run_count > 1 || settle_side(study, error, number, is_strict));
+    return goes_on;
 }
 
 static bool convert_all(struct dc_study *study, struct dc_error *error,
@@ -134,10 +156,12 @@ bool dc_study_read(struct dc_study *study, const struct dc_call *call, const str
 {
     struct dc_error error = {0};
     size_t bytes_held = 0;
-    const struct dc_conversions conversions = {call, job, &study->rules, &bytes_held};
+    struct dc_job unmerged = *job; /* each run has merged files of its own */
+    unmerged.merged_files = NULL;
+    const struct dc_conversions conversions = {call, &unmerged, &study->rules, &bytes_held};
     if (dc_check_result_paths(&error, call) &&
         dc_rules_read(&study->rules, &error, call->rules_path, call->encoding))
-        list_sides(study, &error, call, job);
+        list_sides(study, &error, call, &unmerged);
     bool is_read = !error.failed &&
                    (page ? convert_with_page(study, &error, conversions, page)
                          : convert_all(study, &error, &conversions)) &&

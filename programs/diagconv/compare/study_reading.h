@@ -6,8 +6,8 @@
 #include "compare_page.h"
 #include "study.h"
 
-/* Tells its failure, and then returns false. The first run of each side is also written to `page`
- * as a run of the report, unless that is NULL. */
+/* Tells its failure, and then returns false. Unless `page` is NULL, it opens that, and also writes
+ * the first run of each side to it. */
 bool dc_study_read(struct dc_study *study, const struct dc_call *call, const struct dc_job *job,
                    struct dc_page *page);
 

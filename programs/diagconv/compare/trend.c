@@ -25,7 +25,8 @@ static enum dc_exit show(const struct dc_history *history, const struct dc_call 
         dc_print_trend_json(history, call);
     else if (!dc_result_is_printed(call))
         dc_print_trend(history);
-    if (!dc_write_result(call->page_path, dc_write_trend_page, history))
+    if (!dc_has_verdict(&history->verdicts, call) ||
+        !dc_write_result(call->page_path, dc_write_trend_page, history))
         return DC_GATE_TROUBLE;
     return dc_verdicts_conclude(&history->verdicts, call);
 }
@@ -62,7 +63,7 @@ const struct dc_subcommand dc_trend_command = {
     .examples = "  diagconv trend nightly/* --fail-above 5 --html trend.html\n",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
-    .option_groups =
-        DC_GENERAL | DC_READING | DC_PRINTING | DC_COMPARING | DC_JUDGING | DC_PARALLEL,
+    .option_groups = DC_GENERAL | DC_READING | DC_PRINTING | DC_COMPARING | DC_JUDGING |
+                     DC_PARALLEL | DC_MERGING,
     .run = run,
 };

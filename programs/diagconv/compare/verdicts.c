@@ -86,16 +86,21 @@ void dc_for_each_mishap(const struct dc_study *study,
     }
 }
 
+bool dc_has_verdict(const struct dc_verdicts *verdicts, const struct dc_call *call)
+{
+    bool is_gate = call->rules_path || isfinite(call->fail_above_percent);
+    if (!is_gate || verdicts->counts[DC_NOT_ASKED] < verdicts->count)
+        return true;
+    fflush(stdout);
+    fputs("diagconv: the runs have nothing in common to judge\n", stderr);
+    return false;
+}
+
 enum dc_exit dc_verdicts_conclude(const struct dc_verdicts *verdicts, const struct dc_call *call)
 {
     const size_t *counts = verdicts->counts;
     if (dc_flush_output(DC_EXIT_DONE) != DC_EXIT_DONE) {
         clearerr(stdout); /* it has been told */
-        return DC_GATE_TROUBLE;
-    }
-    bool is_gate = call->rules_path || isfinite(call->fail_above_percent);
-    if (is_gate && counts[DC_NOT_ASKED] == verdicts->count) {
-        fputs("diagconv: the runs have nothing in common to judge\n", stderr);
         return DC_GATE_TROUBLE;
     }
     if (!dc_write_result(call->junit_path, dc_write_junit, verdicts) ||

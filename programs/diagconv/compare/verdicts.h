@@ -52,6 +52,8 @@ void dc_for_each_mishap(const struct dc_study *study,
                         void (*tell)(struct dc_writer *, const char *sentence),
                         struct dc_writer *writer);
 
+/* False if a gate was asked for and nothing could be judged. Tells that. */
+bool dc_has_verdict(const struct dc_verdicts *verdicts, const struct dc_call *call);
 /* Writes --junit and --markdown, tells the outcome on standard error, and returns the exit status.
  */
 enum dc_exit dc_verdicts_conclude(const struct dc_verdicts *verdicts, const struct dc_call *call);

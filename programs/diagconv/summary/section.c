@@ -193,7 +193,8 @@ void dc_section_add(struct dc_section *section, struct dc_model *model, const st
     section->rows_seen++;
     section->has_several_inputs |= differs_in(section, DC_INPUT, row);
     section->has_several_groups |= differs_in(section, DC_GROUP, row);
-    if (section->unit_column != DC_NO_COLUMN && !is_headline_quantity(section, model, row))
+    if (section->unit_column != DC_NO_COLUMN && !dc_sums_up_tables(section->table) &&
+        !is_headline_quantity(section, model, row))
         return;
     size_t place = section->row_count;
     while (place && comes_before(section, row, section->rows[place - 1]))

@@ -85,6 +85,7 @@ interface Difference {
   a: SideFigure | null;
   b: SideFigure | null;
   change_percent: number | null;
+  change_db?: number | null;
   noise: "tested" | "none" | "not judged";
   direction: "worse" | "better" | "changed" | "same" | null;
   verdict?: "failed" | "undecided" | "passed" | "not judged";
@@ -96,6 +97,7 @@ interface Change {
   name: string;
   only_in: string | null;
   regression: boolean;
+  undecided?: boolean;
   judged: Difference;
   rules?: Difference[];
   also?: Difference[];

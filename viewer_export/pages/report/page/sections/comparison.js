@@ -42,20 +42,27 @@ function barOf(difference, scale) {
     part("reach-b", reachOf(difference, difference.b)));
 }
 
-/** @param {Change} change @param {Difference} difference */
-function changeText({ only_in: side }, { a, b, change_percent: change }) {
+/** @param {string | null} side that alone has it @param {Difference} difference */
+function changeText(side, { a, b, change_percent: change, change_db: decibels }) {
   if (side) return `only in ${side.toUpperCase()}`;
+  if (typeof decibels === "number") return signed(decibels).replace("%", " dB");
   if (change !== null) return signed(change);
   return a && b ? "from zero" : "–";
 }
 
+/** A rule may be about another figure than its row, so its verdict names that. @param {Difference} check */
+function verdictOf(check) {
+  const { verdict, line, reason, measure, b } = check;
+  const subject = line ? ` the rule in line ${line}${measure && b ? ` (${words(measure)} ${valueText(check, b.value)})` : ""}` : "";
+  return make("div", verdict === "passed" ? "soft" : "bad", `${heading(verdict ?? "")}${subject}${reason ? `: ${reason}` : ""}`);
+}
+
 /** The verdicts, the explanation, and what else moved. @param {Change} change */
 function remarksOf({ judged, rules = [], also = [], explanation }) {
-  const verdicts = [judged, ...rules].filter((each) => each?.verdict === "failed" || each?.verdict === "undecided");
-  const others = also.filter((each) => each.change_percent !== null).map((each) => `${words(each.measure ?? "")} ${signed(each.change_percent ?? 0)}`);
+  const verdicts = [judged, ...rules].filter(({ verdict, line }, index) => verdict !== "not judged" && (index ? line : !line && verdict === "failed"));
+  const others = also.filter((each) => each.change_percent !== null).map((each) => `${words(each.measure ?? "")} ${changeText(null, each)}`);
   return [
-    ...verdicts.map((each) => make("div", each?.verdict === "failed" ? "bad" : "",
-      `${heading(each?.verdict ?? "")}${each?.line ? ` the rule in line ${each.line}` : ""}${each?.reason ? `: ${each.reason}` : ""}`)),
+    ...verdicts.map(verdictOf),
     explanation?.text && make("div", "", explanation.text),
     others.length > 0 && make("div", "soft", `Also: ${others.join(", ")}`),
   ];
@@ -69,7 +76,7 @@ function changeRow(change, name, scale) {
   return make("tr", `is-${judged.direction ?? "same"}`,
     make("td", "subject", titled(make("b", "", name), change.name),
       make("div", "soft", [change.kind, words(judged.measure ?? "")].filter(Boolean).join(" · "))),
-    make("td", "number size", make("b", "", changeText(change, judged)), make("div", "", direction)),
+    make("td", "number size", make("b", "", changeText(change.only_in, judged)), make("div", "", direction)),
     make("td", "picture-cell", barOf(judged, scale)), sideCell(judged, judged.a), sideCell(judged, judged.b),
     make("td", "remarks", ...remarksOf(change)));
 }
@@ -95,7 +102,7 @@ function changesSection({ changes, changeCount, noise_judged: isNoiseJudged }) {
   holder.dataset.table = "changes";
   const reaches = changes.flatMap(({ judged }) => [judged.change_percent ?? 0, ...reachOf(judged, judged.a), ...reachOf(judged, judged.b)]);
   const scale = Math.min(100, reaches.reduce((most, each) => Math.max(most, Math.abs(each)), 5));
-  let [filter, rowCount] = ["", Math.max(FIRST_CHANGES, changes.filter((change) => change.regression).length)];
+  let [filter, rowCount] = ["", Math.max(FIRST_CHANGES, changes.filter((change) => change.regression || change.undecided).length)];
 
   function draw() {
     const matches = matcherOf(filter);
@@ -124,10 +131,12 @@ function changesSection({ changes, changeCount, noise_judged: isNoiseJudged }) {
 export function comparisonSections(comparison, names) {
   const { changes, regressions, sides } = comparison;
   const count = (/** @type {string} */ direction) => figure(changes.filter(({ judged }) => judged.direction === direction).length).replace(/^0$/, "none");
+  const undecided = changes.filter((change) => change.undecided).length;
   const isWhole = comparison.changeCount === changes.length;
   return [
     make("header", "", make("h1", "", `${names[0]} → ${names[1]}`),
       make("p", "", regressions > 0 && make("span", "bad", `${counted(regressions, "regression")}. `),
+        undecided > 0 && make("span", "bad", `${figure(undecided)} could not be judged. `),
         isWhole && `Of ${counted(changes.length, "figure")}, ${count("worse")} got worse and ${count("better")} got better.`)),
     make("div", "sides", ...sides.map((side, index) => sideCard(side, "AB"[index], names[index]))),
     changesSection(comparison),
