@@ -1,6 +1,7 @@
 """How often `compare --fail-above 5` errs on a real host program, on this machine."""
 
 import json
+import shutil
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 from measure import ROOT, Setup
 
 TRIALS = 40
-RUNS = 7
+RUN_COUNTS = 1, 3, 7
+SLOWDOWNS = "even", "partial"
 EVENTS = 10
 
 
@@ -22,17 +24,24 @@ def build(setup: Setup) -> Path:
 
 
 def record(setup: Setup, program: Path, slowed_event: int) -> None:
-    """The sides take turns, as docs/gate.md advises, so that a busy spell hits them all."""
-    for number in range(RUNS):
-        for side, event in ("before", 0), ("same", 0), ("slowed", slowed_event):
-            (setup.folder / side).mkdir(exist_ok=True)
-            subprocess.run([program, setup.folder / side / f"{number}.dlf", str(event)],
-                           stdout=subprocess.DEVNULL, check=True)
+    """The sides take turns, as docs/gate.md advises, so that a busy spell hits them all.
+
+    The first runs of a side also form the smaller sides."""
+    for number in range(max(RUN_COUNTS)):
+        for side in "before", "same", *SLOWDOWNS:
+            log = setup.folder / "run.dlf"
+            event = slowed_event if side in SLOWDOWNS else 0
+            subprocess.run([program, log, str(event), side], stdout=subprocess.DEVNULL, check=True)
+            for runs in RUN_COUNTS:
+                folder = setup.folder / f"{side}_{runs}"
+                folder.mkdir(exist_ok=True)
+                if number < runs:
+                    shutil.copyfile(log, folder / f"{number}.dlf")
 
 
-def failing_events(setup: Setup, side: str, log: str) -> set[int]:
-    result = subprocess.run([setup.diagconv, "compare", setup.folder / "before" / log,
-                             setup.folder / side / log, "--fail-above", "5", "--json"],
+def failing_events(setup: Setup, side: str, runs: int) -> set[int]:
+    result = subprocess.run([setup.diagconv, "compare", setup.folder / f"before_{runs}",
+                             setup.folder / f"{side}_{runs}", "--fail-above", "5", "--json"],
                             capture_output=True)
     if result.returncode > 1:
         raise SystemExit(result.stderr.decode())
@@ -41,19 +50,19 @@ def failing_events(setup: Setup, side: str, log: str) -> set[int]:
 
 def run(setup: Setup) -> None:
     program = build(setup)
-    logs = {"one run a side": "0.dlf", f"{RUNS} runs a side": ""}
-    false_alarms: Counter[str] = Counter()
-    found: Counter[str] = Counter()
+    false_alarms: Counter[int] = Counter()
+    found: Counter[tuple[int, str]] = Counter()
     for trial in range(TRIALS):
         slowed_event = 1 + trial % EVENTS
         record(setup, program, slowed_event)
-        for name, log in logs.items():
-            false_alarms[name] += bool(failing_events(setup, "same", log))
-            found[name] += slowed_event in failing_events(setup, "slowed", log)
+        for runs in RUN_COUNTS:
+            false_alarms[runs] += bool(failing_events(setup, "same", runs))
+            for side in SLOWDOWNS:
+                found[runs, side] += slowed_event in failing_events(setup, side, runs)
     print(f"a host program of {EVENTS} events, in {TRIALS} trials at --fail-above 5")
-    for name in logs:
-        print(f"  {name:16}{false_alarms[name]:3} false alarms,"
-              f"{found[name]:3} slowdowns of 20% found")
-    repeated = f"{RUNS} runs a side"
-    holds = false_alarms[repeated] <= 0.05 * TRIALS and found[repeated] >= 0.9 * TRIALS
-    print(f"  the target of at most 5% and at least 90% {'holds' if holds else 'MISSED'}")
+    print("  runs a side  false alarms  found: all spans +20%  a fifth of them 3 times as long")
+    for runs in RUN_COUNTS:
+        holds = false_alarms[runs] <= 0.05 * TRIALS and found[runs, "partial"] >= 0.9 * TRIALS
+        target = f"  at most 5% and at least 90%: {'holds' if holds else 'MISSED'}"
+        print(f"  {runs:11}{false_alarms[runs]:14}{found[runs, 'even']:23}"
+              f"{found[runs, 'partial']:33}{target if runs > 1 else ''}")

@@ -154,22 +154,26 @@ TEST(span_whose_end_may_lie_in_an_unsent_buffer_has_no_least_length)
 
 /* ---- The rates of error of `compare` ---- */
 
-enum { EVENTS = 10, SPANS = 150, RUNS = 7, SLOWED_EVENT = 3, USUAL_RUNS = 140, SLOWED_RUNS = 50 };
+enum { EVENTS = 10, SPANS = 150, SLOWED_EVENT = 3, USUAL_RUNS = 140, SLOWED_RUNS = 50 };
+enum slowdown { NONE, ALL_BY_A_FIFTH, A_FIFTH_THREEFOLD };
 
 /* Each event has 4% of noise of its own from run to run, and one span in 300 is 30 times too long.
  */
-static struct dc_snapshot noisy_run(const struct dc_job *job, uint64_t *seed, double slowdown)
+static struct dc_snapshot noisy_run(const struct dc_job *job, uint64_t *seed,
+                                    enum slowdown slowdown)
 {
     struct bytes log = {0};
     for (int event = 1; event <= EVENTS; event++) {
-        double usual = 1000 * event * (1 + 0.04 * random_normal(seed)) *
-                       (event == SLOWED_EVENT ? slowdown : 1);
+        enum slowdown own = event == SLOWED_EVENT ? slowdown : NONE;
+        double usual =
+            1000 * event * (1 + 0.04 * random_normal(seed)) * (own == ALL_BY_A_FIFTH ? 1.2 : 1);
         struct marker markers[2 * SPANS];
         uint64_t at = 0;
         for (struct marker *marker = markers; marker < markers + DC_COUNT(markers);) {
             *marker++ = (struct marker){event, START, at};
             at += (uint64_t)(usual * (1 + 0.05 * random_normal(seed)) *
-                             (random_below(seed, 300) ? 1 : 30));
+                             (random_below(seed, 300) ? 1 : 30) *
+                             (own == A_FIFTH_THREEFOLD && !random_below(seed, 5) ? 3 : 1));
             *marker++ = (struct marker){event, END, at};
         }
         put_markers(&log,
@@ -199,14 +203,15 @@ static void draw(struct dc_snapshot *runs, size_t total, size_t count, uint64_t 
 }
 
 /* Returns a bit for each event that fails at --fail-above 5. */
-static unsigned failing_events(const struct dc_snapshot *a, const struct dc_snapshot *b)
+static unsigned failing_events(const struct dc_snapshot *a, const struct dc_snapshot *b,
+                               size_t runs)
 {
     struct dc_error error = {0};
-    struct dc_study study = {.sides = (struct dc_side[]){{"a", 0, RUNS}, {"b", RUNS, RUNS}},
+    struct dc_study study = {.sides = (struct dc_side[]){{"a", 0, runs}, {"b", runs, runs}},
                              .side_count = 2};
-    for (size_t index = 0; index < (size_t)2 * RUNS; index++)
+    for (size_t index = 0; index < 2 * runs; index++)
         dc_study_add_run(&study, &error, "run", NULL)->snapshot =
-            index < RUNS ? a[index] : b[index - RUNS];
+            index < runs ? a[index] : b[index - runs];
     struct dc_comparison comparison = {&study};
     assert_true(dc_study_match(&study, &error) && dc_compare(&comparison, &error, 5));
     unsigned events = 0;
@@ -221,31 +226,43 @@ static unsigned failing_events(const struct dc_snapshot *a, const struct dc_snap
     return events;
 }
 
-TEST(gate_has_few_false_alarms_and_finds_slowdowns_of_a_fifth)
+TEST(gate_has_few_false_alarms_and_finds_even_and_partial_slowdowns)
 {
-    enum { TRIALS = 1000 };
+    enum { TRIALS = 1000, ALL_RUNS = USUAL_RUNS + 2 * SLOWED_RUNS };
     uint64_t seed = 1;
     struct dc_plugins plugins = {0};
     assert_true(dc_plugins_load_folder(&plugins, PLUGIN_FOLDER));
     struct dc_job job = {&plugins, .limits = DC_DEFAULT_LIMITS, .encoding = DC_DEFAULT_ENCODING};
-    struct dc_snapshot *usual = scratch((USUAL_RUNS + SLOWED_RUNS) * sizeof *usual);
-    struct dc_snapshot *slowed = usual + USUAL_RUNS;
-    for (size_t index = 0; index < USUAL_RUNS + SLOWED_RUNS; index++)
-        usual[index] = noisy_run(&job, &seed, index < USUAL_RUNS ? 1 : 1.2);
+    struct dc_snapshot *usual = scratch(ALL_RUNS * sizeof *usual);
+    struct dc_snapshot *evenly = usual + USUAL_RUNS;
+    struct dc_snapshot *partly = evenly + SLOWED_RUNS;
+    for (struct dc_snapshot *run = usual; run < usual + ALL_RUNS; run++)
+        *run = noisy_run(&job, &seed,
+                         run < evenly   ? NONE
+                         : run < partly ? ALL_BY_A_FIFTH
+                                        : A_FIFTH_THREEFOLD);
 
-    unsigned false_alarms = 0;
-    unsigned found = 0;
-    for (int trial = 0; trial < TRIALS; trial++) {
-        draw(usual, USUAL_RUNS, (size_t)2 * RUNS, &seed);
-        draw(slowed, SLOWED_RUNS, RUNS, &seed);
-        false_alarms += failing_events(usual, usual + RUNS) != 0;
-        found += failing_events(usual, slowed) >> SLOWED_EVENT & 1;
+    for (size_t runs = 3; runs <= 7; runs += 2) {
+        unsigned false_alarms = 0;
+        unsigned found_evenly = 0;
+        unsigned found_partly = 0;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            draw(usual, USUAL_RUNS, 2 * runs, &seed);
+            draw(evenly, SLOWED_RUNS, runs, &seed);
+            draw(partly, SLOWED_RUNS, runs, &seed);
+            false_alarms += failing_events(usual, usual + runs, runs) != 0;
+            found_evenly += failing_events(usual, evenly, runs) >> SLOWED_EVENT & 1;
+            found_partly += failing_events(usual, partly, runs) >> SLOWED_EVENT & 1;
+        }
+        print_message("%zu runs a side, of %d trials: %u false alarms, %u even and %u partial "
+                      "slowdowns found\n",
+                      runs, TRIALS, false_alarms, found_evenly, found_partly);
+        assert_in_range(false_alarms, 0, TRIALS * 5 / 100);
+        assert_in_range(found_partly, TRIALS * 90 / 100, TRIALS);
+        if (runs == 7)
+            assert_in_range(found_evenly, TRIALS * 90 / 100, TRIALS);
     }
-    print_message("of %d trials, %u false alarms and %u slowdowns found\n", TRIALS, false_alarms,
-                  found);
-    assert_in_range(false_alarms, 0, TRIALS * 5 / 100);
-    assert_in_range(found, TRIALS * 90 / 100, TRIALS);
-    for (size_t index = 0; index < USUAL_RUNS + SLOWED_RUNS; index++)
+    for (size_t index = 0; index < ALL_RUNS; index++)
         dc_snapshot_free(&usual[index]);
     dc_plugins_free(&plugins);
 }
@@ -320,6 +337,6 @@ RUN_TESTS(CASE(student_distribution_has_the_critical_values_of_the_tables),
           CASE(span_statistics_are_those_of_the_sorted_spans),
           CASE(open_span_lasts_to_the_last_marker_that_no_loss_lies_before),
           CASE(span_whose_end_may_lie_in_an_unsent_buffer_has_no_least_length),
-          CASE(gate_has_few_false_alarms_and_finds_slowdowns_of_a_fifth),
+          CASE(gate_has_few_false_alarms_and_finds_even_and_partial_slowdowns),
           CASE(step_lasts_for_two_builds_and_an_odd_build_is_none),
           CASE(noisy_builds_give_their_one_step_and_few_false_ones))

@@ -65,14 +65,15 @@ static uint64_t take_flags(struct dc_call *call, struct dc_error *error, int cou
 {
     uint64_t given = 0;
     struct syntax syntax = syntax_of_flags(error);
-    while (!error->failed) {
+    /* It reads on after a mistake, as a gate must still learn which results to withdraw. */
+    for (bool can_parse = !error->failed; can_parse;) {
         int code = getopt_long(count, arguments, syntax.letters, syntax.options, NULL);
         if (code == -1)
             break;
         const struct dc_flag *flag = flag_of_code(code);
         if (!flag) {
             refuse_flag(error, arguments[optind - 1]);
-            break;
+            continue;
         }
         given |= 1ULL << (flag - dc_flags);
         if (flag->value)
