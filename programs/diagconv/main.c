@@ -138,9 +138,7 @@ int main(int count, char **arguments)
     struct dc_call call;
     enum dc_exit status = DC_EXIT_DONE;
     bool is_parsed = dc_call_parse(&call, &error, count, arguments);
-    if (call.command && call.command->option_groups & DC_JUDGING && !call.wants_help &&
-        !call.wants_version)
-        dc_withdraw_results(&call);
+    dc_withdraw_results(&call);
     if (!is_parsed) {
         dc_print_line(stderr, "diagconv: %s (see diagconv --help)", error.cause);
         status = DC_EXIT_WRONG_CALL;

@@ -70,6 +70,8 @@ static void add_sinks(struct dc_budgets *self, struct dc_model *model)
     dc_check_not_a_result(error, self->call, model->input);
     study->sides = dc_allocate(error, sizeof *study->sides);
     struct dc_study_run *run = dc_study_add_run(study, error, model->input, NULL);
+    if (run && self->call->wants_merge)
+        dc_list_files(&run->merged, error, self->call->operands, self->call->operand_count);
     if (error->failed)
         return;
     study->sides[study->side_count++] = (struct dc_side){model->input, 0, 1};

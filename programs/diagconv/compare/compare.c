@@ -60,6 +60,7 @@ static bool finish_page(struct dc_page *page, const struct dc_comparison *compar
                         const struct dc_call *call)
 {
     json_t *result = page->writer ? dc_comparison_json(comparison, call) : NULL;
+    page->staging.access = dc_access_of_results(comparison->study);
     bool is_finished = dc_page_finish(page, result);
     json_decref(result);
     return is_finished;

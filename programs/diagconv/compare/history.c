@@ -239,7 +239,32 @@ find_failing_extra(struct dc_history *self, struct dc_error *error, struct dc_ve
     return NULL;
 }
 
-/* `series` may be NULL, and becomes the one that decided. */
+/* `series` becomes the one that decided. */
+static const char *judge_figures(struct dc_history *self, struct dc_error *error,
+                                 const struct dc_build_series **series,
+                                 struct dc_verdict_line *line)
+{
+    const struct dc_check *check = line->check;
+    size_t last = self->study->side_count - 1;
+    size_t builds_with_it = 0;
+    for (size_t build = 0; build <= last; build++)
+        builds_with_it += (*series)->builds[build].runs > 0;
+    if (builds_with_it == 1 && isnan(check->budget))
+        return "only the last build has it";
+    bool is_over_budget = dc_exceeds_budget(check, line->to);
+    line->ruling = is_over_budget ? DC_BROKEN : DC_KEPT;
+    if (dc_has_limit(check) && !check->limits_only_companions &&
+        breaks_limit(self, *series, check, line))
+        return is_over_budget ? "over budget, and over the limit"
+                              : "the last build is over the limit";
+    if (is_over_budget || !dc_has_limit(check))
+        return is_over_budget ? "over budget" : "within budget";
+    const struct dc_build_series *extra = find_failing_extra(self, error, line);
+    *series = extra ? extra : *series;
+    return extra ? "the last build is over the limit" : "within the limit";
+}
+
+/* The same for any check, whose series may be NULL. */
 static const char *judge(struct dc_history *self, struct dc_error *error,
                          const struct dc_build_series **series, struct dc_verdict_line *line)
 {
@@ -262,22 +287,7 @@ static const char *judge(struct dc_history *self, struct dc_error *error,
         line->ruling = check->rule ? DC_UNDECIDED : DC_NOT_ASKED;
         return "a build lacks the measure";
     }
-    size_t builds_with_it = 0;
-    for (size_t build = 0; build <= last; build++)
-        builds_with_it += (*series)->builds[build].runs > 0;
-    if (builds_with_it == 1 && isnan(check->budget))
-        return "only the last build has it";
-    bool is_over_budget = dc_exceeds_budget(check, line->to);
-    line->ruling = is_over_budget ? DC_BROKEN : DC_KEPT;
-    if (dc_has_limit(check) && !check->limits_only_companions &&
-        breaks_limit(self, *series, check, line))
-        return is_over_budget ? "over budget, and over the limit"
-                              : "the last build is over the limit";
-    if (is_over_budget || !dc_has_limit(check))
-        return is_over_budget ? "over budget" : "within budget";
-    const struct dc_build_series *extra = find_failing_extra(self, error, line);
-    *series = extra ? extra : *series;
-    return extra ? "the last build is over the limit" : "within the limit";
+    return judge_figures(self, error, series, line);
 }
 
 /* Such as "; a step of +35.52% began at n12". */

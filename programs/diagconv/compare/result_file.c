@@ -134,6 +134,18 @@ bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call)
     return !error->failed;
 }
 
+struct dc_access dc_access_of_results(const struct dc_study *study)
+{
+    struct dc_access access = {0};
+    for (const struct dc_study_run *run = study->runs; run < study->runs + study->run_count;
+         run++) {
+        dc_access_narrow_to_log(&access, run->input);
+        for (size_t index = 0; index < run->merged.count; index++)
+            dc_access_narrow_to_log(&access, run->merged.entries[index].name);
+    }
+    return access;
+}
+
 static struct dc_writer *create_staged(struct dc_staging *staging, struct dc_error *error,
                                        const char *path)
 {
@@ -144,8 +156,8 @@ static struct dc_writer *create_staged(struct dc_staging *staging, struct dc_err
                : NULL;
 }
 
-bool dc_write_result(const char *path, void (*write)(struct dc_writer *, const void *content),
-                     const void *content)
+bool dc_write_result(const char *path, struct dc_access access,
+                     void (*write)(struct dc_writer *, const void *content), const void *content)
 {
     if (!path)
         return true;
@@ -153,6 +165,7 @@ bool dc_write_result(const char *path, void (*write)(struct dc_writer *, const v
     struct dc_staging staging = {0};
     struct dc_writer *writer = is_standard_output(path) ? dc_writer_of_standard_output(&error)
                                                         : create_staged(&staging, &error, path);
+    staging.access = access;
     if (writer)
         write(writer, content);
     dc_writer_close(writer);
@@ -172,9 +185,13 @@ static void write_as_it_is(struct dc_writer *writer, const void *text)
 void dc_withdraw_results(const struct dc_call *call)
 {
     const char *const paths[] = PATHS_OF(call);
+    if (!call->command || !(call->command->option_groups & DC_JUDGING) || call->wants_help ||
+        call->wants_version)
+        return;
     for (size_t index = 0; index < DC_COUNT(paths); index++) {
         if (content_of(paths[index], &kinds[index]) == EARLIER_RESULT)
-            dc_write_result(paths[index], write_as_it_is, kinds[index].without_verdict);
+            dc_write_result(paths[index], (struct dc_access){0}, write_as_it_is,
+                            kinds[index].without_verdict);
     }
 }
 

@@ -26,7 +26,8 @@ static enum dc_exit show(const struct dc_history *history, const struct dc_call 
     else if (!dc_result_is_printed(call))
         dc_print_trend(history);
     if (!dc_has_verdict(&history->verdicts, call) ||
-        !dc_write_result(call->page_path, dc_write_trend_page, history))
+        !dc_write_result(call->page_path, dc_access_of_results(history->study), dc_write_trend_page,
+                         history))
         return DC_GATE_TROUBLE;
     return dc_verdicts_conclude(&history->verdicts, call);
 }

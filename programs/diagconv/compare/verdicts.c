@@ -103,8 +103,9 @@ enum dc_exit dc_verdicts_conclude(const struct dc_verdicts *verdicts, const stru
         clearerr(stdout); /* it has been told */
         return DC_GATE_TROUBLE;
     }
-    if (!dc_write_result(call->junit_path, dc_write_junit, verdicts) ||
-        !dc_write_result(call->markdown_path, dc_write_markdown, verdicts))
+    const struct dc_access access = dc_access_of_results(verdicts->study);
+    if (!dc_write_result(call->junit_path, access, dc_write_junit, verdicts) ||
+        !dc_write_result(call->markdown_path, access, dc_write_markdown, verdicts))
         return DC_GATE_TROUBLE;
     if (counts[DC_BROKEN] && call->rules_path)
         fprintf(stderr, "diagconv: %zu of %zu checks failed\n", counts[DC_BROKEN],
