@@ -86,7 +86,7 @@ struct group {
 };
 
 struct analysis {
-    struct dc_table *labels, *samples; /* NULL until the log has a table for them */
+    struct dc_table *labels, *samples, *failure_count; /* NULL until there is something to sum up */
     const struct dc_table *findings;
     struct dc_map groups;
     size_t row_count;
@@ -125,18 +125,25 @@ static size_t metric_count(const struct dc_table *table)
     return count;
 }
 
+static bool is_wanted(struct dc_host *host, struct dc_table **summary,
+                      const struct dc_schema *schema)
+{
+    *summary = *summary ? *summary : host->declare(host, schema);
+    return *summary && host->wanted(host, *summary);
+}
+
 static bool open_table(struct dc_host *host, const struct dc_table *table)
 {
     struct analysis *self = host->state;
     bool has_spans = table->kind == DC_SPANS;
-    if (is_named(table, "findings") && dc_column_named(table, "severity") != DC_NO_COLUMN)
-        return (self->findings = table);
+    if (is_named(table, "findings") && dc_column_named(table, "severity") != DC_NO_COLUMN) {
+        self->findings = table;
+        return is_wanted(host, &self->failure_count, &failure_schema);
+    }
     if (table->kind == DC_SUMMARY || is_ours(host, table) || (!has_spans && !metric_count(table)))
         return false;
-    struct dc_table **summary = has_spans ? &self->labels : &self->samples;
-    *summary =
-        *summary ? *summary : host->declare(host, has_spans ? &label_schema : &sample_schema);
-    return *summary && host->wanted(host, *summary);
+    return has_spans ? is_wanted(host, &self->labels, &label_schema)
+                     : is_wanted(host, &self->samples, &sample_schema);
 }
 
 /* NULL if there is no room for another. */
@@ -268,7 +275,7 @@ static void finish(struct dc_host *host)
             emit_lane(host, self->samples, group);
     }
     if (self->failures)
-        host->emit(host, host->declare(host, &failure_schema),
+        host->emit(host, self->failure_count,
                    (const struct dc_cell[]){dc_text("all"), dc_uint(self->failures)});
 }
 

@@ -179,6 +179,16 @@ static double latest_level(const struct dc_build_series *series, size_t build)
     return series->levels[build];
 }
 
+/* One disturbed run of several must not fail a build, but one with a new failure must. */
+static bool is_each_run_over_limit(const struct dc_build_series *series, size_t build,
+                                   const struct dc_check *check, double level)
+{
+    const struct dc_estimate *runs = &series->builds[build];
+    return dc_exceeds_limit(check, level, runs->most) &&
+           (dc_exceeds_limit(check, level, runs->least) ||
+            dc_counts_trouble(dc_measure_named(series->subject, series->of.name)));
+}
+
 /* Returns what the last build is worse than by more than the limit, or else NaN. Among few or noisy
  * builds no test finds it odd, so there it must be far worse than each build of its level. */
 static double outdone_by_last_build(const struct dc_build_series *series, size_t last,
@@ -187,7 +197,7 @@ static double outdone_by_last_build(const struct dc_build_series *series, size_t
     double figure = series->builds[last].centre;
     double level = latest_level(series, last);
     if (dc_is_odd_build(series, last))
-        return dc_exceeds_limit(check, level, figure) ? level : NAN;
+        return is_each_run_over_limit(series, last, check, level) ? level : NAN;
     const struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
     double previous = NAN;
     for (size_t build = 0; build < last; build++) {
@@ -213,6 +223,24 @@ static bool breaks_limit(struct dc_history *self, const struct dc_build_series *
     return !isnan(from);
 }
 
+/* A stall of the machine can spoil the plain mean of any run. So that counts only where each of the
+ * last few runs is far worse than the best level. */
+static bool outlasts_stalls(const struct dc_study *study, const struct dc_build_series *series,
+                            const struct dc_check *far)
+{
+    double best = NAN;
+    for (size_t build = 0; build < study->side_count; build++)
+        best = fmin(best, series->levels[build]);
+    size_t runs = 0;
+    for (size_t build = study->side_count - 1; build > 0 && runs < DC_FEWEST_RUNS_TO_TEST;
+         build--) {
+        if (!dc_exceeds_limit(far, best, series->builds[build].least))
+            return false;
+        runs += series->builds[build].runs;
+    }
+    return runs >= DC_FEWEST_RUNS_TO_TEST;
+}
+
 /* Tries the further figures that the limit holds for, as `compare` does. Returns the series of one
  * that breaks it, or NULL. The others are not kept, so that a subject usually has one series. */
 static const struct dc_build_series *
@@ -230,7 +258,8 @@ find_failing_extra(struct dc_history *self, struct dc_error *error, struct dc_ve
             bool has_stalls = index > 0 && index + 1 == count;
             series->can_gate = true;
             find_steps(self, error, series, SEARCHES);
-            if (!error->failed && breaks_limit(self, series, has_stalls ? &far : check, line))
+            if (!error->failed && (!has_stalls || outlasts_stalls(self->study, series, &far)) &&
+                breaks_limit(self, series, has_stalls ? &far : check, line))
                 return series;
             self->step_count = series->first_step;
             free_series(&self->series[--self->series_count]);

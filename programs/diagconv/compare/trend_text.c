@@ -99,7 +99,9 @@ void dc_for_main_series(const struct dc_history *history, size_t most,
     for (int rank = 0; rank < RANKS; rank++) {
         for (size_t index = 0; index < history->series_count && most; index++) {
             const struct dc_build_series *series = &history->series[index];
-            if ((series->step_count ? GATING_STEP : GATING) + !series->can_gate == rank) {
+            bool has_news =
+                series->step_count || dc_is_odd_build(series, history->study->side_count - 1);
+            if ((has_news ? GATING_STEP : GATING) + !series->can_gate == rank) {
                 take(context, series);
                 most--;
             }
