@@ -28,6 +28,8 @@ TEST(packet_summary_counts_the_packets_that_gave_a_row_of_another_table)
     assert_string_equal(rows_of(codes, "code,decoded"), rows_of(codes, "code,count"));
     codes = table_of(log, "packet_summary --window 5:50");
     assert_string_equal(rows_of(codes, "code,decoded"), rows_of(codes, "code,count"));
+    codes = table_of(read_file(FIXTURE("workload.dlf")), "packet_summary");
+    assert_string_equal(rows_of(codes, "code,decoded"), rows_of(codes, "code,count"));
     log = record(0xB0C0, STAMP(0), LITERAL("\xFF an unknown version"));
     put_bytes(&log, record(0xB193, STAMP(1), LITERAL("\xFF an unknown version")));
     put_bytes(&log, record(0x4116, STAMP(2), LITERAL("")));

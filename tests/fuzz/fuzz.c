@@ -107,6 +107,34 @@ static void fuzz_decoder(struct dc_bytes bytes)
     convert(&job, INPUT, bytes.length);
 }
 
+/* The input is one RRC message, which the walker meets on each channel that has fields to read. */
+static void fuzz_rrc(struct dc_bytes bytes)
+{
+    static const uint8_t lte_pdus[] = {3, 9, 10, 11, 46, 49, 50};
+    static const uint8_t nr_pdus[] = {2, 4, 6, 7, 8, 9};
+    FILE *log = fopen("rrc.dlf", "wb");
+    if (!log)
+        abort();
+    size_t length = bytes.length < 8000 ? bytes.length : 8000;
+    for (size_t index = 0; index < sizeof lte_pdus + sizeof nr_pdus; index++) {
+        /* The headers of the record and of 0xB0C0 in version 26, or of 0xB821 in version 9. */
+        bool is_nr = index >= sizeof lte_pdus;
+        size_t head_length = is_nr ? 36 : 33;
+        uint8_t head[36] = {(uint8_t)(head_length + length), (uint8_t)((head_length + length) >> 8),
+                            is_nr ? 0x21 : 0xC0, is_nr ? 0xB8 : 0xB0, [12] = is_nr ? 9 : 26};
+        head[head_length - 7] = is_nr ? nr_pdus[index - sizeof lte_pdus] : lte_pdus[index];
+        head[head_length - 2] = (uint8_t)length;
+        head[head_length - 1] = (uint8_t)(length >> 8);
+        fwrite(head, 1, head_length, log);
+        fwrite(bytes.data, 1, length, log);
+    }
+    if (fclose(log))
+        abort();
+    struct dc_job job = prepared_job_of(&plugins);
+    job.reader = &dc_plugins_find(&plugins, DC_READER, "dlf")->plugin;
+    convert(&job, "rrc.dlf", bytes.length);
+}
+
 static void fuzz_plugins_file(struct dc_bytes bytes)
 {
     struct dc_job job = job_of(&plugins);
@@ -196,6 +224,7 @@ static const struct target targets[] = {
     {"diag", fuzz_decoder},
     {"marker", fuzz_decoder},
     {"signalling", fuzz_decoder},
+    {"rrc", fuzz_rrc},
     {"layout", fuzz_decoder, LAYOUT_SETTING},
     {"pmu", fuzz_decoder},
     {"island", fuzz_decoder},

@@ -1,7 +1,7 @@
 """Compares `details` and `cause` of each message of some logs with what tshark reads in it.
 
-Prints each difference, and then how many messages and values agree. tshark gives a message as a flat
-list of fields, from which this builds the line that diagconv must have written.
+From the tree of fields that tshark gives, this builds the line that diagconv must have written. It
+prints each difference, and then a verdict.
 """
 
 import csv
@@ -271,7 +271,7 @@ def compare(log):
             print("unchecked:", row)
     with open(folder + "/signalling.pcapng", "rb") as file:
         pdml = dissect(file.read(), [bool(READ.match(row["message"])) for row in rows])
-    values, links = 0, {}
+    faults, links = 0, {}
     for row, packet in zip(chosen, pdml.split("<packet>")[1:], strict=True):
         message = tree_of(packet[packet.index("</proto>", packet.index('"exported_pdu"')):])
         expected = " ".join(expected_words(message, row))
@@ -282,10 +282,10 @@ def compare(log):
             agrees = agrees and sim.allows(message, row["details"])
         sim.follow(message, row)
         if not agrees:
+            faults += 1
             print(f"{log} at {row['offset']}, {row['message']}, cause {row['cause']}:\n"
                   f"  ours   {row['details']}\n  tshark {expected} {[each.text for each in message.all(CAUSE)]}")
-        values += len(re.findall(r"[=,/]", expected))
-    return len(chosen), values
+    return bool(chosen) and not faults
 
 
 def dissect(pcapng, is_chosen):
@@ -302,4 +302,4 @@ def dissect(pcapng, is_chosen):
 
 
 if __name__ == "__main__":
-    print("%d messages, %d values" % tuple(map(sum, zip(*map(compare, sys.argv[1:])))))
+    print("all agree" if all([compare(log) for log in sys.argv[1:]]) else "some differ")

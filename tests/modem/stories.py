@@ -141,7 +141,7 @@ def holes(seed, count, *logs):
                       and (key in successes or key[2] != "scg_addition")]
             if longer or now_failures - failures:
                 print(f"{log} with {cuts}: adds {now_failures - failures}, lengthens {longer}")
-    print(detected, "damaged logs")
+    print("no fault" if detected > len(logs) * int(count) / 2 else "few holes were detected")
 
 
 if __name__ == "__main__":

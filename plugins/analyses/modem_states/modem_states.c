@@ -39,6 +39,8 @@ struct analysis {
     struct link_failures link_failures;
     struct log_notes notes;
     const struct dc_table *breaks;
+    bool is_behind_damage; /* no row has come since */
+    int64_t damage_end_ns; /* the time of the first row behind the latest damage */
 };
 
 /* Our tables are declared only once a table that they come from is, so other logs get none. */
@@ -104,13 +106,17 @@ static void take_message(struct dc_host *host, struct sim *sim, const struct sou
                       &(struct situation){cell_for(&sim->states, &message), &sim->link, adds_leg});
 }
 
-static void take_emm_report(struct sim *sim, const struct source *source, const struct dc_cell *row,
+static void take_emm_report(const struct analysis *self, struct sim *sim,
+                            const struct source *source, const struct dc_cell *row,
                             struct moment now)
 {
     struct emm_status status;
-    if (read_emm_status(&status, field_of(source, row, EMM_STATE),
-                        field_of(source, row, EMM_SUBSTATE)) &&
-        follow_emm(&sim->states, status, now)) {
+    if (!read_emm_status(&status, field_of(source, row, EMM_STATE),
+                         field_of(source, row, EMM_SUBSTATE)))
+        return;
+    if (sim->states.is_emm_in_doubt)
+        follow_emm_after_damage(&sim->procedures, status.state, now, self->damage_end_ns);
+    if (follow_emm(&sim->states, status, now)) {
         follow_emm_in_procedures(&sim->procedures, status.state, now);
         follow_emm_in_bearers(&sim->bearers, status.state, now);
     }
@@ -195,6 +201,9 @@ static void take_row(struct dc_host *host, const struct source *source, const st
         note_repeated_row(host, &self->notes, time_ns);
         return;
     }
+    if (self->is_behind_damage)
+        self->damage_end_ns = time_ns;
+    self->is_behind_damage = false;
     struct sim *sim = sim_for(host, field_of(source, row, SUBSCRIPTION));
     if (!sim)
         return;
@@ -209,7 +218,7 @@ static void take_row(struct dc_host *host, const struct source *source, const st
     if (source->kind == MESSAGES)
         take_message(host, sim, source, row, now);
     else if (source->kind == EMM_REPORTS)
-        take_emm_report(sim, source, row, now);
+        take_emm_report(self, sim, source, row, now);
     else if (source->kind == SERVING_CELLS)
         follow_cell(&sim->states, CELL_LAYER, cell_of(source, row), now);
     else
@@ -231,6 +240,7 @@ static void take_break(struct analysis *self, enum dc_log_break kind)
         self->notes.is_repeat_counted = false;
         return;
     }
+    self->is_behind_damage = true;
     for (struct sim *sim = self->sims; sim < self->sims + MOST_SIMS; sim++) {
         if (sim->is_seen)
             doubt(sim);

@@ -330,8 +330,9 @@ static void note_connection(struct procedures *self, const struct message *messa
         /* A failure in its last step ends the connection, so a further message rules that out. */
         each->is_passed |= message->use == CONNECTED_DOWNLINK && is_in_last_step(each);
         /* The request is logged first, and the phone may change cells before it sends it. */
-        if (is_of_nas(each->kind) && !each->is_carried && !each->is_in_doubt) {
-            place_on_cell(each, message, situation);
+        if (is_of_nas(each->kind) && !each->is_carried) {
+            if (!each->is_in_doubt)
+                place_on_cell(each, message, situation);
             each->is_carried = carries_nas(message);
             each->is_sent |= each->is_carried || message->use == CONNECTED_UPLINK;
         }
@@ -356,11 +357,30 @@ void follow_procedures(struct procedures *self, const struct message *message,
     }
 }
 
+static bool is_at_rest(enum emm_state state)
+{
+    return state == EMM_NULL || state == EMM_DEREGISTERED || state == EMM_REGISTERED;
+}
+
+/* The state follows an answer within milliseconds. So if it changes clearly after the damage, yet
+ * too soon to be a later change, no answer was lost there. */
+void follow_emm_after_damage(struct procedures *self, enum emm_state state, struct moment now,
+                             int64_t damage_end_ns)
+{
+    struct procedure *procedure = &self->places[MOBILITY_PLACE];
+    double delay_ns = (double)now.time_ns - (double)damage_end_ns;
+    if (is_at_rest(state) && is_waiting(self, procedure, now) && procedure->is_in_doubt &&
+        !procedure->is_sent && !procedure->is_of_network && self->has_rrc[LTE] &&
+        procedure->technology == LTE && delay_ns > 50e6 && delay_ns < DISORDER_NS) {
+        procedure->outcome = ABORTED;
+        procedure->end = now;
+    }
+}
+
 void follow_emm_in_procedures(struct procedures *self, enum emm_state state, struct moment now)
 {
     struct procedure *procedure = &self->places[MOBILITY_PLACE];
-    bool is_at_rest = state == EMM_NULL || state == EMM_DEREGISTERED || state == EMM_REGISTERED;
-    if (is_at_rest && procedure->kind && procedure->technology == LTE &&
+    if (is_at_rest(state) && procedure->kind && procedure->technology == LTE &&
         procedure->outcome == OPEN && !procedure->is_given_up) {
         procedure->is_given_up = true;
         procedure->end = now;

@@ -37,6 +37,9 @@ void follow_procedures(struct procedures *self, const struct message *message,
                        const struct situation *situation);
 /* Call this when the EMM state changes. */
 void follow_emm_in_procedures(struct procedures *self, enum emm_state state, struct moment now);
+/* Call this instead for the first EMM state behind damage, which may or may not be a change. */
+void follow_emm_after_damage(struct procedures *self, enum emm_state state, struct moment now,
+                             int64_t damage_end_ns);
 /* Call this where the log is damaged. `latest` is the last moment before that. */
 void doubt_procedures(struct procedures *self, struct moment latest);
 /* For the end of the log, and for the start of a silence or a missing file. */
