@@ -298,6 +298,18 @@ TEST(a_voice_call_is_a_state_until_its_default_bearer_goes)
                         "dedicated_bearer,rejected,Insufficient resources (#26)");
 }
 
+TEST(a_voice_call_does_not_outlast_a_connection_that_stays_away)
+{
+    struct phone phone = {0};
+    nas(&phone, 0xB0E2, "72 00 c5 06 0101 0120");
+    rrc(&phone, LTE_DL_DCCH, "0 0101 00 0 00 000 01");
+    phone.now_ms += 100000;
+    rrc(&phone, LTE_PCCH, "0");
+    rrc(&phone, LTE_PCCH, "0");
+    struct sheet bearers = where(table_of(phone.log, "modem_states"), "layer", "bearer");
+    assert_string_equal(rows_of(bearers, "duration_s,seen"), "0.100000,no_end");
+}
+
 TEST(a_session_request_that_the_network_sends_back_is_rejected)
 {
     struct phone phone = {0};
@@ -334,7 +346,19 @@ TEST(across_damage_an_accept_is_a_gap_and_a_reject_has_no_duration)
     assert_string_equal(table(phone, "procedures", "status,duration_s"), "gap, rejected, gap,");
 }
 
-/* ---- The clock ---- */
+/* ---- The log as a whole ---- */
+
+TEST(the_summary_says_what_share_of_the_packets_was_decoded)
+{
+    struct phone phone = {0};
+    for (int count = 0; count < 3; count++)
+        log_packet_of(&phone, 0x4116, LITERAL("not known"));
+    assert_contains(output_of("diagconv summary %s", write_file("log", phone.log)),
+                    "decoded: 0 of 3 log packets (0%)");
+    rrc(&phone, LTE_PCCH, "0");
+    assert_contains(output_of("diagconv summary %s", write_file("log", phone.log)),
+                    "decoded: 1 of 4 log packets (25%)");
+}
 
 TEST(a_stay_keeps_its_time_when_the_clock_is_set_back)
 {
@@ -349,7 +373,9 @@ TEST(a_stay_keeps_its_time_when_the_clock_is_set_back)
                         "The log's clock steps back,note");
 }
 
-RUN_TESTS(CASE(every_field_of_the_real_logs_is_that_of_tshark),
+RUN_TESTS(CASE(the_summary_says_what_share_of_the_packets_was_decoded),
+          CASE(a_voice_call_does_not_outlast_a_connection_that_stays_away),
+          CASE(every_field_of_the_real_logs_is_that_of_tshark),
           CASE(every_field_of_random_messages_is_that_of_tshark),
           CASE(the_real_logs_hold_what_tshark_found_in_them),
           CASE(every_made_up_journey_holds_at_several_seeds),

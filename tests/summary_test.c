@@ -136,7 +136,7 @@ TEST(tlp_gives_the_threads_by_cycles)
 TEST(modem_log_gives_its_cells_and_procedures_and_no_list_of_packets)
 {
     const char *summary = output_of("diagconv summary '%s'", capture("diag/attach_sample.dlf"));
-    ASSERT_IN_ORDER(summary, "cell_stays", "lte 5230/192", "lte 66586/312");
+    ASSERT_IN_ORDER(summary, "cell_stays", "lte 5230/312", "lte 2425/102", "lte 976/289");
     ASSERT_IN_ORDER(summary, "procedure_summary", "attach");
     assert_lacks(summary, "log_packets");
 }

@@ -69,6 +69,17 @@ void follow_emm_in_bearers(struct bearers *self, enum emm_state state, struct mo
         end_all(self, self->of[0], now, true);
 }
 
+void follow_rrc_in_bearers(struct bearers *self, const struct state *rrc, struct moment now)
+{
+    enum { LAST_GUARANTEED_QCI = 4 };
+    if (!is_known(rrc) || rrc->rrc != RRC_IDLE || least_elapsed_ns(rrc->start, now) < SECONDS(30))
+        return;
+    for (struct state *each = self->of[0]; each < self->of[0] + BEARER_IDS; each++) {
+        if (each->qci >= 1 && each->qci <= LAST_GUARANTEED_QCI && each->order < rrc->order)
+            end_state(self->table, each, rrc->start, false);
+    }
+}
+
 void date_bearers(struct bearers *self, struct moment now)
 {
     for (size_t id = 0; id < BEARER_IDS; id++) {

@@ -99,6 +99,7 @@ static void take_message(struct dc_host *host, struct sim *sim, const struct sou
     struct cell pscell = sim->states.current[LEG_LAYER].cell;
     if (follow_radio_link(&sim->link, &message, is_of_leg, pscell, &failure))
         add_link_failure(host, &((struct analysis *)host->state)->link_failures, &failure);
+    follow_rrc_in_bearers(&sim->bearers, &sim->states.current[RRC_LAYER], now);
     bool adds_leg = follow_states(&sim->states, &message);
     if (message.use == NAS)
         follow_bearers(&sim->bearers, &message);

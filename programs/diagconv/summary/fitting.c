@@ -12,6 +12,8 @@
 #include "path.h"
 #include "section_view.h"
 
+#include <inttypes.h>
+
 enum { FEWEST_ROWS = 3, MOST_NAMED_TABLES = 6 };
 
 static const struct round {
@@ -25,17 +27,20 @@ static const struct round {
 struct plan {
     const struct dc_model *model;
     const struct dc_section *sections;
+    struct dc_decoded_share share;
     size_t rows[DC_MAX_EXPORTED_TABLES]; /* that each section shows */
 };
 
 /* In the order in which they are printed. */
-enum form { STATEMENT, TABLE, PROSE, FORM_COUNT };
+enum form { STATEMENT, TABLE, PACKET_COUNTS, PROSE, FORM_COUNT };
 
 static enum form form_of(const struct dc_section *section)
 {
     if (section->is_prose)
         return PROSE;
-    return dc_section_is_one_statement(section) ? STATEMENT : TABLE;
+    if (dc_section_is_one_statement(section))
+        return STATEMENT;
+    return dc_has_id(section->table, "packet_summary") ? PACKET_COUNTS : TABLE;
 }
 
 static bool has_content(const struct dc_section *section)
@@ -84,6 +89,14 @@ static void print_where_the_rest_is(struct dc_screen *screen, const struct plan 
                        "No table has a headline to show. `diagconv info` lists the tables.");
 }
 
+static void print_share(struct dc_screen *screen, struct dc_decoded_share share)
+{
+    if (share.decoded < share.packets)
+        dc_screen_paragraph(screen, 0, DC_SCREEN_INDENT,
+                            "decoded: %" PRIu64 " of %" PRIu64 " log packets (%" PRIu64 "%%)",
+                            share.decoded, share.packets, 100 * share.decoded / share.packets);
+}
+
 /* Returns the number of lines. */
 static size_t print_plan(struct dc_screen screen, const struct plan *plan)
 {
@@ -92,6 +105,7 @@ static size_t print_plan(struct dc_screen screen, const struct plan *plan)
     for (enum form form = STATEMENT; form < FORM_COUNT; form++)
         is_whole &= print_sections(&screen, plan, form);
     dc_screen_line(&screen, "");
+    print_share(&screen, plan->share);
     dc_print_damage_and_notes(&screen, plan->model);
     print_where_the_rest_is(&screen, plan, is_whole);
     return screen.lines;
@@ -133,9 +147,10 @@ static bool take_turns(struct plan *plan, const struct round *round)
     return has_grown;
 }
 
-void dc_print_summary(const struct dc_model *model, const struct dc_section *sections)
+void dc_print_summary(const struct dc_model *model, const struct dc_section *sections,
+                      struct dc_decoded_share share)
 {
-    struct plan plan = {model, sections};
+    struct plan plan = {model, sections, share};
     for (const struct round *round = rounds; round < rounds + DC_COUNT(rounds);)
         round += !take_turns(&plan, round);
     print_plan((struct dc_screen){0}, &plan);

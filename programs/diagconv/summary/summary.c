@@ -9,6 +9,7 @@ struct summary {
     struct dc_sink sink;
     struct dc_model *model;
     struct dc_section sections[DC_MAX_EXPORTED_TABLES]; /* by the index of their tables */
+    struct dc_decoded_share share;
 };
 
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
@@ -20,6 +21,10 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table, const 
 {
     struct summary *summary = (struct summary *)sink;
     dc_section_add(&summary->sections[table->index], summary->model, row);
+    if (dc_has_id(table, "packet_summary")) {
+        summary->share.packets += dc_cell_named((struct dc_row){table, row}, "count").as.u;
+        summary->share.decoded += dc_cell_named((struct dc_row){table, row}, "decoded").as.u;
+    }
 }
 
 static void free_summary(struct dc_sink *sink)
@@ -53,7 +58,7 @@ static enum dc_exit summarise(const struct dc_task *task, struct dc_model *model
     if (!summary || !dc_convert_file(task->job, model))
         return dc_conclude(model, call->is_strict);
     if (!dc_result_is_printed(call))
-        dc_print_summary(model, summary->sections);
+        dc_print_summary(model, summary->sections, summary->share);
     enum dc_exit verdict = budgets ? dc_budgets_conclude(budgets) : DC_EXIT_DONE;
     return verdict != DC_EXIT_DONE ? verdict : dc_status_of_damage(model, call->is_strict);
 }
