@@ -312,6 +312,14 @@ TEST(finding_counts_its_stretches_and_gives_the_figures_of_the_longest)
                         "1");
 }
 
+TEST(stretch_that_was_logged_twice_counts_once_in_throughput)
+{
+    struct bytes log = log_of(&(struct scene){80, .downlink_bytes = 100, .uplink_bytes = 10}, 1);
+    put_bytes(&log, bytes_of(log.data, log.length));
+    add(&log, 80000, 0xB173, pdsch(7, true));
+    assert_string_equal(throughput_of(log), "lte,downlink,phy,200007 lte,uplink,mac,20000");
+}
+
 TEST(link_that_broke_is_told_with_its_cause)
 {
     const struct scene scenes[] = {{2, -105, 5, .t310 = 1}, {1}, {1, -125, -8, .t310 = 2}};
@@ -331,4 +339,5 @@ RUN_TESTS(CASE(link_quality_has_both_error_rates_and_the_state_of_t310),
           CASE(throughput_comes_from_the_best_layer_that_the_log_has),
           CASE(each_cause_of_a_slow_link_is_found_alone_and_none_where_the_log_cannot_tell),
           CASE(finding_counts_its_stretches_and_gives_the_figures_of_the_longest),
+          CASE(stretch_that_was_logged_twice_counts_once_in_throughput),
           CASE(link_that_broke_is_told_with_its_cause))

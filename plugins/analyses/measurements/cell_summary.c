@@ -93,7 +93,7 @@ bool open_for_cell_summary(struct cell_summary *summary, struct dc_host *host,
     return host->wanted(host, summary->table);
 }
 
-static struct dc_key key_of(const struct source *source, const struct dc_row *row)
+static struct dc_key key_of(const struct source *source, struct source_row row)
 {
     struct dc_cell technology = cell_of(source, row, TECHNOLOGY);
     uint64_t role = 0;
@@ -106,7 +106,7 @@ static struct dc_key key_of(const struct source *source, const struct dc_row *ro
                             cell_of(source, row, PCI).as.u}};
 }
 
-void add_measurement(struct cell_summary *summary, const struct dc_row *row)
+void add_measurement(struct cell_summary *summary, struct source_row row)
 {
     const struct source *source = &summary->source;
     struct dc_cell time = cell_of(source, row, TIME);

@@ -14,7 +14,7 @@ struct cell_summary {
 /* Returns whether it takes the rows of that table. */
 bool open_for_cell_summary(struct cell_summary *summary, struct dc_host *host,
                            const struct dc_table *table);
-void add_measurement(struct cell_summary *summary, const struct dc_row *row);
+void add_measurement(struct cell_summary *summary, struct source_row row);
 void emit_cell_summary(struct cell_summary *summary);
 
 #endif

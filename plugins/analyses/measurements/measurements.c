@@ -37,17 +37,38 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
     return is_wanted;
 }
 
-static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t count)
+/* Sets a flag at the place of each row that was in the log before. */
+static void find_repeats(struct measurements *state, const struct dc_row_batch *batch,
+                         bool is_repeat[DC_MAX_BATCH_ROWS])
+{
+    memset(is_repeat, state->is_repeating, DC_MAX_BATCH_ROWS);
+    for (size_t index = 0; index < batch->part_count; index++) {
+        const struct dc_columns *part = batch->parts[index];
+        for (size_t row = 0; part->table == state->breaks && row < part->row_count; row++) {
+            enum dc_log_break kind = part->arrays[0].values[row];
+            if (kind == DC_DAMAGE)
+                continue;
+            state->is_repeating = kind == DC_REPEAT_BEGINS;
+            memset(is_repeat + part->places[row], state->is_repeating,
+                   DC_MAX_BATCH_ROWS - part->places[row]);
+        }
+    }
+}
+
+static void take_batch(struct dc_host *host, const struct dc_row_batch *batch)
 {
     struct measurements *state = host->state;
-    for (const struct dc_row *row = rows; row < rows + count; row++) {
-        if (row->table == state->breaks && dc_log_break_of(row) != DC_DAMAGE)
-            state->is_repeating = dc_log_break_of(row) == DC_REPEAT_BEGINS;
-        if (row->table == state->breaks || state->is_repeating)
-            continue;
-        if (row->table == state->cells.source.table)
-            add_measurement(&state->cells, row);
-        add_to_second(&state->seconds, row);
+    bool is_repeat[DC_MAX_BATCH_ROWS];
+    find_repeats(state, batch, is_repeat);
+    for (size_t index = 0; index < batch->part_count; index++) {
+        for (struct source_row row = {batch->parts[index]}; row.index < row.part->row_count;
+             row.index++) {
+            if (is_repeat[row.part->places[row.index]])
+                continue;
+            if (row.part->table == state->cells.source.table)
+                add_measurement(&state->cells, row);
+            add_to_second(&state->seconds, row);
+        }
     }
 }
 
@@ -76,4 +97,4 @@ static void release(struct dc_host *host)
 DC_PLUGIN(.name = "measurements", .version = DC_VERSION, .kind = DC_ANALYSIS,
           .description = "sums up a modem's signal and throughput, and finds why a link was slow",
           .family = "diag", .state_size = sizeof(struct measurements), .start = start,
-          .open_table = open_table, .take_rows = take_rows, .finish = finish, .release = release);
+          .open_table = open_table, .take_batch = take_batch, .finish = finish, .release = release);

@@ -19,7 +19,7 @@ static const struct dc_problem unknown_crc = {
 struct entry {
     struct seconds *seconds;
     const struct source *source;
-    const struct dc_row *row;
+    struct source_row row;
 };
 
 static struct dc_cell cell_at(const struct entry *entry, size_t column)
@@ -225,10 +225,10 @@ enum source_use open_for_seconds(struct seconds *seconds, const struct dc_table 
     return NO_USE;
 }
 
-void add_to_second(struct seconds *seconds, const struct dc_row *row)
+void add_to_second(struct seconds *seconds, struct source_row row)
 {
     for (size_t index = 0; index < SECOND_SOURCES; index++) {
-        if (row->table == seconds->sources[index].table) {
+        if (row.part->table == seconds->sources[index].table) {
             kinds[index].add(&(struct entry){seconds, &seconds->sources[index], row});
             return;
         }

@@ -55,7 +55,7 @@ enum source_use { NO_USE, FOR_LEVELS, FOR_TRAFFIC };
 
 enum source_use open_for_seconds(struct seconds *seconds, const struct dc_table *table);
 /* Passes over a row of any table that `open_for_seconds` had no use for. */
-void add_to_second(struct seconds *seconds, const struct dc_row *row);
+void add_to_second(struct seconds *seconds, struct source_row row);
 void merge_seconds(void *total, const void *more);
 
 /* It makes a signed second sort as an unsigned word. */

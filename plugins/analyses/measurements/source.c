@@ -1,18 +1,11 @@
 #include "source.h"
 
-#define YIELDED_PREFIX "diagconv_"
-
-static bool has_name(const struct dc_table *table, const char *name)
-{
-    size_t length = strlen(YIELDED_PREFIX);
-    bool has_yielded = strncmp(table->name, YIELDED_PREFIX, length) == 0;
-    return strcmp(table->name + (has_yielded ? length : 0), name) == 0;
-}
+#include "row.h"
 
 bool open_source(struct source *source, const struct dc_table *table, const char *name,
                  const struct source_column columns[MAX_SOURCE_COLUMNS])
 {
-    if (source->table || !has_name(table, name))
+    if (source->table || !dc_has_id(table, name))
         return false;
     for (size_t index = 0; index < MAX_SOURCE_COLUMNS && columns[index].name; index++) {
         size_t place = 0;
