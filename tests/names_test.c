@@ -1,6 +1,8 @@
 #include "logs.h"
 #include "program.h"
 
+#include <stdlib.h>
+
 static const char *named_events(struct bytes names, const char *options)
 {
     struct bytes log = {0};
@@ -61,5 +63,81 @@ TEST(doubtful_file_is_refused_with_its_line)
     assert_names_refused("just some words\n", "no line has an id and a name");
 }
 
-RUN_TESTS(CASE(file_reads_alike_however_it_was_saved), CASE(other_encodings_are_named_by_the_user),
+static const char *events_named_by(const char *header, const char *ids)
+{
+    struct bytes log = {0};
+    uint32_t sequence = 0;
+    for (char *end = NULL; *ids; ids = end, sequence++)
+        PUT_MARKERS(&log, PACKET(.sequence = sequence),
+                    {(int)strtoul(ids, &end, 0), INSTANT, sequence});
+    write_text("events.h", header);
+    return rows_of(table_of(log, "markers --names events.h"), "event");
+}
+
+TEST(header_gives_the_values_that_a_compiler_gives)
+{
+    static const char *const names[] = {"IDLE",   "DECODE", "RENDER", "MIX",   "FFT",  "DMA",
+                                        "SUMMED", "OCTAL",  "LETTER", "LATER", "HIGH", "MASKED"};
+    const char *header = "/* Audio's events. enum { NOT_THIS = 1 }; */\r\n"
+                         "#ifndef EVENTS_H\r\n"
+                         "#define EVENTS_H 1\r\n"
+                         "#include <stdint.h>\n"
+                         "#define AUDIO_BASE (1u << 8) // of \"audio\"\n"
+                         "#define TITLE \"enum { NOR_THIS }\"\n"
+                         "#define GAIN 2.5f\n"
+                         "#define TWICE(x) 2\n"
+                         "#define SUM 30 + 4\n"
+                         "typedef enum event {\n"
+                         "    IDLE, DECODE /* ,\n */, RENDER,\n"
+                         "#if 0\n"
+                         "    DROPPED,\n"
+                         "#endif\n"
+                         "    MIX,\n"
+                         "    FFT = AUDIO_BASE, DMA,\n"
+                         "    EVENT_LAST = DMA, SUMMED = SUM * 2\n"
+                         "} event_t;\n"
+                         "static inline enum event first(void) { return IDLE; }\n"
+                         "  #  define OCTAL 017 /* over\n two lines */ + 1\n"
+                         "#define LETTER 'A'\n"
+                         "#define LATER (HIGH - \\\n  FFT / 2)\n"
+                         "#define HIGH ((uint32_t)0x80000000UL | DMA)\n"
+                         "#define MASKED (0xFFFF & ~0xF0 ^ 1)\n"
+                         "#endif\n";
+    const char *prints = "";
+    const char *expected = "";
+    for (size_t index = 0; index < DC_COUNT(names); index++) {
+        prints = text_of("%s printf(\" %%u\", (unsigned)(%s));", prints, names[index]);
+        expected = text_of("%s %s", expected, names[index]);
+    }
+    write_text("print.c", text_of("#include <stdio.h>\n%s int main(void) {%s}", header, prints));
+    assert_string_equal(events_named_by(header, output_of("cc -w print.c && ./a.out")),
+                        expected + 1);
+    assert_contains(output_of("cat events.h | diagconv table log markers --names /dev/stdin"),
+                    ",MASKED,");
+}
+
+TEST(header_never_picks_one_of_two_names_or_values)
+{
+    assert_string_equal(events_named_by("enum class Stage : unsigned { decode = 1, render };\n"
+                                        "#define CHANNELS 2\n"
+                                        "#ifdef NEW\n#define MIX 3\n#else\n#define MIX 4\n#endif\n"
+                                        "#define AFTER (MIX + 2)\n#define ELSEWHERE (OTHER + 7)\n"
+                                        "#define PING PONG\n#define PONG PING\n",
+                                        "1 2 3 4 5 6 7"),
+                        "decode render or CHANNELS 3 4 5 6 7");
+}
+
+TEST(enum_whose_values_need_more_than_the_header_is_refused_with_its_line)
+{
+    assert_names_refused("enum {\nA,\nB = OTHER + 1 };", "line 3: the value of \"B\"");
+    assert_names_refused("enum { A,\n#ifdef X\nB = 5,\n#endif\nC };", "line 5: the value of \"C\"");
+    assert_names_refused("enum {\nEVENTS(AS_ENUM) };", "line 2: the value of \"EVENTS\"");
+    assert_names_refused("enum { A = 1 / 0 };", "line 1");
+    assert_names_refused("enum { A = 1 };\nenum { A = 2 };", "line 2: A is defined on line 1");
+}
+
+RUN_TESTS(CASE(header_gives_the_values_that_a_compiler_gives),
+          CASE(header_never_picks_one_of_two_names_or_values),
+          CASE(enum_whose_values_need_more_than_the_header_is_refused_with_its_line),
+          CASE(file_reads_alike_however_it_was_saved), CASE(other_encodings_are_named_by_the_user),
           CASE(log_codes_are_named_too), CASE(doubtful_file_is_refused_with_its_line))

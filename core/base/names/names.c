@@ -1,11 +1,13 @@
 #include "names.h"
 
+#include "c_header.h"
 #include "columns.h"
 #include "id.h"
 #include "sheet/text_file.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 struct sheet {
     struct dc_grid grid;
@@ -145,12 +147,33 @@ static bool check_sheet(const struct sheet *sheet, struct dc_error *error)
     if (sheet->grid.open_quote_line)
         return dc_fail(error, "line %u opens a quote that is never closed",
                        sheet->grid.open_quote_line);
-    if (!sheet->columns.named_rows && !sheet->columns.has_header)
-        return dc_fail(error, "no line has an id and a name, as in 0xB0C0,LTE RRC message");
     if (sheet->columns.ids_are_unsure)
         return dc_fail(error, "more than one column could hold the ids: add a header that calls "
                               "two of them \"id\" and \"name\"");
     return true;
+}
+
+static void read_sheet(struct dc_names *names, struct dc_error *error, struct sheet *sheet)
+{
+    if (check_sheet(sheet, error))
+        names->entries = dc_allocate(error, sheet->grid.row_count * sizeof *names->entries);
+    if (names->entries) {
+        collect(names, error, sheet);
+        sort_and_check(names, error);
+    }
+    names->text = sheet->grid.text; /* the entries point into it */
+    sheet->grid.text = NULL;
+}
+
+static bool is_named_like_source(const char *path)
+{
+    static const char *const endings[] = {".h", ".hh", ".hpp", ".hxx", ".c", ".cc", ".cpp", ".i"};
+    const char *ending = strrchr(path, '.');
+    for (size_t index = 0; ending && index < sizeof endings / sizeof *endings; index++) {
+        if (strcasecmp(ending, endings[index]) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool dc_names_read(struct dc_names *names, struct dc_error *error, const char *path,
@@ -159,17 +182,17 @@ bool dc_names_read(struct dc_names *names, struct dc_error *error, const char *p
     *names = (struct dc_names){0};
     struct sheet sheet = {0};
     char *text = dc_read_text_file(error, path, encoding);
-    if (text)
+    if (text && !is_named_like_source(path))
         split(&sheet, error, text);
-    free(text);
-    if (!error->failed && check_sheet(&sheet, error))
-        names->entries = dc_allocate(error, sheet.grid.row_count * sizeof *names->entries);
-    if (names->entries) {
-        collect(names, error, &sheet);
-        sort_and_check(names, error);
+    if (!error->failed && (sheet.columns.named_rows || sheet.columns.has_header)) {
+        read_sheet(names, error, &sheet);
+    } else if (!error->failed) {
+        dc_read_c_header(names, error, text);
+        if (!names->count)
+            dc_fail(error, "no line has an id and a name, as in 0xB0C0,LTE RRC message or in "
+                           "#define DECODE 1");
     }
-    names->text = sheet.grid.text; /* the entries point into it */
-    sheet.grid.text = NULL;
+    free(text);
     dc_grid_free(&sheet.grid);
     dc_blame(error, "%s", path);
     return !error->failed;

@@ -1,4 +1,5 @@
-/* A user's names for event ids and log codes, from a CSV file as a spreadsheet saves it. */
+/* A user's names for event ids and log codes, from a CSV file as a spreadsheet saves it, or from
+ * a C header. */
 #ifndef DC_NAMES_H
 #define DC_NAMES_H
 
