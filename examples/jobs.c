@@ -37,4 +37,4 @@ static void decode(struct dc_host *host, const struct dc_record *record)
 }
 
 DC_PLUGIN(.name = "jobs", .version = "1.0", .description = "lists jobs", .family = "diag",
-          .state_size = sizeof(struct dc_table *), .start = start, .decode = decode);
+          .state_size = sizeof(struct dc_table *), .decode = decode, .start = start);

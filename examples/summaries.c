@@ -30,5 +30,5 @@ static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t co
 }
 
 DC_PLUGIN(.name = "summaries", .version = "1.0", .description = "summaries.txt, a line a row",
-          .kind = DC_EXPORTER, .state_size = sizeof(FILE *), .start = start,
+          .state_size = sizeof(FILE *), .start = start, .kind = DC_EXPORTER,
           .open_table = open_table, .take_rows = take_rows);
