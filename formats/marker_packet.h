@@ -77,6 +77,7 @@ static inline uint64_t dc_event_id_of_name(const char *name, size_t length)
 {
     uint64_t hash = 0xCBF29CE484222325;
     for (size_t at = 0; at < length; at++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `length` is right */
         hash = (hash ^ (uint8_t)name[at]) * 0x100000001B3;
     uint64_t named_bit = 1ULL << DC_NAME_HASH_BITS;
     return named_bit | ((hash ^ hash >> DC_NAME_HASH_BITS) & (named_bit - 1));

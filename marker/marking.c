@@ -100,7 +100,7 @@ __attribute__((noinline)) static void mark(struct dcm_thread *thread, uint32_t e
 
 /* It ends by jumping to `mark`, so all that it adds to a numbered marker's cost comes before the
  * counters are read. The entry says how much that is. */
-__attribute__((noinline)) static void mark_site(dcm_site_pointer *pointer, uint32_t value,
+__attribute__((noinline)) static void mark_site(struct dcm_site **pointer, uint32_t value,
                                                 uint32_t type)
 {
     dcm_thread_finder *current_thread = __atomic_load_n(&dcm_current_thread, __ATOMIC_RELAXED);
@@ -151,27 +151,27 @@ bool dcm_flush(struct dcm_thread *thread)
     return thread && thread->limit && flush(thread, CALLER_ASKED, NULL, 0);
 }
 
-void dcm_site_start(dcm_site_pointer *site)
+void dcm_site_start(struct dcm_site **site)
 {
     mark_site(site, 0, DC_ENTRY_START);
 }
 
-void dcm_site_end(dcm_site_pointer *site)
+void dcm_site_end(struct dcm_site **site)
 {
     mark_site(site, 0, DC_ENTRY_END);
 }
 
-void dcm_site_instant(dcm_site_pointer *site, uint32_t value)
+void dcm_site_instant(struct dcm_site **site, uint32_t value)
 {
     mark_site(site, value, DC_ENTRY_INSTANT);
 }
 
-void dcm_site_flow_start(dcm_site_pointer *site, uint32_t value)
+void dcm_site_flow_start(struct dcm_site **site, uint32_t value)
 {
     mark_site(site, value, DC_ENTRY_FLOW_START);
 }
 
-void dcm_site_flow_end(dcm_site_pointer *site, uint32_t value)
+void dcm_site_flow_end(struct dcm_site **site, uint32_t value)
 {
     mark_site(site, value, DC_ENTRY_FLOW_END);
 }

@@ -78,7 +78,7 @@ static void measure_costs(struct dcm_thread *thread)
 }
 
 __attribute__((noinline)) static void mark_number_then_name(struct dcm_thread *thread,
-                                                            dcm_site_pointer *site)
+                                                            struct dcm_site **site)
 {
     dcm_start(thread, 1);
     dcm_site_start(site);
@@ -91,7 +91,7 @@ static void measure_costs_by_name(struct dcm_thread *thread)
     struct dcm_site site;
     site.name = site.signature = site.file = "";
     site.line = 0;
-    dcm_site_pointer pointer = &site;
+    struct dcm_site *pointer = &site;
     uint64_t *first = dcm_first_entry(thread);
     size_t step = thread->entry_words;
     int32_t when_new = INT32_MAX;

@@ -159,6 +159,8 @@ static size_t find_function(const char *signature, const char *name)
 static const char *qualified_name(const struct dcm_site *site, char buffer[DC_MOST_NAME_BYTES + 1])
 {
     const char *signature = site->signature;
+    if (!*signature)
+        return site->name;
     size_t length = fitting_length(site->name);
     char *start = buffer + DC_MOST_NAME_BYTES - length;
     dcm_copy(start, site->name, length);

@@ -62,6 +62,19 @@ TEST(static_archive_logs_a_program_that_has_only_scopes_with_their_places)
                         "all,app.c,3\n");
 }
 
+TEST(allocator_that_the_library_calls_may_be_marked)
+{
+    write_text("app.c", "#include <diagconv/marker_scope.h>\n"
+                        "void *__real_calloc(size_t, size_t);\n"
+                        "void *__wrap_calloc(size_t count, size_t size) {\n"
+                        "    DCM_SCOPE(\"calloc\"); return __real_calloc(count, size); }\n"
+                        "int main(void) { DCM_FUNCTION(); }\n");
+    output_of("cc %s app.c -Wl,--wrap=calloc " HEADERS "'%s/libdiagconv_marker.a' -pthread && "
+              "DIAGCONV_MARKERS=run.dlf ./a.out",
+              SANITIZERS, LIBRARIES);
+    assert_string_equal(answer("run.dlf", "SELECT event FROM spans WHERE status = 'ok'"), "main\n");
+}
+
 TEST(without_the_variable_nothing_is_written)
 {
     assert_string_equal(output_of(HABITS " && DIAGCONV_MARKERS= " HABITS " && ls"), "");
@@ -129,6 +142,7 @@ TEST(privileged_program_ignores_the_variable)
 RUN_TESTS(CASE(libraries_threads_and_exceptions_of_a_cpp_program_give_every_span),
           CASE(program_that_marks_only_in_a_library_that_it_unloads_has_one_run),
           CASE(static_archive_logs_a_program_that_has_only_scopes_with_their_places),
+          CASE(allocator_that_the_library_calls_may_be_marked),
           CASE(without_the_variable_nothing_is_written),
           CASE(variable_replaces_its_file_unless_it_starts_with_a_plus),
           CASE(file_that_cannot_be_written_is_reported_and_the_program_runs),

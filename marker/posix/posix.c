@@ -145,9 +145,12 @@ struct dcm_thread *dcm_posix_thread(void)
 {
     if (joined)
         return joined;
-    if (process.state == LOG_OPEN) {
+    static _Thread_local volatile bool is_joining; /* it calls calloc, which may itself be marked */
+    if (process.state == LOG_OPEN && !is_joining) {
         dcm_shield(true);
+        is_joining = true;
         (current ? join_again : join)();
+        is_joining = false;
         dcm_shield(false);
     }
     if (!current && process.state == LOG_LEFT_TO_PARENT)

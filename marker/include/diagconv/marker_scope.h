@@ -48,13 +48,11 @@ extern dcm_thread_finder *dcm_current_thread; /* NULL until a thread can mark by
 
 /* Each call gets a pointer of its own to the site. Given one address twice, a compiler for Hexagon
  * would spend a packet on keeping it in a register, which would count as the program's work. */
-typedef struct dcm_site *const dcm_site_pointer;
-
-void dcm_site_start(dcm_site_pointer *site);
-void dcm_site_end(dcm_site_pointer *site);
-void dcm_site_instant(dcm_site_pointer *site, uint32_t value);
-void dcm_site_flow_start(dcm_site_pointer *site, uint32_t value);
-void dcm_site_flow_end(dcm_site_pointer *site, uint32_t value);
+void dcm_site_start(struct dcm_site **site);
+void dcm_site_end(struct dcm_site **site);
+void dcm_site_instant(struct dcm_site **site, uint32_t value);
+void dcm_site_flow_start(struct dcm_site **site, uint32_t value);
+void dcm_site_flow_end(struct dcm_site **site, uint32_t value);
 
 #pragma GCC visibility pop
 
@@ -73,11 +71,11 @@ DCM_INLINE bool dcm_may_be_logging(void)
 
 /* A scope that started before the log was opened gets no end either. */
 struct dcm_scope {
-    dcm_site_pointer *site;
+    struct dcm_site **site;
     bool has_started;
 };
 
-DCM_INLINE struct dcm_scope dcm_enter_scope(dcm_site_pointer *for_start, dcm_site_pointer *for_end)
+DCM_INLINE struct dcm_scope dcm_enter_scope(struct dcm_site **for_start, struct dcm_site **for_end)
 {
     struct dcm_scope scope = {for_end, dcm_may_be_logging()};
     if (scope.has_started)
@@ -92,7 +90,7 @@ DCM_INLINE void dcm_leave_scope(const struct dcm_scope *scope)
     __asm__ volatile(""); /* a tail call would put the function's return into the span */
 }
 
-DCM_INLINE void dcm_mark_value(void (*mark)(dcm_site_pointer *, uint32_t), dcm_site_pointer *site,
+DCM_INLINE void dcm_mark_value(void (*mark)(struct dcm_site **, uint32_t), struct dcm_site **site,
                                uint32_t value)
 {
     if (dcm_may_be_logging())
@@ -104,8 +102,8 @@ DCM_INLINE void dcm_mark_value(void (*mark)(dcm_site_pointer *, uint32_t), dcm_s
     static struct dcm_site variable = {name, signature, __FILE__, __LINE__, {0, 0}, {0}}
 #define DCM_DEFINE_SCOPE(number, name, signature) \
     DCM_SITE(dcm_site_##number, name, signature); \
-    static dcm_site_pointer dcm_start_##number = &dcm_site_##number; \
-    static dcm_site_pointer dcm_end_##number = &dcm_site_##number; \
+    static struct dcm_site *dcm_start_##number = &dcm_site_##number; \
+    static struct dcm_site *dcm_end_##number = &dcm_site_##number; \
     __attribute__((cleanup(dcm_leave_scope), unused)) struct dcm_scope dcm_scope_##number = \
         dcm_enter_scope(&dcm_start_##number, &dcm_end_##number)
 /* This step turns __COUNTER__ into its number. */
@@ -113,7 +111,7 @@ DCM_INLINE void dcm_mark_value(void (*mark)(dcm_site_pointer *, uint32_t), dcm_s
 #define DCM_MARK_VALUE(mark, name, value) \
     do { \
         DCM_SITE(dcm_site_here, "" name, ""); \
-        static dcm_site_pointer dcm_pointer_here = &dcm_site_here; \
+        static struct dcm_site *dcm_pointer_here = &dcm_site_here; \
         dcm_mark_value(mark, &dcm_pointer_here, value); \
     } while (0)
 /* clang-format on */
