@@ -112,7 +112,7 @@ TEST(guide_finds_the_hot_spot_and_proves_the_gain)
     assert_int_equal(follow("docs/guides/hot-spot.md", true), 5);
     /* The log that the reader records is cheaper too, whichever Clang built it. */
     assert_int_equal(
-        run("diagconv compare out/faster.dlf fixtures/workload.dlf --fail-above 5").status, 1);
+        run("diagconv compare out/faster.dlf fixtures/stages.dlf --fail-above 5").status, 1);
 }
 
 TEST(guide_explains_the_load_peak)

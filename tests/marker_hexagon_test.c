@@ -55,6 +55,20 @@ TEST(scopes_have_exact_net_packets_also_at_their_first_use)
     assert_string_equal(output_of("grep -ao outer firmware.dlf | wc -l"), "30\n");
 }
 
+/* The recorded logs are of the same code, marked with numbers and with scopes. */
+TEST(scopes_and_numbered_markers_find_the_same_net_packets)
+{
+    static const char *const logs[][2] = {
+        {FIXTURE("workload.dlf"), FIXTURE("stages.dlf")},
+        {FIXTURE("workload_faster.dlf"), FIXTURE("stages_faster.dlf")}};
+    for (size_t index = 0; index < DC_COUNT(logs); index++) {
+        struct sheet numbered = table_of(read_file(logs[index][0]), "spans");
+        struct sheet named = table_of(read_file(logs[index][1]), "spans");
+        assert_string_equal(rows_of(where(named, "event", "FFT"), "net_packets"),
+                            rows_of(where(numbered, "event", "FFT"), "net_packets"));
+    }
+}
+
 static unsigned counters_in_log(void)
 {
     return read_file("firmware.dlf").data[DC_LOG_HEADER_BYTES + DC_MARKER_MASK_OFFSET];
@@ -101,5 +115,6 @@ TEST(packet_counter_is_enabled_in_any_mode_and_only_a_dead_counter_is_left_out)
 RUN_TESTS(CASE(loops_of_known_length_come_out_exactly_nested_or_not),
           CASE(flushes_and_the_firmwares_own_counters_leave_net_packets_exact),
           CASE(scopes_have_exact_net_packets_also_at_their_first_use),
+          CASE(scopes_and_numbered_markers_find_the_same_net_packets),
           CASE(real_registers_that_stand_still_are_left_out),
           CASE(packet_counter_is_enabled_in_any_mode_and_only_a_dead_counter_is_left_out))

@@ -8,24 +8,22 @@
 #include <semaphore.h>
 #include <stdio.h>
 
-enum { FRAMES = 100, FINISHED_FRAME = FIRST_FREE_EVENT };
+enum { FRAMES = 100 };
 
 static sem_t frames_waiting;
 
 static void hand_over(int frame)
 {
-    dcm_flow_start(dcm_posix_thread(), FINISHED_FRAME, (uint32_t)frame);
+    DCM_FLOW_START("finished frame", (uint32_t)frame);
     sem_post(&frames_waiting);
 }
 
 static void *take_frames(void *unused)
 {
-    struct dcm_thread *thread = dcm_posix_thread();
-    dcm_name_thread(thread, "display");
-    dcm_name_event(thread, FINISHED_FRAME, "finished frame");
+    dcm_name_thread(dcm_posix_thread(), "display");
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
         sem_wait(&frames_waiting);
-        dcm_flow_end(thread, FINISHED_FRAME, frame);
+        DCM_FLOW_END("finished frame", frame);
     }
     return unused;
 }
@@ -37,7 +35,8 @@ static bool run_threads(void)
     errno = pthread_create(&display, NULL, take_frames, NULL);
     if (errno)
         return false;
-    run_workload(dcm_posix_thread(), FRAMES, hand_over);
+    dcm_name_thread(dcm_posix_thread(), "audio");
+    run_workload(FRAMES, hand_over);
     pthread_join(display, NULL);
     return true;
 }

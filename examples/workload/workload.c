@@ -15,6 +15,7 @@ struct chain {
 /* A square wave whose pitch changes with the frame, in noise. */
 static void capture(struct chain *chain, int frame)
 {
+    DCM_FUNCTION();
     for (int at = 0; at < MANY_TAPS + POINTS; at++) {
         chain->noise = chain->noise * 1664525 + 1013904223;
         chain->input[at] =
@@ -24,6 +25,7 @@ static void capture(struct chain *chain, int frame)
 
 static void filter(struct chain *chain, int taps)
 {
+    DCM_FUNCTION();
     for (int at = 0; at < POINTS; at++) {
         int32_t sum = 0;
         for (int tap = 0; tap < taps; tap++)
@@ -40,6 +42,7 @@ static struct complex times(struct complex a, struct complex b)
 
 static void reorder(struct complex *points)
 {
+    DCM_FUNCTION();
     for (int at = 0; at < POINTS; at++) {
         int mirrored = 0;
         for (int bit = 0; bit < LOG_POINTS; bit++)
@@ -54,6 +57,7 @@ static void reorder(struct complex *points)
 
 static void butterflies(struct complex *points)
 {
+    DCM_FUNCTION();
     static const struct complex turns[LOG_POINTS] = {
         {-ONE, 0},      {0, -ONE},      {11585, -11585}, {15137, -6270},
         {16069, -3196}, {16305, -1606}, {16364, -804},
@@ -75,6 +79,7 @@ static void butterflies(struct complex *points)
 
 static uint32_t strongest_bin(const struct complex *points)
 {
+    DCM_SCOPE("detect");
     uint32_t best = 0;
     int32_t best_power = 0;
     for (uint32_t bin = 1; bin < POINTS / 2; bin++) {
@@ -86,43 +91,25 @@ static uint32_t strongest_bin(const struct complex *points)
     return best;
 }
 
-static void run_frame(struct dcm_thread *thread, struct chain *chain, int frame)
+static void run_frame(struct chain *chain, int frame)
 {
-    dcm_start(thread, CAPTURE);
+    DCM_SCOPE("frame");
     capture(chain, frame);
-    dcm_end(thread, CAPTURE);
-
-    dcm_start(thread, FILTER);
     filter(chain, (frame & 3) == 2 ? MANY_TAPS : FEW_TAPS);
-    dcm_end(thread, FILTER);
-
-    dcm_start(thread, FFT);
-    dcm_start(thread, REORDER);
-    reorder(chain->points);
-    dcm_end(thread, REORDER);
-    dcm_start(thread, BUTTERFLIES);
-    butterflies(chain->points);
-    dcm_end(thread, BUTTERFLIES);
-    dcm_end(thread, FFT);
-
-    dcm_start(thread, DETECT);
+    {
+        DCM_SCOPE("FFT");
+        reorder(chain->points);
+        butterflies(chain->points);
+    }
     uint32_t bin = strongest_bin(chain->points);
-    dcm_end(thread, DETECT);
-    dcm_instant(thread, PEAK, bin);
+    DCM_INSTANT("peak", bin);
 }
 
-void run_workload(struct dcm_thread *thread, int frames, void (*hand_over)(int frame))
+void run_workload(int frames, void (*hand_over)(int frame))
 {
-    static const char *const names[] = {"frame",   "capture",     "filter", "FFT",
-                                        "reorder", "butterflies", "detect", "peak"};
     static struct chain chain;
-    dcm_name_thread(thread, "audio");
-    for (uint32_t event = FRAME; event < FIRST_FREE_EVENT; event++)
-        dcm_name_event(thread, event, names[event - FRAME]);
     for (int frame = 0; frame < frames; frame++) {
-        dcm_start(thread, FRAME);
-        run_frame(thread, &chain, frame);
-        dcm_end(thread, FRAME);
+        run_frame(&chain, frame);
         if (hand_over)
             hand_over(frame);
     }

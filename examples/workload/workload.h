@@ -2,21 +2,9 @@
 #ifndef WORKLOAD_H
 #define WORKLOAD_H
 
-#include <diagconv/marker.h>
-
-enum event {
-    FRAME = 1,
-    CAPTURE,
-    FILTER,
-    FFT,
-    REORDER,
-    BUTTERFLIES,
-    DETECT,
-    PEAK,
-    FIRST_FREE_EVENT
-};
+#include <diagconv/marker_scope.h>
 
 /* `hand_over` is called after each frame, and may be NULL. */
-void run_workload(struct dcm_thread *thread, int frames, void (*hand_over)(int frame));
+void run_workload(int frames, void (*hand_over)(int frame));
 
 #endif

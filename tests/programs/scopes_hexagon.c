@@ -7,12 +7,17 @@
 #ifndef BY_HAND
 #define BY_HAND false
 #endif
+#ifndef LOOKUP_PACKETS
+#define LOOKUP_PACKETS 300 /* as if finding the thread asked the RTOS */
+#endif
 
 static struct dcm_thread the_thread;
 
 static struct dcm_thread *current_thread(void)
 {
-    RUN_PACKETS(300); /* as if it asked the RTOS */
+#if LOOKUP_PACKETS
+    RUN_PACKETS(LOOKUP_PACKETS);
+#endif
     return &the_thread;
 }
 
