@@ -46,5 +46,34 @@ TEST(no_answer_holds_the_temporary_identity_unless_it_is_asked_for)
     }
 }
 
-RUN_TESTS(CASE(no_output_holds_the_temporary_identity_unless_it_is_asked_for),
+TEST(payload_of_an_event_is_withheld_unless_it_is_known_to_be_harmless)
+{
+    const struct {
+        unsigned id;
+        struct bytes payload;
+    } events[] = {{1424, LITERAL("sip:310410")},
+                  {1633, LITERAL("\3\0\0\0")},
+                  {1633, LITERAL("\x77\xFD\x95\xC0")},
+                  {1611, LITERAL("\0\x94\x16\x95\1")},
+                  {1611, LITERAL("310410")}};
+    struct bytes list = {0};
+    for (size_t index = 0; index < DC_COUNT(events); index++) {
+        put_number(&list, 0x6000 | events[index].id, 2);
+        put_number(&list, STAMP(1600), 8);
+        put_number(&list, events[index].payload.length, 1);
+        put_bytes(&list, events[index].payload);
+    }
+    struct bytes report = {0};
+    put_number(&report, list.length, 2);
+    put_bytes(&report, list);
+    struct bytes log = plain_records(3);
+    put_bytes(&log, record(0x1FFB, STAMP(1600), report));
+    assert_string_equal(rows_of(table_of(log, "diag_events"), "length,payload"),
+                        "10, 4,03000000 4, 5,0094169501 6,");
+    assert_string_equal(rows_of(table_of(log, "diag_events --identities"), "payload"),
+                        "7369703a333130343130 03000000 77fd95c0 0094169501 333130343130");
+}
+
+RUN_TESTS(CASE(payload_of_an_event_is_withheld_unless_it_is_known_to_be_harmless),
+          CASE(no_output_holds_the_temporary_identity_unless_it_is_asked_for),
           CASE(no_answer_holds_the_temporary_identity_unless_it_is_asked_for))

@@ -121,6 +121,8 @@ bool dc_call_parse(struct dc_call *call, struct dc_error *error, int count, char
     call->offsets = dc_allocate(error, (size_t)count * sizeof *call->offsets);
     uint64_t given = take_flags(call, error, count, arguments);
 
+    if (call->wants_identities)
+        call->settings.assignments[call->settings.count++] = "diag.identities=1";
     if (call->layout_setting)
         call->settings.assignments[call->settings.count++] = call->layout_setting;
     if (call->message_db_setting)

@@ -14,6 +14,7 @@ enum { DATABASE_EVENT = 2865 };
 static const struct dc_option options[] = {
     {"message_db", "files with the texts of hashed messages, one a line, as --message-db sets"},
     {"payload", "1 adds each packet's payload, as hex, to log_packets", "0", 1},
+    {"identities", "1 keeps every event's payload, as --identities sets", "0", 1},
     {0},
 };
 
@@ -24,7 +25,9 @@ static const struct dc_column event_columns[] = {
     {"name", DC_TEXT, .description = "What the id stands for, if that is known.",
      .is_headline = true},
     {"length", DC_UINT, .unit = "bytes", .description = "The size of its payload."},
-    {"payload", DC_BYTES, .description = "Its details, such as a new state.", .is_headline = true},
+    {"payload", DC_BYTES,
+     .description = "Its details, such as a new state. Empty where they might hold an identity.",
+     .is_headline = true},
     OFFSET_COLUMN,
     TIME_S_COLUMN,
     SUBSCRIPTION_COLUMN,
@@ -34,6 +37,7 @@ struct diag {
     struct log_packets packets;
     struct dc_log_breaks breaks;
     struct dc_table *events;
+    bool wants_identities;
     struct dc_table *encrypted; /* NULL until it is needed, as few logs have such packets */
     struct commands commands;
     struct messages messages;
@@ -58,9 +62,32 @@ static void start(struct dc_host *host)
     struct diag *diag = host->state;
     start_log_packets(host, &diag->packets);
     diag->events = host->declare(host, &event_schema);
+    diag->wants_identities = host->option(host, "identities").as.u;
     start_messages(host, &diag->messages);
     host->claim(host, 0, DC_DIAG_PACKET + UINT8_MAX);
     host->claim(host, DC_DIAG_DATABASE_GUID, DC_DIAG_DATABASE_GUID);
+}
+
+/* Events carry SIP addresses, dialled numbers, IP addresses and positions, mostly in layouts that
+ * we do not know. So a payload is harmless only if it is a small number, or has a known shape. */
+static bool may_hold_identity(uint32_t id, const struct dc_record *record)
+{
+    enum { MOST_SHORT_BYTES = 3, SMALL_NUMBER_BYTES = 2 };
+    static const struct {
+        uint32_t id, length;
+    } harmless[] = {
+        {1605, 10}, /* an RRC timer */
+        {1611, 5},  /* a new cell */
+        {DATABASE_EVENT, 1 + DC_GUID_BYTES},
+    };
+    for (size_t index = 0; index < DC_COUNT(harmless); index++) {
+        if (harmless[index].id == id && harmless[index].length == record->length)
+            return false;
+    }
+    size_t used = record->length;
+    while (used > SMALL_NUMBER_BYTES && !record->payload[used - 1])
+        used--;
+    return record->length > MOST_SHORT_BYTES && used > SMALL_NUMBER_BYTES;
 }
 
 static void take_event(struct dc_host *host, struct diag *diag, const struct dc_record *record)
@@ -71,12 +98,13 @@ static void take_event(struct dc_host *host, struct diag *diag, const struct dc_
     if (!host->wanted(host, diag->events))
         return;
     struct dc_cell name = host->user_name(host, id);
+    bool is_withheld = !diag->wants_identities && may_hold_identity(id, record);
     const struct dc_cell row[DC_COUNT(event_columns)] = {
         dc_time(record->utc_us),
         dc_uint(id),
         name.present ? name : dc_text(event_name(id)),
         dc_uint(record->length),
-        dc_data(record->payload, record->length),
+        is_withheld ? dc_text(NULL) : dc_data(record->payload, record->length),
         dc_uint(record->offset),
         dc_time(record->time_ns),
         subscription_of(record),
