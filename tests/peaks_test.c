@@ -203,6 +203,20 @@ TEST(peak_in_a_quiet_run_is_a_finding_unless_the_window_leaves_it_out)
     assert_string_equal(peaks_in(capture, "--window 1.1:1.11"), "1000-1300");
 }
 
+TEST(finding_has_its_time_on_the_clock_of_a_merged_run)
+{
+    struct bytes capture = new_capture();
+    put_load(&capture, 0, 50, 20);
+    write_file("first", capture);
+    capture = new_capture();
+    put_load(&capture, 100, 130, 20);
+    put_load(&capture, 130, 150, 95);
+    write_file("second", capture);
+    struct sheet findings =
+        parse_csv(output_of("diagconv table --merge first second findings --window 0.1:0.14"));
+    assert_string_equal(rows_of(findings, "count," TIMES), "1,0.130000000,0.020000000");
+}
+
 TEST(many_peaks_make_few_findings)
 {
     struct bytes capture = new_capture();
@@ -213,6 +227,8 @@ TEST(many_peaks_make_few_findings)
     struct sheet findings = table_of(capture, "findings");
     assert_int_equal(findings.rows, 4);
     assert_contains(cell(findings, 3, "evidence"), "5 in all, of 0.100 s together");
+    assert_string_equal(row_of(findings, 3, "severity,count," TIMES),
+                        "warning,2,0.300000000,0.020000000");
 }
 
 /* ---- With TLP and markers ---- */
@@ -245,7 +261,7 @@ static void write_threads(const char *path, uint64_t from_ms)
     write_file(path, capture);
 }
 
-TEST(thread_is_the_one_with_the_most_cycles_in_the_peak)
+TEST(thread_comes_with_its_share_of_the_cycles_in_the_peak)
 {
     write_peak("sysmon", 80, 120);
     write_threads("tlp", 40);
@@ -264,7 +280,7 @@ TEST(thread_is_not_guessed_from_samples_that_are_too_long_or_too_few)
                         "0.050000000,");
 }
 
-TEST(event_has_the_most_self_time_within_the_peak)
+TEST(event_is_the_one_whose_self_time_rose_most_if_markers_count_nothing)
 {
     struct bytes log = {0};
     PUT_MARKERS(&log, ON_TIMER(1), {1, START, MS(0)}, {2, START, MS(10)}, {2, END, MS(85)},
@@ -280,6 +296,7 @@ TEST(span_that_outlasts_a_peak_counts_for_the_next_too)
 {
     struct bytes log = {0};
     PUT_MARKERS(&log, ON_TIMER(1), {1, START, MS(0)}, {2, START, MS(3)}, {2, END, MS(13)},
+                {3, START, MS(14)}, {3, END, MS(24)}, {3, START, MS(34)}, {3, END, MS(36)},
                 {1, END, MS(40)});
     write_file("markers", log);
     write_file("sysmon", capture_like("..############..........##########.."));
@@ -290,7 +307,7 @@ TEST(span_that_outlasts_a_peak_counts_for_the_next_too)
 TEST(event_of_a_thread_that_tlp_rules_out_is_not_blamed)
 {
     struct bytes log = {0};
-    PUT_MARKERS(&log, ON_TIMER(1), {7, START, MS(0)}, {7, END, MS(200)});
+    PUT_MARKERS(&log, ON_TIMER(1), {7, START, MS(80)}, {7, END, MS(120)});
     write_file("markers", log);
     write_peak("sysmon", 80, 120);
     write_threads("tlp", 0);
@@ -392,10 +409,11 @@ RUN_TESTS(CASE(peak_has_the_edges_of_its_samples_and_the_longest_comes_first),
           CASE(rotating_events_count_over_the_time_in_which_each_was_watched),
           CASE(events_counted_for_one_stid_are_not_taken_for_the_whole_cores),
           CASE(peak_in_a_quiet_run_is_a_finding_unless_the_window_leaves_it_out),
+          CASE(finding_has_its_time_on_the_clock_of_a_merged_run),
           CASE(many_peaks_make_few_findings),
-          CASE(thread_is_the_one_with_the_most_cycles_in_the_peak),
+          CASE(thread_comes_with_its_share_of_the_cycles_in_the_peak),
           CASE(thread_is_not_guessed_from_samples_that_are_too_long_or_too_few),
-          CASE(event_has_the_most_self_time_within_the_peak),
+          CASE(event_is_the_one_whose_self_time_rose_most_if_markers_count_nothing),
           CASE(span_that_outlasts_a_peak_counts_for_the_next_too),
           CASE(event_of_a_thread_that_tlp_rules_out_is_not_blamed),
           CASE(captures_of_two_cores_give_their_own_peaks_and_no_blame),

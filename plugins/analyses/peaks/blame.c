@@ -1,111 +1,232 @@
+/* A peak is caused by what arrived, and not by what is always there. So the culprit is the thread
+ * or event whose cycles rose most above the calm load, if that is a good part of the core's rise.
+ *
+ * For example, `cam` always takes 55% of the clock, and `nn` takes 43% for a while. The core rose
+ * by 43%, nn by 43% and cam by nothing, so nn is named.
+ *
+ * The rise is first taken above both the load before and the load after. If nothing stands out,
+ * as when the newcomer stays and the clock is raised for it, the load before decides alone. */
 #include "blame.h"
 
 #include <math.h>
 
-/* Rules of thumb. A thread that runs alone and never waits takes two or three cycles a packet. */
-enum { EXPLAINING_PERCENT = 30, HIGHEST_PLAIN_PCPP = 4 };
+/* How much of the core's rise each must explain. TLP lists every thread, so its greatest riser is
+ * the greatest of all. Markers show only some, and theirs must outweigh what they do not show. */
+#define TLP_PORTION (1 / 3.0)
+#define MARKERS_PORTION 0.5
+#define EVENT_OF_THREAD_PORTION 0.2
+#define UNCOMPARED_PORTION 0.75
 
-const char *cause_of(const struct dc_cell *figures)
-{
-    static const struct {
-        enum figure figure;
-        const char *words;
-    } causes[] = {{DATA_STALLS, "data stalls"},
-                  {INSTRUCTION_STALLS, "instruction stalls"},
-                  {HVX_PACKETS, "HVX"},
-                  {HVX_ACTIVE, "HVX"}};
-    const char *cause = NULL;
-    double greatest = EXPLAINING_PERCENT;
-    for (size_t index = 0; index < DC_COUNT(causes); index++) {
-        struct dc_cell percent = figures[causes[index].figure];
-        if (percent.present && percent.as.real >= greatest) {
-            greatest = percent.as.real;
-            cause = causes[index].words;
-        }
-    }
-    if (cause)
-        return cause;
-    /* Stalls that nobody watched are not ruled out. */
-    bool is_plain = figures[DATA_STALLS].present && figures[INSTRUCTION_STALLS].present &&
-                    figures[PCPP].present && figures[PCPP].as.real <= HIGHEST_PLAIN_PCPP;
-    return is_plain ? "plain work" : "unknown";
-}
-
-/* TLP does not say when in a sample a thread ran. So its samples must be short beside the peak, and
- * cover half of it at least. */
-static const struct share *busiest_thread(const struct shares *shares, double *all_cycles)
-{
-    const struct share *busiest = NULL;
-    for (const struct share *share = NULL; (share = dc_map_next(&shares->of_peak, share));) {
-        *all_cycles += share->amount;
-        if (share->amount > (busiest ? busiest->amount : 0))
-            busiest = share;
-    }
-    double peak_ns = ns_between(shares->peak_ns.first, shares->peak_ns.last);
-    return busiest && 2 * busiest->fine_ns >= peak_ns ? busiest : NULL;
-}
-
-/* Self time is time on the wall, so a span that only waits has much of it. Once TLP has named the
- * thread, the spans of the others that it knows are no candidates. */
-static bool is_candidate(const struct share *span, const struct shares *of_threads,
-                         const struct share *busiest, bool is_busiest_marked)
-{
-    if (!busiest || span->thread->id == busiest->thread->id)
-        return true;
-    return !is_busiest_marked && !find_share(of_threads, span->thread->id, NULL);
-}
-
-static bool has_thread(const struct shares *shares, uint64_t id)
-{
-    for (const struct share *share = NULL; (share = dc_map_next(&shares->of_peak, share));) {
-        if (share->thread->id == id)
-            return true;
-    }
-    return false;
-}
-
-struct event_total {
-    double self_ns;
-    const struct share *greatest; /* of its threads */
+struct question {
+    struct scene scene; /* with NULL for a side that the witness did not see */
+    enum witness witness;
+    double portion;
+    bool of_threads, of_events;  /* what the shares that are looked at have */
+    const struct thread *thread; /* if not NULL, only its shares are looked at */
 };
 
-static void name_event(struct culprits *culprits, const struct shares *of_spans,
-                       const struct shares *of_threads, const struct share *busiest)
+static bool is_seen(struct scene scene, enum witness witness, const struct activity *activity)
 {
-    bool is_busiest_marked = busiest && has_thread(of_spans, busiest->thread->id);
-    struct dc_map totals = {0};
-    const struct event_total *most = NULL;
-    for (const struct share *span = NULL; (span = dc_map_next(&of_spans->of_peak, span));) {
-        if (span->amount <= 0 || !is_candidate(span, of_threads, busiest, is_busiest_marked))
-            continue;
-        struct event_total *total =
-            dc_map_value(of_spans->work->host, &totals, &span->event->number,
-                         sizeof span->event->number, sizeof *total);
-        if (!total)
-            break;
-        total->self_ns += span->amount;
-        if (!total->greatest || span->amount > total->greatest->amount)
-            total->greatest = span;
-        if (!most || total->self_ns > most->self_ns)
-            most = total;
-    }
-    if (most) {
-        culprits->event = most->greatest->event->name;
-        culprits->event_self_ns = dc_time(llround(most->self_ns));
-        culprits->event_thread = most->greatest->thread->name;
-    }
-    dc_map_clear(&totals);
+    /* Where a log of markers has no span, none ran, unless it begins or ends within the peak. */
+    const double slack_ns = 10e6;
+    struct dc_interval log = scene.work[witness].time_ns;
+    if ((activity == scene.before &&
+         (double)log.first > (double)scene.peak->time_ns.first + slack_ns) ||
+        (activity == scene.after && (double)log.last < (double)scene.peak->time_ns.last - slack_ns))
+        return false;
+    return activity->seen_ns[witness] > 0 &&
+           2 * activity->seen_ns[witness] >= activity->totals.sampled_ns;
 }
 
-struct culprits culprits_of(const struct shares *of_threads, const struct shares *of_spans)
+/* A NULL share stands for the whole core. A span that is open all the time has a self time of 1. */
+static double rate_of(const struct question *question, const struct activity *activity,
+                      const struct share *share, enum measure measure)
 {
-    struct culprits culprits = {{{0}}};
-    double all_cycles = 0;
-    const struct share *busiest = busiest_thread(of_threads, &all_cycles);
-    if (busiest) {
-        culprits.thread = busiest->thread->name;
-        culprits.thread_percent = dc_real_if(true, 100 * busiest->amount / all_cycles);
+    if (share &&
+        (activity == question->scene.peak || is_seen(question->scene, question->witness, activity)))
+        return rate_in(activity, question->witness, share, measure);
+    /* Where the witness saw nothing, a thread had at most what the whole core had. */
+    if (measure == SELF_TIME)
+        return 0;
+    return measure == CYCLES ? cycles_per_ns(&activity->totals)
+                             : figure_of(&activity->totals, MPPS) / 1e3;
+}
+
+static double rise_of(const struct question *question, const struct share *share,
+                      enum measure measure)
+{
+    const struct scene *scene = &question->scene;
+    const struct activity *sides[] = {scene->before, scene->after};
+    double calm = 0;
+    for (size_t index = 0; index < DC_COUNT(sides); index++) {
+        if (!sides[index])
+            continue;
+        /* A thread that only grew in step with the clock did not fill the core. */
+        double growth =
+            figure_of(&scene->peak->totals, CLOCK) / figure_of(&sides[index]->totals, CLOCK);
+        calm = fmax(calm, rate_of(question, sides[index], share, measure) *
+                              (measure == SELF_TIME ? 1 : fmax(1, growth)));
     }
-    name_event(&culprits, of_spans, of_threads, busiest);
+    return rate_of(question, scene->peak, share, measure) - calm;
+}
+
+/* On Hexagon a span's cycles are the whole core's, also while it waits. Its packets are its own. */
+static bool has_worked(const struct question *question, const struct share *share)
+{
+    if (question->witness == TLP || question->thread || !question->scene.work[MARKERS].has_packets)
+        return true;
+    double own = rate_of(question, question->scene.peak, share, PACKETS);
+    return rise_of(question, share, PACKETS) >
+           fmax(own / 5, rise_of(question, NULL, PACKETS) * 2 / 3);
+}
+
+static bool is_asked(const struct question *question, const struct share *share)
+{
+    return !!share->thread == question->of_threads && !!share->event == question->of_events &&
+           (!question->thread || may_be_same_thread(question->thread, share->thread));
+}
+
+static const struct share *greatest_riser(const struct question *question)
+{
+    const struct activity *peak = question->scene.peak;
+    bool has_cycles = question->scene.work[question->witness].has_cycles;
+    double core = cycles_per_ns(&peak->totals);
+    double needed = question->portion * fmax(rise_of(question, NULL, CYCLES), core / 10);
+    const struct share *greatest = NULL;
+    double most = 0;
+    size_t rivals = 0;
+    for (struct share *share = NULL;
+         (share = dc_map_next(&peak->shares[question->witness], share));) {
+        if (!is_asked(question, share))
+            continue;
+        double rise = has_cycles ? rise_of(question, share, CYCLES)
+                                 : core * rise_of(question, share, SELF_TIME);
+        if (rise < needed || !has_worked(question, share))
+            continue;
+        rivals++;
+        greatest = rise > most ? share : greatest;
+        most = fmax(most, rise);
+    }
+    /* Time alone cannot tell the thread that works from one that waits for it. */
+    return has_cycles || question->thread || rivals == 1 ? greatest : NULL;
+}
+
+static double tlp_samples_in(struct scene scene, const struct activity *activity)
+{
+    return activity->totals.sampled_ns / usual_stint_ns(&scene.work[TLP]);
+}
+
+static const struct share *answer(struct question question)
+{
+    struct scene *scene = &question.scene;
+    bool has_before = is_seen(*scene, question.witness, scene->before);
+    bool has_after = is_seen(*scene, question.witness, scene->after);
+    if (has_before || has_after) {
+        scene->before = has_before ? scene->before : NULL;
+        scene->after = has_after ? scene->after : NULL;
+    } else if (!question.thread) {
+        question.portion = UNCOMPARED_PORTION;
+    }
+    if (!has_before || !has_after)
+        return greatest_riser(&question);
+    bool stays_high = rise_of(&question, NULL, CYCLES) < cycles_per_ns(&scene->peak->totals) / 10;
+    const struct share *riser = stays_high ? NULL : greatest_riser(&question);
+    /* If the load fell, something left. Only a witness that would have seen it can go on. */
+    bool sees_all =
+        question.thread || (question.witness == TLP && tlp_samples_in(*scene, scene->peak) >= 2 &&
+                            tlp_samples_in(*scene, scene->after) >= 1);
+    if (riser || !(stays_high || sees_all))
+        return riser;
+    scene->after = NULL;
+    return greatest_riser(&question);
+}
+
+/* The share with most of this measure in the peak, among those that are asked for. */
+static const struct share *greatest_share(struct question question, const struct event *event,
+                                          enum measure measure)
+{
+    const struct dc_map *shares = &question.scene.peak->shares[question.witness];
+    const struct share *greatest = NULL;
+    for (const struct share *share = NULL; (share = dc_map_next(shares, share));) {
+        if (is_asked(&question, share) && (!event || share->event == event) &&
+            (!greatest || share->amounts[measure] > greatest->amounts[measure]))
+            greatest = share;
+    }
+    return greatest;
+}
+
+static const struct share *event_of(struct scene scene, const struct thread *thread)
+{
+    const struct question on_threads = {scene, MARKERS, EVENT_OF_THREAD_PORTION,
+                                        true,  true,    thread};
+    enum measure measure = scene.work[MARKERS].has_cycles ? CYCLES : SELF_TIME;
+    if (!thread) {
+        const struct share *all =
+            answer((struct question){scene, MARKERS, MARKERS_PORTION, .of_events = true});
+        return all ? greatest_share(on_threads, all->event, measure) : NULL;
+    }
+    const struct share *riser = answer(on_threads);
+    if (riser || !thread->twin)
+        return riser;
+    /* A long span shows no rise, as its cycles are spread evenly. But if the thread was in it
+     * throughout the peak, that is where it worked. */
+    const struct share *longest = greatest_share(on_threads, NULL, measure);
+    return longest && rate_in(scene.peak, MARKERS, longest, SELF_TIME) >= 0.95 ? longest : NULL;
+}
+
+static const struct thread *thread_of(struct scene scene)
+{
+    /* TLP does not say when in a sample a thread ran, so markers know more of a short peak. */
+    double samples = tlp_samples_in(scene, scene.peak);
+    const struct share *by_tlp = NULL;
+    const struct share *by_markers = NULL;
+    if (samples >= 0.5 && is_seen(scene, TLP, scene.peak))
+        by_tlp = answer((struct question){scene, TLP, TLP_PORTION, .of_threads = true});
+    if ((!by_tlp || samples < 2) && scene.work[MARKERS].has_cycles)
+        by_markers = answer((struct question){scene, MARKERS, MARKERS_PORTION, .of_threads = true});
+    if (by_markers)
+        return by_markers->thread->twin ? by_markers->thread->twin : by_markers->thread;
+    return by_tlp ? by_tlp->thread : NULL;
+}
+
+static double percent_of_cycles(struct scene scene, const struct thread *thread)
+{
+    const struct dc_map *shares = &scene.peak->shares[TLP];
+    double all = 0;
+    for (const struct share *share = NULL; (share = dc_map_next(shares, share));)
+        all += rate_in(scene.peak, TLP, share, CYCLES);
+    bool is_sharp = tlp_samples_in(scene, scene.peak) >= 0.5 && is_seen(scene, TLP, scene.peak);
+    return is_sharp && all > 0
+               ? 100 * rate_in(scene.peak, TLP, &(struct share){thread}, CYCLES) / all
+               : 0;
+}
+
+static struct culprits with_event(struct scene scene, const struct thread *thread)
+{
+    struct culprits culprits = {thread, .thread_percent = percent_of_cycles(scene, thread)};
+    const struct share *event = event_of(scene, thread);
+    if (event) {
+        culprits.event = event->event;
+        culprits.event_thread = event->thread->twin ? event->thread->twin : event->thread;
+        culprits.event_self_ns = event->amounts[SELF_TIME];
+    }
     return culprits;
+}
+
+struct culprits suspects_of(struct scene scene, double *rate)
+{
+    const struct share *busiest =
+        greatest_share((struct question){scene, TLP, .of_threads = true}, NULL, CYCLES);
+    *rate = busiest ? rate_in(scene.peak, TLP, busiest, CYCLES) : 0;
+    return busiest ? with_event(scene, busiest->thread) : (struct culprits){NULL};
+}
+
+struct culprits culprits_of(struct scene scene)
+{
+    double clock_mhz = figure_of(&scene.peak->totals, CLOCK);
+    double earlier_mhz = figure_of(&scene.before->totals, CLOCK);
+    if (clock_mhz < 0.95 * earlier_mhz &&
+        1e3 * cycles_per_ns(&scene.before->totals) >= 0.8 * clock_mhz)
+        return (struct culprits){.earlier_clock_mhz = earlier_mhz};
+    return with_event(scene, thread_of(scene));
 }

@@ -1,19 +1,31 @@
-/* What caused a peak: the kind of load, the thread and the marker event. */
+/* Which thread and which marker event caused a peak. */
 #ifndef BLAME_H
 #define BLAME_H
 
-#include "figures.h"
-#include "shares.h"
+#include "activity.h"
 
-/* Each cell is empty where it is not known. Texts last as long as the work does. */
+/* Each is NULL or 0 where the logs do not tell. */
 struct culprits {
-    struct dc_cell thread, thread_percent;
-    struct dc_cell event, event_self_ns, event_thread;
+    const struct thread *thread, *event_thread;
+    const struct event *event;
+    double thread_percent, event_self_ns;
+    double earlier_clock_mhz; /* if the clock fell, and the load before was too much for it */
 };
 
-/* Takes the FIGURES cells of a peak, and returns words such as "data stalls". */
-const char *cause_of(const struct dc_cell *figures);
-/* Takes the shares of the same peak by TLP and by markers. */
-struct culprits culprits_of(const struct shares *of_threads, const struct shares *of_spans);
+/* A part of an overload, and the calm load around it, which is empty if there is none. */
+struct scene {
+    const struct work *work; /* for each witness */
+    const struct activity *peak, *before, *after;
+};
+
+struct culprits culprits_of(struct scene scene);
+/* The thread with the most cycles by TLP and its event, with its cycles for each nanosecond. */
+struct culprits suspects_of(struct scene scene, double *rate);
+
+/* The thread that did the work, by TLP or else by its event. NULL if that is unknown. */
+static inline const struct thread *worker_of(const struct culprits *culprits)
+{
+    return culprits->thread ? culprits->thread : culprits->event_thread;
+}
 
 #endif

@@ -101,24 +101,73 @@ void totals_add(struct totals *totals, const struct metrics *metrics, double ns)
     }
 }
 
-void totals_add_gain(struct totals *totals, const struct totals *before, const struct totals *after)
+void totals_add_all(struct totals *totals, const struct totals *other, double weight)
 {
-    totals->sampled_ns += after->sampled_ns - before->sampled_ns;
+    totals->sampled_ns += weight * other->sampled_ns;
     for (size_t term = 0; term < TERMS; term++) {
-        totals->terms[term].amount += after->terms[term].amount - before->terms[term].amount;
-        totals->terms[term].base += after->terms[term].base - before->terms[term].base;
+        totals->terms[term].amount += weight * other->terms[term].amount;
+        totals->terms[term].base += weight * other->terms[term].base;
     }
+}
+
+void totals_renew(struct totals *totals, const struct metrics *metrics)
+{
+    for (uint32_t known = metrics->known; known; known &= known - 1)
+        memset(&totals->terms[__builtin_ctz(known)], 0, sizeof *totals->terms);
+    totals_add(totals, metrics, 1);
+}
+
+bool is_fully_watched(const struct totals *totals, uint32_t watched)
+{
+    while (watched && totals->terms[__builtin_ctz(watched)].base > 0)
+        watched &= watched - 1;
+    return !watched;
+}
+
+double figure_of(const struct totals *totals, enum figure figure)
+{
+    double sum = NAN;
+    for (size_t term = 0; term < TERMS; term++) {
+        if (terms[term].figure == figure && totals->terms[term].base > 0 &&
+            (isnan(sum) || !terms[term].is_stand_in))
+            sum = (isnan(sum) ? 0 : sum) + totals->terms[term].amount / totals->terms[term].base;
+    }
+    return is_percentage[figure] ? 100 * sum : sum;
+}
+
+double cycles_per_ns(const struct totals *totals)
+{
+    double clocked_ns = totals->terms[CLOCK_TERM].base;
+    return clocked_ns > 0 ? totals->terms[CYCLES_TERM].amount / clocked_ns / 1e3 : 0;
+}
+
+enum cause cause_of(const struct totals *totals, enum cause favoured)
+{
+    /* Rules of thumb. A thread that runs alone and never waits takes two or three cycles a packet.
+     */
+    enum { EXPLAINING_PERCENT = 30, FAVOUR_PERCENT = 4, HIGHEST_PLAIN_PCPP = 4 };
+    const double percents[CAUSES] = {
+        [PLAIN_WORK] = EXPLAINING_PERCENT,
+        [WAITING_FOR_DATA] = figure_of(totals, DATA_STALLS),
+        [WAITING_FOR_CODE] = figure_of(totals, INSTRUCTION_STALLS),
+        [VECTOR_WORK] = fmax(figure_of(totals, HVX_PACKETS), figure_of(totals, HVX_ACTIVE)),
+    };
+    enum cause greatest = PLAIN_WORK;
+    for (enum cause cause = WAITING_FOR_DATA; cause < CAUSES; cause++) {
+        if (percents[cause] + FAVOUR_PERCENT * ((cause == favoured) - (greatest == favoured)) >=
+            percents[greatest])
+            greatest = cause;
+    }
+    /* Stalls that nobody watched are not ruled out. */
+    bool is_plain = !isnan(percents[WAITING_FOR_DATA] + percents[WAITING_FOR_CODE]) &&
+                    figure_of(totals, PCPP) <= HIGHEST_PLAIN_PCPP;
+    return greatest != PLAIN_WORK || is_plain ? greatest : UNKNOWN_CAUSE;
 }
 
 void put_figures(struct dc_cell *cells, const struct totals *totals)
 {
-    memset(cells, 0, FIGURES * sizeof *cells);
-    for (size_t term = 0; term < TERMS; term++) {
-        enum figure figure = terms[term].figure;
-        if (totals->terms[term].base <= 0 || (terms[term].is_stand_in && cells[figure].present))
-            continue;
-        double quotient = totals->terms[term].amount / totals->terms[term].base;
-        cells[figure].as.real += is_percentage[figure] ? 100 * quotient : quotient;
-        cells[figure].present = true;
+    for (enum figure figure = 0; figure < FIGURES; figure++) {
+        double value = figure_of(totals, figure);
+        cells[figure] = dc_real_if(!isnan(value), value);
     }
 }

@@ -52,6 +52,8 @@ enum figure {
                   .is_headline = false)
 /* clang-format on */
 
+enum cause { UNKNOWN_CAUSE, PLAIN_WORK, WAITING_FOR_DATA, WAITING_FOR_CODE, VECTOR_WORK, CAUSES };
+
 enum { TERMS = 19 };
 
 /* The metrics of one sample. */
@@ -82,9 +84,19 @@ void read_metrics(struct metrics *metrics, const struct metric_columns *columns,
 double usage_of(const struct metrics *metrics);
 
 void totals_add(struct totals *totals, const struct metrics *metrics, double ns);
-/* Adds what a running total gained from `before` to `after`. */
-void totals_add_gain(struct totals *totals, const struct totals *before,
-                     const struct totals *after);
+/* Adds `other`, which may be `totals` itself, times a weight. */
+void totals_add_all(struct totals *totals, const struct totals *other, double weight);
+/* Replaces the terms that this sample watched, and keeps the others. */
+void totals_renew(struct totals *totals, const struct metrics *metrics);
+/* True if the totals have each term that has a bit in `watched`. */
+bool is_fully_watched(const struct totals *totals, uint32_t watched);
+
+/* NaN if no sample watched it. */
+double figure_of(const struct totals *totals, enum figure figure);
+/* The active cycles for each nanosecond awake, or 0. */
+double cycles_per_ns(const struct totals *totals);
+/* Where it is a near thing, the `favoured` cause wins, so that noise does not change a cause. */
+enum cause cause_of(const struct totals *totals, enum cause favoured);
 /* Fills in FIGURES cells. One that no sample watched is empty. */
 void put_figures(struct dc_cell *cells, const struct totals *totals);
 

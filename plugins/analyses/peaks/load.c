@@ -21,10 +21,11 @@ void load_add(struct load *load, const struct metric_columns *columns, struct dc
     if (isnan(usage_of(&metrics)) && dc_is_in_window(host, time.first, time.last))
         load->unknown_ns += ns_between(time.first, time.last);
 
-    struct stored_sample stored = {source_of(&load->captures, host, row, time), time.last,
-                                   metrics.known};
-    if (!stored.capture)
+    struct source *capture = source_of(&load->captures, host, row, time);
+    if (!capture)
         return;
+    capture->watched |= metrics.known;
+    struct stored_sample stored = {capture, time.last, metrics.known};
     float *end = stored.values;
     for (uint32_t known = metrics.known; known; known &= known - 1)
         *end++ = metrics.values[__builtin_ctz(known)];

@@ -3,7 +3,29 @@
 #define PEAK_TABLE_H
 
 #include "blame.h"
-#include "search.h"
+
+/* What the core has done since the start. */
+struct progress {
+    double awake_ns, cycles;
+};
+
+struct peak {
+    const struct source *capture;
+    struct dc_interval time_ns;
+    struct totals totals;
+    enum cause cause;
+    struct culprits culprits;
+
+    /* These serve to find a series, and to blame one whose peaks are too short for TLP. */
+    struct progress progress; /* at its start */
+    double sample_ns;
+    struct culprits suspects;
+    double suspects_rate;
+
+    /* These are 0 unless it is a series of peaks. Its totals are of the peaks alone. */
+    uint64_t count;
+    double period_ns, first_ns, busy_ns;
+};
 
 struct peak_table {
     struct dc_host *host;
@@ -12,7 +34,7 @@ struct peak_table {
 };
 
 void peak_table_declare(struct peak_table *peaks, struct dc_host *host);
-void peak_table_add(struct peak_table *peaks, const struct peak *peak, struct culprits culprits);
+void peak_table_add(struct peak_table *peaks, const struct peak *peak);
 /* With `names_captures`, each finding says which capture it is of. */
 void peak_table_emit(struct peak_table *peaks, bool names_captures);
 

@@ -2,11 +2,15 @@
  * caused each, and gives the core's figures for each marker event.
  *
  * The logs of a run come in any order, so all three are held back in spools until the end. */
+#include "explanation.h"
 #include "findings.h"
-#include "peak_table.h"
 #include "span_metrics.h"
 
 #include <ctype.h>
+#include <math.h>
+
+/* Shorter overloads are noise, even if they recur. */
+#define SHORTEST_BURST_NS 2e6
 
 enum content { NOTHING, SAMPLES, THREAD_SAMPLES, SPANS };
 
@@ -14,14 +18,13 @@ enum content { NOTHING, SAMPLES, THREAD_SAMPLES, SPANS };
 struct taken_table {
     enum content content;
     struct metric_columns metrics; /* of SAMPLES */
-    int column;                    /* the cycles of THREAD_SAMPLES, or the event ids of SPANS */
+    struct work_columns work;      /* of THREAD_SAMPLES and SPANS */
 };
 
 struct analysis {
     struct taken_table tables[DC_MAX_TABLES]; /* by their index */
     struct load load;
-    struct work threads, spans;
-    struct shares of_threads, of_spans;
+    struct work work[WITNESSES];
     struct peak_table peaks; /* has no table while no capture tells the core's usage */
     struct dc_table *span_metrics;
     bool has_sysmon;
@@ -42,15 +45,17 @@ static bool has_role(const struct dc_table *table, enum dc_role role)
 
 static struct taken_table recognise(const struct dc_table *table)
 {
-    struct taken_table taken = {NOTHING, .column = DC_NO_COLUMN};
+    struct taken_table taken = {NOTHING};
     if (is_named(table, "samples") || is_named(table, "island_samples")) {
         taken.content = find_metric_columns(&taken.metrics, table) ? SAMPLES : NOTHING;
     } else if (is_named(table, "thread_samples") && has_role(table, DC_LANE)) {
-        taken.column = dc_column_named(table, "cycles");
-        taken.content = taken.column != DC_NO_COLUMN ? THREAD_SAMPLES : NOTHING;
+        taken.work.cycles = dc_column_named(table, "cycles");
+        taken.content = taken.work.cycles != DC_NO_COLUMN ? THREAD_SAMPLES : NOTHING;
     } else if (is_named(table, "spans") && has_role(table, DC_LANE) && has_role(table, DC_LABEL)) {
-        taken.column = dc_column_named(table, "event_id");
-        taken.content = taken.column != DC_NO_COLUMN ? SPANS : NOTHING;
+        taken.work = (struct work_columns){
+            dc_column_named(table, "event_id"), dc_column_named(table, "self_time_s"),
+            dc_column_named(table, "self_cycles"), dc_column_named(table, "self_packets")};
+        taken.content = taken.work.event_id != DC_NO_COLUMN ? SPANS : NOTHING;
     }
     return taken;
 }
@@ -72,7 +77,8 @@ static void start(struct dc_host *host)
 {
     struct analysis *self = host->state;
     const struct dc_overview *overview = host->rows->overview;
-    self->load.host = self->threads.host = self->spans.host = host;
+    self->load.host = host;
+    self->work[TLP] = self->work[MARKERS] = (struct work){host, .time_ns = DC_NO_INTERVAL};
     if (!host->option(host, "usage_percent").as.u)
         host->fail(host, "peaks.usage_percent must be at least 1");
     bool has_spans = false;
@@ -107,9 +113,9 @@ static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t co
         if (taken->content == SAMPLES)
             load_add(&self->load, &taken->metrics, *row);
         else if (taken->content == THREAD_SAMPLES)
-            work_add_thread_sample(&self->threads, *row, taken->column);
+            work_add_thread_sample(&self->work[TLP], *row, taken->work);
         else
-            work_add_span(&self->spans, *row, taken->column);
+            work_add_span(&self->work[MARKERS], *row, taken->work);
     }
 }
 
@@ -122,17 +128,17 @@ static void leave_out(struct work *work)
 /* No capture says which core a thread ran on, so a run of several cores gets no blame by guess. */
 static void leave_out_what_is_unclear(struct dc_host *host, struct analysis *self)
 {
-    bool has_work = self->threads.stints || self->spans.stints;
+    bool has_work = self->work[TLP].stints || self->work[MARKERS].stints;
     if (has_work && sources_overlap(&self->load.captures, host)) {
-        leave_out(&self->threads);
-        leave_out(&self->spans);
+        leave_out(&self->work[TLP]);
+        leave_out(&self->work[MARKERS]);
         dc_emit_finding(host,
                         (struct dc_finding){"Threads and events are not matched with the load",
                                             DC_FINDING_NOTE, 1},
                         "Several sysMon captures overlap in time, so they are of different cores. "
                         "Merge only the logs of one core.");
-    } else if (sources_overlap(&self->threads.logs, host)) {
-        leave_out(&self->threads);
+    } else if (sources_overlap(&self->work[TLP].logs, host)) {
+        leave_out(&self->work[TLP]);
         dc_emit_finding(
             host, (struct dc_finding){"Threads are not matched with the load", DC_FINDING_NOTE, 1},
             "Several TLP captures overlap in time, so they are of different cores. "
@@ -140,22 +146,19 @@ static void leave_out_what_is_unclear(struct dc_host *host, struct analysis *sel
     }
 }
 
-static void take_peak(void *context, const struct peak *peak)
-{
-    struct analysis *self = context;
-    shares_tally(&self->of_threads, peak->time_ns);
-    shares_tally(&self->of_spans, peak->time_ns);
-    peak_table_add(&self->peaks, peak, culprits_of(&self->of_threads, &self->of_spans));
-}
-
 static void emit_peaks(struct dc_host *host, struct analysis *self)
 {
-    const struct search_order order = {(double)host->option(host, "usage_percent").as.u,
-                                       1e6 * (double)host->option(host, "shortest_ms").as.u,
-                                       take_peak, self};
-    shares_open(&self->of_threads, &self->threads);
-    shares_open(&self->of_spans, &self->spans);
-    search_peaks(&self->load, &order);
+    double shortest_ns = 1e6 * (double)host->option(host, "shortest_ms").as.u;
+    struct dc_spool *overloads = host->spool_open(host);
+    struct recurrence recurrence = {host, shortest_ns, usual_stint_ns(&self->work[TLP]),
+                                    host->spool_open(host)};
+    search_overloads(&self->load, (double)host->option(host, "usage_percent").as.u,
+                     fmin(shortest_ns, SHORTEST_BURST_NS), overloads);
+    match_threads(&self->work[TLP], &self->work[MARKERS]);
+    explain_overloads(&self->load, overloads, self->work, &recurrence);
+    recurrence_end(&recurrence, &self->peaks);
+    host->spool_close(overloads);
+    host->spool_close(recurrence.peaks);
     peak_table_emit(&self->peaks, dc_map_count(&self->load.captures.by_name) > 1);
     if (self->load.unknown_ns > 0)
         dc_emit_finding(host, (struct dc_finding){"A peak may be missing", DC_FINDING_NOTE, 1},
@@ -171,14 +174,14 @@ static void finish(struct dc_host *host)
     leave_out_what_is_unclear(host, self);
     if (are_peaks_wanted(host, self))
         emit_peaks(host, self);
-    if (self->spans.is_past_limit || self->threads.is_past_limit)
+    if (self->work[MARKERS].is_past_limit || self->work[TLP].is_past_limit)
         dc_emit_finding(host,
                         (struct dc_finding){"Not all threads and events are matched with the load",
                                             DC_FINDING_NOTE, 1},
                         "The run passes a limit: %d events, %d threads, or 131072 open spans.",
                         MOST_EVENTS, MOST_THREADS);
-    if (host->wanted(host, self->span_metrics) && !self->spans.is_past_limit)
-        emit_span_metrics(self->span_metrics, &self->load, &self->spans);
+    if (host->wanted(host, self->span_metrics) && !self->work[MARKERS].is_past_limit)
+        emit_span_metrics(self->span_metrics, &self->load, &self->work[MARKERS]);
 }
 
 static void release(struct dc_host *host)
@@ -187,10 +190,8 @@ static void release(struct dc_host *host)
     if (!self->load.host)
         return;
     host->spool_close(self->peaks.rows);
-    shares_free(&self->of_threads);
-    shares_free(&self->of_spans);
-    work_free(&self->threads);
-    work_free(&self->spans);
+    work_free(&self->work[TLP]);
+    work_free(&self->work[MARKERS]);
     load_free(&self->load);
 }
 

@@ -27,7 +27,6 @@
 #include "search.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define LONGEST_IDLE_NS 5e6
 
@@ -37,7 +36,6 @@ enum { MOST_STRETCHES = 256 };
 struct moment {
     int64_t time_ns;
     double level;
-    struct totals totals;
 };
 
 struct stretch {
@@ -45,9 +43,11 @@ struct stretch {
 };
 
 struct search {
-    const struct search_order *order;
+    struct dc_host *host;
+    double usage_percent, shortest_ns;
+    struct dc_spool *overloads;
     const struct source *capture;
-    struct moment now; /* its level and totals count from the start of the first stretch */
+    struct moment now; /* its level counts from the start of the first stretch */
     double highest_level;
     bool is_rising; /* a new stretch has begun, in the place after the last one */
     size_t count;
@@ -58,11 +58,11 @@ static void settle(struct search *search)
 {
     const struct stretch *end = search->stretches + search->count;
     for (const struct stretch *stretch = search->stretches; stretch < end; stretch++) {
-        if (ns_between(stretch->start.time_ns, stretch->end.time_ns) < search->order->shortest_ns)
+        if (ns_between(stretch->start.time_ns, stretch->end.time_ns) < search->shortest_ns)
             continue;
-        struct peak peak = {search->capture, {stretch->start.time_ns, stretch->end.time_ns}};
-        totals_add_gain(&peak.totals, &stretch->start.totals, &stretch->end.totals);
-        search->order->on_peak(search->order->context, &peak);
+        const struct overload found = {search->capture,
+                                       {stretch->start.time_ns, stretch->end.time_ns}};
+        search->host->spool_append(search->overloads, &(struct dc_key){{0}}, &found, sizeof found);
     }
     search->count = 0;
 }
@@ -101,9 +101,9 @@ static void end_stretch(struct search *search)
 /* `metrics` is NULL for time that no sample covers. */
 static void move_on(struct search *search, int64_t until_ns, const struct metrics *metrics)
 {
-    double threshold = search->order->usage_percent;
+    double threshold = search->usage_percent;
     double usage = metrics ? usage_of(metrics) : NAN;
-    /* A sample in which the clock fell seems to have used more than all of it. */
+    /* A sample seems to have used more than all of its clock if a change was not logged. */
     usage = isnan(usage) ? 0 : usage > 100 ? 100 : usage;
     if (usage < threshold)
         end_stretch(search);
@@ -115,19 +115,15 @@ static void move_on(struct search *search, int64_t until_ns, const struct metric
     if (!search->is_rising && !search->count)
         return;
     search->now.level += (usage - threshold) * ns;
-    if (metrics)
-        totals_add(&search->now.totals, metrics, ns);
     if (!search->is_rising &&
         search->highest_level - search->now.level >= threshold * LONGEST_IDLE_NS)
         settle(search);
 }
 
-void search_peaks(struct load *load, const struct search_order *order)
+void search_overloads(struct load *load, double usage_percent, double shortest_ns,
+                      struct dc_spool *overloads)
 {
-    struct search *search = dc_checked(load->host, calloc(1, sizeof *search));
-    if (!search)
-        return;
-    search->order = order;
+    struct search *search = &(struct search){load->host, usage_percent, shortest_ns, overloads};
     for (struct load_sample sample = load_replay(load); load_next(load, &sample);) {
         if (sample.capture != search->capture) {
             end_stretch(search);
@@ -141,5 +137,4 @@ void search_peaks(struct load *load, const struct search_order *order)
     }
     end_stretch(search);
     settle(search);
-    free(search);
 }

@@ -4,19 +4,13 @@
 
 #include "load.h"
 
-struct peak {
+struct overload {
     const struct source *capture;
     struct dc_interval time_ns;
-    struct totals totals;
 };
 
-struct search_order {
-    double usage_percent; /* that counts as near the limit */
-    double shortest_ns;
-    void (*on_peak)(void *context, const struct peak *peak); /* capture by capture, in order */
-    void *context;
-};
-
-void search_peaks(struct load *load, const struct search_order *order);
+/* Appends each overload of at least this usage and length: capture by capture, in order. */
+void search_overloads(struct load *load, double usage_percent, double shortest_ns,
+                      struct dc_spool *overloads);
 
 #endif

@@ -1,10 +1,10 @@
 /* Each moment of a thread belongs to the stint that started last among those that are open. For
  * nested spans that is their self time. A thread's rows of TLP never overlap, so each gets all its
- * time. Stints and peaks both come in order, so one pass serves all peaks.
+ * time. Stints and slices both come in order, so one pass serves all slices.
  *
- * For example, `frame` runs from 0 to 10 and `fft` from 2 to 6, and a peak lasts from 4 to 9. The
+ * For example, `frame` runs from 0 to 10 and `fft` from 2 to 6, and a slice lasts from 4 to 9. The
  * thread's stack holds frame, and then fft above it. Moving on to 9 gives fft the time from 4 to 6
- * and pops it, then gives frame the time from 6 to 9. Frame stays for the next peak. */
+ * and pops it, then gives frame the time from 6 to 9. Frame stays for the next slice. */
 #include "shares.h"
 
 #include <stdlib.h>
@@ -19,13 +19,14 @@ struct open_stints {
     struct open_stints *next_busy;
 };
 
-struct share_key {
-    uint64_t thread_id, event_number;
-};
-
-static struct share_key key_of(uint64_t thread_id, const struct event *event)
+void add_share(struct dc_host *host, struct dc_map *shares, struct share share)
 {
-    return (struct share_key){thread_id, event ? event->number : 0};
+    struct share *sum = dc_map_value(host, shares, &share, SHARE_KEY_BYTES, sizeof share);
+    if (!sum)
+        return;
+    for (enum measure measure = 0; measure < MEASURES; measure++)
+        share.amounts[measure] += sum->amounts[measure];
+    *sum = share;
 }
 
 void shares_open(struct shares *shares, struct work *work)
@@ -39,20 +40,13 @@ void shares_open(struct shares *shares, struct work *work)
 
 static void credit(struct shares *shares, const struct stint *stint, int64_t from_ns, int64_t to_ns)
 {
-    struct dc_interval peak = shares->peak_ns;
-    from_ns = from_ns > peak.first ? from_ns : peak.first;
-    if (from_ns >= to_ns)
+    from_ns = from_ns > shares->slice_ns.first ? from_ns : shares->slice_ns.first;
+    if (from_ns >= to_ns || !stint->is_trusted)
         return;
-    const struct share_key key = key_of(stint->thread->id, stint->event);
-    struct share *share =
-        dc_map_value(shares->work->host, &shares->of_peak, &key, sizeof key, sizeof *share);
-    if (!share)
-        return;
-    share->thread = stint->thread;
-    share->event = stint->event;
-    share->amount += stint->rate * ns_between(from_ns, to_ns);
-    if (ns_between(stint->start_ns, stint->end_ns) <= 2 * ns_between(peak.first, peak.last))
-        share->fine_ns += ns_between(from_ns, to_ns);
+    double ns = ns_between(from_ns, to_ns);
+    add_share(
+        shares->work->host, shares->of_slice,
+        (struct share){stint->thread, stint->event, {ns, ns * stint->cycles, ns * stint->packets}});
 }
 
 static void advance(struct shares *shares, struct open_stints *open, int64_t until_ns)
@@ -103,17 +97,17 @@ static void push(struct shares *shares, const struct stint *stint)
     }
 }
 
-void shares_tally(struct shares *shares, struct dc_interval peak_ns)
+void shares_tally(struct shares *shares, struct dc_interval slice_ns, struct dc_map *of_slice)
 {
-    dc_map_clear(&shares->of_peak);
-    shares->peak_ns = peak_ns;
-    while (shares->has_next && shares->next.start_ns < peak_ns.last) {
-        if (shares->next.end_ns > peak_ns.first)
+    shares->of_slice = of_slice;
+    shares->slice_ns = slice_ns;
+    while (shares->has_next && shares->next.start_ns < slice_ns.last) {
+        if (shares->next.end_ns > slice_ns.first)
             push(shares, &shares->next);
         shares->has_next = work_next(shares->work, &shares->next);
     }
     for (struct open_stints **link = &shares->busy, *open; (open = *link);) {
-        advance(shares, open, peak_ns.last);
+        advance(shares, open, slice_ns.last);
         open->is_busy = open->count > 0;
         if (open->is_busy)
             link = &open->next_busy;
@@ -121,14 +115,16 @@ void shares_tally(struct shares *shares, struct dc_interval peak_ns)
             *link = open->next_busy;
     }
     if (shares->work->is_past_limit)
-        dc_map_clear(&shares->of_peak);
-}
-
-const struct share *find_share(const struct shares *shares, uint64_t thread_id,
-                               const struct event *event)
-{
-    const struct share_key key = key_of(thread_id, event);
-    return dc_map_find(&shares->of_peak, &key, sizeof key);
+        dc_map_clear(of_slice);
+    for (struct share *share = NULL;
+         (share = dc_map_next(of_slice, share)) && share->thread && share->event;) {
+        struct share of_thread = *share;
+        struct share of_event = *share;
+        of_thread.event = NULL;
+        of_event.thread = NULL;
+        add_share(shares->work->host, of_slice, of_thread);
+        add_share(shares->work->host, of_slice, of_event);
+    }
 }
 
 void shares_free(struct shares *shares)
@@ -137,5 +133,4 @@ void shares_free(struct shares *shares)
          index++)
         free(shares->by_thread[index].stack);
     free(shares->by_thread);
-    dc_map_clear(&shares->of_peak);
 }

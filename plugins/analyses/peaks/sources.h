@@ -11,6 +11,7 @@ struct source {
     uint64_t number;
     int64_t first_seen_ns; /* sorts logs that do not overlap, even before their ranges are known */
     struct dc_interval time_ns;
+    uint32_t watched; /* of sysMon: a bit for each term that some sample has */
 };
 
 struct sources {
@@ -19,8 +20,8 @@ struct sources {
 };
 
 /* The log of a row that covers this time. NULL on failure. */
-const struct source *source_of(struct sources *sources, struct dc_host *host, struct dc_row row,
-                               struct dc_interval time_ns);
+struct source *source_of(struct sources *sources, struct dc_host *host, struct dc_row row,
+                         struct dc_interval time_ns);
 bool sources_overlap(const struct sources *sources, struct dc_host *host);
 
 /* Where a row starts and ends. It has no length if one of its ends is unknown. */

@@ -57,7 +57,7 @@ static void join_spans(struct work *spans, struct dc_spool *edges, struct event_
         struct dc_interval time = {
             span.start_ns > host->window_start_ns ? span.start_ns : host->window_start_ns,
             span.end_ns < host->window_end_ns ? span.end_ns : host->window_end_ns};
-        if (span.rate == 0 || time.first >= time.last)
+        if (!span.is_trusted || time.first >= time.last)
             continue;
         struct event_tally *tally = &tallies[span.event->number];
         struct dc_interval *latest = &tally->latest_ns;
@@ -97,10 +97,12 @@ static void weigh(struct load *load, struct dc_spool *edges, struct event_tally 
     for (struct dc_item edge; load->host->spool_next(edges, &edge);) {
         struct event_tally *tally = &tallies[edge.key.word[EVENT_WORD]];
         walk_to(&walk, time_of_key(edge.key.word[TIME_WORD]));
-        if (edge.key.word[IS_START_WORD])
+        if (edge.key.word[IS_START_WORD]) {
             tally->at_start = walk.totals;
-        else
-            totals_add_gain(&tally->totals, &tally->at_start, &walk.totals);
+        } else {
+            totals_add_all(&tally->at_start, &walk.totals, -1);
+            totals_add_all(&tally->totals, &tally->at_start, -1);
+        }
     }
 }
 

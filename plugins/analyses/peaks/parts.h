@@ -1,0 +1,37 @@
+/* Cuts one overload into parts, wherever another cause or another thread takes over for good. */
+#ifndef PARTS_H
+#define PARTS_H
+
+#include "activity.h"
+
+#define SLICE_NS 5e6
+#define SHORTEST_PART_NS 20e6
+enum { MOST_PARTS = 64 };
+
+/* A sign that the load is changing: a new cause, or else a thread that gained cycles. */
+struct sign {
+    double strength;
+    enum cause cause;
+    enum witness witness;
+    const struct thread *thread; /* NULL for a cause */
+};
+
+struct parts {
+    struct dc_host *host;
+    const struct work *work; /* for each witness */
+    size_t count;            /* of those that are complete; the one after them grows */
+    struct activity list[MOST_PARTS + 2];
+
+    struct activity turn; /* since `sign` first showed */
+    struct sign sign;
+    size_t turn_slices;
+    double absent_ns; /* since it last showed */
+};
+
+/* Takes the next few milliseconds, which have one cause, and leaves `slice` empty. The caller must
+ * take parts away once there are MOST_PARTS. */
+void parts_add(struct parts *parts, struct activity *slice, enum cause cause);
+/* Completes the last part. */
+void parts_end(struct parts *parts);
+
+#endif
