@@ -129,8 +129,10 @@ int dlf_probe(const struct dc_sample *sample)
     struct survey found = survey(&history, sample->start, sample->whole);
     if (found.longest_streak && !found.is_flawless)
         found = survey(&history, sample->start, sample->whole); /* with a history, as in reading */
+    /* The magic numbers of sysMon and TLP read as huge lengths, and a few such records can cover a
+     * capture by chance. So a log that starts with one yields to a reader that is sure. */
     if (found.longest_streak && found.is_flawless)
-        return 100;
+        return dc_u16_at(sample->start.data) <= INT16_MAX ? 100 : 99;
     if (!found.time_passes && !found.starts_with_record)
         return 0;
     bool convinced =
