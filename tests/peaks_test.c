@@ -316,6 +316,18 @@ TEST(event_of_a_thread_that_tlp_rules_out_is_not_blamed)
                         "burst,");
 }
 
+TEST(event_may_be_of_a_thread_that_tlp_knows_by_neither_id_nor_name)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, ON_TIMER(9), {7, START, MS(80)}, {7, END, MS(120)});
+    write_file("markers", log);
+    write_peak("sysmon", 80, 120);
+    write_threads("tlp", 0);
+    assert_string_equal(
+        rows_of(merged_table("markers sysmon tlp peaks"), "thread,event,event_thread"),
+        "burst,7,9");
+}
+
 TEST(captures_of_two_cores_give_their_own_peaks_and_no_blame)
 {
     write_peak("adsp", 20, 50);
@@ -416,6 +428,7 @@ RUN_TESTS(CASE(peak_has_the_edges_of_its_samples_and_the_longest_comes_first),
           CASE(event_is_the_one_whose_self_time_rose_most_if_markers_count_nothing),
           CASE(span_that_outlasts_a_peak_counts_for_the_next_too),
           CASE(event_of_a_thread_that_tlp_rules_out_is_not_blamed),
+          CASE(event_may_be_of_a_thread_that_tlp_knows_by_neither_id_nor_name),
           CASE(captures_of_two_cores_give_their_own_peaks_and_no_blame),
           CASE(events_figures_are_weighted_by_the_time_in_which_it_ran),
           CASE(run_with_too_many_events_keeps_its_peaks_and_says_what_is_left_out),

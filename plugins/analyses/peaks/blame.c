@@ -4,8 +4,8 @@
  * For example, `cam` always takes 55% of the clock, and `nn` takes 43% for a while. The core rose
  * by 43%, nn by 43% and cam by nothing, so nn is named.
  *
- * The rise is first taken above both the load before and the load after. If nothing stands out,
- * as when the newcomer stays and the clock is raised for it, the load before decides alone. */
+ * The rise is first taken above both the load before and the load after. The load before decides
+ * alone if the newcomer stays, as when the clock is raised for it. */
 #include "blame.h"
 
 #include <math.h>
@@ -157,21 +157,26 @@ static const struct share *greatest_share(struct question question, const struct
 
 static const struct share *event_of(struct scene scene, const struct thread *thread)
 {
-    const struct question on_threads = {scene, MARKERS, EVENT_OF_THREAD_PORTION,
-                                        true,  true,    thread};
+    struct question question = {scene, MARKERS, EVENT_OF_THREAD_PORTION, true, true, thread};
     enum measure measure = scene.work[MARKERS].has_cycles ? CYCLES : SELF_TIME;
-    if (!thread) {
-        const struct share *all =
-            answer((struct question){scene, MARKERS, MARKERS_PORTION, .of_events = true});
-        return all ? greatest_share(on_threads, all->event, measure) : NULL;
-    }
-    const struct share *riser = answer(on_threads);
-    if (riser || !thread->twin)
+    const struct share *riser = thread ? answer(question) : NULL;
+    if (riser)
         return riser;
-    /* A long span shows no rise, as its cycles are spread evenly. But if the thread was in it
-     * throughout the peak, that is where it worked. */
-    const struct share *longest = greatest_share(on_threads, NULL, measure);
-    return longest && rate_in(scene.peak, MARKERS, longest, SELF_TIME) >= 0.95 ? longest : NULL;
+    if (thread && thread->twin) {
+        /* A long span shows no rise, as its cycles are spread evenly. But if the thread was in it
+         * throughout the peak, and it does not just wait, that is where the thread worked. */
+        const struct share *most = greatest_share(question, NULL, measure);
+        bool fills = most && rate_in(scene.peak, MARKERS, most, SELF_TIME) >= 0.95;
+        return fills && (measure == SELF_TIME || rate_in(scene.peak, MARKERS, most, CYCLES) >=
+                                                     cycles_per_ns(&scene.peak->totals) / 20)
+                   ? most
+                   : NULL;
+    }
+    question.thread = NULL;
+    riser = answer((struct question){scene, MARKERS, MARKERS_PORTION, .of_events = true});
+    riser = riser ? greatest_share(question, riser->event, measure) : NULL;
+    /* A thread that the markers do not know may be any of theirs that TLP does not know. */
+    return riser && thread && riser->thread->twin ? NULL : riser;
 }
 
 static const struct thread *thread_of(struct scene scene)
@@ -184,9 +189,9 @@ static const struct thread *thread_of(struct scene scene)
         by_tlp = answer((struct question){scene, TLP, TLP_PORTION, .of_threads = true});
     if ((!by_tlp || samples < 2) && scene.work[MARKERS].has_cycles)
         by_markers = answer((struct question){scene, MARKERS, MARKERS_PORTION, .of_threads = true});
-    if (by_markers)
-        return by_markers->thread->twin ? by_markers->thread->twin : by_markers->thread;
-    return by_tlp ? by_tlp->thread : NULL;
+    if (by_markers && by_markers->thread->twin)
+        return by_markers->thread->twin;
+    return by_tlp ? by_tlp->thread : by_markers ? by_markers->thread : NULL;
 }
 
 static double percent_of_cycles(struct scene scene, const struct thread *thread)

@@ -58,7 +58,7 @@ static struct peak peak_of(const struct walk *walk, const struct activity *part,
     struct peak peak = {walk->capture, part->time_ns, part->totals,
                         cause_of(&part->totals, UNKNOWN_CAUSE)};
     if (steady->totals.sampled_ns > 0)
-        peak.culprits = culprits_of((struct scene){walk->parts.work, part, after, steady});
+        peak.culprits = culprits_of((struct scene){walk->parts.work, part, &walk->before, steady});
     const struct scene scene = {walk->parts.work, part, &walk->before, after};
     if (!worker_of(&peak.culprits))
         peak.culprits = culprits_of(scene);
@@ -78,7 +78,16 @@ static bool are_one(const struct peak *first, const struct peak *second, double 
            (!workers[0] || !workers[1] || workers[0] == workers[1]);
 }
 
-/* Hands on the complete parts as peaks. If the overload goes on, the last of them goes on too. */
+static void hand_on(struct walk *walk, struct peak *peak, struct activity *part)
+{
+    peak->progress = walk->progress;
+    recurrence_add(walk->recurrence, peak);
+    move_past(walk, part);
+    activity_clear(part);
+}
+
+/* Joins the complete parts that are alike, and hands them on as peaks. If the overload goes on,
+ * the last of them stays, as it may join the part that grows. */
 static void explain_parts(struct walk *walk, const struct activity *after, bool goes_on)
 {
     struct parts *parts = &walk->parts;
@@ -89,20 +98,18 @@ static void explain_parts(struct walk *walk, const struct activity *after, bool 
         find_steady_load(parts, &steady);
     struct activity *joined = parts->list;
     struct peak peak = peak_of(walk, joined, after, &steady);
-    for (struct activity *part = joined + 1; part <= parts->list + parts->count; part++) {
-        bool is_past_end = part == parts->list + parts->count;
-        struct peak next = is_past_end ? peak : peak_of(walk, part, after, &steady);
-        if (is_past_end ? !goes_on : !are_one(&peak, &next, walk->recurrence->shortest_ns)) {
-            peak.progress = walk->progress;
-            recurrence_add(walk->recurrence, &peak);
-            move_past(walk, joined);
-            activity_clear(joined);
-        }
+    for (struct activity *part = joined + 1; part < parts->list + parts->count; part++) {
+        struct peak next = peak_of(walk, part, after, &steady);
+        if (!are_one(&peak, &next, walk->recurrence->shortest_ns))
+            hand_on(walk, &peak, joined);
         activity_absorb(parts->host, joined, part);
-        if (!is_past_end)
-            peak = peak_of(walk, joined, after, &steady);
+        peak = peak_of(walk, joined, after, &steady);
     }
-    parts->count = 0;
+    if (goes_on)
+        activity_absorb(parts->host, joined + 1, &parts->list[parts->count]);
+    else
+        hand_on(walk, &peak, joined);
+    parts->count = goes_on;
     activity_clear(&steady);
 }
 

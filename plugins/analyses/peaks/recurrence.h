@@ -14,8 +14,8 @@ struct recurrence {
 };
 
 /* Takes the peaks in the order of time, also those that are too short. */
-void recurrence_add(struct recurrence *recurrence, const struct peak *peak);
+void recurrence_add(struct recurrence *self, const struct peak *peak);
 /* Adds each series, and each other peak that is long enough, to the table. */
-void recurrence_end(struct recurrence *recurrence, struct peak_table *table);
+void recurrence_end(struct recurrence *self, struct peak_table *table);
 
 #endif

@@ -29,11 +29,12 @@ double dc_clock_history_take(struct dc_clock_history *history, uint64_t end, uin
     while (last && steps[last].ticks >= end && !is_ahead)
         last--;
     double mean = steps[last].khz;
-    for (size_t step = last; step && mean && !is_ahead && end - steps[step].ticks < length;
+    for (size_t step = last; step && mean > 0 && !is_ahead && end - steps[step].ticks < length;
          step--) {
         double share_before = 1 - (double)(end - steps[step].ticks) / (double)length;
-        mean =
-            steps[step - 1].khz ? mean + (steps[step - 1].khz - steps[step].khz) * share_before : 0;
+        mean = steps[step - 1].khz > 0
+                   ? mean + (steps[step - 1].khz - steps[step].khz) * share_before
+                   : 0;
     }
     history->count -= last;
     memmove(steps, steps + last, history->count * sizeof *steps);
