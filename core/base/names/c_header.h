@@ -2,7 +2,8 @@
 #ifndef DC_C_HEADER_H
 #define DC_C_HEADER_H
 
-#include "names.h"
+#include "error.h"
+#include "name_list.h"
 
 /* Fills `names`, sorted by id, and overwrites `text`. A failure names the line. */
 void dc_read_c_header(struct dc_names *names, struct dc_error *error, char *text);

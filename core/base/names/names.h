@@ -4,20 +4,7 @@
 #define DC_NAMES_H
 
 #include "error.h"
-
-#include <stdint.h>
-
-struct dc_name {
-    uint32_t id;
-    uint32_t line;
-    const char *text;
-};
-
-struct dc_names {
-    struct dc_name *entries; /* by id */
-    size_t count;
-    char *text;
-};
+#include "name_list.h"
 
 /* `encoding` is one that iconv knows. A failure names the file and the line. */
 bool dc_names_read(struct dc_names *names, struct dc_error *error, const char *path,

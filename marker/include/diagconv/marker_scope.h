@@ -56,7 +56,7 @@ void dcm_site_flow_end(struct dcm_site **site, uint32_t value);
 
 #pragma GCC visibility pop
 
-#define DCM_INLINE __attribute__((always_inline, unused)) static inline
+#define DCM_INLINE __attribute__((always_inline)) static inline
 
 /* Hexagon leaves this check to the library, so that a scope runs only packets that were measured.
  */
