@@ -108,7 +108,8 @@
                 <set name="lead" number="8"/>
               </case>
             </switch>
-            <!-- Unused cells may follow. A body of any other size has a shape that is not known. -->
+            <!-- Unused cells may follow. A body of any other size has a shape that is
+                 not known. -->
             <set name="fitting_bytes" formula="body_bytes - (body_bytes - first) % step"/>
             <switch field="body_bytes"><case equals="fitting_bytes"/></switch>
             <field name="arfcn" encoding="earfcn" at="0"/>
@@ -185,12 +186,15 @@
                       <field name="rssi_dbm" encoding="rssi" at="60"/>
                     </case>
                   </switch>
-                  <!-- In 35, 40 and 66, other tools read a copy of the RSRP on a scale of its own. -->
+                  <!-- In 35, 40 and 66, other tools read a copy of the RSRP on a scale
+                       of its own. -->
                   <switch field="shape">
                     <case value="18 19 24">
                       <field name="rsrp_dbm" encoding="rsrp" at="24" shift="12"/>
                     </case>
-                    <case value="22"><field name="rsrp_dbm" encoding="rsrp" at="28" shift="12"/></case>
+                    <case value="22">
+                      <field name="rsrp_dbm" encoding="rsrp" at="28" shift="12"/>
+                    </case>
                     <case value="35">
                       <field name="rsrp_dbm" encoding="rsrp" at="28" shift="12" offset="-140"/>
                     </case>
@@ -198,7 +202,9 @@
                     <case value="40 66">
                       <field name="rsrp_dbm" encoding="rsrp" at="32" shift="12" offset="-140"/>
                     </case>
-                    <case value="48 50 56 59 60"><field name="rsrp_dbm" encoding="rsrp" at="36"/></case>
+                    <case value="48 50 56 59 60">
+                      <field name="rsrp_dbm" encoding="rsrp" at="36"/>
+                    </case>
                   </switch>
                   <switch field="shape">
                     <case value="18 19 24">

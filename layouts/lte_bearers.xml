@@ -6,7 +6,8 @@
     <column name="type" possible="0 1" description="default or dedicated."/>
     <column name="state" role="label" description="inactive, activating, active or modifying."/>
     <column name="qci"
-            description="The class of service: 1 is voice, 5 IMS signalling, 6 to 9 ordinary data."/>
+            description="The class of service: 1 is voice, 5 IMS signalling, 6 to 9
+            ordinary data."/>
     <column name="subscription"/>
   </table>
 

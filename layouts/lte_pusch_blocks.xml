@@ -48,7 +48,9 @@
               <case value="122">
                 <field name="resource_blocks" type="u32" at="4" shift="14" width="7"/>
               </case>
-              <default><field name="resource_blocks" type="u32" at="4" shift="15" width="7"/></default>
+              <default>
+                <field name="resource_blocks" type="u32" at="4" shift="15" width="7"/>
+              </default>
             </switch>
           </default>
         </switch>

@@ -11,7 +11,8 @@
     <column name="control" description="1 for a status report, and 0 for data."/>
     <column name="sn" description="The sequence number of a data PDU."/>
     <column name="nacks" worse="higher"
-            description="How many PDUs of the opposite direction a status report lists as missing."/>
+            description="How many PDUs of the opposite direction a status report lists as
+            missing."/>
     <column name="retransmission"
             description="1 if the data was sent before, as estimated from the sequence numbers."/>
     <column name="duplicate" description="1 if the data had also been received before."/>
@@ -50,13 +51,16 @@
                  the bearer's next subpacket, it is a retransmission. NB-IoT writes junk here. -->
             <field name="low" type="u16" at="6"/>
             <field name="high" type="u16" at="high_at"/>
-            <set name="awaited" formula="(1024 > low and 1024 > high) * (high + 1024 - low) % 1024"/>
+            <set name="awaited"
+                 formula="(1024 > low and 1024 > high) * (high + 1024 - low) % 1024"/>
             <previous name="low_before" of="low" per="radio_bearer" first="0"/>
             <previous name="awaited_before" of="awaited" per="radio_bearer" first="0"/>
             <field name="pdus" type="u16" at="pdus_at"/>
             <repeat count="pdus">
               <row>
-                <bits type="u16"><field name="subframe" width="4"/><field name="sfn" width="12"/></bits>
+                <bits type="u16">
+                  <field name="subframe" width="4"/><field name="sfn" width="12"/>
+                </bits>
                 <field name="bytes" type="u16"/>
                 <field name="logged_bytes" type="u16"/>
                 <field name="status" type="u8"/>

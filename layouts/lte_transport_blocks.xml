@@ -31,7 +31,8 @@
     <column name="sfn" possible="0..1023" description="The system frame in which it was sent."/>
     <column name="subframe" possible="0..9" description="The subframe of that frame."/>
     <column name="sim" description="The SIM, as the packet itself numbers it."/>
-    <column name="carrier" possible="0..31" description="0 on the primary carrier, and more on secondary ones."/>
+    <column name="carrier" possible="0..31" description="0 on the primary carrier, and
+    more on secondary ones."/>
     <column name="harq" possible="0..15" description="The HARQ process."/>
     <column name="rnti_type" description="Whom it is for: c is this modem's own data; others are
             sps, p (paging), ra (random access), temporary_c and si (system information)."/>
@@ -154,7 +155,8 @@
         </repeat>
       </case>
       <!-- These have no subpackets. Each block is followed by its SDUs, the pieces that it carried.
-           Large SDUs may be laid out otherwise, so the walk stops at a block that cannot be one. -->
+           Large SDUs may be laid out otherwise, so the walk stops at a block that cannot
+           be one. -->
       <case value="49 50">
         <field name="blocks" type="u16" at="4"/>
         <set name="first_block" formula="8 + 532 * (version = 49)"/>

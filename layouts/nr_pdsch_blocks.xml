@@ -7,7 +7,8 @@
     <column name="slot" description="The slot of that frame."/>
     <column name="pci" possible="0..1007" description="The physical cell id."/>
     <column name="bytes" unit="bytes" description="Its size, without CRC."/>
-    <column name="mcs" description="An index into the table of modulations that the network chose."/>
+    <column name="mcs" description="An index into the table of modulations that the
+    network chose."/>
     <column name="resource_blocks" description="How many resource blocks it was sent on."/>
     <column name="harq" description="The HARQ process."/>
     <column name="layers" description="How many spatial layers were in use."/>

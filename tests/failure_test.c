@@ -45,7 +45,7 @@ static void fail_allocations_of(const char *command)
     }
 }
 
-#define ALL_EXPORTS " -q -j 1 -o out --to csv,xml,gantt,html,perfetto,paje,mspdi,pcapng,parquet"
+#define ALL_EXPORTS " -q -j 1 -o out --to csv,xml,gantt,html,perfetto,paje,mspdi,pcapng,parquet,dlf"
 
 TEST(failed_allocation_is_told_for_markers)
 {
