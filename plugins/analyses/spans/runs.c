@@ -183,7 +183,7 @@ void dc_runs_name(struct dc_runs *runs, const struct dc_thread *thread,
         text ? name_for(runs, (struct name_key){run->index, given->what, given->id}) : NULL;
     if (!name)
         return;
-    if (given->file.present)
+    if (given->file.length)
         note_place(runs, given);
     if (name->text == text && name->latest_giver == thread)
         return; /* a layout repeats the name with each marker */
