@@ -162,7 +162,7 @@ static struct group *group_of(struct dc_host *host, const struct dc_row *row)
         char name[MOST_NAME_BYTES];
     } key = {table->index};
     size_t length = dc_text_within(name, MOST_NAME_BYTES).length;
-    memcpy(key.name, name.as.text, length);
+    memcpy(key.name, name.present ? name.as.text : "", length);
     struct group *group = dc_map_find(&self->groups, &key, sizeof key.table + length);
     if (group)
         return group;
