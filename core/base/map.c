@@ -1,12 +1,12 @@
 #include "map.h"
 
+#include "hash.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-#define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)XXH3_64bits(key, length))
+#define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)dc_hash(key, length))
+#define HASH_KEYCMP(a, b, length) (!dc_are_bytes_equal(a, b, length))
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 

@@ -25,23 +25,6 @@ char *dc_put_billions(char *out, uint64_t billions)
     return dc_put_padded(out, (uint32_t)(billions % DC_BILLION), 9);
 }
 
-static char *put_sign(char *out, int64_t value, uint64_t *magnitude)
-{
-    *magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    *out = '-';
-    return out + (value < 0);
-}
-
-char *dc_put_seconds(char *out, int64_t nanoseconds, int decimals)
-{
-    uint64_t magnitude = 0;
-    out = put_sign(out, nanoseconds, &magnitude);
-    out = dc_put_uint(out, magnitude / DC_BILLION);
-    *out++ = '.';
-    dc_put_padded(out, (uint32_t)(magnitude % DC_BILLION), DC_MOST_DECIMALS);
-    return out + (decimals ? decimals : DC_MOST_DECIMALS);
-}
-
 /* Most values without fixed decimals are short, such as -96.5625. If nine decimals and 15 digits
  * read back as the same number, they are what "%.15g" writes. Otherwise this returns NULL. */
 static char *put_short_real(char *out, double value)
@@ -88,7 +71,7 @@ char *dc_put_any_real(char *out, double value, int decimals)
     if (!decimals || fabs(value) * scale >= 0x1p53)
         return put_exact_real(out, value);
     uint64_t magnitude = 0;
-    out = put_sign(out, llrint(value * scale), &magnitude);
+    out = dc_put_sign(out, llrint(value * scale), &magnitude);
     out = dc_put_uint(out, magnitude / scale);
     *out++ = '.';
     return dc_put_padded(out, (uint32_t)(magnitude % scale), decimals);
@@ -108,7 +91,7 @@ char *dc_put_rounded(char *out, double value)
     return out - (out[-1] == '.');
 }
 
-static char *put_code(char *out, uint64_t code)
+char *dc_put_code(char *out, uint64_t code)
 {
     int digits = 4;
     while (digits < 16 && code >> 4 * digits)
@@ -185,24 +168,5 @@ char *dc_put_hex(char *out, const void *bytes, size_t length)
 
 char *dc_put_number(char *out, const struct dc_column *column, const struct dc_cell *cell)
 {
-    uint64_t magnitude = cell->as.u;
-    switch (column->type) {
-    case DC_SECONDS:
-        return dc_put_seconds(out, cell->as.i, column->decimals);
-    case DC_REAL:
-        if (column->decimals == 3)
-            return dc_put_real(out, cell->as.real, 3);
-        if (column->decimals == 6)
-            return dc_put_real(out, cell->as.real, 6);
-        return dc_put_any_real(out, cell->as.real, column->decimals);
-    case DC_CODE:
-        return put_code(out, cell->as.u);
-    case DC_UTC:
-        return dc_put_utc(out, cell->as.i);
-    case DC_INT:
-        out = put_sign(out, cell->as.i, &magnitude);
-        return dc_put_uint(out, magnitude);
-    default:
-        return dc_put_uint(out, magnitude);
-    }
+    return dc_put_cell(out, column, cell);
 }

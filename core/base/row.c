@@ -73,6 +73,13 @@ bool dc_has_id(const struct dc_table *table, const char *id)
     return strcmp(table->id, id) == 0;
 }
 
+struct dc_cell *dc_read_row(struct dc_cell *cells, const struct dc_columns *part, size_t row)
+{
+    for (size_t column = 0; column < part->table->column_count; column++)
+        cells[column] = dc_cell_at(&part->arrays[column], row);
+    return cells;
+}
+
 bool dc_cell_is(struct dc_cell cell, const char *text)
 {
     return cell.present && cell.length == strlen(text) && !memcmp(cell.as.text, text, cell.length);

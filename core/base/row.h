@@ -83,6 +83,17 @@ static inline uint64_t dc_rows_mask(size_t count)
     return count < 64 ? (1ULL << count) - 1 : UINT64_MAX;
 }
 
+/* True if the array's `count` cells are all empty, or all have one value. */
+static inline bool dc_is_constant(const struct dc_array *array, size_t count)
+{
+    return array->empty_count
+               ? array->empty_count == count
+               : !memcmp(array->values, array->values + 1, (count - 1) * sizeof *array->values);
+}
+
+/* Fills in a cell for each column, and returns them. */
+struct dc_cell *dc_read_row(struct dc_cell *cells, const struct dc_columns *part, size_t row);
+
 bool dc_cell_is(struct dc_cell cell, const char *text);
 /* Where `text` first stands in `list`, which has commas between its texts, or NULL. As strchr. */
 char *dc_list_find(const char *list, struct dc_cell text);

@@ -24,12 +24,7 @@ struct stretch {
     const struct dc_cell *next_row;
 };
 
-struct row_in_batch {
-    uint16_t part, row;
-};
-
-/* Lists the batch's rows in their order, and returns their number. */
-static size_t list_rows(struct row_in_batch *order, const struct dc_row_batch *batch)
+size_t dc_list_rows(struct dc_row_in_batch *order, const struct dc_row_batch *batch)
 {
     size_t end = 0;
     for (size_t index = 0; index < batch->part_count; index++) {
@@ -37,7 +32,7 @@ static size_t list_rows(struct row_in_batch *order, const struct dc_row_batch *b
         for (; end <= part->places[part->row_count - 1]; end++)
             order[end].part = UINT16_MAX;
         for (size_t row = 0; row < part->row_count; row++)
-            order[part->places[row]] = (struct row_in_batch){(uint16_t)index, (uint16_t)row};
+            order[part->places[row]] = (struct dc_row_in_batch){(uint16_t)index, (uint16_t)row};
     }
     size_t count = 0;
     for (size_t place = 0; place < end; place++) {
@@ -49,7 +44,7 @@ static size_t list_rows(struct row_in_batch *order, const struct dc_row_batch *b
 
 /* Makes as many of the listed rows as there is room for, and returns their number. */
 static size_t make_rows(struct dc_row *rows, struct dc_cell *cells,
-                        const struct dc_row_batch *batch, const struct row_in_batch *order,
+                        const struct dc_row_batch *batch, const struct dc_row_in_batch *order,
                         size_t left)
 {
     struct stretch stretches[MOST_ROWS];
@@ -86,10 +81,10 @@ void dc_give_as_rows(const struct dc_row_batch *batch, const struct dc_error *er
                      void (*take)(void *context, const struct dc_row *rows, size_t count),
                      void *context)
 {
-    struct row_in_batch order[DC_MAX_BATCH_ROWS];
+    struct dc_row_in_batch order[DC_MAX_BATCH_ROWS];
     struct dc_row rows[MOST_ROWS];
     struct dc_cell cells[MOST_CELLS];
-    size_t total = list_rows(order, batch);
+    size_t total = dc_list_rows(order, batch);
     for (size_t done = 0, count = 0; done < total && !error->failed; done += count) {
         count = make_rows(rows, cells, batch, order + done, total - done);
         take(context, rows, count);

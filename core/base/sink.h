@@ -24,11 +24,21 @@ struct dc_sink {
     void (*flush)(struct dc_sink *);
     /* Takes rows as columns. The batch has only the parts that are for this sink. */
     void (*take_batch)(struct dc_sink *, const struct dc_row_batch *);
+    /* May be NULL. This is `encode_batch` of plugin.h, and must not use the sink's error. */
+    void (*encode_batch)(struct dc_sink *, const struct dc_row_batch *);
 };
 
 /* Gives the batch to the sink, in whichever way that takes it. */
 void dc_sink_take(struct dc_sink *sink, const struct dc_error *error,
                   const struct dc_row_batch *batch);
+
+struct dc_row_in_batch {
+    uint16_t part, row;
+};
+
+/* Lists the batch's rows in their order, for which `order` has room for DC_MAX_BATCH_ROWS. Returns
+ * their number. */
+size_t dc_list_rows(struct dc_row_in_batch *order, const struct dc_row_batch *batch);
 
 /* Turns a batch into rows, and gives them to `take` in order, some at a time, until `error`
  * fails. */

@@ -31,11 +31,10 @@ __attribute__((noinline)) static bool is_printable_from(const char *text, size_t
 
 bool dc_text_is_printable(const char *text, size_t length)
 {
-    for (size_t at = 0; at < length; at++) {
-        if (text[at] < ' ' || text[at] > '~')
-            return is_printable_from(text, length, at);
-    }
-    return true;
+    unsigned char has_other = 0; /* than plain ASCII. With no early exit, many bytes go at once */
+    for (size_t at = 0; at < length; at++)
+        has_other |= (unsigned char)(text[at] - ' ') > '~' - ' ';
+    return !has_other || is_printable_from(text, length, 0);
 }
 
 size_t dc_text_escape(char *out, const char *text, size_t length)

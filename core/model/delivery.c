@@ -17,14 +17,24 @@ static const struct dc_table *first_taken(const struct dc_connection *connection
     return NULL;
 }
 
-static void give_batch(struct dc_connection *connection, const struct dc_batch_builder *batch)
+/* `parts` has room for DC_MOST_BATCH_PARTS. */
+static struct dc_row_batch pick_parts(const struct dc_columns **parts,
+                                      const struct dc_connection *connection,
+                                      const struct dc_batch_builder *batch, size_t slot)
 {
-    const struct dc_columns *parts[DC_MOST_BATCH_PARTS];
-    struct dc_row_batch taken = {sizeof taken, parts};
+    struct dc_row_batch taken = {sizeof taken, parts, .slot = slot};
     for (size_t index = 0; index < batch->part_count; index++) {
         if (takes(connection, batch->parts[index]))
             parts[taken.part_count++] = &batch->parts[index]->columns;
     }
+    return taken;
+}
+
+static void give_batch(struct dc_connection *connection, const struct dc_batch_builder *batch,
+                       size_t slot)
+{
+    const struct dc_columns *parts[DC_MOST_BATCH_PARTS];
+    const struct dc_row_batch taken = pick_parts(parts, connection, batch, slot);
     if (!taken.part_count)
         return;
     connection->stage->most_products = batch->most_products;
@@ -43,7 +53,7 @@ static bool run_sinks(struct dc_queue *queue, void *message)
     for (struct dc_connection *each = self->delivery->connections; batch && each;
          each = each->next) {
         if (each->queue == self)
-            give_batch(each, batch);
+            give_batch(each, batch, queue->first);
     }
     if (batch)
         dc_batch_release(batch);
@@ -51,6 +61,29 @@ static bool run_sinks(struct dc_queue *queue, void *message)
         self->finish(self);
     dc_heartbeat_leave(visit);
     return !self->stage->error->failed;
+}
+
+_Static_assert(DC_QUEUE_CAPACITY <= DC_BATCH_SLOTS, "a place in the queue is a batch's slot");
+
+static void encode_ahead(struct dc_queue *queue, void *message, size_t slot)
+{
+    const struct dc_sink_queue *self = (struct dc_sink_queue *)queue;
+    const struct dc_columns *parts[DC_MOST_BATCH_PARTS];
+    for (const struct dc_connection *each = self->delivery->connections; message && each;
+         each = each->next) {
+        if (each->queue == self && each->sink->encode_batch && first_taken(each, message)) {
+            const struct dc_row_batch taken = pick_parts(parts, each, message, slot);
+            each->sink->encode_batch(each->sink, &taken);
+        }
+    }
+}
+
+void dc_delivery_connect(struct dc_delivery *delivery, struct dc_connection *connection)
+{
+    if (connection->queue && connection->sink->encode_batch)
+        connection->queue->queue.work_ahead = encode_ahead;
+    connection->next = delivery->connections;
+    delivery->connections = connection;
 }
 
 void dc_sink_queue_open(struct dc_sink_queue *self, struct dc_delivery *delivery,
@@ -82,7 +115,7 @@ static void give_to_analysis(struct dc_delivery *delivery, struct dc_connection 
                 first_taken(analysis, batch)->name);
         return;
     }
-    give_batch(analysis, batch);
+    give_batch(analysis, batch, 0);
     dc_pass_on(&delivery->error, analysis->stage->error);
 }
 

@@ -46,6 +46,7 @@ struct dc_delivery {
 };
 
 void dc_delivery_open(struct dc_delivery *delivery);
+void dc_delivery_connect(struct dc_delivery *delivery, struct dc_connection *connection);
 /* Takes over the batch, until its count of users is 0 again. */
 void dc_deliver(struct dc_delivery *delivery, struct dc_batch_builder *batch,
                 struct dc_error *error);

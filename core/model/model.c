@@ -56,8 +56,7 @@ void dc_model_connect(struct dc_model *model, struct dc_connection *connection)
 {
     size_t count = model->table_count;
     size_t internal_count = model->internal_table_count;
-    connection->next = model->delivery.connections;
-    model->delivery.connections = connection;
+    dc_delivery_connect(&model->delivery, connection);
     for (size_t index = 0; index < count; index++)
         offer(connection, model->tables[index]);
     for (size_t index = 0; index < internal_count; index++)

@@ -57,14 +57,29 @@ static bool run_message(struct dc_queue *queue, void *message)
 
 /* ---- With the lock held ---- */
 
-/* The fullest of those that this thread may run, or NULL. */
+static bool can_run(const struct dc_queue *queue)
+{
+    return !queue->is_running && !queue->is_worked_ahead_on[queue->first];
+}
+
+static bool has_work(const struct dc_queue *queue)
+{
+    return can_run(queue) || (queue->work_ahead && queue->begun_count < queue->count);
+}
+
+/* A queue that can be run comes before working ahead, and then the fullest and the deepest. */
+static size_t urgency_of(const struct dc_queue *queue)
+{
+    return ((size_t)can_run(queue) * DC_QUEUE_CAPACITY + queue->count) * DC_DEPTHS + queue->depth;
+}
+
+/* The most urgent of those that this thread may work for, or NULL. */
 static struct dc_queue *ready_queue(void)
 {
     struct dc_queue *best = NULL;
     for (struct dc_queue *queue = shared.queues; queue; queue = queue->next) {
-        if (!queue->is_running && (!innermost || queue->depth > innermost->queue->depth) &&
-            (!best || queue->count > best->count ||
-             (queue->count == best->count && queue->depth > best->depth)))
+        if (has_work(queue) && (!innermost || queue->depth > innermost->queue->depth) &&
+            (!best || urgency_of(queue) > urgency_of(best)))
             best = queue;
     }
     return best;
@@ -77,8 +92,25 @@ static void sleep_until_change(void)
     shared.sleeper_count--;
 }
 
+static void work_ahead(struct dc_queue *queue)
+{
+    size_t place = (queue->first + queue->begun_count++) % DC_QUEUE_CAPACITY;
+    queue->is_worked_ahead_on[place] = true;
+    pthread_mutex_unlock(&shared.lock);
+    queue->work_ahead(queue, queue->messages[place], place);
+    pthread_mutex_lock(&shared.lock);
+    queue->is_worked_ahead_on[place] = false;
+    if (place == queue->first)
+        pthread_cond_broadcast(&shared.changed);
+}
+
 static void run_next(struct dc_queue *queue)
 {
+    if (!can_run(queue)) {
+        work_ahead(queue);
+        return;
+    }
+    queue->begun_count += !queue->begun_count;
     queue->is_running = true;
     pthread_mutex_unlock(&shared.lock);
     bool is_well = run_message(queue, queue->messages[queue->first]);
@@ -86,7 +118,9 @@ static void run_next(struct dc_queue *queue)
     queue->is_running = false;
     queue->has_failed |= !is_well;
     queue->first = (queue->first + 1) % DC_QUEUE_CAPACITY;
+    queue->begun_count--;
     if (!--queue->count) {
+        queue->first = 0; /* what is kept for that place is the likeliest to be in the cache */
         struct dc_queue **link = &shared.queues;
         while (*link != queue)
             link = &(*link)->next;
@@ -166,7 +200,7 @@ static void work_until(struct dc_queue *awaited, size_t count)
     dc_heartbeat_leave(visit);
     /* This thread goes back to its own stage, and may leave work that it had begun on. */
     for (const struct dc_queue *queue = shared.queues; queue; queue = queue->next) {
-        if (!queue->is_running) {
+        if (has_work(queue)) {
             call_for_help();
             break;
         }
@@ -206,7 +240,7 @@ static bool post(struct dc_queue *queue, void *message, bool is_cheap)
     }
     if (queue->count == 1 && (is_cheap || dc_vitals->cores == 1))
         run_next(queue);
-    else if (queue->count >= MESSAGES_WORTH_WAKING && !queue->is_running)
+    else if (queue->count >= MESSAGES_WORTH_WAKING && has_work(queue))
         call_for_help();
     return unlock_with_verdict(queue);
 }

@@ -29,6 +29,7 @@ enum dc_depth {
     DC_EXPORTING_DEPTH,
     DC_SORTING_DEPTH,
     DC_UNPACKING_DEPTH,
+    DC_DEPTHS,
 };
 
 /* Only one thread at a time may post to a queue, or wait for it. */
@@ -36,10 +37,15 @@ struct dc_queue {
     /* Returns false once the stage has failed. It is still given the messages that follow. */
     bool (*run)(struct dc_queue *, void *message);
     enum dc_depth depth;
+    /* May be NULL. A free thread calls it for a message that waits behind others, with its place in
+     * `messages`. The message that is being run is at `first`. */
+    void (*work_ahead)(struct dc_queue *, void *message, size_t place);
 
     /* The rest starts zeroed. */
     void *messages[DC_QUEUE_CAPACITY];
     size_t first, count; /* the message that is being run is among them */
+    size_t begun_count;  /* of the first messages, which have been run or worked ahead on */
+    bool is_worked_ahead_on[DC_QUEUE_CAPACITY]; /* at this moment */
     bool is_running, has_failed;
     bool is_awaited;
     size_t awaited_count;

@@ -45,6 +45,12 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
     dc_heartbeat_leave(visit);
 }
 
+static void encode_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
+{
+    struct dc_instance *instance = &of_sink(sink)->instance;
+    instance->plugin->encode_batch(&instance->host, batch);
+}
+
 static const char *spell(struct dc_host *host, const struct dc_row *row, size_t index)
 {
     struct dc_row_plugin *self = (struct dc_row_plugin *)host;
@@ -123,6 +129,7 @@ void dc_row_plugin_open(struct dc_row_plugin *self, const struct dc_plugin *plug
                                           .readers_clocks = readers_clocks};
     self->sink =
         (struct dc_sink){open_table, .take_batch = take_batch,
+                         .encode_batch = plugin->encode_batch ? encode_batch : NULL,
                          .takes_internal_tables = is_analysis || plugin->takes_internal_tables};
     self->connection =
         (struct dc_connection){&self->sink, &self->stage, is_analysis ? NULL : &self->queue};

@@ -7,4 +7,5 @@ struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)
     return dc_table_files_sink(error, &dc_csv_syntax, host->rows->folder);
 }
 
-DC_SINK_PLUGIN(.name = "csv", .description = "TABLE.csv for each table", .is_default = true);
+DC_SINK_PLUGIN(.name = "csv", .description = "TABLE.csv for each table", .is_default = true,
+               .encode_batch = dc_sink_plugin_encode_batch);

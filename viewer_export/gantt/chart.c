@@ -1,6 +1,6 @@
 #include "chart.h"
 
-#include "spool.h"
+#include "sorter.h"
 
 #include <stdlib.h>
 
@@ -12,10 +12,10 @@ struct label {
     struct dc_chart_row *rows[DC_CHART_PANELS]; /* NULL in a panel that has no row for it yet */
 };
 
-void dc_chart_open(struct dc_chart *chart, struct dc_error *error)
+void dc_chart_open(struct dc_chart *chart, struct dc_error *error, struct dc_host *host)
 {
     chart->error = error;
-    chart->spool = dc_spool_open(error, DC_SPOOL_MEMORY);
+    chart->bars = dc_sorter_open(host, sizeof(struct dc_key));
     dc_grouping_open(&chart->grouping, error, DC_CHART_PANELS);
 }
 
@@ -24,7 +24,7 @@ static struct dc_panel *panel_for(struct dc_chart *chart, const struct dc_span *
     size_t *of_table = &chart->panels_of_table[span->table->index];
     chart->grouping.tracks.most_keys =
         *of_table < FEW_PANELS ? DC_CHART_PANELS : DC_CHART_USUAL_PANELS;
-    const struct dc_track *track = dc_grouping_add(&chart->grouping, span);
+    struct dc_track *track = dc_grouping_add(&chart->grouping, span);
     if (!track)
         return NULL;
     *of_table += track->number == chart->panel_count;
@@ -90,15 +90,20 @@ static void widen(struct dc_panel *panel, uint64_t first, uint64_t last)
     panel->last = last > panel->last ? last : panel->last;
 }
 
-void dc_chart_add(struct dc_chart *chart, const struct dc_span *span)
+struct dc_chart_row *dc_chart_row_for(struct dc_chart *chart, const struct dc_span *span)
 {
     struct dc_panel *panel = chart->error->failed ? NULL : panel_for(chart, span);
-    if (!panel) {
+    return panel ? row_for(chart, panel, span->label) : NULL;
+}
+
+void dc_chart_add(struct dc_chart *chart, struct dc_chart_row *row, const struct dc_span *span)
+{
+    if (!row) {
         chart->left_out++;
         return;
     }
-    struct dc_chart_row *row = row_for(chart, panel, span->label);
     struct dc_stretch at = dc_stretch_of(span);
+    dc_track_cover(row->panel->track, at);
     const struct dc_bar bar = {look_of(span), at.start, at.end};
     chart->drawn++;
     chart->counts[bar.look]++;
@@ -111,7 +116,7 @@ void dc_chart_add(struct dc_chart *chart, const struct dc_span *span)
     }
     const struct dc_key key = {
         {(size_t)(row - chart->rows) * DC_LOOK_COUNT + bar.look, bar.start, ~bar.end}};
-    dc_spool_append(chart->spool, &key, NULL, 0);
+    dc_sorter_add(chart->bars, 0, &key);
 }
 
 /* The number of the first track of the same table, input and group. */
@@ -179,16 +184,15 @@ void dc_chart_settle(struct dc_chart *chart, struct dc_interval window)
     }
     for (size_t index = 0; index < chart->row_count; index++)
         chart->rows[index].place = place_in_panel(chart, &chart->rows[index]);
-    dc_spool_replay(chart->spool);
+    dc_sorter_replay(chart->bars);
 }
 
 bool dc_chart_next_bar(struct dc_chart *chart, struct dc_bar *bar)
 {
-    struct dc_item item;
-    if (!dc_spool_next(chart->spool, &item))
-        return false;
-    *bar = (struct dc_bar){item.key.word[0] % DC_LOOK_COUNT, item.key.word[1], ~item.key.word[2]};
-    return true;
+    const struct dc_key *key = dc_sorter_next(chart->bars);
+    if (key)
+        *bar = (struct dc_bar){key->word[0] % DC_LOOK_COUNT, key->word[1], ~key->word[2]};
+    return key != NULL;
 }
 
 void dc_chart_close(struct dc_chart *chart)
@@ -197,5 +201,5 @@ void dc_chart_close(struct dc_chart *chart)
         free(label->text);
     dc_map_clear(&chart->labels);
     dc_grouping_close(&chart->grouping);
-    dc_spool_close(chart->spool);
+    dc_sorter_close(chart->bars);
 }

@@ -35,7 +35,7 @@ struct dc_chart_row {
 };
 
 struct dc_panel {
-    const struct dc_track *track;
+    struct dc_track *track;
     uint64_t first, last; /* the range that is drawn, once the chart is settled */
     size_t row_count;
     struct dc_chart_row *shared_row;
@@ -44,7 +44,7 @@ struct dc_panel {
 
 struct dc_chart {
     struct dc_error *error;
-    struct dc_spool *spool;
+    struct dc_sorter *bars;
     struct dc_grouping grouping;
     struct dc_panel panels[DC_CHART_PANELS]; /* by the number of their track */
     struct dc_chart_row rows[DC_CHART_ROWS];
@@ -55,8 +55,11 @@ struct dc_chart {
     uint64_t drawn, left_out;
 };
 
-void dc_chart_open(struct dc_chart *chart, struct dc_error *error);
-void dc_chart_add(struct dc_chart *chart, const struct dc_span *span);
+void dc_chart_open(struct dc_chart *chart, struct dc_error *error, struct dc_host *host);
+/* NULL if the span has no position, or the chart has no room for its panel. */
+struct dc_chart_row *dc_chart_row_for(struct dc_chart *chart, const struct dc_span *span);
+/* Takes that row. Of the span, it needs only the position and `is_ok`. */
+void dc_chart_add(struct dc_chart *chart, struct dc_chart_row *row, const struct dc_span *span);
 /* After the last span: gives the panels their final places and ranges. */
 void dc_chart_settle(struct dc_chart *chart, struct dc_interval window);
 /* Then gives every bar once: by row as in `rows`, by look, by start, the longer first. */

@@ -209,7 +209,7 @@ struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)
     *self = (struct mspdi){{open_table, write_row, finish, free_sink},
                            dc_writer_create(error, host->rows->folder, "project.xml"),
                            host};
-    dc_tracks_open(&self->tracks, error, host->rows);
+    dc_tracks_open(&self->tracks, error, host);
     return &self->sink;
 }
 

@@ -192,8 +192,8 @@ struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)
     *self = (struct paje){{open_table, write_row, finish, free_sink},
                           dc_writer_create(error, host->rows->folder, "trace.paje"),
                           .values = {error, 0, MOST_VALUES, MOST_VALUE_BYTES},
-                          .changes = dc_spool_open(error, DC_SPOOL_MEMORY)};
-    dc_tracks_open(&self->tracks, error, host->rows);
+                          .changes = host->spool_open(host)};
+    dc_tracks_open(&self->tracks, error, host);
     return &self->sink;
 }
 

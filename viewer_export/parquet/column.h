@@ -25,17 +25,14 @@ struct column {
     uint64_t *values;    /* for each cell that is not empty: its number, or the index of its text */
     size_t row_count, value_count;
     struct dc_map texts;
-    /* A few of those texts, by their length and outer bytes. Most columns hold a handful of names,
-     * and finding them here halves the time that they take in the map. */
-    const struct distinct_text **recent_texts;
 };
 
 enum { COLUMN_BYTES_PER_ROW = sizeof(uint8_t) + sizeof(uint64_t) };
 
 bool column_reserve(struct column *column, struct dc_error *error, size_t rows);
-/* Takes cell number `index` of each row. The room must be reserved. */
-void column_add_cells(struct column *column, struct dc_error *error, const struct dc_row *rows,
-                      size_t count, size_t index);
+/* Takes `count` cells of the array. The room must be reserved. */
+void column_add_cells(struct column *column, struct dc_error *error, const struct dc_array *array,
+                      size_t first, size_t count);
 /* For a column that has one text in all its rows. It needs no room, as it is written as a count. */
 void column_repeat_text(struct column *column, struct dc_error *error, struct dc_cell text,
                         size_t count);

@@ -9,9 +9,9 @@
  *     footer         the schema, and each row group's offsets, sizes and statistics
  *     the footer's length, "PAR1"
  *
- * Rows come one by one, but are stored column by column. So they wait in memory (column.c) until
- * they fill a row group. Each column is then encoded and compressed (chunk.c), and written
- * (parquet_file.c). What the footer must say of it (metadata.c) waits in a spool. */
+ * Rows wait in memory (column.c) until they fill a row group. Each column is then encoded and
+ * compressed (chunk.c), and written (parquet_file.c). What the footer must say of it (metadata.c)
+ * waits in a spool. */
 #include "parquet_file.h"
 #include "path.h"
 #include "spool.h"
@@ -43,8 +43,7 @@ static void start(struct dc_host *host)
     self->workspace = (struct workspace){
         .error = error,
         .metadata = {error},
-        .row_groups =
-            dc_spool_count_steps(dc_spool_open(error, DC_SPOOL_MEMORY), host->rows->progress),
+        .row_groups = host->spool_open(host),
     };
     chunk_encoder_open(&self->workspace.encoder, error);
     pass_failure_on(host);
@@ -81,15 +80,13 @@ static void free_memory(struct exporter *self, struct parquet_file *current)
     parquet_file_flush(chosen);
 }
 
-static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t count)
+static void take_batch(struct dc_host *host, const struct dc_row_batch *batch)
 {
     struct exporter *self = host->state;
-    for (size_t first = 0, end = 0; first < count && !self->error.failed; first = end) {
-        while (end < count && rows[end].table == rows[first].table)
-            end++;
-        struct parquet_file *file = &self->files[rows[first].table->index];
+    for (size_t index = 0; index < batch->part_count && !self->error.failed; index++) {
+        struct parquet_file *file = &self->files[batch->parts[index]->table->index];
         self->held_bytes -= file->held_bytes;
-        parquet_file_add_rows(file, rows + first, end - first);
+        parquet_file_add_rows(file, batch->parts[index]);
         self->held_bytes += file->held_bytes;
         while (self->held_bytes > MOST_HELD_BYTES)
             free_memory(self, file);
@@ -128,4 +125,4 @@ static void release(struct dc_host *host)
 DC_PLUGIN(.name = "parquet", .version = DC_VERSION, .kind = DC_EXPORTER,
           .description = "TABLE.parquet for each table, for DuckDB, pandas or Spark",
           .state_size = sizeof(struct exporter), .start = start, .open_table = open_table,
-          .take_rows = take_rows, .finish = finish, .release = release);
+          .take_batch = take_batch, .finish = finish, .release = release);

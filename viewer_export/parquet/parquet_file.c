@@ -9,8 +9,6 @@
 
 /* A row group ends at this many rows, or once one of its dictionaries is this large. */
 enum { ROW_GROUP_ROWS = 1 << 15, MOST_DICTIONARY_BYTES = 4 << 20 };
-/* Rows are taken apart so many at a time, which stay in the nearest cache from column to column. */
-enum { ROWS_AT_ONCE = 32 };
 
 static void write_bytes(struct parquet_file *file, const void *bytes, size_t length)
 {
@@ -81,7 +79,8 @@ static bool reserve(struct parquet_file *file, size_t rows)
 }
 
 /* The rows must fit in the row group. */
-static void add_to_row_group(struct parquet_file *file, const struct dc_row *rows, size_t count)
+static void add_to_row_group(struct parquet_file *file, const struct dc_columns *part, size_t first,
+                             size_t count)
 {
     struct dc_error *error = file->workspace->error;
     const struct dc_typed_table *table = &file->table;
@@ -95,7 +94,8 @@ static void add_to_row_group(struct parquet_file *file, const struct dc_row *row
         if (index < table->added_count)
             column_repeat_text(column, error, table->input, count);
         else
-            column_add_cells(column, error, rows, count, index - table->added_count);
+            column_add_cells(column, error, &part->arrays[index - table->added_count], first,
+                             count);
         file->held_bytes += column->texts.bytes;
         is_full |= column->texts.bytes >= MOST_DICTIONARY_BYTES;
     }
@@ -103,15 +103,13 @@ static void add_to_row_group(struct parquet_file *file, const struct dc_row *row
         write_row_group(file);
 }
 
-void parquet_file_add_rows(struct parquet_file *file, const struct dc_row *rows, size_t count)
+void parquet_file_add_rows(struct parquet_file *file, const struct dc_columns *part)
 {
-    while (count && !file->workspace->error->failed) {
+    for (size_t first = 0, count = 0; first < part->row_count && !file->workspace->error->failed;
+         first += count) {
         size_t room = ROW_GROUP_ROWS - file->waiting_rows;
-        room = room < ROWS_AT_ONCE ? room : ROWS_AT_ONCE;
-        size_t taken = count < room ? count : room;
-        add_to_row_group(file, rows, taken);
-        rows += taken;
-        count -= taken;
+        count = part->row_count - first < room ? part->row_count - first : room;
+        add_to_row_group(file, part, first, count);
     }
 }
 

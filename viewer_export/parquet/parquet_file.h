@@ -26,7 +26,7 @@ struct parquet_file {
 
 /* Takes a file whose workspace, table and stream are set. */
 void parquet_file_start(struct parquet_file *file);
-void parquet_file_add_rows(struct parquet_file *file, const struct dc_row *rows, size_t count);
+void parquet_file_add_rows(struct parquet_file *file, const struct dc_columns *part);
 /* Writes the rows that wait as a row group, and gives their memory back. */
 void parquet_file_flush(struct parquet_file *file);
 /* For each file in the order of the tables, once all are flushed and the spool is replaying. */

@@ -15,10 +15,10 @@ struct stored_end {
     bool is_start;
 };
 
-void dc_arrows_open(struct dc_arrows *arrows, struct dc_error *error, volatile uint64_t *progress)
+void dc_arrows_open(struct dc_arrows *arrows, struct dc_error *error, struct dc_host *host)
 {
     *arrows = (struct dc_arrows){
-        .ends = dc_spool_count_steps(dc_spool_open(error, DC_SPOOL_MEMORY), progress),
+        .ends = host->spool_open(host),
         .threads = {error, sizeof(struct dc_trace_thread), MOST_THREADS, MOST_TITLE_BYTES},
         .item = dc_allocate(error, DC_MAX_ITEM),
     };

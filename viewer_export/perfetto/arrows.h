@@ -15,7 +15,7 @@ struct dc_arrows {
     char *item; /* room to put one item of the spool together */
 };
 
-void dc_arrows_open(struct dc_arrows *arrows, struct dc_error *error, volatile uint64_t *progress);
+void dc_arrows_open(struct dc_arrows *arrows, struct dc_error *error, struct dc_host *host);
 /* Moves `time_origin`, which is as dc_sortable has it, back to the flow if that is earlier. */
 void dc_arrows_add(struct dc_arrows *arrows, const struct dc_table *table,
                    const struct dc_cell *row, uint64_t *time_origin);

@@ -142,8 +142,8 @@ struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)
         return NULL;
     *self = (struct perfetto){{open_table, write_row, finish, free_sink}, host};
     dc_trace_file_open(&self->file, error, host->rows->folder);
-    dc_tracks_open(&self->tracks, error, host->rows);
-    dc_arrows_open(&self->arrows, error, host->rows->progress);
+    dc_tracks_open(&self->tracks, error, host);
+    dc_arrows_open(&self->arrows, error, host);
     return &self->sink;
 }
 

@@ -1,5 +1,7 @@
 #include "table_file.h"
 
+#include "speller.h"
+
 #include <stdlib.h>
 
 struct dc_writer *dc_table_file_create(struct dc_error *error, const struct dc_syntax *syntax,
@@ -27,6 +29,7 @@ struct table_sink {
     const char *folder;     /* for all tables, or */
     const char *table_name; /* for standard output */
     struct dc_writer *writers[DC_MAX_TABLES];
+    struct dc_speller spellers[DC_BATCH_SLOTS];
 };
 
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
@@ -44,10 +47,38 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
     return writer != NULL;
 }
 
-static void write_row(struct dc_sink *sink, const struct dc_table *table, const struct dc_cell *row)
+/* Each part's text comes after its length. */
+static void encode_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 {
     struct table_sink *self = (struct table_sink *)sink;
-    self->syntax->write_row(self->writers[table->index], table, row);
+    struct dc_speller *speller = &self->spellers[batch->slot];
+    struct dc_text_buffer *output = &speller->output;
+    for (size_t index = 0; index < batch->part_count; index++) {
+        size_t length = 0;
+        if (!dc_text_buffer_room(output, &speller->error, sizeof length))
+            return;
+        size_t start = output->length += sizeof length;
+        dc_spell_rows(speller, self->syntax, batch->parts[index]);
+        length = output->length - start;
+        memcpy(output->text + start - sizeof length, &length, sizeof length);
+    }
+}
+
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
+{
+    struct table_sink *self = (struct table_sink *)sink;
+    struct dc_speller *speller = &self->spellers[batch->slot];
+    if (!speller->output.length)
+        encode_batch(sink, batch);
+    const char *next = speller->output.text;
+    for (size_t index = 0; index < batch->part_count && dc_pass_on(self->error, &speller->error);
+         index++) {
+        size_t length = 0;
+        memcpy(&length, next, sizeof length);
+        dc_write(self->writers[batch->parts[index]->table->index], next + sizeof length, length);
+        next += sizeof length + length;
+    }
+    speller->output.length = 0;
 }
 
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)
@@ -73,6 +104,8 @@ static void free_sink(struct dc_sink *sink)
     struct table_sink *self = (struct table_sink *)sink;
     for (size_t index = 0; index < DC_MAX_TABLES; index++)
         dc_writer_close(self->writers[index]);
+    for (size_t slot = 0; slot < DC_BATCH_SLOTS; slot++)
+        dc_speller_free(&self->spellers[slot]);
     free(self);
 }
 
@@ -81,11 +114,17 @@ static struct dc_sink *table_sink(struct dc_error *error, const struct dc_syntax
 {
     struct table_sink *self = dc_allocate(error, sizeof *self);
     if (self) {
-        *self = (struct table_sink){{open_table, write_row, finish, free_sink, .flush = flush},
-                                    error,
-                                    syntax,
-                                    folder,
-                                    table_name};
+        self->sink = (struct dc_sink){open_table,
+                                      NULL,
+                                      finish,
+                                      free_sink,
+                                      .flush = flush,
+                                      .take_batch = take_batch,
+                                      .encode_batch = encode_batch};
+        self->error = error;
+        self->syntax = syntax;
+        self->folder = folder;
+        self->table_name = table_name;
     }
     return (struct dc_sink *)self;
 }

@@ -1,7 +1,6 @@
 #include "writer.h"
 
 #include "file.h"
-#include "number.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,11 +52,15 @@ struct dc_writer *dc_writer_of_standard_output(struct dc_error *error)
     return writer_of(error, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "to standard output");
 }
 
+static void write_out(struct dc_writer *writer, const char *text, size_t length)
+{
+    if (!writer->error->failed && !dc_write_all(writer->descriptor, text, length))
+        fail_to_write(writer->error, writer->name);
+}
+
 void dc_writer_flush(struct dc_writer *writer)
 {
-    if (!writer->error->failed &&
-        !dc_write_all(writer->descriptor, writer->buffer, (size_t)(writer->end - writer->buffer)))
-        fail_to_write(writer->error, writer->name);
+    write_out(writer, writer->buffer, (size_t)(writer->end - writer->buffer));
     writer->end = writer->buffer;
 }
 
@@ -74,22 +77,11 @@ void dc_writer_close(struct dc_writer *writer)
 
 void dc_write(struct dc_writer *writer, const char *text, size_t length)
 {
-    while (length) {
-        size_t piece = length < DC_WRITER_BYTES ? length : DC_WRITER_BYTES;
-        memcpy(dc_writer_room(writer, piece), text, piece);
-        writer->end += piece;
-        text += piece;
-        length -= piece;
-    }
-}
-
-void dc_write_hex(struct dc_writer *writer, const void *bytes, size_t length)
-{
-    for (const char *next = bytes; length;) {
-        size_t piece = length < DC_WRITER_BYTES / 2 ? length : DC_WRITER_BYTES / 2;
-        writer->end = dc_put_hex(dc_writer_room(writer, 2 * piece), next, piece);
-        next += piece;
-        length -= piece;
+    if (length >= DC_WRITER_BYTES / 2) { /* not worth copying */
+        dc_writer_flush(writer);
+        write_out(writer, text, length);
+    } else if (length) {
+        writer->end = mempcpy(dc_writer_room(writer, length), text, length);
     }
 }
 

@@ -24,7 +24,6 @@ void dc_writer_close(struct dc_writer *writer);
 
 void dc_writer_flush(struct dc_writer *writer);
 void dc_write(struct dc_writer *writer, const char *text, size_t length);
-void dc_write_hex(struct dc_writer *writer, const void *bytes, size_t length);
 /* For short pieces of our own markup: text from a log needs escaping. */
 __attribute__((format(printf, 2, 3))) void dc_write_format(struct dc_writer *writer,
                                                            const char *format, ...);

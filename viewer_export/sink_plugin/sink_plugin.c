@@ -29,6 +29,12 @@ void dc_sink_plugin_take_batch(struct dc_host *host, const struct dc_row_batch *
     pass_failure_on(host);
 }
 
+void dc_sink_plugin_encode_batch(struct dc_host *host, const struct dc_row_batch *batch)
+{
+    struct dc_sink *sink = ((const struct dc_sink_plugin *)host->state)->sink;
+    sink->encode_batch(sink, batch);
+}
+
 void dc_sink_plugin_finish(struct dc_host *host)
 {
     const struct dc_sink_plugin *self = host->state;

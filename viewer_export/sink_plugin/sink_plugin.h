@@ -18,6 +18,8 @@ struct dc_sink_plugin {
 void dc_sink_plugin_start(struct dc_host *host);
 bool dc_sink_plugin_open_table(struct dc_host *host, const struct dc_table *table);
 void dc_sink_plugin_take_batch(struct dc_host *host, const struct dc_row_batch *batch);
+/* A plugin whose sink has `encode_batch` names this as its own. */
+void dc_sink_plugin_encode_batch(struct dc_host *host, const struct dc_row_batch *batch);
 void dc_sink_plugin_finish(struct dc_host *host);
 void dc_sink_plugin_release(struct dc_host *host);
 

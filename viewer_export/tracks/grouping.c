@@ -43,9 +43,7 @@ struct dc_track *dc_grouping_add(struct dc_grouping *grouping, const struct dc_s
     struct dc_track *track = dc_track_at(grouping, number);
     if (!track->table)
         *track = new_track(&grouping->tracks, number, span);
-    struct dc_stretch stretch = dc_stretch_of(span);
-    track->first = stretch.start < track->first ? stretch.start : track->first;
-    track->last = stretch.end > track->last ? stretch.end : track->last;
+    dc_track_cover(track, dc_stretch_of(span));
     return track;
 }
 

@@ -50,4 +50,10 @@ static inline struct dc_stretch dc_stretch_of(const struct dc_span *span)
     return (struct dc_stretch){start, start + (span->length.present ? span->length.as.u : 0)};
 }
 
+static inline void dc_track_cover(struct dc_track *track, struct dc_stretch stretch)
+{
+    track->first = stretch.start < track->first ? stretch.start : track->first;
+    track->last = stretch.end > track->last ? stretch.end : track->last;
+}
+
 #endif

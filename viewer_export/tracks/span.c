@@ -64,6 +64,22 @@ static void place(struct dc_span *span, const struct dc_cell *row, enum dc_axis 
     span->is_length_withheld = axis == DC_TIME && length != DC_NO_COLUMN && !row[length].present;
 }
 
+void dc_span_place(struct dc_span *span, const struct dc_columns *part, size_t row,
+                   enum dc_axis axis)
+{
+    struct dc_cell cells[DC_MAX_COLUMNS];
+    span->table = part->table;
+    for (enum dc_role role = DC_START; role <= DC_LENGTH; role++) {
+        for (int each = 0; each < DC_AXIS_COUNT; each++) {
+            int column = part->table->role_column[role][each];
+            if (column != DC_NO_COLUMN)
+                cells[column] = dc_uint_if(dc_is_present(&part->arrays[column], row),
+                                           part->arrays[column].values[row]);
+        }
+    }
+    place(span, cells, axis);
+}
+
 static const char *status_by_ends(const struct dc_span *span)
 {
     if (!span->start.present)

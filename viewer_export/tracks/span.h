@@ -28,6 +28,9 @@ struct dc_cell dc_role_text(const struct dc_table *table, const struct dc_cell *
 /* A span that has no position on `axis` is placed on the first axis on which it has one. */
 void dc_span_read(struct dc_span *span, const struct dc_table *table, const struct dc_cell *row,
                   enum dc_axis axis);
+/* Sets only the table, the axis and the position, from a row of a batch. */
+void dc_span_place(struct dc_span *span, const struct dc_columns *part, size_t row,
+                   enum dc_axis axis);
 
 /* The last whole characters that fit, since the end of a path says most. */
 struct dc_cell dc_end_of_path(struct dc_cell path, uint32_t most_bytes);

@@ -15,13 +15,12 @@ struct stored_span {
     uint32_t label_length, status_length;
 };
 
-void dc_tracks_open(struct dc_tracks *tracks, struct dc_error *error,
-                    const struct dc_row_host *output)
+void dc_tracks_open(struct dc_tracks *tracks, struct dc_error *error, struct dc_host *host)
 {
     *tracks = (struct dc_tracks){
         .error = error,
-        .axis = output->axis,
-        .spool = dc_spool_count_steps(dc_spool_open(error, DC_SPOOL_MEMORY), output->progress),
+        .axis = host->rows->axis,
+        .spool = host->spool_open(host),
         .time_origin = dc_sortable(DC_TIME, 0),
         .lanes = dc_lanes_open(error),
         .item = dc_allocate(error, DC_MAX_ITEM),

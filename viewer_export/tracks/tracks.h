@@ -30,8 +30,7 @@ struct dc_placed_span {
     struct dc_cell figures; /* as members of a JSON object, each after a comma */
 };
 
-void dc_tracks_open(struct dc_tracks *tracks, struct dc_error *error,
-                    const struct dc_row_host *output);
+void dc_tracks_open(struct dc_tracks *tracks, struct dc_error *error, struct dc_host *host);
 void dc_tracks_add(struct dc_tracks *tracks, const struct dc_table *table,
                    const struct dc_cell *row, bool with_figures);
 /* Call this after the last span was added. Within a track, spans come by their starts, and the

@@ -7,4 +7,5 @@ struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)
     return dc_table_files_sink(error, &dc_xml_syntax, host->rows->folder);
 }
 
-DC_SINK_PLUGIN(.name = "xml", .description = "TABLE.xml for each table");
+DC_SINK_PLUGIN(.name = "xml", .description = "TABLE.xml for each table",
+               .encode_batch = dc_sink_plugin_encode_batch);

@@ -18,6 +18,7 @@ extern "C" {
 
 #define DC_MAX_ARRAY_ROWS 1024
 #define DC_MAX_BATCH_ROWS 4096
+#define DC_BATCH_SLOTS 16
 
 /* The cells of one column. */
 struct dc_array {
@@ -50,6 +51,9 @@ struct dc_row_batch {
     size_t size;
     const struct dc_columns *const *parts;
     size_t part_count;
+    /* Where to keep what `encode_batch` made of it: a number below DC_BATCH_SLOTS, which no other
+     * batch has until this one is taken. */
+    size_t slot;
 };
 
 static inline bool dc_is_present(const struct dc_array *array, size_t row)

@@ -407,6 +407,10 @@ struct dc_plugin {
     bool can_follow; /* a reader that uses `peek_so_far` */
     /* Takes the place of `take_rows`, for a plugin that reads whole columns: see columns.h. */
     void (*take_batch)(struct dc_host *, const struct dc_row_batch *);
+    /* Optional, for an exporter. A free core calls this for a batch that waits for `take_batch`, to
+     * do ahead what depends on no other batch. So it runs beside itself and beside `take_batch`,
+     * and may not call the host. A batch for which no core was free comes without it. */
+    void (*encode_batch)(struct dc_host *, const struct dc_row_batch *);
 };
 
 extern __attribute__((visibility("default"))) const struct dc_plugin diagconv_plugin;

@@ -40,7 +40,7 @@ struct dc_sink *dc_page_run_sink(struct dc_page *page, struct dc_error *error)
         .runs = 2,
         .folder = page->staging.folder,
         .tile_folder = page->tile_folder,
-        .progress = &dc_heartbeat->steps,
+        .spool = dc_spool_count_steps(dc_spool_open(error, DC_SPOOL_MEMORY), &dc_heartbeat->steps),
     };
     page->writer->error = error; /* in this process only */
     return dc_report_run_sink(page->writer, settings);

@@ -44,14 +44,19 @@ static bool is_possible(const struct dc_histogram *histogram, uint64_t key)
 void dc_histogram_put(const struct dc_histogram *histogram, struct dc_tile *tile, uint32_t event,
                       enum dc_axis axis)
 {
+    struct dc_tile_row rows[DC_BUCKETS];
+    uint64_t values[DC_HISTOGRAM_COLUMNS][DC_BUCKETS];
+    uint32_t count = 0;
     for (uint64_t key = histogram->first; key && key <= histogram->last; key++) {
         const struct dc_bucket *bucket = &histogram->buckets[key % DC_BUCKETS];
-        if (!is_possible(histogram, key) || !dc_tile_begin_row(tile, event))
-            continue;
-        dc_tile_put_integer(tile, axis);
-        dc_tile_put_integer(tile, (int64_t)bucket->count);
-        dc_tile_put_integer(tile, (int64_t)bucket->shortest);
-        dc_tile_put_integer(tile, (int64_t)bucket->longest);
-        dc_tile_put_integer(tile, (int64_t)bucket->row_of_longest);
+        const uint64_t cells[] = {axis, bucket->count, bucket->shortest, bucket->longest,
+                                  bucket->row_of_longest};
+        for (size_t column = 0; column < DC_HISTOGRAM_COLUMNS; column++)
+            values[column][count] = cells[column];
+        rows[count] = (struct dc_tile_row){event, count};
+        count += is_possible(histogram, key);
     }
+    bool is_begun = count && dc_tile_begin_rows(tile, rows, count);
+    for (size_t column = 0; is_begun && column < DC_HISTOGRAM_COLUMNS; column++)
+        dc_tile_put_integers(tile, &(struct dc_array){values[column]});
 }

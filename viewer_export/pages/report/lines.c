@@ -130,30 +130,6 @@ static char *name_line(const struct dc_lines *lines, const struct dc_track *trac
     return dc_format(lines->error, "\"track\":%zu,\"key\":[%s]", track->number, cells);
 }
 
-/* Returns NULL on failure. A text that is cut is unlike that of any row. */
-static struct dc_cell *copy_key(const struct dc_lines *lines, const struct dc_cell *row)
-{
-    struct dc_cell cells[DC_MOST_LINE_KEYS] = {0};
-    size_t bytes = 1;
-    for (size_t index = 0; index < lines->key_count; index++) {
-        cells[index] = row[lines->key_columns[index]];
-        if (lines->is_text[index] && cells[index].present)
-            cells[index] = dc_text_within(cells[index], KEY_TEXT_BYTES);
-        bytes += sizeof *cells +
-                 (lines->is_text[index] && cells[index].present ? cells[index].length : 0);
-    }
-    struct dc_cell *key = dc_allocate(lines->error, bytes);
-    char *text = key ? (char *)(key + lines->key_count) : NULL;
-    for (size_t index = 0; key && index < lines->key_count; index++) {
-        key[index] = cells[index];
-        if (lines->is_text[index] && key[index].present) {
-            key[index].as.text = text;
-            text = mempcpy(text, cells[index].as.text, cells[index].length);
-        }
-    }
-    return key;
-}
-
 static struct dc_line *add_line(struct dc_lines *lines, const struct dc_cell *row, const char *key,
                                 size_t key_length)
 {
@@ -163,7 +139,6 @@ static struct dc_line *add_line(struct dc_lines *lines, const struct dc_cell *ro
         track ? value_in(lines, &lines->lines, key, key_length, sizeof *line) : NULL;
     if (!line)
         return &lines->rest;
-    line->key = copy_key(lines, row);
     line->json = name_line(lines, track, row);
     line->origin = value_in(lines, &lines->origins, &track->number, sizeof track->number,
                             sizeof *line->origin);
@@ -173,52 +148,12 @@ static struct dc_line *add_line(struct dc_lines *lines, const struct dc_cell *ro
     return line;
 }
 
-__attribute__((noinline)) static struct dc_line *look_up(struct dc_lines *lines,
-                                                         const struct dc_cell *row)
+struct dc_line *dc_line_of(struct dc_lines *lines, const struct dc_cell *row)
 {
     char key[KEY_BYTES];
     size_t length = put_key(key, lines, row, lines->key_count);
     struct dc_line *line = dc_map_find(&lines->lines, key, length);
     return line ? line : add_line(lines, row, key, length);
-}
-
-static bool is_line_of(const struct dc_lines *lines, const struct dc_line *line,
-                       const struct dc_cell *row)
-{
-    if (!line || !line->key)
-        return false;
-    for (size_t index = 0; index < lines->key_count; index++) {
-        const struct dc_cell *own = &line->key[index];
-        const struct dc_cell *cell = &row[lines->key_columns[index]];
-        if (!own->present || !cell->present ? own->present != cell->present
-            : lines->is_text[index]         ? own->length != cell->length ||
-                                          memcmp(own->as.text, cell->as.text, own->length) != 0
-                                    : own->as.u != cell->as.u)
-            return false;
-    }
-    return true;
-}
-
-/* Putting a key together and hashing it took a third of the report's time for a capture of many
- * threads. So a line is first guessed from the key's numbers and the ends of its texts. */
-struct dc_line *dc_line_of(struct dc_lines *lines, const struct dc_cell *row)
-{
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-    uint64_t hash = 0;
-    for (size_t index = 0; index < lines->key_count; index++) {
-        const struct dc_cell *cell = &row[lines->key_columns[index]];
-        if (cell->present && !lines->is_text[index])
-            hash = (hash + cell->as.u) * golden_ratio;
-        else if (cell->present && cell->length > 2)
-            hash = (hash + (cell->length << 16) +
-                    (uint64_t)(uint8_t)cell->as.text[cell->length - 3] * 256 +
-                    (uint8_t)cell->as.text[cell->length - 2]) *
-                   golden_ratio;
-    }
-    struct dc_line **recent = &lines->recent[hash >> (64 - DC_RECENT_LINE_BITS)];
-    if (!is_line_of(lines, *recent, row))
-        *recent = look_up(lines, row);
-    return *recent;
 }
 
 struct dc_event *dc_event_of(const struct dc_lines *lines, const struct dc_line *line,
@@ -315,7 +250,6 @@ void dc_lines_write(const struct dc_lines *lines, struct dc_writer *page)
 void dc_lines_close(struct dc_lines *lines)
 {
     for (struct dc_line *line = NULL; (line = dc_map_next(&lines->lines, line));) {
-        free(line->key);
         free(line->json);
         free(line->layers);
     }

@@ -13,7 +13,7 @@
 #include "writer.h"
 
 /* The last layer takes all spans that overlap those before it, and so may overlap itself. */
-enum { DC_MOST_LAYERS = 16, DC_MOST_LINE_KEYS = 12, DC_RECENT_LINE_BITS = 10 };
+enum { DC_MOST_LAYERS = 16, DC_MOST_LINE_KEYS = 12 };
 
 /* Where a row lies on one axis. */
 struct dc_position {
@@ -38,7 +38,6 @@ struct dc_event {
 };
 
 struct dc_line {
-    struct dc_cell *key;      /* the cells of its first row, with their texts behind them */
     char *json;               /* the members that name it */
     struct dc_origin *origin; /* NULL for the line that takes the rest */
     struct dc_event *event;   /* NULL but for spans */
@@ -58,8 +57,7 @@ struct dc_lines {
     size_t *json_budget; /* the bytes of names that the page still has room for */
     struct dc_grouping grouping;
     struct dc_map lines, events, origins;
-    struct dc_line *recent[1 << DC_RECENT_LINE_BITS]; /* by a quick hash of their keys */
-    struct dc_line rest;                              /* of the rows whose own line found no room */
+    struct dc_line rest; /* of the rows whose own line found no room */
 };
 
 void dc_lines_open(struct dc_lines *lines, struct dc_error *error, const struct dc_table *table,

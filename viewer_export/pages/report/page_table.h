@@ -39,6 +39,7 @@ struct dc_page_table {
     struct dc_row_tile *row_tiles;
     size_t row_tile_count, row_tile_capacity, most_rows_in_tile;
     uint64_t row_count, first_row_of_tile;
+    size_t latest_place;               /* of its latest row, in the batch at hand */
     struct dc_interval utc_at_zero_us; /* as each row's time of day and time_s have it */
     uint32_t histogram_tile;
 };
@@ -47,7 +48,11 @@ bool dc_page_shows(const struct dc_table *table);
 /* Returns NULL on failure. `json_budget` is as for dc_lines_open. */
 struct dc_page_table *dc_page_table_open(struct dc_tile_store *store, const struct dc_table *table,
                                          size_t *json_budget);
-void dc_page_table_add(struct dc_page_table *self, const struct dc_cell *row);
+/* Adds some of the part's rows from `row` on, at most until the tile is full, and returns the next
+ * one. A full tile must be ended before further rows are added. */
+size_t dc_page_table_add(struct dc_page_table *self, const struct dc_columns *part, size_t row);
+bool dc_page_table_is_full(const struct dc_page_table *self);
+void dc_page_table_end_tile(struct dc_page_table *self);
 /* Stores the last tiles. */
 void dc_page_table_finish(struct dc_page_table *self);
 /* Takes NULL. */

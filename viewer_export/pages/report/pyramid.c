@@ -39,9 +39,9 @@ static bool make_room(struct dc_pyramid *pyramid, struct dc_level *level, size_t
     return !error_of(pyramid)->failed;
 }
 
-struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid)
+struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid, size_t count)
 {
-    size_t needed = pyramid->value_count + pyramid->series_count;
+    size_t needed = pyramid->value_count + count;
     if (needed > pyramid->value_capacity) {
         struct dc_series_value *values = dc_grow(error_of(pyramid), pyramid->values,
                                                  &pyramid->value_capacity, needed, sizeof *values);
@@ -52,15 +52,13 @@ struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid)
     return pyramid->values + pyramid->value_count;
 }
 
-void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start, int64_t end,
-                    size_t value_count)
+void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start, int64_t end)
 {
     struct dc_level *rows = pyramid->levels;
     if (rows->count == rows->capacity && !make_room(pyramid, rows, rows->count + 1))
         return;
     rows->bundles[rows->count++] =
-        (struct dc_bundle){start, end, (uint64_t)(end - start), 1, strip, (uint32_t)value_count};
-    pyramid->value_count += value_count;
+        (struct dc_bundle){start, end, (uint64_t)(end - start), 1, strip};
     pyramid->row_count++;
 }
 
@@ -110,15 +108,25 @@ static void widen(struct dc_range *range, struct dc_range part)
     range->weight += part.weight;
 }
 
-/* Returns the values of the next row. */
-static const struct dc_series_value *add_row(struct dc_range *ranges, const struct dc_bundle *row,
-                                             const struct dc_series_value *values)
+/* Fills in the ranges of the bundles from `first` on, which the level above has just got. */
+static void add_ranges(const struct dc_pyramid *pyramid, const struct dc_level *level, size_t first)
 {
-    double weight = row->covered ? (double)(int64_t)row->covered : 1;
-    for (const struct dc_series_value *end = values + row->tile; values < end; values++)
-        widen(&ranges[values->series],
-              (struct dc_range){values->value, values->value, values->value * weight, weight});
-    return values;
+    const size_t series_count = pyramid->series_count;
+    struct dc_range *ranges = level[1].ranges;
+    for (size_t index = first * series_count; index < level[1].count * series_count; index++)
+        ranges[index] = (struct dc_range){INFINITY, -INFINITY};
+    for (size_t index = 0; level == pyramid->levels && index < pyramid->value_count; index++) {
+        const struct dc_series_value each = pyramid->values[index];
+        const struct dc_bundle *row = &level->bundles[each.row];
+        double weight = row->covered ? (double)(int64_t)row->covered : 1;
+        widen(&ranges[row->bundle_above * series_count + each.series],
+              (struct dc_range){each.value, each.value, each.value * weight, weight});
+    }
+    for (size_t index = 0; level != pyramid->levels && index < level->count; index++) {
+        for (size_t series = 0; series < series_count; series++)
+            widen(&ranges[level->bundles[index].bundle_above * series_count + series],
+                  level->ranges[index * series_count + series]);
+    }
 }
 
 static bool joins(struct dc_bundle *bundle, const struct dc_bundle *part, int64_t width)
@@ -140,29 +148,20 @@ static bool bundle_within(struct dc_pyramid *pyramid, struct dc_level *level, ui
                           int64_t width, size_t most)
 {
     struct dc_level *above = level + 1;
-    const size_t series_count = pyramid->series_count;
-    const struct dc_series_value *values = pyramid->values;
     size_t count = above->count;
     for (size_t strip = 0; strip < pyramid->reach_count; strip++)
         pyramid->reaches[strip].open_bundle = 0;
     for (size_t index = 0; index < level->count; index++) {
-        const struct dc_bundle *part = &level->bundles[index];
+        struct dc_bundle *part = &level->bundles[index];
         size_t *open = &pyramid->reaches[part->strip].open_bundle;
         if (!*open || !joins(&above->bundles[*open - 1], part, width)) {
             if (count == most)
                 return false;
             above->bundles[count] = *part;
             above->bundles[count].tile = tile;
-            for (size_t series = 0; series < series_count; series++)
-                above->ranges[count * series_count + series] =
-                    (struct dc_range){INFINITY, -INFINITY};
             *open = ++count;
         }
-        struct dc_range *ranges = above->ranges + (*open - 1) * series_count;
-        if (level == pyramid->levels && part->tile)
-            values = add_row(ranges, part, values);
-        for (size_t series = 0; level != pyramid->levels && series < series_count; series++)
-            widen(&ranges[series], level->ranges[index * series_count + series]);
+        part->bundle_above = (uint32_t)*open - 1;
     }
     above->count = count;
     return true;
@@ -177,44 +176,64 @@ static void bundle(struct dc_pyramid *pyramid, struct dc_level *level, uint32_t 
         return;
     /* Rows that overlap or are out of order need a greater width than was estimated. */
     double width = width_for(pyramid, target);
+    size_t first = above->count;
     while (!bundle_within(pyramid, level, tile, (int64_t)fmin(width, 4.0 * DC_MOST_POSITION), most))
         width *= 2;
+    add_ranges(pyramid, level, first);
     above->tiles_below++;
     level->count = level->tiles_below = 0;
 }
 
-static void put_range(struct dc_tile *tile, const struct dc_range *range, double scale)
+enum { BUNDLES_AT_ONCE = 64 };
+
+static void put_ranges(struct dc_tile *tile, const struct dc_range *range, size_t stride,
+                       size_t count, double scale)
 {
-    if (range->weight > 0) {
-        dc_tile_put_real(tile, range->least, scale);
-        dc_tile_put_real(tile, range->greatest, scale);
-        dc_tile_put_real(tile, range->weighted_sum / range->weight,
-                         scale > 0 ? fmax(scale, LEAST_SCALE_OF_A_MEAN) : 0);
-        dc_tile_put_real(tile, range->weight, 1);
-        return;
+    const double scales[] = {scale, scale, scale > 0 ? fmax(scale, LEAST_SCALE_OF_A_MEAN) : 0, 1};
+    uint64_t values[DC_COUNT(scales)][BUNDLES_AT_ONCE];
+    uint64_t validity = 0;
+    for (size_t index = 0; index < count; index++, range += stride) {
+        const double cells[] = {range->least, range->greatest,
+                                range->weight > 0 ? range->weighted_sum / range->weight : 0,
+                                range->weight};
+        for (size_t column = 0; column < DC_COUNT(cells); column++)
+            values[column][index] = dc_real_if(true, cells[column]).as.u;
+        validity |= (uint64_t)(range->weight > 0) << index;
     }
-    for (int column = 0; column < 4; column++)
-        dc_tile_put_empty(tile);
+    for (size_t column = 0; column < DC_COUNT(scales); column++)
+        dc_tile_put_reals(tile, &(struct dc_array){values[column], &validity}, scales[column]);
+}
+
+static void put_bundles(struct dc_pyramid *pyramid, const struct dc_level *level, size_t first,
+                        size_t count)
+{
+    struct dc_tile_row rows[BUNDLES_AT_ONCE];
+    uint64_t values[BUNDLE_COLUMNS][BUNDLES_AT_ONCE];
+    for (uint32_t index = 0; index < count; index++) {
+        const struct dc_bundle *each = &level->bundles[first + index];
+        rows[index] = (struct dc_tile_row){each->strip, index};
+        values[START][index] = (uint64_t)each->start;
+        values[LENGTH][index] = (uint64_t)(each->end - each->start);
+        values[TILE_BELOW][index] = each->tile;
+        values[COUNT][index] = each->count;
+        values[COVERED][index] = each->covered;
+    }
+    if (!dc_tile_begin_rows(&pyramid->tile, rows, count))
+        return;
+    for (size_t column = 0; column < BUNDLE_COLUMNS; column++)
+        dc_tile_put_integers(&pyramid->tile, &(struct dc_array){values[column]});
+    for (size_t series = 0; series < pyramid->series_count; series++)
+        put_ranges(&pyramid->tile, &level->ranges[first * pyramid->series_count + series],
+                   pyramid->series_count, count, pyramid->scales[series]);
 }
 
 static uint32_t store_level(struct dc_pyramid *pyramid, struct dc_level *level)
 {
-    struct dc_tile *tile = &pyramid->tile;
     size_t count = level->group.is_dropped ? 0 : level->count;
-    for (size_t index = 0; index < count; index++) {
-        const struct dc_bundle *each = &level->bundles[index];
-        if (!dc_tile_begin_row(tile, each->strip))
-            break;
-        dc_tile_put_integer(tile, each->start);
-        dc_tile_put_integer(tile, each->end - each->start);
-        dc_tile_put_integer(tile, each->tile);
-        dc_tile_put_integer(tile, (int64_t)each->count);
-        dc_tile_put_integer(tile, (int64_t)each->covered);
-        for (size_t series = 0; series < pyramid->series_count; series++)
-            put_range(tile, &level->ranges[index * pyramid->series_count + series],
-                      pyramid->scales[series]);
-    }
-    return dc_tile_store_add(pyramid->store, &level->group, tile);
+    for (size_t first = 0; first < count; first += BUNDLES_AT_ONCE)
+        put_bundles(pyramid, level, first,
+                    count - first < BUNDLES_AT_ONCE ? count - first : BUNDLES_AT_ONCE);
+    return dc_tile_store_add(pyramid->store, &level->group, &pyramid->tile);
 }
 
 void dc_pyramid_end_tile(struct dc_pyramid *pyramid, uint32_t tile, size_t strip_count)

@@ -26,7 +26,11 @@ enum { DC_MOST_LEVELS = 19 /* enough for 2^32 tiles */ };
 struct dc_bundle {
     int64_t start, end; /* within DC_MOST_POSITION of 0 */
     uint64_t covered, count;
-    uint32_t strip, tile;
+    uint32_t strip;
+    union {
+        uint32_t tile;
+        uint32_t bundle_above; /* once it is stored, and has gone into that */
+    };
 };
 #define DC_MOST_POSITION (1LL << 60)
 
@@ -36,7 +40,7 @@ struct dc_range {
 };
 
 struct dc_series_value {
-    size_t series;
+    uint32_t series, row; /* of level 0 */
     double value;
 };
 
@@ -52,10 +56,10 @@ struct dc_pyramid {
     struct dc_tile_store *store;
     size_t fan_in; /* how many tiles go into one of the next level */
     size_t series_count;
-    const double *scales; /* of the series, as dc_tile_put_real takes them */
+    const double *scales; /* of the series, as dc_tile_put_reals takes them */
 
     struct dc_level levels[DC_MOST_LEVELS]; /* level 0 has a bundle for each row */
-    struct dc_series_value *values;         /* of those rows, whose `tile` says how many each has */
+    struct dc_series_value *values;         /* of those rows; each series in their order */
     size_t value_count, value_capacity;
     struct dc_strip_reach *reaches; /* by strip; zeroed between uses */
     size_t reach_count;
@@ -66,11 +70,9 @@ struct dc_pyramid {
 
 void dc_pyramid_open(struct dc_pyramid *pyramid, struct dc_tile_store *store, size_t series_count,
                      const double *scales);
-/* Room for the values of the next row, up to one for each series. Returns NULL on failure. */
-struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid);
-/* Adds a row, with so many of those values. */
-void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start, int64_t end,
-                    size_t value_count);
+void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start, int64_t end);
+/* Room for `count` more values, or NULL. The caller then adds to `value_count`. */
+struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid, size_t count);
 /* The rows since the last call lie in this tile, and in strips below `strip_count`. */
 void dc_pyramid_end_tile(struct dc_pyramid *pyramid, uint32_t tile, size_t strip_count);
 void dc_pyramid_finish(struct dc_pyramid *pyramid);

@@ -8,6 +8,7 @@
 #define DC_REPORT_H
 
 #include "sink.h"
+#include "spool.h"
 #include "writer.h"
 
 struct dc_report_settings {
@@ -18,7 +19,7 @@ struct dc_report_settings {
     /* Tiles that the page has no room for go into `folder`/`tile_folder`. If `tile_folder` is
      * NULL, they are left out. */
     const char *folder, *tile_folder;
-    volatile uint64_t *progress; /* may be NULL */
+    struct dc_spool *spool; /* for the tiles. The sink takes it over */
 };
 
 /* The page is these around its data: a JSON object with "runs", and perhaps "comparison". */

@@ -25,14 +25,37 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
     return dc_page_shows(table);
 }
 
-static void write_row(struct dc_sink *sink, const struct dc_table *table, const struct dc_cell *row)
+/* Tiles are numbered in the order of the rows that fill them, so that the page does not depend on
+ * where batches end. So each table takes rows until its tile is full, and the first of those tiles
+ * is ended, again and again. */
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 {
     struct run *self = (struct run *)sink;
-    struct dc_page_table **kept = &self->tables[table->index];
-    if (!*kept)
-        *kept = dc_page_table_open(&self->store, table, &self->json_budget);
-    if (!self->writer->error->failed)
-        dc_page_table_add(*kept, row);
+    const struct dc_error *error = self->writer->error;
+    uint16_t next_rows[DC_MAX_BATCH_ROWS];
+    memset(next_rows, 0, batch->part_count * sizeof *next_rows);
+    for (;;) {
+        struct dc_page_table *first_full = NULL;
+        for (size_t index = 0; index < batch->part_count; index++) {
+            const struct dc_columns *part = batch->parts[index];
+            struct dc_page_table **kept = &self->tables[part->table->index];
+            if (!*kept)
+                *kept = dc_page_table_open(&self->store, part->table, &self->json_budget);
+            uint16_t *next = &next_rows[index];
+            while (!error->failed && *next < part->row_count && !dc_page_table_is_full(*kept)) {
+                *next = (uint16_t)dc_page_table_add(*kept, part, *next);
+                (*kept)->latest_place = part->places[*next - 1];
+            }
+            if (error->failed)
+                return;
+            if (dc_page_table_is_full(*kept) &&
+                (!first_full || (*kept)->latest_place < first_full->latest_place))
+                first_full = *kept;
+        }
+        if (!first_full)
+            return;
+        dc_page_table_end_tile(first_full);
+    }
 }
 
 /* For text that has not passed through the model. */
@@ -137,9 +160,11 @@ static void free_sink(struct dc_sink *sink)
 struct dc_sink *dc_report_run_sink(struct dc_writer *writer, struct dc_report_settings settings)
 {
     struct run *self = dc_allocate(writer->error, sizeof *self);
-    if (!self)
+    if (!self) {
+        dc_spool_close(settings.spool);
         return NULL;
-    self->sink = (struct dc_sink){open_table, write_row, finish, free_sink};
+    }
+    self->sink = (struct dc_sink){open_table, NULL, finish, free_sink, .take_batch = take_batch};
     self->writer = writer;
     self->settings = settings;
     self->json_budget = JSON_BUDGET / settings.runs;
@@ -152,6 +177,8 @@ struct dc_sink *dc_report_page_sink(struct dc_error *error, const char *folder, 
 {
     struct dc_writer *writer = dc_writer_create(error, folder, name);
     struct dc_sink *sink = writer ? dc_report_run_sink(writer, settings) : NULL;
+    if (!writer)
+        dc_spool_close(settings.spool);
     if (sink)
         ((struct run *)sink)->is_whole_page = true;
     else

@@ -1,5 +1,6 @@
 #include "tile.h"
 
+#include "hash.h"
 #include "number.h"
 
 #include <stdlib.h>
@@ -7,29 +8,39 @@
 enum { EMPTY_TOKEN = 0, TEXT_TOKEN = 2, DOUBLE_TOKEN = 4 };
 enum { VARINT_BYTES = 10, TOKEN_ROOM = 5 * VARINT_BYTES };
 
-static uint8_t *put_varint(uint8_t *out, uint64_t value)
+/* The difference of two integers below this is exact in a double. */
+#define INTEGER_LIMIT (1LL << 52)
+
+/* Values of up to four bytes take no branch on their length, which would be hard to predict. */
+DC_INLINE uint8_t *put_varint(uint8_t *out, uint64_t value)
 {
-    for (; value >= 0x80; value >>= 7)
+    for (; value >> 28; value >>= 7)
         *out++ = (uint8_t)(value | 0x80);
-    *out++ = (uint8_t)value;
-    return out;
+    uint32_t bits = (uint32_t)value;
+    unsigned last = (unsigned)(31 - __builtin_clz(bits | 1)) * 37 >> 8; /* divides by 7 */
+    bits += bits & ~0x7FU;
+    bits += bits & ~0x7FFFU;
+    bits += bits & ~0x7FFFFFU;
+    bits |= 0x808080U >> (24 - 8 * last);
+    const uint8_t bytes[] = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
+                             (uint8_t)(bits >> 24)};
+    return (uint8_t *)memcpy(out, bytes, sizeof bytes) + last + 1;
 }
 
-/* Writes the pending repeats. Returns where a token and `extra` bytes can go, or NULL. */
-static inline uint8_t *begin_token(struct dc_tile *tile, struct dc_packed_column *column,
-                                   size_t extra)
+/* Returns the column's end with room for `length` bytes, or NULL. */
+static uint8_t *room_in(struct dc_tile *tile, struct dc_packed_column *column, size_t length)
 {
-    size_t needed = column->length + TOKEN_ROOM + extra;
-    if (needed > column->capacity) {
-        uint8_t *bytes = dc_grow(tile->error, column->bytes, &column->capacity, needed, 1);
-        if (!bytes)
-            return NULL;
-        column->bytes = bytes;
-    }
-    uint8_t *out = column->bytes + column->length;
-    if (column->repeats)
-        out = put_varint(out, 2 * column->repeats + DOUBLE_TOKEN);
-    column->repeats = 0;
+    uint8_t *bytes =
+        dc_grow(tile->error, column->bytes, &column->capacity, column->length + length, 1);
+    column->bytes = bytes ? bytes : column->bytes;
+    return bytes ? bytes + column->length : NULL;
+}
+
+DC_INLINE uint8_t *put_repeats(uint8_t *out, uint64_t *repeats)
+{
+    if (*repeats)
+        out = put_varint(out, 2 * *repeats + DOUBLE_TOKEN);
+    *repeats = 0;
     return out;
 }
 
@@ -53,43 +64,132 @@ __attribute__((noinline)) static uint8_t *put_rare(uint8_t *out, enum dc_packed_
     return out;
 }
 
-void dc_tile_put_change(struct dc_tile *tile, enum dc_packed_as form, int64_t value)
+static inline int64_t last_integer(const struct dc_prediction *prediction)
 {
-    struct dc_prediction *prediction = tile->prediction;
-    uint8_t *out = begin_token(tile, tile->column, 0);
-    if (!out)
-        return;
-    int64_t last_integer = prediction->form <= DC_AS_INTEGER ? prediction->value : 0;
+    return prediction->form <= DC_AS_INTEGER ? prediction->value : 0;
+}
+
+DC_INLINE uint8_t *put_empty(uint8_t *out, uint64_t *repeats, struct dc_prediction *prediction)
+{
+    if (prediction->form == DC_AS_EMPTY) {
+        ++*repeats;
+        return out;
+    }
+    out = put_repeats(out, repeats);
+    *out = EMPTY_TOKEN;
+    /* The last integer stays, as the next one is likely to be near it. */
+    *prediction = (struct dc_prediction){last_integer(prediction), 0, DC_AS_EMPTY};
+    return out + 1;
+}
+
+DC_INLINE uint8_t *put_number(uint8_t *out, uint64_t *repeats, struct dc_prediction *prediction,
+                              enum dc_packed_as form, int64_t value)
+{
+    if (prediction->form == form && prediction->value == value) {
+        ++*repeats;
+        return out;
+    }
+    out = put_repeats(out, repeats);
     if (form == DC_AS_INTEGER) {
-        int64_t step = value - last_integer;
-        uint64_t zigzag = (uint64_t)step << 1 ^ (step < 0 ? UINT64_MAX : 0);
-        out = put_varint(out, 2 * zigzag + 1);
-    } else if (form == DC_AS_EMPTY) {
-        *out++ = EMPTY_TOKEN;
-        value = last_integer;
+        int64_t step = value - last_integer(prediction);
+        out = put_varint(out, 2 * ((uint64_t)step << 1 ^ (step < 0 ? UINT64_MAX : 0)) + 1);
     } else {
         out = put_rare(out, form, value);
     }
-    tile->column->length = (size_t)(out - tile->column->bytes);
     *prediction = (struct dc_prediction){value, 0, form};
+    return out;
 }
 
-void dc_tile_put_text(struct dc_tile *tile, const char *text, size_t length)
+/* It is inlined, for a loop of each kind of cell. */
+DC_INLINE void put_numbers(struct dc_tile *tile, const uint64_t *values, const uint64_t *validity,
+                           bool are_real, double scale)
 {
-    struct dc_packed_column *column = tile->column++;
-    struct dc_prediction *prediction = tile->prediction++;
-    if (prediction->form == DC_AS_TEXT && prediction->length == length &&
-        memcmp(column->bytes + prediction->value, text, length) == 0) {
-        column->repeats++;
-        return;
-    }
-    uint8_t *out = begin_token(tile, column, length);
+    struct dc_prediction *const predictions = tile->predictions + tile->next_column;
+    struct dc_packed_column *column = &tile->columns[tile->next_column++];
+    const size_t stride = tile->column_count;
+    const struct dc_tile_row *row = tile->new_rows;
+    const struct dc_tile_row *const end = row + tile->new_row_count;
+    uint8_t *out = room_in(tile, column, tile->new_row_count * TOKEN_ROOM);
     if (!out)
         return;
-    column->length = (size_t)(put_text_token(out, text, length) - column->bytes);
-    *prediction =
-        (struct dc_prediction){(int64_t)(column->length - length), (uint32_t)length, DC_AS_TEXT};
-    tile->text_bytes += length;
+    uint64_t repeats = column->repeats;
+    for (; row < end; row++) {
+        struct dc_prediction *prediction = &predictions[row->strip * stride];
+        const struct dc_cell cell = dc_uint(values[row->index]);
+        if (validity && !(validity[row->index / 64] >> row->index % 64 & 1))
+            out = put_empty(out, &repeats, prediction);
+        else if (!are_real && cell.as.i < INTEGER_LIMIT && cell.as.i > -INTEGER_LIMIT)
+            out = put_number(out, &repeats, prediction, DC_AS_INTEGER, cell.as.i);
+        else if (are_real && scale > 0 && fabs(cell.as.real * scale) < (double)(INTEGER_LIMIT - 1))
+            out =
+                put_number(out, &repeats, prediction, DC_AS_INTEGER, llrint(cell.as.real * scale));
+        else
+            out = put_number(out, &repeats, prediction, are_real ? DC_AS_DOUBLE : DC_AS_DIGITS,
+                             cell.as.i);
+    }
+    column->repeats = repeats;
+    column->length = (size_t)(out - column->bytes);
+}
+
+void dc_tile_put_integers(struct dc_tile *tile, const struct dc_array *array)
+{
+    if (array->validity)
+        put_numbers(tile, array->values, array->validity, false, 0);
+    else
+        put_numbers(tile, array->values, NULL, false, 0);
+}
+
+void dc_tile_put_reals(struct dc_tile *tile, const struct dc_array *array, double scale)
+{
+    put_numbers(tile, array->values, array->validity, true, scale);
+}
+
+void dc_tile_put_nothing(struct dc_tile *tile)
+{
+    static const uint64_t zeros[DC_MAX_ARRAY_ROWS];
+    if (tile->columns[tile->next_column].length)
+        dc_tile_put_integers(tile, &(struct dc_array){zeros, zeros});
+    else /* it has had no value in this tile, so that every strip predicts an empty cell */
+        tile->columns[tile->next_column++].repeats += tile->new_row_count;
+}
+
+static struct dc_cell in_hex(char *digits, struct dc_cell bytes)
+{
+    bool is_cut = bytes.length > DC_MOST_SHOWN_BYTES;
+    char *end = dc_put_hex(digits, bytes.as.text, is_cut ? DC_MOST_SHOWN_BYTES : bytes.length);
+    return dc_data(digits, (size_t)(stpcpy(end, is_cut ? "…" : "") - digits));
+}
+
+void dc_tile_put_data(struct dc_tile *tile, const struct dc_array *array, enum dc_type type)
+{
+    struct dc_prediction *const predictions = tile->predictions + tile->next_column;
+    struct dc_packed_column *column = &tile->columns[tile->next_column++];
+    for (const struct dc_tile_row *row = tile->new_rows; row < tile->new_rows + tile->new_row_count;
+         row++) {
+        struct dc_prediction *prediction = &predictions[row->strip * tile->column_count];
+        struct dc_cell cell = dc_cell_at(array, row->index);
+        char digits[DC_TILE_BYTES_TEXT + 1];
+        if (type == DC_BYTES && cell.present)
+            cell = in_hex(digits, cell);
+        if (cell.present ? prediction->form == DC_AS_TEXT && prediction->length == cell.length &&
+                               dc_are_bytes_equal(column->bytes + prediction->value, cell.as.text,
+                                                  cell.length)
+                         : prediction->form == DC_AS_EMPTY) {
+            column->repeats++;
+            continue;
+        }
+        uint8_t *out = room_in(tile, column, TOKEN_ROOM + (size_t)cell.length);
+        if (!out)
+            return;
+        out = cell.present
+                  ? put_text_token(put_repeats(out, &column->repeats), cell.as.text, cell.length)
+                  : put_empty(out, &column->repeats, prediction);
+        column->length = (size_t)(out - column->bytes);
+        if (cell.present)
+            *prediction = (struct dc_prediction){(int64_t)(column->length - cell.length),
+                                                 cell.length, DC_AS_TEXT};
+        tile->text_bytes += cell.length;
+    }
 }
 
 void dc_tile_open(struct dc_tile *tile, struct dc_error *error, size_t column_count)
@@ -113,15 +213,22 @@ static bool add_strips(struct dc_tile *tile, size_t count)
     return true;
 }
 
-bool dc_tile_begin_row(struct dc_tile *tile, uint32_t strip)
+bool dc_tile_begin_rows(struct dc_tile *tile, const struct dc_tile_row *rows, size_t count)
 {
-    if (tile->error->failed || (strip >= tile->strip_count && !add_strips(tile, strip + 1)))
+    uint8_t *out = tile->error->failed ? NULL : room_in(tile, tile->columns, count * TOKEN_ROOM);
+    for (const struct dc_tile_row *row = rows; out && row < rows + count; row++) {
+        if (row->strip >= tile->strip_count && !add_strips(tile, row->strip + 1))
+            return false;
+        out =
+            put_number(out, &tile->columns->repeats, tile->predictions, DC_AS_INTEGER, row->strip);
+    }
+    if (!out)
         return false;
-    tile->row_count++;
-    tile->column = tile->columns;
-    tile->prediction = tile->predictions;
-    dc_tile_put_integer(tile, strip);
-    tile->prediction += strip * tile->column_count;
+    tile->columns->length = (size_t)(out - tile->columns->bytes);
+    tile->row_count += count;
+    tile->new_rows = rows;
+    tile->new_row_count = count;
+    tile->next_column = 1;
     return true;
 }
 
@@ -130,10 +237,10 @@ uint8_t *dc_tile_pack(struct dc_tile *tile, size_t *length)
     struct dc_packed_column *const end = tile->columns + tile->column_count;
     size_t room = (tile->column_count + 2) * VARINT_BYTES;
     for (struct dc_packed_column *column = tile->columns; column < end; column++) {
-        const uint8_t *out = begin_token(tile, column, 0);
+        uint8_t *out = room_in(tile, column, TOKEN_ROOM);
         if (!out)
             return NULL;
-        column->length = (size_t)(out - column->bytes);
+        column->length = (size_t)(put_repeats(out, &column->repeats) - column->bytes);
         room += column->length;
     }
     uint8_t *packed = dc_allocated(tile->error, malloc(room));

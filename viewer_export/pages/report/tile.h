@@ -20,8 +20,8 @@
 #define DC_TILE_H
 
 #include "error.h"
+#include "row.h"
 
-#include <diagconv/plugin.h>
 #include <math.h>
 
 enum dc_packed_as { DC_AS_EMPTY, DC_AS_INTEGER, DC_AS_DOUBLE, DC_AS_DIGITS, DC_AS_TEXT };
@@ -38,62 +38,40 @@ struct dc_packed_column {
     uint64_t repeats; /* that are not written yet */
 };
 
+/* A row that is being added: its strip, and where its cells stand in the arrays. */
+struct dc_tile_row {
+    uint32_t strip, index;
+};
+
 struct dc_tile {
     struct dc_error *error;
     size_t column_count, row_count, text_bytes;
     struct dc_packed_column *columns;
     struct dc_prediction *predictions; /* strip by strip */
     size_t strip_count, strip_capacity;
-    /* Of the next cell. */
-    struct dc_packed_column *column;
-    struct dc_prediction *prediction;
+
+    const struct dc_tile_row *new_rows;
+    size_t new_row_count, next_column;
 };
 
-/* The difference of two integers below this is exact in a double. */
-#define DC_TILE_INTEGER_LIMIT (1LL << 52)
+/* The most that a cell of DC_BYTES adds to `text_bytes`. */
+enum { DC_MOST_SHOWN_BYTES = 64, DC_TILE_BYTES_TEXT = 2 * DC_MOST_SHOWN_BYTES + 3 };
 
 /* `column_count` is without the column of strips. */
 void dc_tile_open(struct dc_tile *tile, struct dc_error *error, size_t column_count);
-/* If this succeeds, one cell must follow for each column. */
-bool dc_tile_begin_row(struct dc_tile *tile, uint32_t strip);
+/* Adds up to DC_MAX_ARRAY_ROWS rows. If this succeeds, a put call must follow for each column. An
+ * array of numbers with no validity has no empty cell. */
+bool dc_tile_begin_rows(struct dc_tile *tile, const struct dc_tile_row *rows, size_t count);
+void dc_tile_put_integers(struct dc_tile *tile, const struct dc_array *array);
+/* Stores each value times `scale` as an integer, rounded as in the CSV files. A scale of 0 keeps
+ * all the digits. */
+void dc_tile_put_reals(struct dc_tile *tile, const struct dc_array *array, double scale);
+/* Bytes are stored as the hex digits of their start. */
+void dc_tile_put_data(struct dc_tile *tile, const struct dc_array *array, enum dc_type type);
+/* For a column whose cells are all empty. */
+void dc_tile_put_nothing(struct dc_tile *tile);
 /* Returns the packed rows, for the caller to free, or NULL. The tile is then empty again. */
 uint8_t *dc_tile_pack(struct dc_tile *tile, size_t *length);
 void dc_tile_close(struct dc_tile *tile);
-
-void dc_tile_put_text(struct dc_tile *tile, const char *text, size_t length);
-/* Writes a cell that is not as predicted. */
-void dc_tile_put_change(struct dc_tile *tile, enum dc_packed_as form, int64_t value);
-
-static inline void dc_tile_put(struct dc_tile *tile, enum dc_packed_as form, int64_t value)
-{
-    if (tile->prediction->form == form && tile->prediction->value == value)
-        tile->column->repeats++;
-    else
-        dc_tile_put_change(tile, form, value);
-    tile->column++;
-    tile->prediction++;
-}
-
-static inline void dc_tile_put_empty(struct dc_tile *tile)
-{
-    /* The last integer stays, as the next one is likely to be near it. */
-    dc_tile_put(tile, DC_AS_EMPTY, tile->prediction->value);
-}
-
-static inline void dc_tile_put_integer(struct dc_tile *tile, int64_t value)
-{
-    bool is_small = value < DC_TILE_INTEGER_LIMIT && value > -DC_TILE_INTEGER_LIMIT;
-    dc_tile_put(tile, is_small ? DC_AS_INTEGER : DC_AS_DIGITS, value);
-}
-
-/* Stores `value` times `scale` as an integer, rounded as in the CSV files. A scale of 0 keeps all
- * the digits. */
-static inline void dc_tile_put_real(struct dc_tile *tile, double value, double scale)
-{
-    if (scale > 0 && fabs(value * scale) < (double)(DC_TILE_INTEGER_LIMIT - 1))
-        dc_tile_put(tile, DC_AS_INTEGER, llrint(value * scale));
-    else
-        dc_tile_put(tile, DC_AS_DOUBLE, dc_real_if(true, value).as.i);
-}
 
 #endif

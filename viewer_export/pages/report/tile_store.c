@@ -1,21 +1,18 @@
 #include "tile_store.h"
 
+#include "hash.h"
 #include "json.h"
 #include "path.h"
-#include "spool.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 /* Of a page's 10 MB, the rest is for its script and for the changes of a comparison. */
 enum { MOST_DATA_BYTES = 9500000, JSON_BYTES_OF_A_TILE = 20 };
 /* A multiple of 3, so that the chunks of a tile join up in base64. */
-enum { CHUNK_BYTES = 3 << 13, SPOOL_BYTES = 1 << 20 };
+enum { CHUNK_BYTES = 3 << 13 };
 
 /* The words of a chunk's key in the spool. */
 enum { NUMBER, OFFSET, GROUP };
@@ -23,8 +20,7 @@ enum { NUMBER, OFFSET, GROUP };
 void dc_tile_store_open(struct dc_tile_store *store, struct dc_error *error,
                         const struct dc_report_settings *settings)
 {
-    *store = (struct dc_tile_store){error, settings, dc_spool_open(error, SPOOL_BYTES)};
-    dc_spool_count_steps(store->spool, settings->progress);
+    *store = (struct dc_tile_store){error, settings, settings->spool};
 }
 
 static void drop_largest_group(struct dc_tile_store *store)

@@ -2,9 +2,7 @@
 #ifndef DC_SPOOL_FILE_H
 #define DC_SPOOL_FILE_H
 
-#include "error.h"
-
-#include <diagconv/plugin.h>
+#include "spool.h"
 
 /* An item as it is stored, padded to 8 bytes. */
 struct dc_entry {
@@ -16,15 +14,6 @@ struct dc_entry {
 static inline size_t dc_entry_size(size_t length)
 {
     return sizeof(struct dc_entry) + ((length + 7) & ~(size_t)7);
-}
-
-static inline bool dc_key_less(const struct dc_key *a, const struct dc_key *b)
-{
-    if (a->word[0] != b->word[0])
-        return a->word[0] < b->word[0];
-    if (a->word[1] != b->word[1])
-        return a->word[1] < b->word[1];
-    return a->word[2] < b->word[2];
 }
 
 struct dc_sorted_run {

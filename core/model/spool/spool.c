@@ -30,6 +30,7 @@
 enum { MAX_MERGED_RUNS = 128 };
 
 struct dc_spool {
+    struct dc_spool_calls calls;
     struct dc_queue queue;       /* on which a full batch is spilled */
     struct dc_spool_batch full;  /* that one */
     struct dc_error spill_error; /* the file's, until the spool is sealed */
@@ -46,7 +47,7 @@ struct dc_spool {
 
 static bool write_sorted(struct dc_queue *queue, void *message)
 {
-    struct dc_spool *spool = (struct dc_spool *)queue;
+    struct dc_spool *spool = (void *)((char *)queue - offsetof(struct dc_spool, queue));
     struct dc_spool_batch *batch = message;
     dc_spool_batch_sort(batch);
     for (size_t index = 0; index < batch->count; index++)
@@ -54,17 +55,6 @@ static bool write_sorted(struct dc_queue *queue, void *message)
     dc_spool_file_flush(spool->file);
     dc_spool_batch_empty(batch);
     return !spool->spill_error.failed;
-}
-
-struct dc_spool *dc_spool_open(struct dc_error *error, size_t memory)
-{
-    struct dc_spool *spool = dc_allocate(error, sizeof *spool);
-    if (spool) {
-        spool->queue = (struct dc_queue){write_sorted, DC_SORTING_DEPTH};
-        spool->error = error;
-        spool->memory = memory;
-    }
-    return spool;
 }
 
 struct dc_spool *dc_spool_count_steps(struct dc_spool *spool, volatile uint64_t *steps)
@@ -83,7 +73,7 @@ static const struct dc_entry *counted(const struct dc_spool *spool, const struct
 
 static bool usable(const struct dc_spool *spool)
 {
-    return spool && !spool->error->failed;
+    return !spool->error->failed;
 }
 
 static void await_spill(struct dc_spool *spool)
@@ -113,8 +103,8 @@ static void spill(struct dc_spool *spool)
     dc_queues_hurry();
 }
 
-void dc_spool_append(struct dc_spool *spool, const struct dc_key *key, const void *data,
-                     size_t length)
+static void append(struct dc_spool *spool, const struct dc_key *key, const void *data,
+                   size_t length)
 {
     if (!usable(spool))
         return;
@@ -160,7 +150,7 @@ static void seal(struct dc_spool *spool)
         merge_into_fewer_runs(spool);
 }
 
-void dc_spool_replay(struct dc_spool *spool)
+static void replay(struct dc_spool *spool)
 {
     if (usable(spool) && !spool->sealed)
         seal(spool);
@@ -171,7 +161,7 @@ void dc_spool_replay(struct dc_spool *spool)
     spool->merge = spool->file ? dc_merge_open(spool->file, 0, spool->file->run_count) : NULL;
 }
 
-bool dc_spool_next(struct dc_spool *spool, struct dc_item *item)
+static bool next(struct dc_spool *spool, struct dc_item *item)
 {
     if (!usable(spool) || !spool->sealed)
         return false;
@@ -185,14 +175,23 @@ bool dc_spool_next(struct dc_spool *spool, struct dc_item *item)
     return entry != NULL;
 }
 
-void dc_spool_close(struct dc_spool *spool)
+static void close_spool(struct dc_spool *spool)
 {
-    if (!spool)
-        return;
     dc_queue_drain(&spool->queue);
     dc_merge_close(spool->merge);
     dc_spool_file_close(spool->file);
     dc_spool_batch_free(&spool->full);
     dc_spool_batch_free(&spool->batch);
     free(spool);
+}
+
+struct dc_spool *dc_spool_open(struct dc_error *error, size_t memory)
+{
+    struct dc_spool *spool = dc_allocate(error, sizeof *spool);
+    if (spool)
+        *spool = (struct dc_spool){{append, replay, next, close_spool},
+                                   {write_sorted, DC_SORTING_DEPTH},
+                                   .error = error,
+                                   .memory = memory};
+    return spool;
 }

@@ -1,0 +1,31 @@
+/* Spells whole columns as the lines of a CSV or XML file.
+ *
+ * What repeats is spelled once: each entry of a dictionary, and each column that has one value in
+ * all its rows, which becomes part of the fixed text before the next column. The other columns are
+ * then spelled one after the other for 64 lines at a time, each in a tight loop for its type. */
+#ifndef DC_SPELLER_H
+#define DC_SPELLER_H
+
+#include "syntax.h"
+
+struct dc_text_buffer {
+    char *text;
+    size_t length, capacity;
+};
+
+/* Returns the buffer's end with room for `length` more bytes, or NULL. */
+char *dc_text_buffer_room(struct dc_text_buffer *buffer, struct dc_error *error, size_t length);
+
+/* It starts zeroed. */
+struct dc_speller {
+    struct dc_error error;
+    struct dc_text_buffer output;
+    struct dc_text_buffer pieces, entries, lines; /* room to work in */
+};
+
+/* Adds a line for each row to the output. */
+void dc_spell_rows(struct dc_speller *self, const struct dc_syntax *syntax,
+                   const struct dc_columns *part);
+void dc_speller_free(struct dc_speller *self);
+
+#endif
