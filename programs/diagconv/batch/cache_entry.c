@@ -5,8 +5,8 @@
 #include "log_list.h"
 #include "manifest.h"
 #include "one_log.h"
+#include "operand.h"
 #include "output_folder.h"
-#include "roots.h"
 #include "volumes.h"
 
 #include <stdlib.h>

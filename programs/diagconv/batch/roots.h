@@ -7,7 +7,5 @@
 
 /* Gives each input its folder, for the caller to free, or NULL if it repeats an earlier input. */
 bool dc_roots_assign(const struct dc_batch_run *run, struct dc_error *error, char **folders);
-/* The same path however the operand is spelled. */
-struct dc_path dc_identity_of_operand(const char *input);
 
 #endif
