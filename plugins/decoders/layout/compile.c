@@ -146,6 +146,16 @@ static void for_each_in_option(struct compiler *compiler, const char *name, cons
         compile(compiler, strsep(&rest, separators));
 }
 
+static void fill_buckets(struct program *program)
+{
+    for (struct layout *layout = program->layouts; layout; layout = layout->next) {
+        struct layout **link = &program->buckets[layout->code % CODE_BUCKETS];
+        while (*link)
+            link = &(*link)->next_in_bucket;
+        *link = layout;
+    }
+}
+
 struct program *compile_program(struct dc_host *host)
 {
     struct compiler compiler = {host, dc_checked(host, calloc(1, sizeof(struct program)))};
@@ -156,6 +166,7 @@ struct program *compile_program(struct dc_host *host)
     for_each_in_option(&compiler, "layout", "\n", compile_given);
     if (!compiler.failed)
         complete_tables(&compiler);
+    fill_buckets(compiler.program);
     xmlSchemaFree(compiler.schema);
     if (!compiler.failed)
         return compiler.program;

@@ -111,7 +111,8 @@ static void decode_by(struct dc_host *host, const struct layout *layout,
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
     const struct program *program = host->prepared;
-    for (const struct layout *layout = program->layouts; layout; layout = layout->next) {
+    for (const struct layout *layout = program->buckets[record->code % CODE_BUCKETS]; layout;
+         layout = layout->next_in_bucket) {
         if (layout->code == record->code)
             decode_by(host, layout, record);
     }

@@ -16,6 +16,7 @@ enum {
     MAX_LEADING_COLUMNS = FIRST_INDEX_COLUMN + MAX_DEPTH + 1,
     MAX_COMPOSED_BYTES = 63,
     MAX_PACKED_BITS = 56,
+    CODE_BUCKETS = 256,
 };
 
 /* A variable's value in the row at hand. */
@@ -184,7 +185,7 @@ struct step {
 };
 
 struct layout {
-    struct layout *next;
+    struct layout *next, *next_in_bucket;
     size_t index;
     uint32_t code; /* of the records that it claims */
     struct step root;
@@ -200,6 +201,8 @@ struct layout {
 
 struct program {
     struct layout *layouts;
+    struct layout
+        *buckets[CODE_BUCKETS]; /* the same in that order, by the remainder of their code */
     struct table *tables;
     size_t layout_count, table_count, slot_count;
     struct block *blocks; /* all its memory */
