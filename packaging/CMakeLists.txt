@@ -1,6 +1,7 @@
 # The programs find their plugins by a relative path, and so do the package files: the installed
 # tree can be moved. That is why lib/ is not the system's multiarch folder.
 install(TARGETS diagconv sysmon_parser SysmonParser DESTINATION bin)
+install(TARGETS diagconv-worker DESTINATION libexec)
 install(PROGRAMS ../scripts/diagconv-slurm DESTINATION bin)
 get_target_property(plugins dc_plugins MANUALLY_ADDED_DEPENDENCIES)
 install(TARGETS ${plugins} DESTINATION ${DIAGCONV_PLUGIN_FOLDER})

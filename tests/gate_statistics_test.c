@@ -3,6 +3,7 @@
 #include "compare/levels.h"
 #include "compare/snapshot_sink.h"
 #include "gate_runs.h"
+#include "one_log.h"
 
 static void assert_near(double actual, double expected, double tolerance)
 {

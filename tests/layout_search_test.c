@@ -109,9 +109,10 @@ TEST(working_folder_is_not_searched)
 
 TEST(moved_installation_finds_its_layouts)
 {
-    output_of("mkdir moved && cd '%s/..' && cp -r --parents bin/diagconv lib/diagconv share "
-              "$OLDPWD/moved",
-              PROGRAM_FOLDER);
+    output_of(
+        "mkdir moved && cd '%s/..' && cp -r --parents bin/diagconv lib/diagconv libexec share "
+        "$OLDPWD/moved",
+        PROGRAM_FOLDER);
     assert_contains(output_of("moved/bin/diagconv info" CELLS), "lte_serving_cell");
     output_of("rm moved/share/diagconv/layouts/lte_serving_cell.xml");
     assert_lacks(output_of("moved/bin/diagconv info" CELLS), "lte_serving_cell");

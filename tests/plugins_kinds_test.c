@@ -162,15 +162,30 @@ TEST(decoder_on_the_chip_timer_is_lined_up_with_sysmon)
     assert_string_equal(rows_of(parse_csv(table), "time_s"), "0.025000000 0.050000000 0.075000000");
 }
 
-TEST(batch_prepares_once_for_all_its_inputs)
+static void convert_three_with_prepared_plugin(const char *build_options)
 {
-    build_plugin("tests/plugins/prepared.c", "");
+    build_plugin("tests/plugins/prepared.c", build_options);
     output_of("mkdir in");
     for (size_t count = 3; count < 6; count++)
         write_file(text_of("in/%zu.dlf", count), plain_records(count));
-    output_of("diagconv convert in -o out -j 2 --to csv --set prepared.number=42" MINE);
-    assert_string_equal(read_text("diary"), "prepare start start start discard ");
+    output_of("diagconv convert in -o out -j 1 --to csv --set prepared.number=42" MINE);
     assert_string_equal(rows_of(read_csv("out/in/5.dlf/prepared.csv"), "number"), "42");
+}
+
+/* This also fails if one of our own plugins does not say that it is reusable. */
+TEST(worker_prepares_once_for_all_its_inputs)
+{
+    convert_three_with_prepared_plugin("-DIS_REUSABLE=true");
+    assert_string_equal(read_text("diary"), "prepare start start start discard ");
+    assert_string_equal(rows_of(read_csv("out/in/5.dlf/prepared.csv"), "starts"), "3");
+}
+
+TEST(plugin_that_is_not_reusable_has_fresh_static_variables_for_each_input)
+{
+    convert_three_with_prepared_plugin("");
+    assert_int_equal(count_of(read_text("diary"), "prepare"), 3);
+    assert_int_equal(count_of(read_text("diary"), "discard"), 3);
+    assert_string_equal(rows_of(read_csv("out/in/5.dlf/prepared.csv"), "starts"), "1");
 }
 
 TEST(single_input_is_prepared_for_too)
@@ -204,5 +219,7 @@ RUN_TESTS(CASE(example_analysis_turns_spans_into_a_table_of_its_own),
           CASE(table_that_yields_its_name_gets_a_prefix_and_a_note),
           CASE(decoder_on_the_chip_timer_gets_its_times_from_the_host),
           CASE(decoder_on_the_chip_timer_is_lined_up_with_sysmon),
-          CASE(batch_prepares_once_for_all_its_inputs), CASE(single_input_is_prepared_for_too),
+          CASE(worker_prepares_once_for_all_its_inputs),
+          CASE(plugin_that_is_not_reusable_has_fresh_static_variables_for_each_input),
+          CASE(single_input_is_prepared_for_too),
           CASE(failure_to_prepare_fails_only_the_inputs_that_need_the_plugin))

@@ -6,6 +6,7 @@
 #include "file.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 /* A file with no name. Returns -1 on failure. */
@@ -15,6 +16,16 @@ static inline int dc_open_temporary(struct dc_error *error, const char *folder)
     if (descriptor < 0)
         dc_fail(error, "cannot create a temporary file in %s: %s", folder, strerror(errno));
     return descriptor;
+}
+
+/* The same as a stream, for writing and then reading. Returns NULL on failure. */
+static inline FILE *dc_open_temporary_stream(struct dc_error *error, const char *folder)
+{
+    int descriptor = dc_open_temporary(error, folder);
+    FILE *stream = descriptor < 0 ? NULL : dc_allocated(error, fdopen(descriptor, "w+b"));
+    if (descriptor >= 0 && !stream)
+        dc_close(descriptor);
+    return stream;
 }
 
 #endif

@@ -8,15 +8,17 @@
 
 enum { DC_MOST_MEMBERS = 1000000 };
 
+enum dc_find_kind {
+    DC_STREAM,
+    DC_NO_FILE,         /* a link, a device, or an archive with nothing in it */
+    DC_WHOLE_ARCHIVE,   /* after its members */
+    DC_DAMAGED_ARCHIVE, /* after those that could be read */
+    DC_VOLUME,          /* of a split archive, which is read under the name of its lead */
+    DC_UNREADABLE,
+};
+
 struct dc_find {
-    enum {
-        DC_STREAM,
-        DC_NO_FILE,         /* a link, a device, or an archive with nothing in it */
-        DC_WHOLE_ARCHIVE,   /* after its members */
-        DC_DAMAGED_ARCHIVE, /* after those that could be read */
-        DC_VOLUME,          /* of a split archive, which is read under the name of its lead */
-        DC_UNREADABLE,
-    } kind;
+    enum dc_find_kind kind;
     const struct dc_place *place;
     bool is_member;
     struct dc_input *input; /* of a stream */

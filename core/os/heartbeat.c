@@ -1,6 +1,7 @@
 #include "heartbeat.h"
 
 #include <stddef.h>
+#include <stdio.h>
 
 static struct dc_vitals unwatched = {.cores = 1};
 static bool is_claimed[DC_HEARTBEATS] = {true};
@@ -12,6 +13,12 @@ void dc_vitals_share(volatile struct dc_vitals *shared)
 {
     dc_vitals = shared;
     dc_heartbeat = shared->heartbeats;
+}
+
+void dc_note_opened_plugin(const char *path)
+{
+    snprintf((char *)dc_vitals->opened_plugin, sizeof dc_vitals->opened_plugin, "%s", path);
+    dc_heartbeat->steps++;
 }
 
 volatile struct dc_heartbeat *dc_heartbeat_claim(void)

@@ -4,6 +4,7 @@
 #ifndef DC_HEARTBEAT_H
 #define DC_HEARTBEAT_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -22,12 +23,17 @@ enum { DC_HEARTBEATS = 63 };
 struct dc_vitals {
     struct dc_heartbeat heartbeats[DC_HEARTBEATS]; /* the first is that of the main thread */
     uint64_t file_bytes;                           /* read so far */
-    uint32_t cores; /* that it may use now, which the watcher can change */
+    uint32_t cores;         /* that it may use now, which the watcher can change */
+    uintptr_t first_plugin; /* the address of its array of plugins */
+    bool is_out_of_memory;
+    char opened_plugin[PATH_MAX]; /* the file that it is in the middle of opening, or "" */
 };
 
 /* Nobody looks at these, and there is one core, unless the program calls dc_vitals_share. */
 extern volatile struct dc_vitals *dc_vitals;
 void dc_vitals_share(volatile struct dc_vitals *shared);
+/* Takes "" once the file is open. */
+void dc_note_opened_plugin(const char *path);
 
 /* That of the stage which this thread is at. */
 extern _Thread_local volatile struct dc_heartbeat *dc_heartbeat;

@@ -29,7 +29,7 @@ void dc_instance_run(struct dc_instance *instance, void (*step)(struct dc_host *
         call(instance, step);
 }
 
-void dc_instance_prepare(struct dc_instance *instance, struct dc_preparation *preparation)
+static void prepare(struct dc_instance *instance, struct dc_preparation *preparation)
 {
     if (!instance->plugin->prepare || instance->stage->error->failed)
         return;
@@ -46,23 +46,21 @@ void dc_preparation_discard(struct dc_preparation *preparation)
         preparation->plugin->discard(preparation->data);
 }
 
-static const struct dc_preparation *shared_preparation(const struct dc_instance *instance)
+static struct dc_preparation *preparation_of(struct dc_instance *instance)
 {
     const struct dc_job *job = instance->job;
     for (size_t index = 0; job->preparations && index < job->plugins->count; index++) {
-        if (job->preparations[index].plugin == instance->plugin)
+        if (&job->plugins->libraries[index].plugin == instance->plugin)
             return &job->preparations[index];
     }
-    return NULL;
+    return &instance->own_preparation;
 }
 
 void dc_instance_start(struct dc_instance *instance)
 {
-    const struct dc_preparation *preparation = shared_preparation(instance);
-    if (!preparation) {
-        dc_instance_prepare(instance, &instance->own_preparation);
-        preparation = &instance->own_preparation;
-    }
+    struct dc_preparation *preparation = preparation_of(instance);
+    if (!preparation->plugin)
+        prepare(instance, preparation);
     dc_pass_on(instance->stage->error, &preparation->error);
     instance->host.prepared = preparation->data;
     dc_instance_run(instance, instance->plugin->start);

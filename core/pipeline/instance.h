@@ -41,7 +41,6 @@ static inline struct dc_visit dc_instance_enter(const struct dc_instance *instan
 /* Calls one of the plugin's optional steps, unless its stage has failed. */
 void dc_instance_run(struct dc_instance *instance, void (*step)(struct dc_host *));
 
-void dc_instance_prepare(struct dc_instance *instance, struct dc_preparation *preparation);
 void dc_preparation_discard(struct dc_preparation *preparation);
 /* Gives the plugin what it has prepared, and starts it. */
 void dc_instance_start(struct dc_instance *instance);

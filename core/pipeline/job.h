@@ -1,4 +1,6 @@
-/* What a program asks of the pipeline. One job serves all inputs of a run. */
+/* A job says what is to be done with some inputs: the options, and the tables and outputs that are
+ * wanted. It is a value that can be sent to a worker, so each pointer in it has its line in
+ * dc_marshal_job. */
 #ifndef DC_JOB_H
 #define DC_JOB_H
 
@@ -45,6 +47,47 @@ struct dc_offset {
     int64_t start_ns;
 };
 
+struct dc_texts {
+    const char **items;
+    size_t count;
+};
+
+/* What a job takes each of its inputs for. */
+enum dc_job_scope {
+    DC_ONE_LOG,      /* a log, or an archive that holds only one */
+    DC_EACH_LOG,     /* a log, or an archive whose members each get a result */
+    DC_EACH_FOLDER,  /* a folder or an archive, in which the logs of each folder are one run */
+    DC_LIST_TABLES,  /* the name of a reader: the result has all tables that its logs can have */
+    DC_CHECK_PLUGIN, /* a plugin's file, which is tried with no log */
+};
+
+enum dc_table_trait {
+    DC_ANY_TABLE = 1,
+    DC_WITH_SPANS = 2,
+    DC_WITH_HEADLINES = 4, /* among summaries and spans */
+    DC_ROLLED_UP = 8,      /* a summary that adds up over logs */
+    DC_JUDGED = 16,        /* a summary that can get worse. Only this selects internal tables */
+};
+
+/* The tables whose rows a result holds. Zeroed, it selects none. */
+struct dc_selection {
+    unsigned traits;         /* a table with any of these is selected */
+    struct dc_texts tables;  /* and so is one with any of these merged names */
+    struct dc_texts columns; /* if there are any, the cells of other columns may come empty */
+    /* A result names the other tables too. These say whether it lists their columns, and whether
+     * their rows are made so that they can be counted. */
+    bool describes_all_tables, counts_all_tables;
+};
+
+/* What a worker writes for each log, besides the files of the job's exporters. */
+struct dc_output {
+    const char *name; /* of one that is built into the worker program, or NULL */
+    struct dc_texts arguments;
+    /* NULL if no file is written. For DC_EACH_LOG and DC_EACH_FOLDER, each log gets a new folder in
+     * this one. */
+    const char *folder;
+};
+
 struct dc_job {
     const struct dc_plugins *plugins;
     const struct dc_plugin *reader;        /* NULL: the one that bids highest */
@@ -71,6 +114,15 @@ struct dc_job {
 
     /* One for each of `plugins`. If this is NULL, each conversion prepares what it needs. */
     struct dc_preparation *preparations;
+
+    /* The rest is for the runner and its workers. */
+    enum dc_job_scope scope;
+    struct dc_selection selection;
+    struct dc_output output;
+    const char *temporary_folder; /* NULL for the usual one */
+    bool digests_content;         /* so that a log can be known again under another name */
+    bool is_unordered;            /* results are given as they become whole */
+    bool streams_rows;            /* a result is given as soon as it has any, and not once whole */
 };
 
 #endif

@@ -1,6 +1,7 @@
 #include "loader.h"
 
 #include "folder.h"
+#include "path.h"
 #include "search_path.h"
 
 #include <errno.h>
@@ -36,35 +37,16 @@ static bool adopt(struct dc_plugins *plugins, struct dc_error *error,
     return true;
 }
 
-static bool survives_trial(const struct dc_plugins *plugins, struct dc_error *error,
-                           char *const *paths)
-{
-    return !plugins->try_files || !paths[0] || plugins->try_files(error, paths);
-}
-
-static void load_file(struct dc_plugins *plugins, struct dc_error *error, char *path, bool is_tried)
+static void load_file(struct dc_plugins *plugins, struct dc_error *error, const char *path)
 {
     struct stat status;
     struct dc_library library;
     if (stat(path, &status) != 0)
         dc_fail(error, "%s", strerror(errno));
     else if (S_ISREG(status.st_mode) &&
-             (is_tried || survives_trial(plugins, error, (char *[]){path, NULL})) &&
+             (!plugins->may_open || plugins->may_open(plugins->context, path)) &&
              dc_library_open(&library, error, path) && !adopt(plugins, error, &library))
         dc_library_close(&library);
-}
-
-/* Trying all files at once is quicker, and mostly enough. */
-static void load_files(struct dc_plugins *plugins, char *const *paths)
-{
-    bool are_tried = survives_trial(plugins, &(struct dc_error){0}, paths);
-    for (; *paths; paths++) {
-        struct dc_error error = {0};
-        errno = 0;
-        load_file(plugins, &error, *paths, are_tried);
-        if (error.failed && plugins->tell_skipped)
-            plugins->tell_skipped(*paths, error.cause);
-    }
 }
 
 bool dc_plugins_load_folder(struct dc_plugins *plugins, const char *folder)
@@ -72,25 +54,23 @@ bool dc_plugins_load_folder(struct dc_plugins *plugins, const char *folder)
     struct dc_listing listing;
     if (!dc_list_folder(&listing, folder))
         return false;
-    struct dc_error error = {0};
-    char **paths = dc_allocate(&error, (listing.count + 1) * sizeof *paths);
-    for (size_t index = 0; index < listing.count && !error.failed; index++)
-        paths[index] = dc_format(&error, "%s/%s", folder, listing.entries[index]->d_name);
-    if (!error.failed)
-        load_files(plugins, paths);
-    for (size_t index = 0; paths && index < listing.count; index++)
-        free(paths[index]);
-    free(paths);
+    for (size_t index = 0; index < listing.count; index++) {
+        const struct dc_path path = dc_path("%s/%s", folder, listing.entries[index]->d_name);
+        struct dc_error error = {0};
+        errno = 0;
+        load_file(plugins, &error, path.text);
+        if (error.failed && plugins->tell_skipped)
+            plugins->tell_skipped(plugins->context, path.text, error.cause);
+    }
     dc_listing_free(&listing);
-    errno = ENOMEM;
-    return !error.failed;
+    return true;
 }
 
 static void load_if_present(void *context, const char *folder)
 {
     struct dc_plugins *plugins = context;
     if (!dc_plugins_load_folder(plugins, folder) && errno != ENOENT && plugins->tell_skipped)
-        plugins->tell_skipped(folder, strerror(errno));
+        plugins->tell_skipped(plugins->context, folder, strerror(errno));
 }
 
 void dc_plugins_load_standard_folders(struct dc_plugins *plugins)

@@ -9,11 +9,11 @@ struct dc_plugins {
     struct dc_library *libraries; /* in search order, and by file name within a folder */
     size_t count, capacity;
 
-    /* The program may set these two. A half-copied library kills the process that opens it, so the
-     * first can try files elsewhere; `paths` ends with NULL. The second is told of each file or
-     * folder that is left out, with errno as the failure left it. */
-    bool (*try_files)(struct dc_error *, char *const *paths);
-    void (*tell_skipped)(const char *path, const char *cause);
+    /* The caller may set these. The first is asked before each file is opened. The second is told
+     * of each file or folder that is left out, with errno as the failure left it. */
+    bool (*may_open)(void *context, const char *path);
+    void (*tell_skipped)(void *context, const char *path, const char *cause);
+    void *context;
 };
 
 /* A file that is not a usable plugin is skipped, and the rest still load. Returns false, with

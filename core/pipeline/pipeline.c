@@ -1,6 +1,5 @@
 #include "pipeline.h"
 
-#include "host.h"
 #include "probing.h"
 #include "read_ahead.h"
 #include "session.h"
@@ -113,35 +112,9 @@ bool dc_is_log(const struct dc_job *job, struct dc_input *input, const char *nam
     return is_log;
 }
 
-static bool is_in_use(const struct dc_job *job, const struct dc_plugin *plugin)
-{
-    bool is_chosen = plugin->kind != DC_EXPORTER;
-    for (size_t index = 0; index < job->exporter_count; index++)
-        is_chosen |= job->exporters[index] == plugin;
-    return is_chosen;
-}
-
-static void prepare(const struct dc_job *job, const struct dc_plugin *plugin,
-                    struct dc_preparation *preparation)
-{
-    struct dc_model model;
-    dc_model_init(&model, "", job->window);
-    struct dc_instance instance = {
-        .plugin = plugin, .job = job, .model = &model, .stage = &model.stage};
-    dc_host_open(&instance);
-    dc_instance_prepare(&instance, preparation);
-    free(instance.host.state);
-    dc_model_free(&model);
-}
-
 bool dc_job_prepare(struct dc_job *job, struct dc_error *error)
 {
     job->preparations = dc_allocate(error, job->plugins->count * sizeof *job->preparations);
-    for (size_t index = 0; job->preparations && index < job->plugins->count; index++) {
-        const struct dc_plugin *plugin = &job->plugins->libraries[index].plugin;
-        if (plugin->prepare && is_in_use(job, plugin))
-            prepare(job, plugin, &job->preparations[index]);
-    }
     return job->preparations != NULL;
 }
 

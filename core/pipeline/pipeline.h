@@ -12,8 +12,8 @@ bool dc_convert(const struct dc_job *job, struct dc_input *input, struct dc_mode
 /* True if a reader knows the start of the input. It is of no further use after that. */
 bool dc_is_log(const struct dc_job *job, struct dc_input *input, const char *name);
 
-/* Has the job's plugins do their `prepare` now, once for all its inputs. A plugin's failure is kept
- * for the inputs that need it. False if memory runs out. */
+/* Has the job keep what its plugins prepare, so that each does so once for all inputs. A plugin's
+ * failure is kept too, for the inputs that need it. Returns false if memory runs out. */
 bool dc_job_prepare(struct dc_job *job, struct dc_error *error);
 void dc_job_discard_preparations(struct dc_job *job);
 /* Has the plugins declare all tables that a log of this reader can have, with no input. */

@@ -1,7 +1,6 @@
 #include "arguments.h"
 
 #include "flags.h"
-#include "pool.h"
 
 #include <getopt.h>
 #include <stdlib.h>

@@ -3,7 +3,9 @@
 #define DC_COMMAND_H
 
 #include "batch/batch.h"
-#include "task.h"
+#include "input_path.h"
+#include "running.h"
+#include "staging.h"
 
 struct dc_call {
     const struct dc_subcommand *command; /* NULL only with --help or --version */
@@ -29,6 +31,8 @@ struct dc_call {
     double fail_above_percent;                                   /* infinite if it is not given */
     const char **plugin_folders;
     size_t plugin_folder_count;
+
+    struct dc_runner *runner; /* for its jobs */
 };
 
 /* What -j gives, or else all that this process may use. */

@@ -11,27 +11,21 @@ static void add_index_exporters(struct dc_model *model, const char *folder)
     dc_model_add_sink(model, dc_index_page_sink(&model->error, folder));
 }
 
-static enum dc_exit convert(const struct dc_call *call, const struct dc_job *given)
+static enum dc_exit convert(const struct dc_call *call, const struct dc_job *job)
 {
-    struct dc_error error = {0};
-    struct dc_job job = *given;
-    if (!dc_job_prepare(&job, &error))
-        dc_end_for_lack_of_memory();
-    enum dc_exit status = dc_batch_convert(&(struct dc_batch_order){
+    return dc_batch_convert(&(struct dc_batch_order){
         .inputs = call->operands,
         .input_count = call->operand_count,
         .output = call->output_folder,
-        .job = &job,
+        .job = job,
+        .runner = call->runner,
         .add_index_sinks = add_index_exporters,
-        .jobs = dc_call_cores(call),
         .shard = call->shard,
         .merges_folders = call->merges_folders,
         .is_forced = call->is_forced,
         .is_strict = call->is_strict,
         .is_quiet = call->is_quiet,
     });
-    dc_job_discard_preparations(&job);
-    return status;
 }
 
 static enum dc_exit join(const struct dc_call *call, const struct dc_job *job)

@@ -79,10 +79,15 @@ static void print_json(struct dc_model *model)
     json_decref(manifest);
 }
 
-static enum dc_exit describe_input(const struct dc_task *task, struct dc_model *model)
+static enum dc_exit run(const struct dc_call *call, const struct dc_job *given)
 {
-    const struct dc_call *call = task->call;
-    if (!dc_convert_file(task->job, model))
+    struct dc_job job = *given;
+    job.selection = (struct dc_selection){.describes_all_tables = true, .counts_all_tables = true};
+    struct dc_result *result = dc_run_on(call->runner, &job, call->operands[0]);
+    if (!result)
+        return DC_EXIT_FAILED;
+    struct dc_model *model = &result->model;
+    if (model->error.failed)
         return dc_conclude(model, call->is_strict);
     if (call->wants_json) {
         print_json(model);
@@ -90,11 +95,6 @@ static enum dc_exit describe_input(const struct dc_task *task, struct dc_model *
     }
     print_text(model);
     return dc_status_of_damage(model, call->is_strict);
-}
-
-static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
-{
-    return dc_task_run((struct dc_task){call, job, call->operands[0], describe_input});
 }
 
 const struct dc_subcommand dc_info_command = {

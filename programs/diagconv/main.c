@@ -4,10 +4,7 @@
 #include "help.h"
 #include "log_list.h"
 #include "piped_files.h"
-#include "plugin_loading.h"
-#include "process.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 const struct dc_subcommand *const dc_commands[] = {
@@ -17,18 +14,6 @@ const struct dc_subcommand *const dc_commands[] = {
     &dc_compare_command, &dc_trend_command,
     &dc_plugins_command, NULL,
 };
-
-static bool load_plugins(struct dc_plugins *plugins, struct dc_error *error,
-                         const struct dc_call *call)
-{
-    for (size_t index = 0; index < call->plugin_folder_count; index++) {
-        const char *folder = call->plugin_folders[index];
-        if (!dc_plugins_load_folder(plugins, folder))
-            return dc_fail(error, "--plugin-dir %s: %s", folder, strerror(errno));
-    }
-    dc_plugins_load_standard_folders(plugins);
-    return true;
-}
 
 static bool choose_reader(struct dc_job *job, struct dc_error *error, const char *format)
 {
@@ -61,7 +46,6 @@ static bool set_up(struct dc_job *job, struct dc_names *names, struct dc_error *
 {
     return dc_choose_exporters(job, error, call->exporter_list) &&
            dc_settings_check(error, call->settings, job->plugins) &&
-           copy_settings(job, error, call->settings) &&
            (!call->format || choose_reader(job, error, call->format)) &&
            (!call->names_path || dc_names_read(names, error, call->names_path, call->encoding));
 }
@@ -94,16 +78,14 @@ static enum dc_exit carry_out(struct dc_job *job, struct dc_log_list *merged_fil
     return DC_EXIT_DONE;
 }
 
-static enum dc_exit run_command(const struct dc_call *call)
+static enum dc_exit run_command(struct dc_call *call)
 {
     struct dc_error error = {0};
-    struct dc_plugins plugins = dc_guarded_plugins();
     struct dc_names names = {0};
     /* Time is the one axis that the logs of a merged run share. */
     bool is_on_time = !call->has_axis && (call->wants_merge || call->merges_folders);
     struct dc_log_list merged_files = {0};
-    struct dc_job job = {.plugins = &plugins,
-                         .names = &names,
+    struct dc_job job = {.names = &names,
                          .encoding = call->encoding,
                          .window = call->window,
                          .limits = call->limits,
@@ -113,26 +95,28 @@ static enum dc_exit run_command(const struct dc_call *call)
                          .offset_count = call->offset_count,
                          .axis = is_on_time ? DC_TIME : call->axis,
                          .advise = dc_tell};
-    dc_vitals->cores = (uint32_t)dc_call_cores(call); /* which its workers take over */
+    const struct dc_texts folders = {call->plugin_folders, call->plugin_folder_count};
+    if (copy_settings(&job, &error, call->settings)) /* before a worker inherits the pipes */
+        call->runner = dc_open_runner(&error, folders, dc_call_cores(call));
+    job.plugins = call->runner ? dc_runner_plugins(call->runner) : NULL;
     enum dc_exit status = DC_EXIT_DONE;
-    if (load_plugins(&plugins, &error, call) && call->wants_help)
-        dc_print_help(call->command, &plugins);
+    if (call->runner && call->wants_help)
+        dc_print_help(call->command, job.plugins);
     else if (!error.failed && set_up(&job, &names, &error, call))
         status = carry_out(&job, &merged_files, &error, call);
+    dc_runner_close(call->runner);
     if (error.failed)
         dc_print_line(stderr, "diagconv: %s", error.cause);
     free((void *)job.exporters);
     free_settings(job.settings);
     dc_log_list_free(&merged_files);
     dc_names_free(&names);
-    dc_plugins_free(&plugins);
     return error.failed ? DC_EXIT_WRONG_CALL : status;
 }
 
 int main(int count, char **arguments)
 {
     dc_prepare_for_failures();
-    dc_map_large_blocks();
 
     struct dc_error error = {0};
     struct dc_call call;

@@ -1,7 +1,9 @@
 #include "command.h"
 #include "file.h"
 #include "folder.h"
-#include "rehearsal.h"
+#include "plugin_check.h"
+#include "staging.h"
+#include "stop_signal.h"
 
 static void print_plugin(const struct dc_library *library)
 {
@@ -19,48 +21,45 @@ static void print_plugin(const struct dc_library *library)
                       option->default_value ? option->default_value : "VALUE", option->help);
 }
 
-static void print_products(const struct dc_model *model)
+static void print_products(const struct dc_model *model, const char *folder)
 {
     for (size_t index = 0; index < model->table_count; index++) {
         const struct dc_table *table = model->tables[index];
-        if (strstr(table->name, DC_REHEARSAL_PREFIX) != table->name)
+        if (strstr(table->name, DC_TRIAL_PREFIX) != table->name)
             printf("    table %s: %s, %zu column%s\n", table->name, dc_kind_name(table->kind),
                    table->column_count, DC_PLURAL(table->column_count));
     }
-    struct dc_listing files = {0};
-    if (model->output_folder)
-        dc_list_folder(&files, model->output_folder);
+    struct dc_listing files;
+    dc_list_folder(&files, folder);
     for (size_t index = 0; index < files.count; index++)
         dc_print_line(stdout, "    file %s", files.entries[index]->d_name);
     dc_listing_free(&files);
 }
 
-static enum dc_exit check_in_worker(const struct dc_task *task, struct dc_model *model)
-{
-    const struct dc_plugins *plugins = task->job->plugins;
-    struct dc_library library = {0};
-    char *path = dc_format(&model->error, strchr(task->input, '/') ? "%s" : "./%s", task->input);
-    model->output_folder = task->staging->folder;
-    if (path && plugins->try_files(&model->error, (char *[]){path, NULL}) &&
-        dc_library_open(&library, &model->error, path) && dc_rehearse(&library.plugin, model)) {
-        print_plugin(&library);
-        print_products(model);
-        puts("ok");
-    }
-    dc_library_close(&library);
-    free(path);
-    return model->error.failed ? dc_tell_failure(task->input, &model->error) : DC_EXIT_DONE;
-}
-
 /* What an exporter writes is staged, and never committed. */
-static enum dc_exit check(const struct dc_call *call, const struct dc_job *job, const char *path)
+static enum dc_exit check(const struct dc_call *call, const struct dc_job *given, const char *path)
 {
     struct dc_error error = {0};
     struct dc_staging staging;
-    if (dc_staging_open_flat(&staging, &error, dc_temporary_folder(), path))
-        return dc_task_run((struct dc_task){call, job, path, check_in_worker, &staging});
+    struct dc_result *result = NULL;
+    dc_defer_stop_signals();
+    if (dc_staging_open_flat(&staging, &error, dc_temporary_folder(), path)) {
+        struct dc_job job = *given;
+        job.scope = DC_CHECK_PLUGIN;
+        job.selection.describes_all_tables = true;
+        job.output.folder = staging.folder;
+        result = dc_run_on(call->runner, &job, path);
+    }
+    if (result && dc_pass_on(&error, &result->model.error)) {
+        print_plugin(result->outcome.checked.libraries);
+        print_products(&result->model, staging.folder);
+        puts("ok");
+    }
     dc_staging_close(&staging);
-    return dc_tell_failure(path, &error);
+    dc_obey_stop_signals();
+    if (error.failed)
+        return dc_tell_failure(path, &error);
+    return result ? DC_EXIT_DONE : DC_EXIT_FAILED;
 }
 
 static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)

@@ -2,13 +2,13 @@
 
 #include "number.h"
 #include "path.h"
+#include "stop_signal.h"
 #include "text.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -158,8 +158,7 @@ static void *allocate_or_end(size_t size)
 
 void dc_prepare_for_failures(void)
 {
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    dc_survive_failed_writes();
     json_set_alloc_funcs(allocate_or_end, free);
 }
 

@@ -55,6 +55,7 @@ static struct dc_path rereadable(struct dc_error *error, struct dc_path path)
             return path;
         }
     }
+    fcntl(copy, F_SETFD, 0); /* so that the workers have it too */
     return dc_path(DESCRIPTOR_FOLDER "%d", copy);
 }
 

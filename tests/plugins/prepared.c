@@ -3,6 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifndef IS_REUSABLE
+#define IS_REUSABLE false
+#endif
+
 static void note(const char *call)
 {
     FILE *diary = fopen("diary", "a");
@@ -31,11 +35,14 @@ static void discard(void *prepared)
 
 static void start(struct dc_host *host)
 {
-    static const struct dc_column columns[] = {{"number", DC_UINT}};
+    static const struct dc_column columns[] = {{"number", DC_UINT}, {"starts", DC_UINT}};
     static const struct dc_schema schema = DC_SCHEMA("prepared", DC_SUMMARY, columns);
+    static uint64_t starts; /* in this process */
     note("start");
     host->claim(host, 0, 0);
-    host->emit(host, host->declare(host, &schema), host->prepared);
+    host->emit(
+        host, host->declare(host, &schema),
+        (const struct dc_cell[]){*(const struct dc_cell *)host->prepared, dc_uint(++starts)});
 }
 
 static void decode(struct dc_host *host, const struct dc_record *record)
@@ -47,4 +54,4 @@ static void decode(struct dc_host *host, const struct dc_record *record)
 static const struct dc_option options[] = {{"number", "what to prepare", "7", 100}, {NULL}};
 
 DC_PLUGIN(.name = "prepared", .family = "diag", .options = options, .prepare = prepare,
-          .discard = discard, .start = start, .decode = decode);
+          .discard = discard, .start = start, .decode = decode, .is_reusable = IS_REUSABLE);

@@ -122,7 +122,7 @@ static void release(struct dc_host *host)
     dc_map_clear(&self->names);
 }
 
-DC_PLUGIN(.name = "parquet", .version = DC_VERSION, .kind = DC_EXPORTER,
+DC_PLUGIN(.name = "parquet", .version = DC_VERSION, .is_reusable = true, .kind = DC_EXPORTER,
           .description = "TABLE.parquet for each table, for DuckDB, pandas or Spark",
           .state_size = sizeof(struct exporter), .start = start, .open_table = open_table,
           .take_batch = take_batch, .finish = finish, .release = release);

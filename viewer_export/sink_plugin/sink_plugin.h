@@ -24,7 +24,7 @@ void dc_sink_plugin_finish(struct dc_host *host);
 void dc_sink_plugin_release(struct dc_host *host);
 
 #define DC_SINK_PLUGIN(...)                                                                        \
-    DC_PLUGIN(.kind = DC_EXPORTER, .version = DC_VERSION,                                          \
+    DC_PLUGIN(.kind = DC_EXPORTER, .version = DC_VERSION, .is_reusable = true,                     \
               .state_size = sizeof(struct dc_sink_plugin), .start = dc_sink_plugin_start,          \
               .open_table = dc_sink_plugin_open_table, .take_batch = dc_sink_plugin_take_batch,    \
               .finish = dc_sink_plugin_finish, .release = dc_sink_plugin_release, __VA_ARGS__)

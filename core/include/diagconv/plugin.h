@@ -389,8 +389,8 @@ struct dc_plugin {
     void (*release)(struct dc_host *);
 
     /* Optional: work that all inputs share, such as reading a large file that an option names. It
-     * may use `option`, `read_sheet` and `fail`. A batch calls it once, before any input and
-     * outside their worker processes. Inputs only read the result. `discard` frees it. */
+     * may use `option`, `read_sheet` and `fail`. A worker process calls it once, before the first
+     * input that needs the plugin. Inputs only read the result. `discard` frees it. */
     void *(*prepare)(struct dc_host *);
     void (*discard)(void *prepared);
 
@@ -411,6 +411,9 @@ struct dc_plugin {
      * do ahead what depends on no other batch. So it runs beside itself and beside `take_batch`,
      * and may not call the host. A batch for which no core was free comes without it. */
     void (*encode_batch)(struct dc_host *, const struct dc_row_batch *);
+    /* It keeps nothing of one input in static variables. If all plugins say so, a process goes on
+     * to further inputs, which is faster. Else each input gets a new process. */
+    bool is_reusable;
 };
 
 extern __attribute__((visibility("default"))) const struct dc_plugin diagconv_plugin;

@@ -94,7 +94,7 @@ static void release(struct dc_host *host)
     free_groups(&state->seconds.groups);
 }
 
-DC_PLUGIN(.name = "measurements", .version = DC_VERSION, .kind = DC_ANALYSIS,
+DC_PLUGIN(.name = "measurements", .version = DC_VERSION, .is_reusable = true, .kind = DC_ANALYSIS,
           .description = "sums up a modem's signal and throughput, and finds why a link was slow",
           .family = "diag", .state_size = sizeof(struct measurements), .start = start,
           .open_table = open_table, .take_batch = take_batch, .finish = finish, .release = release);

@@ -315,7 +315,7 @@ static const struct dc_option options[] = {
     {0},
 };
 
-DC_PLUGIN(.name = "modem_states", .version = DC_VERSION, .kind = DC_ANALYSIS,
+DC_PLUGIN(.name = "modem_states", .version = DC_VERSION, .is_reusable = true, .kind = DC_ANALYSIS,
           .description = "follows a modem's states and procedures, and finds what went wrong",
           .family = "diag", .options = options, .state_size = sizeof(struct analysis),
           .open_table = open_table, .take_rows = take_rows, .finish = finish, .release = release);

@@ -201,7 +201,8 @@ static const struct dc_option options[] = {
     {NULL},
 };
 
-DC_PLUGIN(.name = "peaks", .version = DC_VERSION, .kind = DC_ANALYSIS, .takes_whole_run = true,
+DC_PLUGIN(.name = "peaks", .version = DC_VERSION, .is_reusable = true, .kind = DC_ANALYSIS,
+          .takes_whole_run = true,
           .description = "finds the peaks of the load, and their causes, threads and events",
           .options = options, .state_size = sizeof(struct analysis), .start = start,
           .open_table = open_table, .take_rows = take_rows, .finish = finish, .release = release);

@@ -224,7 +224,7 @@ static void release(struct dc_host *host)
     dc_runs_free(&self->runs);
 }
 
-DC_PLUGIN(.name = "spans", .version = DC_VERSION, .kind = DC_ANALYSIS,
+DC_PLUGIN(.name = "spans", .version = DC_VERSION, .is_reusable = true, .kind = DC_ANALYSIS,
           .description = "pairs markers into spans and flows, and sums those up",
           .state_size = sizeof(struct analysis), .open_table = open_table, .take_rows = take_rows,
           .finish = finish, .release = release);

@@ -284,7 +284,8 @@ static void release(struct dc_host *host)
     dc_map_clear(&((struct analysis *)host->state)->groups);
 }
 
-DC_PLUGIN(.name = "table_summaries", .version = DC_VERSION, .kind = DC_ANALYSIS,
+DC_PLUGIN(.name = "table_summaries", .version = DC_VERSION, .is_reusable = true,
+          .kind = DC_ANALYSIS,
           .description = "sums up the spans and samples of layouts and other plugins",
           .state_size = sizeof(struct analysis), .open_table = open_table, .take_rows = take_rows,
           .finish = finish, .release = release);

@@ -159,7 +159,7 @@ static void release(struct dc_host *host)
     free_log_packets(&((struct diag *)host->state)->packets);
 }
 
-DC_PLUGIN(.name = "diag", .version = DC_VERSION,
+DC_PLUGIN(.name = "diag", .version = DC_VERSION, .is_reusable = true,
           .description = "lists log packets, events and messages", .family = "diag",
           .options = options, .state_size = sizeof(struct diag), .start = start, .decode = decode,
           .finish = finish, .release = release, .prepare = prepare, .discard = discard);

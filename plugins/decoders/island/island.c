@@ -107,7 +107,7 @@ static void release(struct dc_host *host)
 
 static const struct dc_option options[] = {DC_METRICS_OPTION, {NULL}};
 
-DC_PLUGIN(.name = "island", .version = DC_VERSION,
+DC_PLUGIN(.name = "island", .version = DC_VERSION, .is_reusable = true,
           .description = "gives the samples of island mode, and each stay in it",
           .family = "sysmon", .options = options, .state_size = sizeof(struct island),
           .start = start, .decode = decode, .finish = finish, .release = release);

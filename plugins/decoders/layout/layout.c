@@ -149,7 +149,7 @@ static const struct dc_option options[] = {
     {NULL},
 };
 
-DC_PLUGIN(.name = "layout", .version = DC_VERSION,
+DC_PLUGIN(.name = "layout", .version = DC_VERSION, .is_reusable = true,
           .description = "decodes log packets as layout files describe them", .family = "diag",
           .options = options, .state_size = sizeof(struct layouts), .prepare = prepare,
           .discard = discard, .start = start, .decode = decode, .finish = finish,

@@ -183,7 +183,7 @@ static const struct dc_option options[] = {
     {NULL},
 };
 
-DC_PLUGIN(.name = "marker", .version = DC_VERSION,
+DC_PLUGIN(.name = "marker", .version = DC_VERSION, .is_reusable = true,
           .description = "decodes the packets of the marker library", .family = "diag",
           .options = options, .state_size = sizeof(struct decoder), .start = start,
           .decode = decode);

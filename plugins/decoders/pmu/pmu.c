@@ -186,7 +186,7 @@ static void release(struct dc_host *host)
 
 static const struct dc_option options[] = {DC_METRICS_OPTION, {NULL}};
 
-DC_PLUGIN(.name = "pmu", .version = DC_VERSION,
+DC_PLUGIN(.name = "pmu", .version = DC_VERSION, .is_reusable = true,
           .description = "turns sysMon's counts into metrics, summaries and spans",
           .family = "sysmon", .options = options, .state_size = sizeof(struct pmu), .start = start,
           .decode = decode, .finish = finish, .release = release);

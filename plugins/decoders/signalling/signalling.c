@@ -169,7 +169,7 @@ static const struct dc_option options[] = {
     {0},
 };
 
-DC_PLUGIN(.name = "signalling", .version = DC_VERSION,
+DC_PLUGIN(.name = "signalling", .version = DC_VERSION, .is_reusable = true,
           .description = "lists the RRC and NAS messages of 2G to 5G", .family = "diag",
           .options = options, .state_size = sizeof(struct signalling), .start = start,
           .decode = decode, .finish = finish, .release = release, .prepare = prepare,

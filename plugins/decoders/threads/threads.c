@@ -262,7 +262,7 @@ static void release(struct dc_host *host)
     dc_map_clear(&threads->by_id);
 }
 
-DC_PLUGIN(.name = "threads", .version = DC_VERSION,
+DC_PLUGIN(.name = "threads", .version = DC_VERSION, .is_reusable = true,
           .description = "gives the load and the busy periods of each thread", .family = "tlp",
           .state_size = sizeof(struct threads), .start = start, .decode = decode, .finish = finish,
           .release = release);

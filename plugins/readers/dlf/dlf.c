@@ -86,7 +86,7 @@ static void read_dlf(struct dc_host *host)
     close_gap(host, dlf, true);
 }
 
-DC_PLUGIN(.name = "dlf", .version = DC_VERSION,
+DC_PLUGIN(.name = "dlf", .version = DC_VERSION, .is_reusable = true,
           .description = "reads DLF files, and finds the records again after damage",
           .family = "diag", .state_size = sizeof(struct dlf), .probe = dlf_probe, .read = read_dlf,
           .can_follow = true);

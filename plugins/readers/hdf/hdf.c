@@ -84,6 +84,6 @@ static void read_hdf(struct dc_host *host)
     dc_read_windows(host, WINDOW_BYTES, take_packets);
 }
 
-DC_PLUGIN(.name = "hdf", .version = DC_VERSION, .description = "reads the log packets in HDF files",
-          .family = "diag", .state_size = sizeof(struct hdf), .probe = probe, .read = read_hdf,
-          .can_follow = true);
+DC_PLUGIN(.name = "hdf", .version = DC_VERSION, .is_reusable = true,
+          .description = "reads the log packets in HDF files", .family = "diag",
+          .state_size = sizeof(struct hdf), .probe = probe, .read = read_hdf, .can_follow = true);

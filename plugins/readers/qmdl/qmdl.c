@@ -147,7 +147,7 @@ static void read_qmdl(struct dc_host *host)
     dc_gap_close(&qmdl->gap, host, &truncated_frame);
 }
 
-DC_PLUGIN(.name = "qmdl", .version = DC_VERSION,
+DC_PLUGIN(.name = "qmdl", .version = DC_VERSION, .is_reusable = true,
           .description = "reads DIAG streams: .qmdl, .qmdl2 and .mi2log", .family = "diag",
           .options = options, .state_size = sizeof(struct qmdl), .probe = probe, .read = read_qmdl,
           .can_follow = true);

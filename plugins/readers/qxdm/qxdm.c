@@ -30,6 +30,6 @@ static void refuse(struct dc_host *host)
                            "open it in QXDM or QCAT and export it as DLF");
 }
 
-DC_PLUGIN(.name = "qxdm", .version = DC_VERSION,
+DC_PLUGIN(.name = "qxdm", .version = DC_VERSION, .is_reusable = true,
           .description = "tells that ISF files must be exported as DLF", .family = "qxdm",
           .probe = probe, .read = refuse);

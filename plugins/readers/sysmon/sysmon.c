@@ -141,6 +141,6 @@ static void read_sysmon(struct dc_host *host)
         read_next(host, view);
 }
 
-DC_PLUGIN(.name = "sysmon", .version = DC_VERSION,
+DC_PLUGIN(.name = "sysmon", .version = DC_VERSION, .is_reusable = true,
           .description = "reads the captures of the sysMon profiler", .family = "sysmon",
           .state_size = sizeof(struct sysmon), .probe = sysmon_probe, .read = read_sysmon);

@@ -151,6 +151,6 @@ static void read_tlp(struct dc_host *host)
     }
 }
 
-DC_PLUGIN(.name = "tlp", .version = DC_VERSION,
+DC_PLUGIN(.name = "tlp", .version = DC_VERSION, .is_reusable = true,
           .description = "reads the captures of the thread-level profiler", .family = "tlp",
           .state_size = sizeof(struct dc_qtimer), .probe = probe, .read = read_tlp);

@@ -7,10 +7,10 @@
 #include "schedule.h"
 #include "shards.h"
 #include "spool.h"
+#include "stop_signal.h"
 #include "text.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <unistd.h>
 
 static struct dc_path index_page(const char *output)
@@ -18,23 +18,21 @@ static struct dc_path index_page(const char *output)
     return dc_path("%s%sindex.html", output, dc_slash_after(output));
 }
 
-/* Returns the signal that stopped it, or 0. */
-static int convert_all(struct dc_batch_run *run, struct dc_error *error,
-                       struct dc_progress *progress)
+static void convert_all(struct dc_batch_run *run, struct dc_error *error,
+                        struct dc_progress *progress)
 {
     struct dc_found_files files = {0};
-    int stop_signal = 0;
     dc_take_fingerprints(run, error);
     dc_shard_begin(run, error);
     dc_orphans_collect(run, error);
     if (!error->failed && dc_find_files(&files, error, run)) {
         progress->total_bytes = files.bytes;
-        stop_signal = dc_schedule(run, error, &files, progress);
+        dc_defer_stop_signals();
+        dc_schedule(run, error, &files, progress);
     }
     dc_spool_close(files.spool);
     json_decref(run->orphans);
     dc_progress_hide(progress);
-    return stop_signal;
 }
 
 static void finish(const struct dc_batch_run *run, struct dc_error *error,
@@ -54,19 +52,15 @@ enum dc_exit dc_batch_convert(const struct dc_batch_order *batch)
     struct dc_error error = {0};
     struct dc_batch_run run = {batch};
     struct dc_progress progress;
-    int stop_signal = 0;
     dc_progress_start(&progress, batch);
     if (dc_state_open(&run.state, &error, batch->output))
-        stop_signal = convert_all(&run, &error, &progress);
-    if (stop_signal)
+        convert_all(&run, &error, &progress);
+    if (dc_is_asked_to_stop())
         dc_progress_sum_up(&progress, "Stopped: the same command goes on from here");
-    else if (!error.failed)
+    else if (!error.failed && !dc_runner_has_failed(batch->runner))
         finish(&run, &error, &progress);
     dc_state_close(&run.state);
-    if (stop_signal) {
-        fflush(stdout);
-        raise(stop_signal);
-    }
+    dc_obey_stop_signals();
     return error.failed ? dc_tell_failure(batch->output, &error) : progress.status;
 }
 

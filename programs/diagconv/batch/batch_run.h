@@ -4,7 +4,7 @@
 
 #include "digest.h"
 #include "messages.h"
-#include "pipeline.h"
+#include "runner.h"
 #include "state.h"
 
 enum { DC_MOST_JOBS = 1024, DC_MOST_SHARDS = 100000 };
@@ -18,16 +18,16 @@ struct dc_batch_order {
     size_t input_count;
     const char *output;
     const struct dc_job *job;
+    struct dc_runner *runner;
 
     /* Adds the sinks that write the tables of the index into `folder`. */
     void (*add_index_sinks)(struct dc_model *, const char *folder);
 
-    size_t jobs;
     struct dc_shard shard;
     bool merges_folders, is_forced, is_strict, is_quiet;
 };
 
-/* What the scheduler and the workers of a batch share. */
+/* What the parts of a batch share. */
 struct dc_batch_run {
     const struct dc_batch_order *batch;
     struct dc_state state;

@@ -1,5 +1,5 @@
 /* A candidate is a file or an archive's member that may be a log, and its verdict is how it fared.
- * Both pass between the processes of a batch as plain bytes. */
+ */
 #ifndef DC_CANDIDATE_H
 #define DC_CANDIDATE_H
 
@@ -16,7 +16,7 @@ struct dc_candidate {
     bool is_mine;            /* in this shard */
     bool is_named;           /* on the command line */
     bool is_archive;
-    bool is_run; /* of several files: see runs.h */
+    bool is_run; /* of several files: see folder_runs.h */
 
     /* See nameless.h. */
     bool is_nameless;
@@ -33,10 +33,6 @@ struct dc_candidate {
     struct dc_hash_text moved_from; /* a digest of its source before the latest move, or "" */
     struct dc_hash_text content;    /* once it is read */
     struct dc_hash_text member;     /* for one that is named: see dc_cache_entry_member */
-
-    /* Of a member, once it is unpacked. */
-    struct dc_path copy;
-    struct dc_error damage;
 };
 
 struct dc_verdict {

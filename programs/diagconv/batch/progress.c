@@ -2,8 +2,8 @@
 
 #include "cache_entry.h"
 #include "messages.h"
+#include "process.h"
 #include "text.h"
-#include "worker.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -119,7 +119,7 @@ static void draw_bar(struct dc_progress *progress, double share, const char *fig
     progress->is_bar_drawn = true;
 }
 
-void dc_progress_show(struct dc_progress *progress, uint64_t open_bytes)
+void dc_progress_show(struct dc_progress *progress, uint64_t read_bytes)
 {
     double now_s = dc_steady_seconds();
     bool is_due =
@@ -127,7 +127,7 @@ void dc_progress_show(struct dc_progress *progress, uint64_t open_bytes)
     if (progress->batch->is_quiet || !is_due)
         return;
     progress->shown_s = now_s;
-    double read = (double)(progress->done_bytes + open_bytes);
+    double read = (double)read_bytes;
     double total = fmax((double)progress->total_bytes, 1);
     double left = fmax(total - (double)progress->skipped_bytes - read, 0);
     double rate = read / fmax(now_s - progress->started_s, 1e-3);

@@ -8,7 +8,6 @@
 struct dc_progress {
     const struct dc_batch_order *batch;
     uint64_t total_bytes;   /* of the files on disk */
-    uint64_t done_bytes;    /* of those that are finished */
     uint64_t skipped_bytes; /* of those that needed no work */
     uint64_t counts[DC_STATUS_COUNT], unchanged;
     enum dc_exit status;
@@ -22,8 +21,8 @@ void dc_progress_tell(struct dc_progress *progress, const struct dc_candidate *c
 /* For an archive that is unchanged, with these counts of its inputs. */
 void dc_progress_skip(struct dc_progress *progress, const struct dc_candidate *archive,
                       const uint64_t *counts);
-/* Shows how far it is, if that is due. `open_bytes` are read of the files that are not finished. */
-void dc_progress_show(struct dc_progress *progress, uint64_t open_bytes);
+/* Shows how far it is, if that is due. `read_bytes` are of the files that need work. */
+void dc_progress_show(struct dc_progress *progress, uint64_t read_bytes);
 void dc_progress_hide(struct dc_progress *progress);
 void dc_progress_sum_up(struct dc_progress *progress, const char *ending);
 

@@ -1,41 +1,35 @@
-/* A worker that offers a member is paused, and its place goes to the worker of that member. Paused
- * workers go on before a new file is opened, so at most -j of them, and -j members, wait. */
 #include "schedule.h"
 
 #include "cache_entry.h"
 #include "conversion.h"
+#include "file_facts.h"
+#include "folder.h"
+#include "log_list.h"
 #include "nameless.h"
-#include "pool.h"
-#include "work.h"
+#include "stop_signal.h"
+#include "volumes.h"
 
-#include <stdlib.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-/* A file on disk, while workers are at it or at its members. */
+/* A file on disk, from when the runner gets it until its own result, which follows its members'. */
 struct open_file {
     struct dc_candidate candidate;
-    uint64_t size, read_bytes;
+    struct dc_log_list files; /* of a folder, for --merge-folders */
     uint64_t counts[DC_STATUS_COUNT];
-    size_t workers;
-    bool is_archive;
-};
-
-struct running_job {
-    struct dc_worker_job job; /* first, as it is the worker's context */
-    struct open_file *file;
+    bool is_archive, is_folder;
+    struct open_file *next;
 };
 
 struct schedule {
+    struct dc_client client;
     const struct dc_batch_run *run;
+    struct dc_error *error;
+    struct dc_found_files *files;
     struct dc_progress *progress;
-    struct dc_pool pool;
-    size_t paused;
-    uint64_t open_bytes;
-    struct dc_reply reply;
+    struct open_file *open_files;
 };
 
-static void take_verdict(struct schedule *schedule, struct open_file *file,
+/* ---- Verdicts ---- */
+
+static void take_verdict(const struct schedule *schedule, struct open_file *file,
                          const struct dc_candidate *candidate, const struct dc_verdict *verdict)
 {
     if (file)
@@ -43,49 +37,31 @@ static void take_verdict(struct schedule *schedule, struct open_file *file,
     dc_progress_tell(schedule->progress, candidate, verdict);
 }
 
-static void conclude_here(struct schedule *schedule, struct open_file *file,
-                          const struct dc_candidate *candidate, struct dc_verdict *verdict)
+static void conclude_without_output(const struct schedule *schedule, struct open_file *file,
+                                    const struct dc_candidate *candidate,
+                                    struct dc_verdict *verdict)
 {
     dc_cache_entry_save(schedule->run, candidate, verdict, NULL);
     take_verdict(schedule, file, candidate, verdict);
 }
 
-static void leave_file(struct schedule *schedule, struct open_file *file)
-{
-    if (--file->workers)
-        return;
-    if (file->is_archive)
-        dc_cache_archive_save(schedule->run, &file->candidate, file->counts);
-    schedule->open_bytes -= file->read_bytes;
-    schedule->progress->done_bytes += file->size ? file->size : file->read_bytes;
-    free(file);
-}
+/* ---- What needs work ---- */
 
-static void start_worker(struct schedule *schedule, struct open_file *file,
-                         const struct dc_candidate *candidate,
-                         int (*work)(const struct dc_worker *))
+static bool goes_on(struct dc_client *client)
 {
-    struct dc_verdict failure = {DC_FAILED};
-    struct running_job *running = dc_allocate(&failure.trouble, sizeof *running);
-    file->workers++;
-    if (running) {
-        *running = (struct running_job){{schedule->run, *candidate}, file};
-        if (dc_pool_start(&schedule->pool, &failure.trouble, work, running))
-            return;
-    }
-    conclude_here(schedule, file, candidate, &failure);
-    leave_file(schedule, file);
-    free(running);
+    const struct schedule *schedule = (struct schedule *)client;
+    dc_progress_show(schedule->progress, dc_runner_bytes_read(schedule->run->batch->runner));
+    return !dc_is_asked_to_stop() && !schedule->error->failed;
 }
 
 /* Returns whether the file needs no worker. */
-static bool settle_here(struct schedule *schedule, const struct dc_candidate *candidate,
+static bool settle_here(const struct schedule *schedule, const struct dc_candidate *candidate,
                         struct dc_verdict *verdict)
 {
     uint64_t counts[DC_STATUS_COUNT];
     if (verdict->trouble.failed) {
         if (candidate->is_mine)
-            conclude_here(schedule, NULL, candidate, verdict);
+            conclude_without_output(schedule, NULL, candidate, verdict);
     } else if (dc_cache_entry_recall(schedule->run, candidate, verdict)) {
         if (candidate->is_mine)
             take_verdict(schedule, NULL, candidate, verdict);
@@ -97,145 +73,145 @@ static bool settle_here(struct schedule *schedule, const struct dc_candidate *ca
     return true;
 }
 
-static bool open_next_file(struct schedule *schedule, struct dc_error *error,
-                           struct dc_found_files *files)
+static bool open_file(struct schedule *schedule, const struct dc_candidate *candidate,
+                      bool is_folder, struct dc_job_file *given)
 {
-    struct dc_candidate *candidate = &schedule->reply.candidate;
-    if (!dc_next_found_file(files, candidate, &schedule->reply.verdict))
+    const struct dc_log_list *merged_files = schedule->run->batch->job->merged_files;
+    struct open_file *file = dc_allocate(schedule->error, sizeof *file);
+    if (!file)
         return false;
-    dc_candidate_identify(candidate, error, schedule->run->batch->shard);
-    const struct dc_batch_order *batch = schedule->run->batch;
-    uint64_t size = batch->job->merged_files ? dc_candidate_examine_run(candidate, batch)
-                                             : dc_candidate_examine(candidate);
-    dc_nameless_place(schedule->run, candidate);
-    if (error->failed || settle_here(schedule, candidate, &schedule->reply.verdict)) {
-        schedule->progress->skipped_bytes += size;
-        return true;
-    }
-    struct open_file *file = dc_allocate(error, sizeof *file);
-    if (file) {
-        *file = (struct open_file){*candidate, size};
-        start_worker(schedule, file, candidate,
-                     batch->merges_folders ? dc_work_on_folder : dc_work_on_file);
-    }
-    return true;
+    *file = (struct open_file){*candidate, .is_folder = is_folder, .next = schedule->open_files};
+    schedule->open_files = given->context = file;
+    if (is_folder)
+        dc_list_files_within(&file->files, schedule->error, candidate->place.input);
+    dc_state_remove(&schedule->run->state, "archives", candidate->key.digits);
+    given->input = (struct dc_job_input){
+        file->candidate.place.input, file->candidate.place.folder, .is_run = merged_files != NULL,
+        .is_only_opened = !candidate->is_mine, .files = merged_files ? *merged_files : file->files};
+    return !schedule->error->failed;
 }
 
-static bool resume_one(struct schedule *schedule)
+static bool next_file(struct dc_client *client, struct dc_job_file *given)
 {
-    for (size_t index = 0; schedule->paused && index < schedule->pool.capacity; index++) {
-        struct dc_worker *worker = &schedule->pool.workers[index];
-        if (worker->is_paused) {
-            send(worker->socket, "", 1, MSG_NOSIGNAL);
-            worker->is_paused = false;
-            schedule->paused--;
-            return true;
-        }
+    struct schedule *schedule = (struct schedule *)client;
+    const struct dc_batch_order *batch = schedule->run->batch;
+    struct dc_candidate candidate;
+    struct dc_verdict verdict;
+    while (goes_on(client) && dc_next_found_file(schedule->files, &candidate, &verdict)) {
+        dc_candidate_identify(&candidate, schedule->error, batch->shard);
+        given->size = batch->job->merged_files ? dc_candidate_examine_run(&candidate, batch)
+                                               : dc_candidate_examine(&candidate);
+        dc_nameless_place(schedule->run, &candidate);
+        /* A folder goes to one shard as a whole. The folders of an archive are shared out. */
+        bool is_folder = dc_file_facts(candidate.source.text).kind == DC_IS_FOLDER;
+        if (!schedule->error->failed && !settle_here(schedule, &candidate, &verdict) &&
+            (candidate.is_mine || !is_folder))
+            return open_file(schedule, &candidate, is_folder, given);
+        schedule->progress->skipped_bytes += given->size;
     }
     return false;
 }
 
-static void take_reply(struct schedule *schedule, struct dc_worker *worker)
+static struct dc_candidate member_of(const struct schedule *schedule, const struct open_file *file,
+                                     const struct dc_job_input *input)
 {
-    const struct dc_reply *reply = &schedule->reply;
-    struct running_job *running = worker->context;
-    if (reply->kind == DC_VERDICT) {
-        take_verdict(schedule, running->file, &reply->candidate, &reply->verdict);
+    struct dc_candidate member = file->candidate;
+    member.place = dc_place_of(input);
+    member.is_named = false;
+    member.is_run = input->is_run;
+    member.content = input->content;
+    dc_candidate_identify(&member, schedule->error, schedule->run->batch->shard);
+    dc_nameless_place(schedule->run, &member);
+    return member;
+}
+
+static bool admits(struct dc_client *client, const struct dc_job_input *input, void *context)
+{
+    const struct schedule *schedule = (struct schedule *)client;
+    struct open_file *file = context;
+    const struct dc_candidate member = member_of(schedule, file, input);
+    struct dc_verdict verdict;
+    file->is_archive = true;
+    if (!member.is_mine && !file->is_folder)
+        return false;
+    if (input->kind != DC_STREAM || !dc_cache_entry_recall(schedule->run, &member, &verdict))
+        return true;
+    take_verdict(schedule, file, &member, &verdict);
+    return false;
+}
+
+/* ---- Results ---- */
+
+/* As by `convert day1.z*`. */
+static bool lead_is_named(const struct dc_batch_order *batch, const char *volume)
+{
+    struct stat lead;
+    bool exists = stat(dc_lead_of_volume(volume).text, &lead) == 0;
+    for (size_t index = 0; exists && index < batch->input_count; index++) {
+        if (dc_leads_to(batch->inputs[index], &lead))
+            return true;
+    }
+    return false;
+}
+
+static void take_result(const struct schedule *schedule, struct open_file *file,
+                        struct dc_candidate candidate, struct dc_result *result)
+{
+    static const enum dc_status statuses[] = {[DC_NO_FILE] = DC_NOT_A_LOG,
+                                              [DC_DAMAGED_ARCHIVE] = DC_DAMAGED,
+                                              [DC_VOLUME] = DC_NOT_A_LOG,
+                                              [DC_UNREADABLE] = DC_FAILED};
+    const struct dc_batch_run *run = schedule->run;
+    enum dc_find_kind kind = result->outcome.kind;
+    struct dc_verdict verdict = {statuses[kind], .trouble = result->model.error};
+    candidate.is_archive = kind == DC_DAMAGED_ARCHIVE;
+    if (kind == DC_VOLUME && candidate.is_named)
+        candidate.is_named = !lead_is_named(run->batch, candidate.place.input);
+    if (kind == DC_STREAM) {
+        dc_commit_conversion(run, &candidate, result, &verdict);
+        take_verdict(schedule, file, &candidate, &verdict);
+    } else if (kind == DC_WHOLE_ARCHIVE) {
+        /* These are of when it was not whole, or was a log. */
+        dc_cache_entry_remove(&run->state, candidate.key.digits);
+        dc_remove_output_of(&run->state, candidate.key.digits, candidate.place.folder);
     } else {
-        worker->is_paused = true;
-        schedule->paused++;
-        start_worker(schedule, running->file, &reply->candidate, dc_work_on_member);
+        conclude_without_output(schedule, file, &candidate, &verdict);
     }
 }
 
-static void take_end(struct schedule *schedule, struct dc_worker *worker)
+static void close_file(struct schedule *schedule, struct open_file *file)
 {
-    struct running_job *running = worker->context;
-    const struct dc_candidate *candidate = &running->job.candidate;
-    running->file->is_archive |= dc_worker_status(worker) == DC_WAS_ARCHIVE;
-    if (dc_worker_status(worker) < 0) {
-        const struct dc_job *job = schedule->run->batch->job;
-        struct dc_verdict failure = {DC_FAILED};
-        dc_worker_explain(worker, &failure.trouble, job->limits, job->plugins);
-        dc_discard_conversion(schedule->run, worker->pid);
-        conclude_here(schedule, running->file, candidate, &failure);
-    }
-    if (candidate->copy.text[0])
-        unlink(candidate->copy.text);
-    schedule->paused -= worker->is_paused;
-    dc_pool_release(&schedule->pool, worker);
-    leave_file(schedule, running->file);
-    free(running);
+    struct open_file **link = &schedule->open_files;
+    while (*link != file)
+        link = &(*link)->next;
+    *link = file->next;
+    dc_log_list_free(&file->files);
+    free(file);
 }
 
-static void show_progress(struct schedule *schedule)
+void dc_schedule(const struct dc_batch_run *run, struct dc_error *error,
+                 struct dc_found_files *files, struct dc_progress *progress)
 {
-    for (size_t index = 0; index < schedule->pool.capacity; index++) {
-        const struct dc_worker *worker = &schedule->pool.workers[index];
-        struct open_file *file = worker->pid ? ((struct running_job *)worker->context)->file : NULL;
-        uint64_t bytes = file ? worker->vitals->file_bytes : 0;
-        if (file && file->size && bytes > file->size)
-            bytes = file->size;
-        if (file && bytes > file->read_bytes) {
-            schedule->open_bytes += bytes - file->read_bytes;
-            file->read_bytes = bytes;
-        }
-    }
-    dc_progress_show(schedule->progress, schedule->open_bytes);
-}
-
-/* The cores that no other input needs go to the stages of those that are at work. */
-static void share_cores(const struct schedule *schedule)
-{
-    const struct dc_pool *pool = &schedule->pool;
-    size_t left = schedule->run->batch->jobs;
-    size_t active = pool->count - schedule->paused;
-    for (size_t index = 0; index < pool->capacity && active; index++) {
-        const struct dc_worker *worker = &pool->workers[index];
-        if (!worker->pid || worker->is_paused)
+    struct schedule schedule = {{next_file, admits, goes_on}, run, error, files, progress};
+    struct dc_job job = *run->batch->job;
+    job.scope = run->batch->merges_folders ? DC_EACH_FOLDER : DC_EACH_LOG;
+    job.selection = (struct dc_selection){DC_ROLLED_UP, .counts_all_tables = true};
+    job.output.folder = job.temporary_folder = run->state.work.text;
+    job.digests_content = true;
+    job.is_unordered = true; /* so that a long log holds back no other's output */
+    dc_runner_begin(run->batch->runner, &job, &schedule.client);
+    for (struct dc_result *result; (result = dc_runner_next(run->batch->runner));) {
+        struct open_file *file = result->context;
+        if (result->input.is_member) {
+            take_result(&schedule, file, member_of(&schedule, file, &result->input), result);
             continue;
-        size_t share = (left + active - 1) / active;
-        worker->vitals->cores = (uint32_t)(share ? share : 1);
-        left -= share;
-        active--;
+        }
+        if (file->candidate.is_mine)
+            take_result(&schedule, file, file->candidate, result);
+        if (file->is_archive)
+            dc_cache_archive_save(run, &file->candidate, file->counts);
+        close_file(&schedule, file);
     }
-}
-
-static void drop_running_jobs(const struct dc_pool *pool)
-{
-    for (size_t index = 0; index < pool->capacity; index++) {
-        struct running_job *running = pool->workers[index].context;
-        if (running && !--running->file->workers)
-            free(running->file);
-        free(running);
-    }
-}
-
-int dc_schedule(const struct dc_batch_run *run, struct dc_error *error,
-                struct dc_found_files *files, struct dc_progress *progress)
-{
-    struct schedule schedule = {run, progress};
-    struct dc_pool *pool = &schedule.pool;
-    size_t room = dc_pool_room() / 2;
-    size_t jobs = run->batch->jobs;
-    if (jobs > room)
-        jobs = room ? room : 1;
-    dc_pool_open(pool, error, run->batch->job->limits, 2 * jobs);
-    while (!pool->stop_signal) {
-        while (pool->count - schedule.paused < jobs &&
-               (resume_one(&schedule) || open_next_file(&schedule, error, files)))
-            show_progress(&schedule);
-        if (!pool->count)
-            break;
-        share_cores(&schedule);
-        struct dc_pool_event event = dc_pool_wait(pool, &schedule.reply, sizeof schedule.reply);
-        if (event.kind == DC_MESSAGE)
-            take_reply(&schedule, event.worker);
-        else if (event.kind == DC_ENDED)
-            take_end(&schedule, event.worker);
-        show_progress(&schedule);
-    }
-    drop_running_jobs(pool);
-    dc_pool_close(pool);
-    return pool->stop_signal;
+    while (schedule.open_files)
+        close_file(&schedule, schedule.open_files);
 }

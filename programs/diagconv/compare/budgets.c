@@ -11,14 +11,6 @@
 
 enum { TIMES_IN_A_VERDICT = 5 };
 
-/* It is a sink only so that the model frees it. */
-struct dc_budgets {
-    struct dc_sink sink;
-    const struct dc_call *call;
-    struct dc_study study;
-    struct dc_map overruns;
-};
-
 bool dc_budgets_can_judge(const struct dc_call *call, size_t run_count)
 {
     struct dc_error error = {0};
@@ -35,21 +27,6 @@ bool dc_budgets_can_judge(const struct dc_call *call, size_t run_count)
     return !error.failed;
 }
 
-static bool takes_no_table(struct dc_sink *sink, const struct dc_table *table)
-{
-    (void)sink;
-    (void)table;
-    return false;
-}
-
-static void free_budgets(struct dc_sink *sink)
-{
-    struct dc_budgets *self = (struct dc_budgets *)sink;
-    dc_study_free(&self->study);
-    dc_overruns_free(&self->overruns);
-    free(self);
-}
-
 static bool has_budget(const struct dc_rules *rules)
 {
     for (size_t index = 0; index < rules->count; index++) {
@@ -59,38 +36,53 @@ static bool has_budget(const struct dc_rules *rules)
     return false;
 }
 
-static void add_sinks(struct dc_budgets *self, struct dc_model *model)
+bool dc_budgets_open(struct dc_budgets *budgets, const struct dc_call *call,
+                     struct dc_selection *selection)
 {
-    struct dc_study *study = &self->study;
+    struct dc_error error = {0};
+    struct dc_rules *rules = &budgets->study.rules;
+    budgets->call = call;
+    if (dc_rules_read(rules, &error, call->rules_path, call->encoding) && !has_budget(rules))
+        dc_fail(&error, "%s: it has no budget, and its limits need `diagconv compare`",
+                rules->path);
+    if (error.failed)
+        dc_print_line(stderr, "diagconv: %s", error.cause);
+    dc_select_for_snapshot(selection, rules);
+    selection->traits |= DC_WITH_SPANS;
+    return !error.failed;
+}
+
+static void forget_run(struct dc_budgets *budgets)
+{
+    const struct dc_rules rules = budgets->study.rules;
+    budgets->study.rules = (struct dc_rules){0};
+    dc_budgets_close(budgets);
+    budgets->study = (struct dc_study){rules};
+}
+
+void dc_budgets_watch(struct dc_budgets *budgets, struct dc_model *model,
+                      struct dc_sink *sinks[DC_BUDGET_SINKS])
+{
+    const struct dc_call *call = budgets->call;
+    struct dc_study *study = &budgets->study;
     struct dc_error *error = &model->error;
-    if (dc_rules_read(&study->rules, error, self->call->rules_path, self->call->encoding) &&
-        !has_budget(&study->rules))
-        dc_fail(error, "%s: it has no budget, and its limits need `diagconv compare`",
-                study->rules.path);
-    dc_check_not_a_result(error, self->call, model->input);
+    forget_run(budgets);
+    dc_check_not_a_result(error, call, model->input);
     study->sides = dc_allocate(error, sizeof *study->sides);
     struct dc_study_run *run = dc_study_add_run(study, error, model->input, NULL);
-    if (run && self->call->wants_merge)
-        dc_list_files(&run->merged, error, self->call->operands, self->call->operand_count);
+    if (run && call->wants_merge)
+        dc_list_files(&run->merged, error, call->operands, call->operand_count);
     if (error->failed)
         return;
     study->sides[study->side_count++] = (struct dc_side){model->input, 0, 1};
-    dc_model_add_sink(model, dc_snapshot_sink(error, &run->snapshot, &study->rules));
-    dc_model_add_sink(model, dc_overruns_sink(error, &self->overruns, &study->rules));
+    sinks[0] = dc_snapshot_sink(error, &run->snapshot, &study->rules);
+    sinks[1] = dc_overruns_sink(error, &budgets->overruns, &study->rules);
 }
 
-struct dc_budgets *dc_budgets_watch(struct dc_model *model, const struct dc_call *call)
+void dc_budgets_close(struct dc_budgets *budgets)
 {
-    struct dc_budgets *self = dc_allocate(&model->error, sizeof *self);
-    if (self) {
-        *self = (struct dc_budgets){{takes_no_table, .free = free_budgets}, call};
-        dc_model_add_sink(model, &self->sink);
-    }
-    if (self && !model->error.failed)
-        add_sinks(self, model);
-    if (model->error.failed)
-        dc_print_line(stderr, "diagconv: %s", model->error.cause);
-    return model->error.failed ? NULL : self;
+    dc_study_free(&budgets->study);
+    dc_overruns_free(&budgets->overruns);
 }
 
 static struct dc_phrase spell_start(const struct dc_overrun *overrun)

@@ -3,6 +3,7 @@
 #include "compare_output.h"
 #include "compare_page.h"
 #include "result_file.h"
+#include "stop_signal.h"
 #include "study_reading.h"
 
 #include <math.h>
@@ -100,6 +101,7 @@ static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
     bool is_read = dc_study_read(&study, call, job, call->page_path ? &page : NULL);
     enum dc_exit status = is_read ? compare(&study, call, &page) : DC_GATE_TROUBLE;
     dc_page_close(&page);
+    dc_obey_stop_signals();
     dc_study_free(&study);
     return status;
 }

@@ -1,6 +1,5 @@
 #include "compare_page.h"
 
-#include "heartbeat.h"
 #include "report/report.h"
 
 #include <stdlib.h>
@@ -33,16 +32,15 @@ bool dc_page_open(struct dc_page *page, const struct dc_call *call)
     return conclude(page);
 }
 
-struct dc_sink *dc_page_run_sink(struct dc_page *page, struct dc_error *error)
+struct dc_sink *dc_page_run_sink(struct dc_page *page)
 {
     const struct dc_report_settings settings = {
         .axis = page->axis,
         .runs = 2,
         .folder = page->staging.folder,
         .tile_folder = page->tile_folder,
-        .spool = dc_spool_count_steps(dc_spool_open(error, DC_SPOOL_MEMORY), &dc_heartbeat->steps),
+        .spool = dc_spool_open(&page->error, DC_SPOOL_MEMORY),
     };
-    page->writer->error = error; /* in this process only */
     return dc_report_run_sink(page->writer, settings);
 }
 

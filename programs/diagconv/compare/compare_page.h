@@ -1,4 +1,4 @@
-/* The report of two runs, which their workers write into one file in turn. */
+/* The report of two runs, which are written into one file in turn. */
 #ifndef DC_COMPARE_PAGE_H
 #define DC_COMPARE_PAGE_H
 
@@ -21,8 +21,8 @@ struct dc_page {
 bool dc_page_open(struct dc_page *page, const struct dc_call *call);
 /* Sorts the comparison's changes, the worst first, and cuts them down to what fits. */
 bool dc_page_finish(struct dc_page *page, json_t *comparison);
-/* For a worker: a sink that writes its run into the page. Returns NULL on failure. */
-struct dc_sink *dc_page_run_sink(struct dc_page *page, struct dc_error *error);
+/* A sink that writes a run into the page. Its failure goes to the page's error. */
+struct dc_sink *dc_page_run_sink(struct dc_page *page);
 void dc_page_close(struct dc_page *page);
 
 #endif

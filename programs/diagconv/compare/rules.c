@@ -127,6 +127,9 @@ bool dc_rules_read(struct dc_rules *rules, struct dc_error *error, const char *p
     dc_sheet_read_strictly(error, &sheet, encoding, &reading.line);
     if (!rules->count)
         dc_fail(error, "%s: it has no rules", path);
+    rules->kinds = dc_allocate(error, rules->count * sizeof *rules->kinds);
+    for (size_t index = 0; rules->kinds && index < rules->count; index++)
+        rules->kinds[index] = rules->list[index].kind;
     return !error->failed;
 }
 
@@ -137,6 +140,7 @@ void dc_rules_free(struct dc_rules *rules)
         free(rules->list[index].pattern);
     }
     free(rules->list);
+    free((void *)rules->kinds);
 }
 
 bool dc_rules_name_table(const struct dc_rules *rules, const char *table)

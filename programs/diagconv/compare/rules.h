@@ -25,6 +25,7 @@ struct dc_rules {
     const char *path;
     struct dc_rule *list;
     size_t count, capacity;
+    const char **kinds; /* of each rule; one may be the name of a table */
 };
 
 /* `path` may be NULL. A failure names the file and the line. */

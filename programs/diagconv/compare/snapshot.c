@@ -35,30 +35,6 @@ size_t dc_snapshot_bytes(const struct dc_snapshot *snapshot)
     return bytes;
 }
 
-bool dc_snapshot_write(const struct dc_snapshot *snapshot, FILE *file)
-{
-    for (int part = 0; part < DC_SNAPSHOT_PARTS; part++) {
-        size_t count = snapshot->parts[part].count;
-        if (fwrite(&count, sizeof count, 1, file) != 1 ||
-            (count && fwrite(snapshot->parts[part].items, item_sizes[part], count, file) != count))
-            return false;
-    }
-    return fflush(file) == 0;
-}
-
-bool dc_snapshot_read(struct dc_snapshot *snapshot, struct dc_error *error, FILE *file)
-{
-    for (enum dc_snapshot_part part = 0; part < DC_SNAPSHOT_PARTS; part++) {
-        size_t count = 0;
-        if (fread(&count, sizeof count, 1, file) != 1)
-            return false;
-        void *items = dc_snapshot_add(snapshot, error, part, count);
-        if (!items || fread(items, item_sizes[part], count, file) != count)
-            return false;
-    }
-    return true;
-}
-
 void dc_snapshot_free(struct dc_snapshot *snapshot)
 {
     for (int part = 0; part < DC_SNAPSHOT_PARTS; part++)

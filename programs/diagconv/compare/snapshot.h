@@ -1,5 +1,4 @@
-/* A snapshot holds the figures of one run: the rows of those summaries that can be judged. It has
- * no pointers, so that a worker can hand it over as bytes. */
+/* A snapshot holds the figures of one run: the rows of those summaries that can be judged. */
 #ifndef DC_SNAPSHOT_H
 #define DC_SNAPSHOT_H
 
@@ -71,9 +70,6 @@ void *dc_snapshot_add(struct dc_snapshot *snapshot, struct dc_error *error,
 void *dc_snapshot_item(const struct dc_snapshot *snapshot, enum dc_snapshot_part part,
                        size_t index);
 size_t dc_snapshot_bytes(const struct dc_snapshot *snapshot);
-bool dc_snapshot_write(const struct dc_snapshot *snapshot, FILE *file);
-/* False if the file is cut short, or on failure. */
-bool dc_snapshot_read(struct dc_snapshot *snapshot, struct dc_error *error, FILE *file);
 void dc_snapshot_free(struct dc_snapshot *snapshot);
 
 /* One row, with all that belongs to it. */

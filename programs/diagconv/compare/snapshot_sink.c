@@ -266,3 +266,10 @@ struct dc_sink *dc_snapshot_sink(struct dc_error *error, struct dc_snapshot *sna
             {open_table, write_row, finish, .takes_internal_tables = true}, error, snapshot, rules};
     return (struct dc_sink *)self;
 }
+
+void dc_select_for_snapshot(struct dc_selection *selection, const struct dc_rules *rules)
+{
+    selection->traits |= DC_JUDGED;
+    selection->tables = (struct dc_texts){rules->kinds, rules->count};
+    selection->describes_all_tables = true;
+}

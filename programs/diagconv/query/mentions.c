@@ -1,5 +1,6 @@
 #include "mentions.h"
 
+#include "model.h"
 #include "text.h"
 
 #include <ctype.h>
@@ -13,6 +14,11 @@ struct token {
     char text[2 * DC_MAX_NAME_BYTES];
     char quote;
     bool is_word;
+};
+
+struct word {
+    char text[2 * DC_MAX_NAME_BYTES];
+    size_t count_as_table;
 };
 
 static const char *after(const char *sql, const char *end)
@@ -78,12 +84,37 @@ static void take_token(struct dc_mentions *mentions, struct dc_error *error,
     if (!token->is_word)
         return;
     size_t length = strlen(token->text);
-    size_t *as_table = dc_map_find(&mentions->words, token->text, length);
-    if (!as_table)
-        as_table = dc_allocated(
-            error, dc_map_add(&mentions->words, token->text, length, sizeof *as_table));
-    if (as_table)
-        *as_table += IS_ONE_OF(before, "from", "join", "in", ",", "(", ".");
+    struct word *word = dc_map_find(&mentions->words, token->text, length);
+    if (!word)
+        word = dc_allocated(error, dc_map_add(&mentions->words, token->text, length, sizeof *word));
+    if (!word)
+        return;
+    memcpy(word->text, token->text, sizeof word->text);
+    word->count_as_table += IS_ONE_OF(before, "from", "join", "in", ",", "(", ".");
+}
+
+/* SQL gives a table a prefix if its own name is taken, so the name without that is selected too. */
+static void select_words(struct dc_mentions *mentions, struct dc_error *error)
+{
+    struct dc_texts *tables = &mentions->selection.tables;
+    struct dc_texts *columns = &mentions->selection.columns;
+    size_t count = dc_map_count(&mentions->words);
+    tables->items = dc_allocate(error, 2 * count * sizeof *tables->items);
+    columns->items = dc_allocate(error, count * sizeof *columns->items);
+    for (const struct word *word = NULL;
+         !error->failed && (word = dc_map_next(&mentions->words, word));) {
+        const char *own_name = word->text;
+        while (strstr(own_name, DC_YIELDED_PREFIX) == own_name)
+            own_name += strlen(DC_YIELDED_PREFIX);
+        if (word->count_as_table) {
+            tables->items[tables->count++] = word->text;
+            tables->items[tables->count++] = own_name;
+        }
+        if (!mentions->takes_all_columns)
+            columns->items[columns->count++] = word->text;
+    }
+    /* Some problems are only met while a table is made. */
+    mentions->selection.counts_all_tables = dc_mentions_of_table(mentions, "problems") > 0;
 }
 
 bool dc_mentions_read(struct dc_mentions *mentions, struct dc_error *error, const char *sql)
@@ -93,18 +124,21 @@ bool dc_mentions_read(struct dc_mentions *mentions, struct dc_error *error, cons
         sql = read_token(&token, sql);
         take_token(mentions, error, &before, &token);
     }
+    select_words(mentions, error);
     return !error->failed;
 }
 
 void dc_mentions_free(struct dc_mentions *mentions)
 {
     dc_map_clear(&mentions->words);
+    free((void *)mentions->selection.tables.items);
+    free((void *)mentions->selection.columns.items);
 }
 
 size_t dc_mentions_of_table(const struct dc_mentions *mentions, const char *name)
 {
-    const size_t *as_table = dc_map_find(&mentions->words, name, strlen(name));
-    return as_table ? *as_table : 0;
+    const struct word *word = dc_map_find(&mentions->words, name, strlen(name));
+    return word ? word->count_as_table : 0;
 }
 
 bool dc_mentions_column(const struct dc_mentions *mentions, const char *name)

@@ -5,13 +5,15 @@
 #ifndef DC_MENTIONS_H
 #define DC_MENTIONS_H
 
+#include "job.h"
 #include "typed_table.h"
 
 /* Zeroed, it mentions nothing. */
 struct dc_mentions {
     struct dc_map words;
-    bool takes_all_columns; /* as SELECT * does */
-    bool has_quoted_code;   /* such as '0xB0C0', which equals no number */
+    bool takes_all_columns;        /* as SELECT * does */
+    bool has_quoted_code;          /* such as '0xB0C0', which equals no number */
+    struct dc_selection selection; /* for the job */
 };
 
 bool dc_mentions_read(struct dc_mentions *mentions, struct dc_error *error, const char *sql);

@@ -1,13 +1,13 @@
 /* diagconv query: answers SQL about any number of logs.
  *
  * The query's words tell which tables and columns it can need (mentions.c). Workers decode only
- * those (gathering.c, parcel.c), and the rows go into a temporary SQLite database on disk
- * (loading.c). The query then runs on that (statement.c), and its rows are printed (answer.c). */
+ * those, and the rows go into a temporary SQLite database on disk (loading.c).
+ * The query then runs on that (statement.c), and its rows are printed (answer.c). */
 #include "answer.h"
 #include "command.h"
-#include "gathering.h"
 #include "huge_counter.h"
-#include "merge/merge.h"
+#include "loading.h"
+#include "log_search.h"
 #include "percentile.h"
 #include "statement.h"
 
@@ -31,7 +31,8 @@ struct query {
     struct dc_mentions mentions;
     struct dc_database database;
     struct dc_loading loading;
-    size_t unread_count; /* of logs */
+    size_t read_count, failed_count; /* of logs */
+    bool has_unread_logs, falls_short;
     bool saw_fraction;
 };
 
@@ -88,39 +89,56 @@ static bool is_first_reader_of_family(const struct dc_plugins *plugins, size_t i
 }
 
 /* So that a query over a campaign does not fail where no log happens to have one of its tables. */
-static void load_tables_of_no_log(struct query *self, const struct dc_job *job)
+static void load_tables_of_no_log(struct query *self, struct dc_job job)
 {
-    const struct dc_plugins *plugins = job->plugins;
-    struct dc_listed *readers = dc_allocate(&self->error, plugins->count * sizeof *readers);
-    struct dc_parcel all = {job, &self->mentions, .logs = readers, .lists_tables = true};
-    for (size_t index = 0; readers && index < plugins->count; index++) {
-        if (is_first_reader_of_family(plugins, index))
-            readers[all.log_count++].name = (char *)plugins->libraries[index].plugin.name;
+    job.scope = DC_LIST_TABLES;
+    job.merged_files = NULL;
+    for (size_t index = 0; index < job.plugins->count; index++) {
+        const char *reader = job.plugins->libraries[index].plugin.name;
+        const struct dc_result *listing = is_first_reader_of_family(job.plugins, index)
+                                              ? dc_run_on(self->call->runner, &job, reader)
+                                              : NULL;
+        if (listing)
+            dc_load_listing(&self->loading, listing);
     }
-    if (readers)
-        dc_gather(&self->loading, &all, 1);
-    free(readers);
 }
 
-static void load_logs(struct query *self, const struct dc_job *job)
+static void take_log(struct query *self, struct dc_result *result)
+{
+    const struct dc_model *model = &result->model;
+    if (!model->error.failed)
+        dc_load_log(&self->loading, self->call->runner, result);
+    if (self->error.failed)
+        return;
+    self->falls_short |= dc_conclude(model, self->call->is_strict) != DC_EXIT_DONE;
+    if (model->error.failed || !model->log_count)
+        ++*(model->error.failed ? &self->failed_count : &self->read_count);
+    for (size_t index = 0; index < model->log_count && !model->error.failed; index++)
+        ++*(model->logs[index].failure ? &self->failed_count : &self->read_count);
+}
+
+static void load_logs(struct query *self, struct dc_job job)
 {
     const struct dc_call *call = self->call;
     size_t first = self->sql != NULL;
-    struct dc_log_list list = {0};
-    struct dc_parcel all = {job, &self->mentions, call->is_strict,
-                            &(struct dc_listed){.name = DC_MERGED_NAME}, 1};
-    if (!call->wants_merge) {
-        dc_list_logs(&list, &self->error, job, call->operands + first, call->operand_count - first);
-        if (self->fault.failed && list.count > LOGS_READ_FOR_FAULTY_QUERY)
-            self->unread_count = list.count - LOGS_READ_FOR_FAULTY_QUERY;
-        all.logs = list.entries;
-        all.log_count = list.count - self->unread_count;
+    struct dc_log_search search = {.runner = call->runner,
+                                   .error = &self->error,
+                                   .operands = call->operands + first,
+                                   .operand_count = call->operand_count - first};
+    job.selection = self->mentions.selection;
+    job.selection.describes_all_tables = true;
+    dc_log_search_begin(&search, &job);
+    size_t count = 0;
+    for (struct dc_result *result; (result = dc_log_search_next(&search));) {
+        self->has_unread_logs = self->fault.failed && count++ == LOGS_READ_FOR_FAULTY_QUERY;
+        if (self->has_unread_logs)
+            break;
+        take_log(self, result);
     }
-    dc_gather(&self->loading, &all, dc_call_cores(call));
-    if (self->loading.read_count && lacks_table(self))
+    dc_log_search_close(&search);
+    if (self->read_count && lacks_table(self))
         load_tables_of_no_log(self, job);
     dc_loading_finish(&self->loading);
-    dc_log_list_free(&list);
 }
 
 /* ---- The answer ---- */
@@ -183,9 +201,9 @@ static void tell_tables(struct query *self)
         tables.text, dc_database_own_name(database, "columns").text,
         dc_database_own_name(database, "problems").text, tables.text);
     if (names && sqlite3_step(names) == SQLITE_ROW)
-        dc_print_line(stderr,
-                      "diagconv: the %s have these tables (--schema lists their columns): %s",
-                      self->unread_count ? "first logs" : "inputs", sqlite3_column_text(names, 0));
+        dc_print_line(
+            stderr, "diagconv: the %s have these tables (--schema lists their columns): %s",
+            self->has_unread_logs ? "first logs" : "inputs", sqlite3_column_text(names, 0));
     sqlite3_finalize(names);
 }
 
@@ -220,7 +238,8 @@ static void tell_empty_tables(const struct query *self)
 
 static enum dc_exit conclude(struct query *self)
 {
-    const struct dc_loading *loading = &self->loading;
+    if (dc_runner_has_failed(self->call->runner))
+        return DC_EXIT_FAILED;
     if (self->error.failed) {
         if (!self->error.is_closed_pipe)
             tell(self->error.cause);
@@ -233,12 +252,12 @@ static enum dc_exit conclude(struct query *self)
     }
     tell_doubts(self);
     tell_empty_tables(self);
-    if (!loading->read_count)
+    if (!self->read_count)
         tell("there is no result, as no input could be read");
-    else if (loading->failed_count)
+    else if (self->failed_count)
         dc_print_line(stderr, "diagconv: the result is partial: it lacks %zu of %zu inputs",
-                      loading->failed_count, loading->failed_count + loading->read_count);
-    return loading->failed_count || loading->falls_short ? DC_EXIT_FAILED : DC_EXIT_DONE;
+                      self->failed_count, self->failed_count + self->read_count);
+    return self->falls_short ? DC_EXIT_FAILED : DC_EXIT_DONE;
 }
 
 static const char *fault_of_call(const struct dc_call *call)
@@ -250,7 +269,7 @@ static const char *fault_of_call(const struct dc_call *call)
     return NULL;
 }
 
-static enum dc_exit run(const struct dc_call *call, const struct dc_job *given)
+static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
 {
     if (fault_of_call(call)) {
         tell(fault_of_call(call));
@@ -258,14 +277,12 @@ static enum dc_exit run(const struct dc_call *call, const struct dc_job *given)
     }
     struct query self = {call, call->wants_schema ? NULL : call->operands[0],
                          .loading = {&self.database, &self.mentions}};
-    struct dc_job job = *given;
-    job.exporter_count = 0;
     if (open_database(&self) && self.sql)
         look_for_early_fault(&self);
-    if (!self.error.failed && dc_job_prepare(&job, &self.error))
-        load_logs(&self, &job);
-    dc_job_discard_preparations(&job);
-    if (!self.error.failed && !self.fault.failed && self.loading.read_count)
+    if (!self.error.failed)
+        load_logs(&self, *job);
+    if (!self.error.failed && !self.fault.failed && self.read_count &&
+        !dc_runner_has_failed(call->runner))
         print_answer(&self);
     enum dc_exit status = conclude(&self);
     dc_loading_free(&self.loading);

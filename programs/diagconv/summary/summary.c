@@ -2,8 +2,9 @@
 #include "command.h"
 #include "compare/budgets.h"
 #include "compare/result_file.h"
+#include "feed.h"
 #include "fitting.h"
-#include "log_list.h"
+#include "log_search.h"
 
 struct summary {
     struct dc_sink sink;
@@ -27,76 +28,80 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table, const 
     }
 }
 
-static void free_summary(struct dc_sink *sink)
+/* The sections outlast the feeding. */
+static void keep_sections(struct dc_sink *sink)
 {
-    struct summary *summary = (struct summary *)sink;
-    for (size_t index = 0; index < DC_COUNT(summary->sections); index++)
+    (void)sink;
+}
+
+static void free_summary(struct summary *summary)
+{
+    for (size_t index = 0; summary && index < DC_COUNT(summary->sections); index++)
         dc_section_free(&summary->sections[index]);
     free(summary);
 }
 
-/* The model owns it. NULL on failure. */
-static struct summary *add_summary(struct dc_model *model)
+static enum dc_exit summarise(const struct dc_call *call, struct dc_budgets *budgets,
+                              struct dc_result *result)
 {
+    struct dc_model *model = &result->model;
     struct summary *summary = dc_allocate(&model->error, sizeof *summary);
-    if (!summary)
-        return NULL;
-    summary->sink = (struct dc_sink){open_table, write_row, NULL, free_summary};
-    summary->model = model;
-    dc_model_add_sink(model, &summary->sink);
-    return model->error.failed ? NULL : summary;
-}
-
-static enum dc_exit summarise(const struct dc_task *task, struct dc_model *model)
-{
-    const struct dc_call *call = task->call;
-    model->counts_all_tables = false;
-    struct dc_budgets *budgets = call->rules_path ? dc_budgets_watch(model, call) : NULL;
-    if (call->rules_path && !budgets)
-        return DC_EXIT_WRONG_CALL;
-    struct summary *summary = add_summary(model);
-    if (!summary || !dc_convert_file(task->job, model))
-        return dc_conclude(model, call->is_strict);
-    if (!dc_result_is_printed(call))
+    struct dc_sink *sinks[1 + DC_BUDGET_SINKS] = {(struct dc_sink *)summary};
+    if (summary) {
+        summary->sink = (struct dc_sink){open_table, write_row, NULL, keep_sections};
+        summary->model = model;
+    }
+    if (call->rules_path)
+        dc_budgets_watch(budgets, model, sinks + 1);
+    bool is_read = dc_feed_sinks(call->runner, result, sinks, DC_COUNT(sinks)) && summary;
+    if (is_read && !dc_result_is_printed(call))
         dc_print_summary(model, summary->sections, summary->share);
-    enum dc_exit verdict = budgets ? dc_budgets_conclude(budgets) : DC_EXIT_DONE;
+    free_summary(summary);
+    if (!is_read)
+        return dc_conclude(model, call->is_strict);
+    enum dc_exit verdict = call->rules_path ? dc_budgets_conclude(budgets) : DC_EXIT_DONE;
     return verdict != DC_EXIT_DONE ? verdict : dc_status_of_damage(model, call->is_strict);
 }
 
-static enum dc_exit summarise_each(const struct dc_call *call, const struct dc_job *job,
-                                   const struct dc_log_list *logs)
+static enum dc_exit summarise_each(const struct dc_call *call, struct dc_budgets *budgets,
+                                   struct dc_log_search *search)
 {
-    if (!dc_budgets_can_judge(call, logs->count))
-        return DC_EXIT_WRONG_CALL;
     enum dc_exit status = DC_EXIT_DONE;
-    for (size_t index = 0; index < logs->count; index++) {
-        const struct dc_listed *log = &logs->entries[index];
-        if (index && !log->cause)
+    size_t count = 0;
+    for (struct dc_result *result; (result = dc_log_search_next(search));) {
+        /* Only now does it show that a folder or an archive holds several logs. */
+        if (++count == 2 && !dc_budgets_can_judge(call, count)) {
+            dc_withdraw_results(call);
+            return DC_EXIT_WRONG_CALL;
+        }
+        if (count > 1 && result->outcome.kind == DC_STREAM)
             putchar('\n');
-        if (fflush(stdout) != 0) /* or the worker would print the same again */
+        if (fflush(stdout) != 0)
             return DC_EXIT_FAILED;
-        enum dc_exit own = DC_EXIT_FAILED;
-        if (log->cause)
-            dc_tell(log->name, log->cause);
-        else
-            own = dc_task_run((struct dc_task){call, job, log->name, summarise});
+        enum dc_exit own = summarise(call, budgets, result);
         status = own > status ? own : status;
     }
-    return status;
+    return search->error->failed ? dc_tell_failure(call->operands[0], search->error) : status;
 }
 
-static enum dc_exit run(const struct dc_call *call, const struct dc_job *job)
+static enum dc_exit run(const struct dc_call *call, const struct dc_job *given)
 {
-    if (call->wants_merge && !dc_budgets_can_judge(call, 1))
-        return DC_EXIT_WRONG_CALL;
-    if (call->wants_merge)
-        return dc_task_run((struct dc_task){call, job, call->operands[0], summarise});
-    struct dc_error error = {0};
-    struct dc_log_list logs = {0};
-    enum dc_exit status = dc_list_logs(&logs, &error, job, call->operands, call->operand_count)
-                              ? summarise_each(call, job, &logs)
-                              : dc_tell_failure(call->operands[0], &error);
-    dc_log_list_free(&logs);
+    struct dc_job job = *given;
+    job.selection = (struct dc_selection){DC_WITH_HEADLINES, .describes_all_tables = true};
+    job.streams_rows = true;
+    struct dc_budgets budgets = {0};
+    struct dc_log_search search = {.runner = call->runner,
+                                   .error = &(struct dc_error){0},
+                                   .operands = call->operands,
+                                   .operand_count = call->operand_count};
+    enum dc_exit status = DC_EXIT_WRONG_CALL;
+    if (dc_budgets_can_judge(call, call->wants_merge ? 1 : call->operand_count) &&
+        (!call->rules_path || dc_budgets_open(&budgets, call, &job.selection))) {
+        dc_log_search_begin(&search, &job);
+        status = summarise_each(call, &budgets, &search);
+    }
+    dc_log_search_close(&search);
+    dc_budgets_close(&budgets);
     return status;
 }
 

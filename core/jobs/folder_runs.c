@@ -1,10 +1,16 @@
-#include "runs.h"
+#include "folder_runs.h"
 
-#include "log_list.h"
+#include "file.h"
 #include "merge/merge.h"
 
-#include <stdlib.h>
-#include <sys/stat.h>
+#include <errno.h>
+
+/* Some of the parts of a folder or archive. */
+struct run {
+    struct dc_place place;
+    const struct dc_parts *parts;
+    size_t first, count;
+};
 
 static int parent_length(const char *path)
 {
@@ -33,16 +39,12 @@ static void add_file_of_folder(struct dc_parts *parts, struct dc_error *error,
     }
 }
 
-void dc_gather_runs(struct dc_parts *parts, struct dc_error *error, const struct dc_job *job,
-                    const struct dc_candidate *container)
+/* Reads the folder or archive, and sorts its parts so that those of a run stand together. */
+static void gather_parts(struct dc_parts *parts, struct dc_error *error, const struct dc_job *job,
+                         const struct dc_place *outer, struct dc_log_list files)
 {
-    const struct dc_place *outer = &container->place;
-    struct dc_log_list files = {0};
     struct dc_naming naming = {0};
-    struct stat status;
-    if (stat(outer->input, &status) == 0 && S_ISDIR(status.st_mode))
-        dc_list_files_within(&files, error, outer->input);
-    else
+    if (!files.count)
         dc_parts_add(parts, error, job, &(struct dc_listed){(char *)outer->input}, outer->folder);
     for (const struct dc_listed *file = files.entries; file && file < files.entries + files.count;
          file++) {
@@ -65,7 +67,6 @@ void dc_gather_runs(struct dc_parts *parts, struct dc_error *error, const struct
     if (parts->count && !error->failed)
         qsort(parts->items, parts->count, sizeof *parts->items, compare_parents);
     dc_naming_free(&naming);
-    dc_log_list_free(&files);
 }
 
 static size_t slashes_in(const char *text)
@@ -76,7 +77,8 @@ static size_t slashes_in(const char *text)
     return count;
 }
 
-bool dc_next_run(struct dc_run_of_parts *run)
+/* Moves on to the next run. `run` starts zeroed but for its parts. */
+static bool next_run(struct run *run)
 {
     const struct dc_parts *parts = run->parts;
     run->first += run->count;
@@ -100,15 +102,43 @@ bool dc_next_run(struct dc_run_of_parts *run)
     return true;
 }
 
-struct dc_hash_text dc_run_digest(const struct dc_run_of_parts *run, struct dc_error *error)
+static void offer_run(struct dc_service *service, const struct run *run)
+{
+    struct dc_job_input input = {run->place.input, run->place.folder, .is_member = true,
+                                 .is_run = true};
+    if (!dc_service_offer(service, input).text[0])
+        return;
+    input.parts = *run->parts;
+    input.parts.items += run->first;
+    input.parts.count = run->count;
+    dc_service_hand_over(service, input);
+}
+
+void dc_offer_runs(struct dc_service *service, const struct dc_job_input *container,
+                   struct dc_outcome *outcome, struct dc_error *error)
+{
+    struct dc_parts parts = {.store = dc_open_to_write(container->copy)};
+    const struct dc_place place = dc_place_of(container);
+    if (parts.store < 0)
+        dc_fail(error, "cannot write a temporary file: %s", strerror(errno));
+    else
+        gather_parts(&parts, error, &service->job, &place, container->files);
+    for (struct run run = {.parts = &parts}; !error->failed && next_run(&run);)
+        offer_run(service, &run);
+    outcome->kind = error->failed ? DC_UNREADABLE : DC_WHOLE_ARCHIVE;
+    dc_parts_free(&parts);
+}
+
+struct dc_hash_text dc_run_digest(const struct dc_parts *parts, size_t first, size_t count,
+                                  struct dc_error *error)
 {
     enum { STEP = 64 << 10 };
     dc_digest *digest = dc_digest_start(error);
-    for (size_t index = 0; index < run->count; index++) {
-        const struct dc_part *part = &run->parts->items[run->first + index];
+    for (size_t index = first; index < first + count; index++) {
+        const struct dc_part *part = &parts->items[index];
         const struct dc_slice whole = {part, 0, part->size};
         struct dc_sliced_input file;
-        dc_sliced_input_open(&file, run->parts, &whole, 1);
+        dc_sliced_input_open(&file, parts, &whole, 1);
         for (struct dc_bytes bytes; (bytes = dc_input_peek(&file.input, STEP)).length;) {
             dc_digest_add(digest, bytes.data, bytes.length);
             dc_input_consume(&file.input, bytes.length);

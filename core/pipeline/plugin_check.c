@@ -1,4 +1,4 @@
-#include "rehearsal.h"
+#include "plugin_check.h"
 
 #include "session.h"
 
@@ -18,10 +18,10 @@ static const struct dc_column columns[] = {
 static void offer_tables(struct dc_model *model, struct dc_stage *stage)
 {
     static const struct dc_schema schemas[] = {
-        DC_SCHEMA(DC_REHEARSAL_PREFIX "events", DC_EVENTS, columns),
-        DC_SCHEMA(DC_REHEARSAL_PREFIX "spans", DC_SPANS, columns),
-        DC_SCHEMA(DC_REHEARSAL_PREFIX "samples", DC_SAMPLES, columns),
-        DC_SCHEMA(DC_REHEARSAL_PREFIX "summary", DC_SUMMARY, columns),
+        DC_SCHEMA(DC_TRIAL_PREFIX "events", DC_EVENTS, columns),
+        DC_SCHEMA(DC_TRIAL_PREFIX "spans", DC_SPANS, columns),
+        DC_SCHEMA(DC_TRIAL_PREFIX "samples", DC_SAMPLES, columns),
+        DC_SCHEMA(DC_TRIAL_PREFIX "summary", DC_SUMMARY, columns),
     };
     const struct dc_cell rows[][DC_COUNT(columns)] = {
         {dc_time(1000), dc_time(500), dc_uint(1), dc_text("a \"label\", <with> markup"),
@@ -35,7 +35,7 @@ static void offer_tables(struct dc_model *model, struct dc_stage *stage)
     }
 }
 
-bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model)
+bool dc_check_plugin(const struct dc_plugin *plugin, struct dc_model *model)
 {
     const struct dc_job job = {.encoding = DC_DEFAULT_ENCODING};
     const struct dc_sample nothing = {sizeof nothing, {(const uint8_t *)"", 0}, true, ""};
@@ -46,7 +46,7 @@ bool dc_rehearse(const struct dc_plugin *plugin, struct dc_model *model)
     struct dc_session *session = dc_session_open(&job, &no_input, model);
     if (!session)
         return false;
-    model->format = "rehearsal";
+    model->format = "trial";
     dc_session_add(session, plugin); /* a reader is never given an empty input, so it only starts */
     if (plugin->open_table)
         offer_tables(model, &session->decoding.stage);
