@@ -201,6 +201,15 @@ TEST(peak_is_split_where_its_thread_changes_even_if_the_core_is_never_calm)
                         "1000-3000 nn,conv; 0-1000 cam,denoise");
 }
 
+TEST(cause_that_flickers_does_not_hide_a_change_of_thread)
+{
+    plan_calm(0.5);
+    fill(500, 1000, NETWORK, PLAIN);
+    for (uint32_t ms = 1000; ms < 1300; ms += 10)
+        fill(ms, ms + 10, CAMERA, ms % 20 ? PLAIN : VECTOR);
+    assert_string_equal(peaks_by("tlp markers", "thread"), "500-1000 nn; 1000-1300 cam");
+}
+
 TEST(newcomer_is_named_and_not_the_thread_that_is_always_busy)
 {
     plan_calm(0.7);
@@ -422,6 +431,7 @@ TEST(random_loads_never_name_a_thread_or_event_that_did_not_cause_the_peak)
 
 RUN_TESTS(CASE(peak_is_split_where_its_cause_changes_for_good),
           CASE(peak_is_split_where_its_thread_changes_even_if_the_core_is_never_calm),
+          CASE(cause_that_flickers_does_not_hide_a_change_of_thread),
           CASE(newcomer_is_named_and_not_the_thread_that_is_always_busy),
           CASE(newcomer_is_named_if_it_stays_and_the_clock_is_raised_for_it),
           CASE(nobody_is_named_for_a_peak_that_a_falling_clock_caused),

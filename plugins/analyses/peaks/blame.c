@@ -70,11 +70,17 @@ static double rise_of(const struct question *question, const struct share *share
     return rate_of(question, scene->peak, share, measure) - calm;
 }
 
-/* On Hexagon a span's cycles are the whole core's, also while it waits. Its packets are its own. */
+/* On Hexagon a span's cycles are the whole core's, also while it waits. Its packets are its own.
+ * With neither, a span must at least fill much of the peak, and be rare around it. */
 static bool has_worked(const struct question *question, const struct share *share)
 {
-    if (question->witness == TLP || question->thread || !question->scene.work[MARKERS].has_packets)
+    const struct work *markers = &question->scene.work[MARKERS];
+    if (question->witness == TLP || question->thread)
         return true;
+    if (!markers->has_packets)
+        return markers->has_cycles ||
+               rise_of(question, share, SELF_TIME) >=
+                   fmax(0.5, 0.75 * rate_of(question, question->scene.peak, share, SELF_TIME));
     double own = rate_of(question, question->scene.peak, share, PACKETS);
     return rise_of(question, share, PACKETS) >
            fmax(own / 5, rise_of(question, NULL, PACKETS) * 2 / 3);
@@ -86,12 +92,12 @@ static bool is_asked(const struct question *question, const struct share *share)
            (!question->thread || may_be_same_thread(question->thread, share->thread));
 }
 
-static const struct share *greatest_riser(const struct question *question)
+static const struct share *greatest_riser(const struct question *question, double core_rise)
 {
     const struct activity *peak = question->scene.peak;
     bool has_cycles = question->scene.work[question->witness].has_cycles;
     double core = cycles_per_ns(&peak->totals);
-    double needed = question->portion * fmax(rise_of(question, NULL, CYCLES), core / 10);
+    double needed = question->portion * fmax(core_rise, core / 10);
     const struct share *greatest = NULL;
     double most = 0;
     size_t rivals = 0;
@@ -127,18 +133,19 @@ static const struct share *answer(struct question question)
     } else if (!question.thread) {
         question.portion = UNCOMPARED_PORTION;
     }
+    double core_rise = rise_of(&question, NULL, CYCLES);
     if (!has_before || !has_after)
-        return greatest_riser(&question);
-    bool stays_high = rise_of(&question, NULL, CYCLES) < cycles_per_ns(&scene->peak->totals) / 10;
-    const struct share *riser = stays_high ? NULL : greatest_riser(&question);
+        return greatest_riser(&question, core_rise);
+    struct question by_before = question;
+    by_before.scene.after = NULL;
+    double first_rise = rise_of(&by_before, NULL, CYCLES);
+    bool stays_high = core_rise < cycles_per_ns(&scene->peak->totals) / 10;
+    const struct share *riser = greatest_riser(&question, stays_high ? first_rise : core_rise);
     /* If the load fell, something left. Only a witness that would have seen it can go on. */
-    bool sees_all =
-        question.thread || (question.witness == TLP && tlp_samples_in(*scene, scene->peak) >= 2 &&
-                            tlp_samples_in(*scene, scene->after) >= 1);
-    if (riser || !(stays_high || sees_all))
-        return riser;
-    scene->after = NULL;
-    return greatest_riser(&question);
+    bool can_go_on = question.witness == MARKERS ? stays_high || question.thread
+                                                 : tlp_samples_in(*scene, scene->peak) >= 2 &&
+                                                       tlp_samples_in(*scene, scene->after) >= 1;
+    return riser || !can_go_on ? riser : greatest_riser(&by_before, first_rise);
 }
 
 /* The share with most of this measure in the peak, among those that are asked for. */

@@ -73,9 +73,12 @@ static bool are_one(const struct peak *first, const struct peak *second, double 
     if (fmin(first->totals.sampled_ns, second->totals.sampled_ns) <
         fmax(shortest_ns, SHORTEST_PART_NS))
         return true;
-    return (!first->cause || !second->cause ||
-            cause_of(&second->totals, first->cause) == first->cause) &&
-           (!workers[0] || !workers[1] || workers[0] == workers[1]);
+    if (first->cause && second->cause && cause_of(&second->totals, first->cause) != first->cause)
+        return false;
+    if (!workers[0] == !workers[1])
+        return workers[0] == workers[1];
+    /* A part that shows no thread goes with one that does, unless it is most of the two. */
+    return (first->totals.sampled_ns > second->totals.sampled_ns) == (workers[0] != NULL);
 }
 
 static void hand_on(struct walk *walk, struct peak *peak, struct activity *part)

@@ -25,8 +25,6 @@ static double gain_of(const struct activity *part, const struct activity *slice,
 static struct sign strongest_sign(const struct activity *part, const struct activity *slice,
                                   enum cause cause)
 {
-    if (cause != UNKNOWN_CAUSE && cause != cause_of(&part->totals, cause))
-        return (struct sign){INFINITY, cause};
     struct sign strongest = {0};
     for (enum witness witness = 0; witness < WITNESSES; witness++) {
         for (struct share *share = NULL; (share = dc_map_next(&slice->shares[witness], share));) {
@@ -36,6 +34,10 @@ static struct sign strongest_sign(const struct activity *part, const struct acti
             if (gain >= LEAST_GAIN && sign.strength > strongest.strength)
                 strongest = sign;
         }
+    }
+    if (cause != UNKNOWN_CAUSE && cause != cause_of(&part->totals, cause)) {
+        strongest.strength = INFINITY;
+        strongest.cause = cause;
     }
     return strongest;
 }
@@ -60,13 +62,14 @@ void parts_add(struct parts *parts, struct activity *slice, enum cause cause)
         parts->sign = sign;
     }
     sign = parts->sign;
-    bool shows = sign.thread ? gain_of(part, slice, sign) >= LEAST_GAIN : cause == sign.cause;
+    bool shows = (sign.cause && cause == sign.cause) ||
+                 (sign.thread && gain_of(part, slice, sign) >= LEAST_GAIN);
     parts->absent_ns = shows ? 0 : parts->absent_ns + slice->totals.sampled_ns;
     activity_absorb(parts->host, &parts->turn, slice);
     /* One sample in which the load changes may look like neither side, so it takes two. */
     double needed_ns =
         fmax(FOR_GOOD_NS,
-             sign.thread && sign.witness == TLP ? 2 * usual_stint_ns(&parts->work[TLP]) : 0);
+             !sign.cause && sign.witness == TLP ? 2 * usual_stint_ns(&parts->work[TLP]) : 0);
     if (sign.strength <= 0 || parts->absent_ns > SLICE_NS)
         end_turn(parts, false);
     else if (++parts->turn_slices >= 2 && parts->turn.totals.sampled_ns >= needed_ns)

@@ -8,12 +8,12 @@
 #define SHORTEST_PART_NS 20e6
 enum { MOST_PARTS = 64 };
 
-/* A sign that the load is changing: a new cause, or else a thread that gained cycles. */
+/* A sign that the load is changing: a new cause, a thread that gained cycles, or both. */
 struct sign {
     double strength;
     enum cause cause;
     enum witness witness;
-    const struct thread *thread; /* NULL for a cause */
+    const struct thread *thread;
 };
 
 struct parts {
