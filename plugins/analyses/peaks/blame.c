@@ -192,7 +192,7 @@ static const struct thread *thread_of(struct scene scene)
     double samples = tlp_samples_in(scene, scene.peak);
     const struct share *by_tlp = NULL;
     const struct share *by_markers = NULL;
-    if (samples >= 0.5 && is_seen(scene, TLP, scene.peak))
+    if (samples >= (scene.has_neighbours ? 1.5 : 0.5) && is_seen(scene, TLP, scene.peak))
         by_tlp = answer((struct question){scene, TLP, TLP_PORTION, .of_threads = true});
     if ((!by_tlp || samples < 2) && scene.work[MARKERS].has_cycles)
         by_markers = answer((struct question){scene, MARKERS, MARKERS_PORTION, .of_threads = true});

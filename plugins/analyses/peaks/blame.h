@@ -16,6 +16,7 @@ struct culprits {
 struct scene {
     const struct work *work; /* for each witness */
     const struct activity *peak, *before, *after;
+    bool has_neighbours; /* other parts, whose cycles the TLP samples at its edges hold too */
 };
 
 struct culprits culprits_of(struct scene scene);

@@ -58,8 +58,10 @@ static struct peak peak_of(const struct walk *walk, const struct activity *part,
     struct peak peak = {walk->capture, part->time_ns, part->totals,
                         cause_of(&part->totals, UNKNOWN_CAUSE)};
     if (steady->totals.sampled_ns > 0)
-        peak.culprits = culprits_of((struct scene){walk->parts.work, part, &walk->before, steady});
-    const struct scene scene = {walk->parts.work, part, &walk->before, after};
+        peak.culprits =
+            culprits_of((struct scene){walk->parts.work, part, &walk->before, steady, true});
+    const struct scene scene = {walk->parts.work, part, &walk->before, after,
+                                walk->parts.count > 1};
     if (!worker_of(&peak.culprits))
         peak.culprits = culprits_of(scene);
     peak.suspects = suspects_of(scene, &peak.suspects_rate);
