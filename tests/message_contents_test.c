@@ -348,6 +348,21 @@ TEST(across_damage_an_accept_is_a_gap_and_a_reject_has_no_duration)
 
 /* ---- The log as a whole ---- */
 
+TEST(only_packets_with_the_same_stamps_are_a_repeat)
+{
+    struct bytes once = read_file(FIXTURE("journey.qmdl"));
+    struct bytes twice = spliced(once, 0, 0, once);
+    assert_same_rows(table_of(twice, "procedures"), table_of(once, "procedures"));
+    assert_same_rows(table_of(twice, "cell_summary"), table_of(once, "cell_summary"));
+    struct phone phone = {0};
+    for (uint64_t round = 0; round < 2; round++) {
+        phone.now_ms = 5 * round;
+        nas(&phone, 0xB0ED, "0748");
+        nas(&phone, 0xB0EC, "0749");
+    }
+    assert_string_equal(table(phone, "procedure_summary", "count"), "2");
+}
+
 TEST(the_summary_says_what_share_of_the_packets_was_decoded)
 {
     struct phone phone = {0};
@@ -373,7 +388,8 @@ TEST(a_stay_keeps_its_time_when_the_clock_is_set_back)
                         "The log's clock steps back,note");
 }
 
-RUN_TESTS(CASE(the_summary_says_what_share_of_the_packets_was_decoded),
+RUN_TESTS(CASE(only_packets_with_the_same_stamps_are_a_repeat),
+          CASE(the_summary_says_what_share_of_the_packets_was_decoded),
           CASE(a_voice_call_does_not_outlast_a_connection_that_stays_away),
           CASE(every_field_of_the_real_logs_is_that_of_tshark),
           CASE(every_field_of_random_messages_is_that_of_tshark),

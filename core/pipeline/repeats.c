@@ -3,14 +3,15 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-enum { SLOTS = 1 << 17, KEPT_A_SECOND = 64 };
+enum { KEPT = 1 << 16, SLOTS = 2 * KEPT, KEPT_A_SECOND = 64 };
 
 /* Never 0, which marks a free slot. */
 static uint64_t fingerprint_of(const struct dc_record *record)
 {
-    const uint64_t header[] = {record->raw_stamp, record->code, record->source};
-    uint64_t seed = XXH3_64bits(header, sizeof header);
-    return XXH3_64bits_withSeed(record->payload, record->length, seed) | 1ULL << 63;
+    uint64_t header =
+        record->raw_stamp ^ (uint64_t)record->code << 40 ^ (uint64_t)record->source << 60;
+    uint64_t hash = (XXH3_64bits(record->payload, record->length) + header) * 0x9E3779B97F4A7C15U;
+    return (hash ^ hash >> 32) | 1ULL << 63;
 }
 
 /* The slot that holds the fingerprint, or else the free one where it belongs. */
@@ -22,11 +23,40 @@ static uint64_t *slot_of(uint64_t *set, uint64_t fingerprint)
     return &set[index];
 }
 
-/* Returns whether the record was known already. */
+static void remember_newest(struct dc_repeats *repeats, struct dc_error *error,
+                            const struct dc_record *record)
+{
+    if (!repeats->in_order)
+        repeats->in_order = dc_allocated(error, malloc(KEPT * sizeof *repeats->in_order));
+    if (repeats->in_order)
+        repeats->in_order[repeats->in_order_count++ % KEPT] =
+            (struct dc_stamped_print){record->utc_us, fingerprint_of(record)};
+}
+
+static bool came_in_order(const struct dc_repeats *repeats, int64_t utc_us, uint64_t fingerprint)
+{
+    uint64_t end = repeats->in_order_count;
+    for (uint64_t first = end > KEPT ? end - KEPT : 0; first < end;) {
+        uint64_t middle = first + (end - first) / 2;
+        const struct dc_stamped_print *known = &repeats->in_order[middle % KEPT];
+        if (known->utc_us == utc_us)
+            return known->fingerprint == fingerprint;
+        if (known->utc_us < utc_us)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return false;
+}
+
+/* For a record that is not the newest. Returns whether it was known already. */
 static bool remember(struct dc_repeats *repeats, struct dc_error *error,
                      const struct dc_record *record)
 {
-    if (!repeats->recent || repeats->recent_count == SLOTS / 2) {
+    uint64_t fingerprint = fingerprint_of(record);
+    if (came_in_order(repeats, record->utc_us, fingerprint))
+        return true;
+    if (!repeats->recent || repeats->recent_count == KEPT) {
         free(repeats->older);
         repeats->older = repeats->recent;
         repeats->recent = dc_allocated(error, calloc(SLOTS, sizeof *repeats->recent));
@@ -34,10 +64,8 @@ static bool remember(struct dc_repeats *repeats, struct dc_error *error,
     }
     if (!repeats->recent)
         return false;
-    uint64_t fingerprint = fingerprint_of(record);
     uint64_t *slot = slot_of(repeats->recent, fingerprint);
-    bool may_be_older = repeats->older && record->utc_us <= repeats->newest_us;
-    if (*slot || (may_be_older && *slot_of(repeats->older, fingerprint)))
+    if (*slot || (repeats->older && *slot_of(repeats->older, fingerprint)))
         return true;
     *slot = fingerprint;
     repeats->recent_count++;
@@ -56,19 +84,25 @@ bool dc_is_repeat(struct dc_repeats *repeats, struct dc_error *error,
     rate->second = second;
     rate->was_busy |= rate->count > KEPT_A_SECOND;
 
-    bool is_known = rate->count <= KEPT_A_SECOND && remember(repeats, error, record);
+    bool is_kept = rate->count <= KEPT_A_SECOND;
+    if (is_believed && record->utc_us > repeats->newest_us) {
+        repeats->newest_us = record->utc_us;
+        if (is_kept)
+            remember_newest(repeats, error, record);
+        return repeats->is_repeating = false;
+    }
+    bool is_known = is_kept && remember(repeats, error, record);
     if (repeats->is_repeating)
         repeats->is_repeating =
             is_known || (rate->was_busy && record->utc_us <= repeats->newest_us);
     else
         repeats->is_repeating = is_known && record->utc_us < repeats->newest_us;
-    if (is_believed && record->utc_us > repeats->newest_us)
-        repeats->newest_us = record->utc_us;
     return repeats->is_repeating;
 }
 
 void dc_repeats_free(struct dc_repeats *repeats)
 {
+    free(repeats->in_order);
     free(repeats->recent);
     free(repeats->older);
 }

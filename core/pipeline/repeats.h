@@ -15,7 +15,13 @@
 #include <diagconv/plugin.h>
 
 struct dc_repeats {
-    uint64_t *recent, *older; /* hash sets. Once `recent` is half full, it becomes `older` */
+    /* Most records are newer than all before them. They go into a ring, which is thus sorted. */
+    struct dc_stamped_print {
+        int64_t utc_us;
+        uint64_t fingerprint;
+    } * in_order;
+    uint64_t in_order_count;
+    uint64_t *recent, *older; /* hash sets of the rest. Once `recent` is half full, it is `older` */
     size_t recent_count;
     int64_t newest_us;
     bool is_repeating;

@@ -284,7 +284,8 @@ def compare(log):
         if not agrees:
             faults += 1
             print(f"{log} at {row['offset']}, {row['message']}, cause {row['cause']}:\n"
-                  f"  ours   {row['details']}\n  tshark {expected} {[each.text for each in message.all(CAUSE)]}")
+                  f"  ours   {row['details']}\n  tshark {expected}",
+                  *(each.text for each in message.all(CAUSE)))
     return bool(chosen) and not faults
 
 

@@ -110,7 +110,7 @@ pageTest("zoomed out, each stage is as full as it is busy, and its longest span 
   assert.equal((await selected(page)).packets, "700");
   assert.deepEqual(await viewOf(page), ["packets", 7777250 - 700, 7777950 + 700]);
   await page.getByRole("button", { name: /^19,999 spans of .*500 packets/ }).click();
-  await page.locator(".cells dd", { hasText: /^500$/ }).first().waitFor();
+  await page.locator(".row-cells dd", { hasText: /^500$/ }).first().waitFor();
 });
 
 pageTest("with two runs and two events of one name, a row leads to its own span", () => reportOf(save("twins.dlf", threadsLog([

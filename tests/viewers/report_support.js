@@ -178,9 +178,9 @@ export async function click(page) {
 
 /** The cells of the selected row, by their titles. */
 export async function selected(page) {
-  await page.waitForSelector(".details:not([hidden]) .cells");
+  await page.waitForSelector(".details:not([hidden]) .row-cells");
   await settled(page);
-  return page.locator(".cells div").evaluateAll((cells) => Object.fromEntries(cells.map((cell) => [...cell.children].map((part) => part.textContent))));
+  return page.locator(".row-cells div").evaluateAll((cells) => Object.fromEntries(cells.map((cell) => [...cell.children].map((part) => part.textContent))));
 }
 
 /** Starts a browser. Returns a function that declares a test of one page, which must have no faults. */

@@ -17,7 +17,6 @@ void declare_contents(struct dc_host *host, struct contents *self)
     declare_cells(host, &self->cells);
 }
 
-/* NULL if what the message sets up is not to be kept. */
 static struct connection *connection_of(struct contents *self, const struct dc_record *record)
 {
     /* A message that was lost may have changed what the measIds stand for. */
@@ -25,7 +24,10 @@ static struct connection *connection_of(struct contents *self, const struct dc_r
         memset(self->connections, 0, sizeof self->connections);
     self->damage_count = record->damage_count;
     size_t sim = record->source ? record->source - 1 : 0;
-    return sim < FOLLOWED_SIMS && !record->is_repeat ? &self->connections[sim] : NULL;
+    if (sim < FOLLOWED_SIMS && !record->is_repeat)
+        return &self->connections[sim];
+    self->unfollowed = (struct connection){0};
+    return &self->unfollowed;
 }
 
 /* Once a log shows NR's own packets, those count. The first of them may repeat the report before.
@@ -64,9 +66,7 @@ void take_message_contents(struct dc_host *host, struct contents *self,
     clear_meaning(&meaning, self->fields);
     bool is_rrc = message->channel->naming == BY_RRC_CHOICE;
     if (is_rrc) {
-        struct connection *connection = connection_of(self, record);
-        read_rrc(host->prepared, connection ? connection : &(struct connection){0}, message,
-                 &meaning);
+        read_rrc(host->prepared, connection_of(self, record), message, &meaning);
     } else if (message->channel->naming == BY_NAS_HEADER) {
         read_nas(message, &meaning, &texts);
     }

@@ -13,6 +13,7 @@ struct contents {
     struct cells cells;
     struct dc_table *levels;
     struct connection connections[FOLLOWED_SIMS];
+    struct connection unfollowed; /* for a message that is to change none of those */
     uint32_t damage_count;
     /* An NR report is logged twice, by itself and inside an LTE message, in either order. */
     enum { NO_NR_REPORT, CARRIED_BY_LTE, LOGGED_BY_ITSELF } nr_reports;

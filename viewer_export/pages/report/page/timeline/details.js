@@ -50,7 +50,7 @@ async function stretchSummary(timeline, stretch) {
 
 /** @param {import("../data/table.js").Row} row */
 function rowFigures(row) {
-  return make("dl", "cells", ...row.table.columns.filter((column) => row.cell(column)).map((column) =>
+  return make("dl", "row-cells", ...row.table.columns.filter((column) => row.cell(column)).map((column) =>
     titled(make("div", row.cell(column).length > 40 ? "wide" : "", make("dt", "", titleOf(column)),
       make("dd", column.role === "status" && !row.strip.isTrusted ? "bad" : "", cellText(column, row.cell(column), true))), column.description)));
 }
