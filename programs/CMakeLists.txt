@@ -1,5 +1,5 @@
 # What our programs share.
-folder_library(dc_terminal terminal dc_jobs PkgConfig::jansson)
+folder_library(dc_terminal terminal dc_jobs PkgConfig::jansson PkgConfig::utf8proc)
 folder_library(dc_output output dc_terminal)
 
 # All of diagconv but its main function, so that tests can link its parts.
@@ -7,7 +7,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS diagconv/*.c)
 list(FILTER sources EXCLUDE REGEX "/main.c$")
 add_library(dc_commands STATIC ${sources})
 target_include_directories(dc_commands PUBLIC diagconv)
-target_link_libraries(dc_commands PUBLIC dc_database dc_output dc_pages m PkgConfig::utf8proc)
+target_link_libraries(dc_commands PUBLIC dc_database dc_output dc_pages m)
 add_executable(diagconv diagconv/main.c)
 target_link_libraries(diagconv PRIVATE dc_commands)
 configure_file(${PROJECT_SOURCE_DIR}/scripts/diagconv-slurm

@@ -102,7 +102,10 @@ uint32_t random_below(uint64_t *seed, size_t bound)
 
 const char *capture(const char *name)
 {
-    if (access(CAPTURES_FOLDER, R_OK) != 0)
+    bool has_captures = access(CAPTURES_FOLDER, R_OK) == 0;
+    if (!has_captures && getenv("DIAGCONV_NEEDS_CAPTURES"))
+        give_up("the captures are not in %s", CAPTURES_FOLDER);
+    if (!has_captures)
         skip();
     return text_of("%s/%s", CAPTURES_FOLDER, name);
 }

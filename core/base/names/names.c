@@ -14,26 +14,18 @@ struct sheet {
     struct dc_name_columns columns;
 };
 
-static bool fits_better(const struct dc_name_columns *a, const struct dc_name_columns *b)
+/* A header counts for more than any number of rows. */
+static size_t fit_as_names(const struct dc_grid *grid, const void *unused)
 {
-    return a->has_header != b->has_header ? a->has_header : a->named_rows > b->named_rows;
+    (void)unused;
+    const struct dc_name_columns columns = dc_find_name_columns(grid);
+    return columns.named_rows + (columns.has_header ? SIZE_MAX / 2 : 0);
 }
 
-/* The separator is the one under which the file makes most sense. Commas come last, since
- * they also turn up inside the cells of files that use another. */
-static void split(struct sheet *best, struct dc_error *error, const char *text)
+static void split(struct sheet *sheet, struct dc_error *error, const char *text)
 {
-    for (const char *separator = "\t;|,"; *separator && !error->failed; separator++) {
-        struct sheet sheet = {0};
-        if (strchr(text, *separator) && dc_grid_parse(&sheet.grid, error, text, *separator))
-            sheet.columns = dc_find_name_columns(&sheet.grid);
-        if (fits_better(&sheet.columns, &best->columns)) {
-            dc_grid_free(&best->grid);
-            *best = sheet;
-        } else {
-            dc_grid_free(&sheet.grid);
-        }
-    }
+    if (dc_grid_parse(&sheet->grid, error, text, fit_as_names, NULL) && sheet->grid.row_count)
+        sheet->columns = dc_find_name_columns(&sheet->grid);
 }
 
 static const char *id_cell(const struct sheet *sheet, size_t row)

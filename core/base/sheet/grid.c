@@ -87,7 +87,7 @@ static size_t line_length(const char *text)
     return length + (text[length] != '\0');
 }
 
-bool dc_grid_parse(struct dc_grid *grid, struct dc_error *error, const char *text, char separator)
+static bool split(struct dc_grid *grid, struct dc_error *error, const char *text, char separator)
 {
     *grid = (struct dc_grid){0};
     struct builder builder = {grid, error, .row.line = 1};
@@ -107,6 +107,27 @@ bool dc_grid_parse(struct dc_grid *grid, struct dc_error *error, const char *tex
     if (csv_fini(&parser, end_cell, end_row, &builder) != 0)
         grid->open_quote_line = builder.row.line;
     csv_free(&parser);
+    return !error->failed;
+}
+
+/* Commas lose a tie, since they also turn up inside the cells of files that use another separator.
+ */
+bool dc_grid_parse(struct dc_grid *grid, struct dc_error *error, const char *text,
+                   size_t (*fit)(const struct dc_grid *, const void *context), const void *context)
+{
+    size_t best_fit = 0;
+    *grid = (struct dc_grid){0};
+    for (const char *separator = "\t;|,"; *separator && !error->failed; separator++) {
+        struct dc_grid tried = {0};
+        bool is_split = (*separator == ',' || strchr(text, *separator)) &&
+                        split(&tried, error, text, *separator);
+        size_t its_fit = is_split ? fit(&tried, context) : 0;
+        dc_grid_free(its_fit > best_fit ? grid : &tried);
+        if (its_fit > best_fit) {
+            best_fit = its_fit;
+            *grid = tried;
+        }
+    }
     return !error->failed;
 }
 

@@ -19,7 +19,10 @@ struct dc_grid {
     uint32_t open_quote_line; /* of a quote that is never closed, or 0 */
 };
 
-bool dc_grid_parse(struct dc_grid *grid, struct dc_error *error, const char *text, char separator);
+/* Splits the text at the separator under which it makes most sense. `fit` says how well a grid fits
+ * what the caller expects, from 0 for not at all. If none fits, the grid is empty. */
+bool dc_grid_parse(struct dc_grid *grid, struct dc_error *error, const char *text,
+                   size_t (*fit)(const struct dc_grid *, const void *context), const void *context);
 /* "" beyond the row's width. */
 const char *dc_grid_cell(const struct dc_grid *grid, size_t row, size_t column);
 void dc_grid_free(struct dc_grid *grid);

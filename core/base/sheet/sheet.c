@@ -27,26 +27,41 @@ static size_t place_in_row(const struct dc_grid *grid, size_t row, const char *h
     return ABSENT;
 }
 
-static bool is_header(const struct reading *reading, size_t row)
+static bool is_header(const struct dc_sheet *sheet, const struct dc_grid *grid, size_t row)
 {
-    for (size_t column = 0; column < reading->sheet->required_count; column++) {
-        if (place_in_row(&reading->grid, row, reading->sheet->columns[column]) == ABSENT)
+    for (size_t column = 0; column < sheet->required_count; column++) {
+        if (place_in_row(grid, row, sheet->columns[column]) == ABSENT)
             return false;
     }
     return true;
 }
 
-/* The separator is the one under which there is a header. */
+/* Returns the count of rows if there is no header. */
+static size_t header_row_of(const struct dc_sheet *sheet, const struct dc_grid *grid)
+{
+    size_t row = 0;
+    while (row < grid->row_count && !is_header(sheet, grid, row))
+        row++;
+    return row;
+}
+
+/* A grid fits by how many of the sheet's columns its header has. */
+static size_t fit_as_sheet(const struct dc_grid *grid, const void *context)
+{
+    const struct dc_sheet *sheet = context;
+    size_t row = header_row_of(sheet, grid);
+    size_t fit = row < grid->row_count;
+    for (size_t column = 0; row < grid->row_count && column < sheet->column_count; column++)
+        fit += place_in_row(grid, row, sheet->columns[column]) != ABSENT;
+    return fit;
+}
+
 static bool find_header(struct reading *reading, struct dc_error *error, const char *text)
 {
-    for (const char *separator = ",;\t|"; *separator && !error->failed; separator++) {
-        dc_grid_free(&reading->grid);
-        dc_grid_parse(&reading->grid, error, text, *separator);
-        for (size_t row = 0; row < reading->grid.row_count && !error->failed; row++) {
-            reading->header_row = row;
-            if (is_header(reading, row))
-                return true;
-        }
+    if (dc_grid_parse(&reading->grid, error, text, fit_as_sheet, reading->sheet) &&
+        reading->grid.row_count) {
+        reading->header_row = header_row_of(reading->sheet, &reading->grid);
+        return true;
     }
     char headings[256] = "";
     for (size_t column = 0; column < reading->sheet->required_count; column++) {
@@ -60,7 +75,7 @@ static bool find_header(struct reading *reading, struct dc_error *error, const c
 static const char *take_row(const struct reading *reading, size_t row)
 {
     const struct dc_grid *grid = &reading->grid;
-    if (dc_grid_cell(grid, row, 0)[0] == '#' || is_header(reading, row))
+    if (dc_grid_cell(grid, row, 0)[0] == '#' || is_header(reading->sheet, grid, row))
         return NULL;
     for (size_t place = grid->rows[reading->header_row].width; place < grid->rows[row].width;
          place++) {
@@ -85,7 +100,7 @@ static bool is_taken(const struct reading *reading, size_t place)
 static void refuse_other_columns(const struct reading *reading, struct dc_error *error, size_t row)
 {
     const struct dc_grid *grid = &reading->grid;
-    if (dc_grid_cell(grid, row, 0)[0] == '#' || is_header(reading, row))
+    if (dc_grid_cell(grid, row, 0)[0] == '#' || is_header(reading->sheet, grid, row))
         return;
     for (size_t place = 0; place < grid->rows[reading->header_row].width; place++) {
         if (dc_grid_cell(grid, row, place)[0] && !is_taken(reading, place))

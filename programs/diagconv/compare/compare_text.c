@@ -1,3 +1,4 @@
+#include "aligned_line.h"
 #include "compare_output.h"
 #include "explanation.h"
 
@@ -125,31 +126,68 @@ static const char *remark_on(const struct dc_change *change)
                                                                               : "";
 }
 
-static void print_single(const struct dc_change *change)
+struct printed_column {
+    const char *heading;
+    int gap, width;
+    enum dc_alignment alignment;
+};
+
+/* These two end with one that has no heading. */
+static const struct printed_column single_columns[] = {{"change", 0, 11, DC_TO_THE_RIGHT},
+                                                       {"A", 1, 14, DC_TO_THE_RIGHT},
+                                                       {"B", 1, 14, DC_TO_THE_RIGHT},
+                                                       {"measure", 2, 12},
+                                                       {"of", 2},
+                                                       {NULL}};
+static const struct printed_column repeated_columns[] = {{"change", 0, 11, DC_TO_THE_RIGHT},
+                                                         {"A", 1, 12, DC_TO_THE_RIGHT},
+                                                         {"", 1, 14},
+                                                         {"B", 1, 12, DC_TO_THE_RIGHT},
+                                                         {"", 1, 14},
+                                                         {"measure", 1, 18},
+                                                         {"of", 2},
+                                                         {NULL}};
+
+/* Without fields, it prints the headings. */
+static void print_fields(const struct printed_column *columns, const char *const *fields)
 {
-    dc_print_line(
-        stdout, "%11s %14s %14s  %-12s  %s %s%s",
-        spell_change(change, change->own->check->listed.unit, change->from, change->to).text,
-        spell_figure(change->from).text, spell_figure(change->to).text,
-        change->measure.text[0] ? change->measure.text : "-", change->subject->table->kind,
-        change->subject->name, remark_on(change));
+    struct dc_aligned_line line = {0};
+    for (const struct printed_column *column = columns; column->heading; column++)
+        dc_line_add(&line, column->gap, dc_text(fields ? *fields++ : column->heading),
+                    column->width, column->alignment);
+    dc_print_line(stdout, "%s", dc_line_end(&line));
+    dc_line_free(&line);
 }
 
-#define REPEATED_COLUMNS "%11s %12s %-14s %12s %-14s %-18s  "
+static struct dc_path spell_subject(const struct dc_change *change)
+{
+    return dc_path("%s %.2000s%s", change->subject->table->kind, change->subject->name,
+                   remark_on(change));
+}
+
+static void print_single(const struct dc_change *change)
+{
+    const char *unit = change->own->check->listed.unit;
+    print_fields(single_columns, (const char *const[]){
+                                     spell_change(change, unit, change->from, change->to).text,
+                                     spell_figure(change->from).text, spell_figure(change->to).text,
+                                     change->measure.text[0] ? change->measure.text : "-",
+                                     spell_subject(change).text});
+}
 
 static void print_repeated(const struct dc_change *change)
 {
     const struct dc_difference *difference = &change->own->difference;
-    const char *unit = strcmp(difference->of.unit, "s") == 0 ? "s" : "";
-    dc_print_line(
-        stdout, REPEATED_COLUMNS "%s %s%s",
-        spell_change(change, difference->of.unit, difference->a.centre, difference->b.centre).text,
-        dc_spell_amount(difference->a.centre, unit).text,
-        spell_spread(&difference->a, difference->of.unit).text,
-        dc_spell_amount(difference->b.centre, unit).text,
-        spell_spread(&difference->b, difference->of.unit).text,
-        difference->of.name ? difference->of.name : "-", change->subject->table->kind,
-        change->subject->name, remark_on(change));
+    const struct dc_estimate *a = &difference->a;
+    const struct dc_estimate *b = &difference->b;
+    const char *unit = difference->of.unit;
+    const char *shown_unit = strcmp(unit, "s") == 0 ? "s" : "";
+    print_fields(repeated_columns,
+                 (const char *const[]){
+                     spell_change(change, unit, a->centre, b->centre).text,
+                     dc_spell_amount(a->centre, shown_unit).text, spell_spread(a, unit).text,
+                     dc_spell_amount(b->centre, shown_unit).text, spell_spread(b, unit).text,
+                     difference->of.name ? difference->of.name : "-", spell_subject(change).text});
 }
 
 void dc_print_comparison(const struct dc_comparison *comparison)
@@ -160,10 +198,8 @@ void dc_print_comparison(const struct dc_comparison *comparison)
                       comparison->has_repeats ? dc_path(" (%zu run%s)", runs, DC_PLURAL(runs)).text
                                               : "");
     }
-    if (comparison->has_repeats)
-        printf("\n" REPEATED_COLUMNS "of\n", "change", "A", "", "B", "", "measure");
-    else
-        printf("\n%11s %14s %14s  %-12s  %s\n", "change", "A", "B", "measure", "of");
+    putchar('\n');
+    print_fields(comparison->has_repeats ? repeated_columns : single_columns, NULL);
     for (size_t index = 0; index < comparison->change_count; index++) {
         (comparison->has_repeats ? print_repeated : print_single)(&comparison->changes[index]);
         print_details(comparison, &comparison->changes[index]);

@@ -1,3 +1,4 @@
+#include "aligned_line.h"
 #include "trend_output.h"
 
 #include <math.h>
@@ -11,14 +12,6 @@ struct block {
     const struct dc_build_series *columns[LINE_WIDTH / LEAST_WIDTH];
     size_t count;
 };
-
-static int width_of(const char *text)
-{
-    int width = 0;
-    for (; *text; text++)
-        width += ((unsigned char)*text & 0xC0) != 0x80;
-    return width;
-}
 
 /* Long names differ at their ends more often than at their starts. */
 static struct dc_path heading_of(const struct dc_build_series *series)
@@ -34,8 +27,8 @@ static struct dc_path heading_of(const struct dc_build_series *series)
 
 static int column_width(const struct dc_build_series *series)
 {
-    return (int)fmax(LEAST_WIDTH,
-                     fmax(width_of(heading_of(series).text), width_of(series->of.name)));
+    return (int)fmax(LEAST_WIDTH, fmax(dc_width_of(dc_text(heading_of(series).text)),
+                                       dc_width_of(dc_text(series->of.name))));
 }
 
 static const char *mark_of(const struct dc_history *history, const struct dc_build_series *series,
@@ -46,7 +39,7 @@ static const char *mark_of(const struct dc_history *history, const struct dc_bui
         if (history->steps[index].build == build)
             return history->steps[index].percent > 0 ? "^" : "v";
     }
-    return dc_is_odd_build(series, build) ? "?" : " ";
+    return dc_is_odd_build(series, build) ? "?" : "";
 }
 
 enum { NAME_LINE = -2, MEASURE_LINE = -1 };
@@ -55,8 +48,8 @@ static void print_block_line(const struct block *block, long build)
 {
     const char *label = build < 0 ? "" : block->history->study->sides[build].operand;
     label = build == MEASURE_LINE ? "build" : label;
-    struct dc_path line =
-        dc_path("%.2000s%*s", label, (int)fmax(0, block->label_width - width_of(label)), "");
+    struct dc_aligned_line line = {0};
+    dc_line_add(&line, 0, dc_text(label), block->label_width, DC_TO_THE_LEFT);
     for (size_t index = 0; index < block->count; index++) {
         const struct dc_build_series *series = block->columns[index];
         const char *unit = strcmp(series->of.unit, "s") == 0 ? "s" : "";
@@ -64,13 +57,13 @@ static void print_block_line(const struct block *block, long build)
             build == NAME_LINE ? heading_of(series) : dc_path("%s", series->of.name);
         if (build >= 0)
             cell = dc_path("%s", dc_spell_amount(series->builds[build].centre, unit).text);
-        line = dc_path("%s %*s%s %s", line.text,
-                       (int)fmax(0, column_width(series) - width_of(cell.text)), "", cell.text,
-                       build < 0 ? " " : mark_of(block->history, series, (size_t)build));
+        dc_line_add(&line, 1, dc_text(cell.text), column_width(series), DC_TO_THE_RIGHT);
+        dc_line_add(&line, 1,
+                    dc_text(build < 0 ? "" : mark_of(block->history, series, (size_t)build)), 1,
+                    DC_TO_THE_LEFT);
     }
-    for (size_t length = strlen(line.text); length && line.text[length - 1] == ' ';)
-        line.text[--length] = '\0';
-    dc_print_line(stdout, "%s", line.text);
+    dc_print_line(stdout, "%s", dc_line_end(&line));
+    dc_line_free(&line);
 }
 
 static void print_block(struct block *block)
@@ -147,10 +140,11 @@ static void print_rest(const struct dc_history *history)
 
 void dc_print_trend(const struct dc_history *history)
 {
-    struct block block = {history, width_of("build")};
+    struct block block = {history, dc_width_of(dc_text("build"))};
     for (size_t build = 0; build < history->study->side_count; build++)
-        block.label_width = (int)fmax(
-            block.label_width, fmin(width_of(history->study->sides[build].operand), LINE_WIDTH));
+        block.label_width =
+            (int)fmax(block.label_width,
+                      fmin(dc_width_of(dc_text(history->study->sides[build].operand)), LINE_WIDTH));
     dc_for_main_series(history, MOST_COLUMNS, add_column, &block);
     print_block(&block);
     puts("^ and v: a lasting step up or down begins.  ?: an odd build, which is no step.");

@@ -2,10 +2,10 @@
  *
  * Widths are known only from the rows, and an answer may have any number of them. So the rows are
  * held back a block at a time. A later block can widen a column, and then repeats the headings. */
+#include "aligned_line.h"
 #include "answer.h"
 
 #include <stdlib.h>
-#include <utf8proc.h>
 
 enum { BLOCK_CELLS = 1 << 16, BLOCK_BYTES = 1 << 20, GAP = 2 };
 /* A wider text does not widen its column for all other rows. One of more bytes is cut. */
@@ -13,7 +13,7 @@ enum { MOST_WIDTH = 80, MOST_TEXT_BYTES = 8 << 10 };
 #define ELLIPSIS "…"
 
 struct held_cell {
-    size_t offset, length, width;
+    size_t offset, length;
 };
 
 struct layout {
@@ -31,19 +31,6 @@ struct block {
     char *text;
     size_t text_length, text_capacity;
 };
-
-static size_t width_of(const char *text, size_t length)
-{
-    size_t width = 0;
-    for (size_t at = 0; at < length;) {
-        utf8proc_int32_t character = 0;
-        utf8proc_ssize_t bytes = utf8proc_iterate((const uint8_t *)text + at,
-                                                  (utf8proc_ssize_t)(length - at), &character);
-        width += (size_t)utf8proc_charwidth(character);
-        at += bytes > 0 ? (size_t)bytes : 1;
-    }
-    return width;
-}
 
 /* Line feeds and tabs would break the columns, so they are spelled \n and \t. */
 static char *put_on_one_line(char *out, struct dc_value value)
@@ -72,8 +59,8 @@ static bool hold(struct block *block, struct layout *layout, struct dc_value val
         return false;
     char *start = text + block->text_length;
     size_t length = (size_t)(put_on_one_line(start, value) - start);
-    size_t width = width_of(start, length);
-    cells[block->cell_count++] = (struct held_cell){block->text_length, length, width};
+    size_t width = (size_t)dc_width_of(dc_data(start, length));
+    cells[block->cell_count++] = (struct held_cell){block->text_length, length};
     block->text_length += length;
     layout->has_number |= value.kind == DC_NUMBER_VALUE;
     if (width > layout->width && layout->width < MOST_WIDTH) {
@@ -100,20 +87,16 @@ static void repeat(struct dc_writer *out, char character, size_t count)
 
 static void print_row(const struct block *block, const struct held_cell *cells)
 {
-    size_t blanks = 0; /* are written only if text follows them */
+    struct dc_aligned_line line = {0};
     for (size_t column = 0; column < block->answer->column_count; column++) {
         const struct layout *layout = &block->layouts[column];
-        const struct held_cell *cell = &cells[column];
-        size_t padding = layout->width > cell->width ? layout->width - cell->width : 0;
-        blanks += layout->has_number ? padding : 0;
-        if (cell->length) {
-            repeat(block->out, ' ', blanks);
-            dc_write(block->out, block->text + cell->offset, cell->length);
-            blanks = 0;
-        }
-        blanks += GAP + (layout->has_number ? 0 : padding);
+        dc_line_add(&line, column ? GAP : 0,
+                    dc_data(block->text + cells[column].offset, cells[column].length),
+                    (int)layout->width, layout->has_number ? DC_TO_THE_RIGHT : DC_TO_THE_LEFT);
     }
+    dc_write_text(block->out, dc_line_end(&line));
     dc_write_char(block->out, '\n');
+    dc_line_free(&line);
 }
 
 static void print_headings(const struct block *block)

@@ -1,31 +1,13 @@
 #include "field.h"
 
+#include "aligned_line.h"
+
 #include <math.h>
 #include <strings.h>
-#include <utf8proc.h>
 
 enum { SIGNIFICANT_DIGITS = 3, MOST_DECIMALS = 6 };
 static const char ellipsis[] = "...";
 enum { ELLIPSIS_WIDTH = sizeof ellipsis - 1 };
-
-/* Moves past the next character, and returns its width. The host has made the text valid UTF-8. */
-static int skip_character(struct dc_cell *text)
-{
-    utf8proc_int32_t character = 0;
-    utf8proc_ssize_t bytes =
-        utf8proc_iterate((const uint8_t *)text->as.text, text->length, &character);
-    uint32_t length = bytes > 0 ? (uint32_t)bytes : 1;
-    *text = dc_data(text->as.text + length, text->length - length);
-    return character == '\t' || character == '\n' ? 1 : utf8proc_charwidth(character);
-}
-
-static int width_of(struct dc_cell text)
-{
-    int width = 0;
-    while (text.length)
-        width += skip_character(&text);
-    return width;
-}
 
 /* Appends as much of the text as leaves the field within `widest`. */
 static void append(struct dc_field *field, struct dc_cell text, int widest)
@@ -33,7 +15,7 @@ static void append(struct dc_field *field, struct dc_cell text, int widest)
     char *end = strchr(field->text, '\0');
     while (text.length) {
         const char *character = text.as.text;
-        int width = skip_character(&text);
+        int width = dc_skip_character(&text);
         size_t bytes = (size_t)(text.as.text - character);
         if (field->width + width > widest || end + bytes >= field->text + sizeof field->text)
             break;
@@ -47,12 +29,12 @@ static void append(struct dc_field *field, struct dc_cell text, int widest)
 static struct dc_field cut_text(struct dc_cell text, int widest, int start_width)
 {
     struct dc_field field = {""};
-    int width = width_of(text);
+    int width = dc_width_of(text);
     if (width > widest) {
         append(&field, text, start_width);
         append(&field, dc_text(ellipsis), widest);
         while (field.width + width > widest)
-            width -= skip_character(&text);
+            width -= dc_skip_character(&text);
     }
     append(&field, text, widest);
     return field;

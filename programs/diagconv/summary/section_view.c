@@ -1,5 +1,6 @@
 #include "section_view.h"
 
+#include "aligned_line.h"
 #include "field.h"
 #include "merge/merge.h"
 #include "path.h"
@@ -69,24 +70,18 @@ static void lay_out(struct layout *layout, const struct dc_section *section)
         drop_column(layout);
 }
 
-/* Blanks are held back until something follows them, so that no line ends in one or is empty. */
-static void print_fields(struct dc_screen *screen, const struct layout *layout, size_t line)
+/* A line of units is left out if it would be empty. */
+static void print_fields(struct dc_screen *screen, const struct layout *layout, size_t number)
 {
-    struct dc_path text = {""};
-    int blanks = 0;
+    struct dc_aligned_line line = {0};
     for (size_t index = 0; index < layout->count; index++) {
         const struct printed_column *column = &layout->columns[index];
-        const struct dc_field *field = &column->fields[line];
-        int padding = column->width - field->width;
-        blanks += GAP + (column->is_number ? padding : 0);
-        if (field->text[0]) {
-            text = dc_path("%s%*s%s", text.text, blanks, "", field->text);
-            blanks = 0;
-        }
-        blanks += column->is_number ? 0 : padding;
+        dc_line_add(&line, GAP, dc_text(column->fields[number].text), column->width,
+                    column->is_number ? DC_TO_THE_RIGHT : DC_TO_THE_LEFT);
     }
-    if (text.text[0])
-        dc_screen_line(screen, text.text);
+    if (line.length)
+        dc_screen_line(screen, dc_line_end(&line));
+    dc_line_free(&line);
 }
 
 /* Such as "mean 21.5 packets". */
