@@ -47,7 +47,8 @@ function hugeCounters() {
 }
 
 const captures = ["diag/attach_sample.dlf", "modem/pixel5.qmdl", "markers/lossy.dlf", "faults/erased_sysmon.bin", "faults/dead_counter.dlf"]
-  .map((name) => join(ROOT, "../shared/captures", name)).filter(existsSync);
+  .map((name) => join(ROOT, "../shared/captures", name))
+  .filter((path) => process.env.DIAGCONV_NEEDS_CAPTURES || existsSync(path));
 const fixtures = ["pipeline.dlf", "modem.qmdl", "sysmon.bin", "sysmontlp.bin"].map(fixture);
 
 for (const input of [...fixtures, hostileLog(), hugeCounters(), ...captures]) {
