@@ -15,16 +15,16 @@ static bool begin_gzip(union dc_codec_state *state)
     return inflateInit2(&state->gzip, MAX_WBITS + with_gzip_wrapper) == Z_OK;
 }
 
-static enum dc_codec_result step_gzip(union dc_codec_state *state, struct dc_flow *flow)
+static enum dc_codec_result step_gzip(union dc_codec_state *state, struct dc_codec_buffers *buffers)
 {
     z_stream *stream = &state->gzip;
-    stream->next_in = flow->in;
-    stream->avail_in = (unsigned)flow->in_length;
-    stream->next_out = flow->out;
-    stream->avail_out = (unsigned)flow->out_length;
+    stream->next_in = buffers->in;
+    stream->avail_in = (unsigned)buffers->in_length;
+    stream->next_out = buffers->out;
+    stream->avail_out = (unsigned)buffers->out_length;
     int result = inflate(stream, Z_NO_FLUSH);
-    flow->in_length = stream->avail_in;
-    flow->out_length = stream->avail_out;
+    buffers->in_length = stream->avail_in;
+    buffers->out_length = stream->avail_out;
     return step_of(result == Z_OK || result == Z_BUF_ERROR, result == Z_STREAM_END,
                    result == Z_MEM_ERROR);
 }
@@ -39,16 +39,16 @@ static bool begin_xz(union dc_codec_state *state)
     return lzma_stream_decoder(&state->xz, UINT64_MAX, 0) == LZMA_OK;
 }
 
-static enum dc_codec_result step_xz(union dc_codec_state *state, struct dc_flow *flow)
+static enum dc_codec_result step_xz(union dc_codec_state *state, struct dc_codec_buffers *buffers)
 {
     lzma_stream *stream = &state->xz;
-    stream->next_in = flow->in;
-    stream->avail_in = flow->in_length;
-    stream->next_out = flow->out;
-    stream->avail_out = flow->out_length;
+    stream->next_in = buffers->in;
+    stream->avail_in = buffers->in_length;
+    stream->next_out = buffers->out;
+    stream->avail_out = buffers->out_length;
     lzma_ret result = lzma_code(stream, LZMA_RUN);
-    flow->in_length = stream->avail_in;
-    flow->out_length = stream->avail_out;
+    buffers->in_length = stream->avail_in;
+    buffers->out_length = stream->avail_out;
     return step_of(result == LZMA_OK || result == LZMA_BUF_ERROR, result == LZMA_STREAM_END,
                    result == LZMA_MEM_ERROR);
 }
@@ -63,16 +63,17 @@ static bool begin_bzip2(union dc_codec_state *state)
     return BZ2_bzDecompressInit(&state->bzip2, 0, 0) == BZ_OK;
 }
 
-static enum dc_codec_result step_bzip2(union dc_codec_state *state, struct dc_flow *flow)
+static enum dc_codec_result step_bzip2(union dc_codec_state *state,
+                                       struct dc_codec_buffers *buffers)
 {
     bz_stream *stream = &state->bzip2;
-    stream->next_in = (char *)flow->in;
-    stream->avail_in = (unsigned)flow->in_length;
-    stream->next_out = (char *)flow->out;
-    stream->avail_out = (unsigned)flow->out_length;
+    stream->next_in = (char *)buffers->in;
+    stream->avail_in = (unsigned)buffers->in_length;
+    stream->next_out = (char *)buffers->out;
+    stream->avail_out = (unsigned)buffers->out_length;
     int result = BZ2_bzDecompress(stream);
-    flow->in_length = stream->avail_in;
-    flow->out_length = stream->avail_out;
+    buffers->in_length = stream->avail_in;
+    buffers->out_length = stream->avail_out;
     return step_of(result == BZ_OK, result == BZ_STREAM_END, result == BZ_MEM_ERROR);
 }
 
@@ -90,13 +91,13 @@ static bool begin_zstd(union dc_codec_state *state)
            !ZSTD_isError(ZSTD_DCtx_setParameter(state->zstd, ZSTD_d_windowLogMax, largest_window));
 }
 
-static enum dc_codec_result step_zstd(union dc_codec_state *state, struct dc_flow *flow)
+static enum dc_codec_result step_zstd(union dc_codec_state *state, struct dc_codec_buffers *buffers)
 {
-    ZSTD_inBuffer in = {flow->in, flow->in_length};
-    ZSTD_outBuffer out = {flow->out, flow->out_length};
+    ZSTD_inBuffer in = {buffers->in, buffers->in_length};
+    ZSTD_outBuffer out = {buffers->out, buffers->out_length};
     size_t result = ZSTD_decompressStream(state->zstd, &out, &in);
-    flow->in_length -= in.pos;
-    flow->out_length -= out.pos;
+    buffers->in_length -= in.pos;
+    buffers->out_length -= out.pos;
     return step_of(!ZSTD_isError(result), result == 0,
                    ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation);
 }

@@ -21,7 +21,7 @@ union dc_codec_state {
 };
 
 /* The lengths are of what is there before a step, and of what it left after. */
-struct dc_flow {
+struct dc_codec_buffers {
     const uint8_t *in;
     size_t in_length;
     uint8_t *out;
@@ -33,7 +33,7 @@ enum dc_codec_result { DC_GOES_ON, DC_STREAM_ENDS, DC_CORRUPT, DC_LACKS_MEMORY }
 struct dc_codec {
     const char *name;
     bool (*begin)(union dc_codec_state *); /* which is zeroed */
-    enum dc_codec_result (*step)(union dc_codec_state *, struct dc_flow *);
+    enum dc_codec_result (*step)(union dc_codec_state *, struct dc_codec_buffers *);
     void (*end)(union dc_codec_state *);
 };
 

@@ -48,19 +48,19 @@ static size_t take_step(struct dc_decompressor *self, void *out, size_t length)
 {
     struct dc_input *input = &self->layer.input;
     struct dc_bytes packed = dc_input_peek_any(self->packed);
-    struct dc_flow flow = {packed.data, packed.length, out, length};
-    enum dc_codec_result step = self->codec->step(&self->state, &flow);
-    dc_input_consume(self->packed, packed.length - flow.in_length);
+    struct dc_codec_buffers buffers = {packed.data, packed.length, out, length};
+    enum dc_codec_result step = self->codec->step(&self->state, &buffers);
+    dc_input_consume(self->packed, packed.length - buffers.in_length);
     if (step == DC_STREAM_ENDS)
         end_stream(self);
     else if (step == DC_LACKS_MEMORY)
         dc_fail(&input->error, "out of memory");
     else if (step == DC_CORRUPT)
         give_up(self, "is corrupt, or fails its checksum,");
-    else if (!packed.length && flow.out_length == length)
+    else if (!packed.length && buffers.out_length == length)
         dc_fail(&input->damage, "its %s data is cut off at offset %" PRIu64, self->codec->name,
                 self->packed->offset);
-    return length - flow.out_length;
+    return length - buffers.out_length;
 }
 
 static size_t decompress(struct dc_input *input, void *out, size_t length)

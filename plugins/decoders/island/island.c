@@ -16,7 +16,7 @@ struct island {
     bool variables[DC_VARIABLES];
     struct dc_spool *samples; /* held back, as the columns depend on all their events */
     struct dc_spool *stays;   /* and these, as their axes depend on all samples */
-    struct dc_stretch stay;
+    struct dc_episode stay;
 };
 
 static void start(struct dc_host *host)
@@ -44,7 +44,7 @@ static void decode(struct dc_host *host, const struct dc_record *record)
         end_stay(host, island);
     bool is_trusted = sample.status == DC_SAMPLE_OK;
     if (is_trusted && dc_is_in_island(&sample))
-        dc_stretch_extend(&island->stay, &sample.place);
+        dc_episode_extend(&island->stay, &sample.place);
     if (!sample.is_short_form)
         return;
     host->report(host, &unconfigured, record->offset, !island->capture.has_island_setup, 0);
@@ -82,8 +82,8 @@ static void emit_stays(struct dc_host *host, struct island *island)
     dc_activity_open(&activity, host, NULL, !island->capture.lacks_packets, true);
     host->spool_replay(island->stays);
     for (struct dc_item item; host->spool_next(island->stays, &item);) {
-        struct dc_stretch stay = *(const struct dc_stretch *)item.data;
-        dc_stretch_end(&stay, &activity, "island", dc_text(NULL), dc_text("island mode"));
+        struct dc_episode stay = *(const struct dc_episode *)item.data;
+        dc_episode_end(&stay, &activity, "island", dc_text(NULL), dc_text("island mode"));
     }
 }
 

@@ -17,7 +17,7 @@ static void keep_only_markers(struct regions *regions, uint32_t markers)
         char label[sizeof "marker 4294967295"];
         snprintf(label, sizeof label, "marker %u", marker);
         struct dc_cell name = host->user_name(host, marker);
-        dc_stretch_end(&regions->markers[marker], &regions->activity, "marker", dc_uint(marker),
+        dc_episode_end(&regions->markers[marker], &regions->activity, "marker", dc_uint(marker),
                        name.present ? name : dc_text(label));
     }
     regions->open_markers = markers;
@@ -25,7 +25,7 @@ static void keep_only_markers(struct regions *regions, uint32_t markers)
 
 static void end_hvx(struct regions *regions)
 {
-    dc_stretch_end(&regions->hvx, &regions->activity, "hvx", dc_text(NULL), dc_text("HVX active"));
+    dc_episode_end(&regions->hvx, &regions->activity, "hvx", dc_text(NULL), dc_text("HVX active"));
 }
 
 void regions_end_all(struct regions *regions)
@@ -42,9 +42,9 @@ void regions_add(struct regions *regions, const struct dc_pmu_sample *sample,
     uint32_t markers = sample->reading.markers & ~1U;
     keep_only_markers(regions, markers);
     for (; markers; markers &= markers - 1)
-        dc_stretch_extend(&regions->markers[__builtin_ctz(markers)], &sample->place);
+        dc_episode_extend(&regions->markers[__builtin_ctz(markers)], &sample->place);
     if (regions->hvx_metric < meter->count && meter->values[regions->hvx_metric] > 0)
-        dc_stretch_extend(&regions->hvx, &sample->place);
+        dc_episode_extend(&regions->hvx, &sample->place);
     else
         end_hvx(regions);
 }

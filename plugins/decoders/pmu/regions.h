@@ -8,7 +8,7 @@ enum { MARKERS = 32 }; /* 0 is not one */
 
 struct regions {
     struct dc_activity activity;
-    struct dc_stretch markers[MARKERS], hvx;
+    struct dc_episode markers[MARKERS], hvx;
     uint32_t open_markers;
     size_t hvx_metric;
 };

@@ -29,22 +29,22 @@ void dc_activity_open(struct dc_activity *activity, struct dc_host *host, const 
     *activity = (struct dc_activity){host, host->declare(host, &schema), has_packets, has_cycles};
 }
 
-void dc_stretch_extend(struct dc_stretch *stretch, const struct dc_sample_extent *sample)
+void dc_episode_extend(struct dc_episode *episode, const struct dc_sample_extent *sample)
 {
     if (sample->start_ns == DC_NO_TIME)
         return;
-    if (!stretch->samples++)
-        stretch->place = *sample;
-    stretch->place.end_ns = sample->end_ns;
-    stretch->place.end_packets = sample->end_packets;
-    stretch->place.end_cycles = sample->end_cycles;
+    if (!episode->samples++)
+        episode->place = *sample;
+    episode->place.end_ns = sample->end_ns;
+    episode->place.end_packets = sample->end_packets;
+    episode->place.end_cycles = sample->end_cycles;
 }
 
-void dc_stretch_end(struct dc_stretch *stretch, const struct dc_activity *activity,
+void dc_episode_end(struct dc_episode *episode, const struct dc_activity *activity,
                     const char *kind, struct dc_cell id, struct dc_cell label)
 {
-    const struct dc_sample_extent *place = &stretch->place;
-    if (!stretch->samples)
+    const struct dc_sample_extent *place = &episode->place;
+    if (!episode->samples)
         return;
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_text(kind),
@@ -52,12 +52,12 @@ void dc_stretch_end(struct dc_stretch *stretch, const struct dc_activity *activi
         label,
         dc_time(place->start_ns),
         dc_time(place->end_ns - place->start_ns),
-        dc_uint(stretch->samples),
+        dc_uint(episode->samples),
         dc_uint_if(activity->has_packets, place->start_packets),
         dc_uint_if(activity->has_packets, place->end_packets - place->start_packets),
         dc_uint_if(activity->has_cycles, place->start_cycles),
         dc_uint_if(activity->has_cycles, place->end_cycles - place->start_cycles),
     };
     activity->host->emit(activity->host, activity->table, row);
-    stretch->samples = 0;
+    episode->samples = 0;
 }

@@ -10,7 +10,8 @@ struct dc_sample_extent {
     uint64_t start_packets, end_packets, start_cycles, end_cycles;
 };
 
-struct dc_stretch {
+/* Samples in a row during which one thing goes on. */
+struct dc_episode {
     struct dc_sample_extent place;
     uint64_t samples; /* 0 while nothing is going on */
 };
@@ -25,9 +26,9 @@ struct dc_activity {
 void dc_activity_open(struct dc_activity *activity, struct dc_host *host, const char *merged_name,
                       bool has_packets, bool has_cycles);
 /* A sample whose time is unknown changes nothing. */
-void dc_stretch_extend(struct dc_stretch *stretch, const struct dc_sample_extent *sample);
+void dc_episode_extend(struct dc_episode *episode, const struct dc_sample_extent *sample);
 /* Emits the stretch, if there is one, and leaves it empty. */
-void dc_stretch_end(struct dc_stretch *stretch, const struct dc_activity *activity,
+void dc_episode_end(struct dc_episode *episode, const struct dc_activity *activity,
                     const char *kind, struct dc_cell id, struct dc_cell label);
 
 #endif

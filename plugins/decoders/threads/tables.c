@@ -95,7 +95,7 @@ static void end_busy_period(struct tables *tables, struct thread *thread)
     char label[sizeof thread->name + sizeof " (4294967295)"];
     snprintf(label, sizeof label, "%s (%u)", thread->is_named ? thread->name : "thread",
              thread->id);
-    dc_stretch_end(&thread->busy, &tables->activity, "thread", dc_uint(thread->id), dc_text(label));
+    dc_episode_end(&thread->busy, &tables->activity, "thread", dc_uint(thread->id), dc_text(label));
 }
 
 static void take_thread_gain(struct tables *tables, const struct gain *gain)
@@ -123,7 +123,7 @@ static void take_thread_gain(struct tables *tables, const struct gain *gain)
     if (!is_busy || thread->busy.place.end_ns != gain->start_ns)
         end_busy_period(tables, thread);
     if (is_busy)
-        dc_stretch_extend(&thread->busy, &(struct dc_sample_extent){gain->start_ns, gain->end_ns});
+        dc_episode_extend(&thread->busy, &(struct dc_sample_extent){gain->start_ns, gain->end_ns});
 }
 
 static inline struct gain gain_since(struct moment since, const struct held_sample *sample)

@@ -26,7 +26,7 @@ struct thread {
 
     /* While emitting. */
     struct moment seen_at;
-    struct dc_stretch busy;
+    struct dc_episode busy;
     uint64_t rows, rated_rows, timed_rows, total_cycles, total_packets;
     double watched_us, mcps_sum, mpps_sum, active_us, most_active_us;
     double lost_us, lost_cycles, lost_packets; /* of the rows that span lost samples */

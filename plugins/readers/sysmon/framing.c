@@ -1,6 +1,6 @@
 #include "framing.h"
 
-enum { WITNESS_DISTANCE = 32, CONVINCING_CHAIN = 3, MAX_EXTRA_BYTES = 1024 };
+enum { MOST_RECORDS_AHEAD = 32, CONVINCING_CHAIN = 3, MAX_EXTRA_BYTES = 1024 };
 
 bool is_boundary(struct dc_bytes view, size_t at)
 {
@@ -100,7 +100,7 @@ static size_t bytes_before_next(const struct framer *framer, struct dc_bytes vie
 /* The view from the next whole sample of this capture. It is empty if none is near. */
 static struct dc_bytes next_sample(const struct framer *framer, struct dc_bytes view)
 {
-    for (int distance = 0; distance < WITNESS_DISTANCE; distance++) {
+    for (int distance = 0; distance < MOST_RECORDS_AHEAD; distance++) {
         view = dc_view_from(view, shape_at(framer, view).length + bytes_before_next(framer, view));
         struct dc_sysmon_shape shape = shape_at(framer, view);
         if (shape.kind == DC_SYSMON_UNKNOWN || shape.kind == DC_SYSMON_HEADER ||
@@ -147,17 +147,17 @@ bool is_stamp_believable(const struct framer *framer, struct dc_bytes view)
     uint64_t stamp = stamp_at(view, shape);
     if (dc_qtimer_expects(&framer->timer, stamp))
         return !is_outlier(framer, view, stamp);
-    int witnesses = 0;
-    for (int distance = 0; distance < WITNESS_DISTANCE && witnesses < 2; distance++) {
+    int samples_ahead = 0;
+    for (int distance = 0; distance < MOST_RECORDS_AHEAD && samples_ahead < 2; distance++) {
         view = dc_view_from(view, shape.length + bytes_before_next(framer, view));
         shape = shape_at(framer, view);
         if (shape.kind == DC_SYSMON_UNKNOWN || shape.length > view.length)
             break;
         if (is_sample(shape.kind) && dc_ticks_are_near(stamp_at(view, shape), stamp))
             return true;
-        witnesses += is_sample(shape.kind);
+        samples_ahead += is_sample(shape.kind);
     }
-    return !framer->timer.is_set && witnesses < 2;
+    return !framer->timer.is_set && samples_ahead < 2;
 }
 
 /* How many records follow one another from the start of the view, up to what convinces. */
