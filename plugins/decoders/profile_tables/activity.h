@@ -27,7 +27,7 @@ void dc_activity_open(struct dc_activity *activity, struct dc_host *host, const 
                       bool has_packets, bool has_cycles);
 /* A sample whose time is unknown changes nothing. */
 void dc_episode_extend(struct dc_episode *episode, const struct dc_sample_extent *sample);
-/* Emits the stretch, if there is one, and leaves it empty. */
+/* Emits the episode, if there is one, and leaves it empty. */
 void dc_episode_end(struct dc_episode *episode, const struct dc_activity *activity,
                     const char *kind, struct dc_cell id, struct dc_cell label);
 
