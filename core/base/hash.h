@@ -14,6 +14,13 @@ static inline uint64_t dc_hash(const void *key, size_t length)
     return XXH3_64bits(key, length);
 }
 
+/* One of 2^bits places in a small table, for a key of one word. */
+static inline size_t dc_slot_of(uint64_t key, unsigned bits)
+{
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
+    return (size_t)(key * golden_ratio >> (64 - bits));
+}
+
 /* Compares the first and the last `width` bytes, which may overlap. */
 static inline bool dc_are_ends_equal(const char *a, const char *b, size_t length, size_t width)
 {

@@ -1,5 +1,6 @@
 #include "sorter.h"
 
+#include "hash.h"
 #include "plugin_support.h"
 #include "spool.h"
 
@@ -33,8 +34,9 @@ struct open_block {
 
 /* All open blocks have the same first word, so the heap holds the other two. */
 struct heap_entry {
-    uint64_t second_word, third_word;
-    struct open_block *open;
+    uint64_t second_word;
+    struct open_block *open; /* between them, as reading both at once stalls the processor */
+    uint64_t third_word;
 };
 
 struct dc_sorter {
@@ -136,20 +138,17 @@ __attribute__((noinline)) static struct lane *lane_with_room(struct dc_sorter *s
     return lane;
 }
 
-void dc_sorter_add(struct dc_sorter *self, uint64_t lane_number, const void *record)
+void *dc_sorter_add(struct dc_sorter *self, uint64_t lane_number, const struct dc_key *key)
 {
     if (!self)
-        return;
-    const struct dc_key *key = record;
-    const uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-    size_t slot =
-        (key->word[0] * golden_ratio + lane_number) * golden_ratio >> (64 - RECENT_LANE_BITS);
+        return NULL;
+    size_t slot = dc_slot_of(key->word[0] + (lane_number << 20), RECENT_LANE_BITS);
     struct lane *lane = self->recent_lanes[slot];
     if (!lane || lane->first_word != key->word[0] || lane->number != lane_number ||
         lane->count == lane->capacity)
         lane = self->recent_lanes[slot] = lane_with_room(self, key->word[0], lane_number);
     if (!lane)
-        return;
+        return NULL;
     const size_t size = self->record_bytes;
     char *end = lane->records + lane->count++ * size;
     char *place = end;
@@ -157,7 +156,7 @@ void dc_sorter_add(struct dc_sorter *self, uint64_t lane_number, const void *rec
         place -= size;
     if (place < end)
         memmove(place + size, place, (size_t)(end - place));
-    memcpy(place, record, size);
+    return place;
 }
 
 /* ---- Replaying ---- */
@@ -189,7 +188,7 @@ static void open_upcoming(struct dc_sorter *self)
     if (open) {
         *open = (struct open_block){size, (char *)open->record + self->record_bytes};
         memcpy((char *)open + offsetof(struct open_block, block), item->data, item->length);
-        const struct heap_entry entry = {item->key.word[1], item->key.word[2], open};
+        const struct heap_entry entry = {item->key.word[1], open, item->key.word[2]};
         size_t at = self->open_count++;
         for (; at && is_before(&entry, &self->heap[(at - 1) / 2]); at = (at - 1) / 2)
             self->heap[at] = self->heap[(at - 1) / 2];
@@ -216,7 +215,7 @@ __attribute__((always_inline)) static inline void advance_top(struct dc_sorter *
             packed += bytes;
         }
         open->packed = packed;
-        moving = (struct heap_entry){open->record[1], open->record[2], open};
+        moving = (struct heap_entry){open->record[1], open, open->record[2]};
     } else {
         self->open_bytes -= open->size;
         moving = heap[--self->open_count];

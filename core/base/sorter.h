@@ -22,7 +22,8 @@ enum { DC_MOST_RECORD_WORDS = 32 };
 
 /* Like a spool's calls, all of these take NULL for a sorter that stays empty. */
 struct dc_sorter *dc_sorter_open(struct dc_host *host, size_t record_bytes);
-void dc_sorter_add(struct dc_sorter *self, uint64_t lane, const void *record);
+/* Returns the new record, or NULL. The caller fills it in, key and all, before the next call. */
+void *dc_sorter_add(struct dc_sorter *self, uint64_t lane, const struct dc_key *key);
 /* After the last record. It may be repeated. */
 void dc_sorter_replay(struct dc_sorter *self);
 /* The record is valid until the next call. NULL after the last. */

@@ -73,6 +73,10 @@ static void open_dictionaries(struct dc_batch_builder *batch, struct dc_batch_pa
         dictionary->offsets = take_memory(batch, (part->most_rows + 1) * sizeof(uint32_t));
         dictionary->offsets[0] = 0;
         dictionary->slot_mask = slot_count - 1;
+        if (batch->spare_count) {
+            dictionary->data = batch->spares[--batch->spare_count].data;
+            dictionary->capacity = batch->spares[batch->spare_count].capacity;
+        }
         if (table->columns[data.numbers[each]]->type == DC_TEXT)
             dictionary->slots = take_zeroed(batch, slot_count * sizeof *dictionary->slots);
     }
@@ -314,13 +318,23 @@ void dc_batch_seal(struct dc_batch_builder *batch)
 
 /* ---- The pool ---- */
 
-/* The parts' tables may be gone by now. */
-static void empty(struct dc_batch_builder *batch)
+/* Keeps up to `spare_bytes` for the next dictionaries. The parts' tables may be gone by now. */
+static void empty(struct dc_batch_builder *batch, size_t spare_bytes)
 {
-    for (size_t index = 0; index < batch->part_count; index++) {
-        const struct dc_batch_part *part = batch->parts[index];
-        for (size_t each = 0; each < part->dictionary_count; each++)
-            free(part->dictionaries[each].data);
+    while (batch->spare_count)
+        free(batch->spares[--batch->spare_count].data);
+    for (size_t index = batch->part_count; index--;) {
+        for (size_t each = batch->parts[index]->dictionary_count; each--;) {
+            const struct dc_dictionary *dictionary = &batch->parts[index]->dictionaries[each];
+            if (dictionary->capacity >= spare_bytes ||
+                batch->spare_count == DC_COUNT(batch->spares)) {
+                free(dictionary->data);
+                continue;
+            }
+            spare_bytes -= dictionary->capacity;
+            batch->spares[batch->spare_count].data = dictionary->data;
+            batch->spares[batch->spare_count++].capacity = dictionary->capacity;
+        }
     }
     memset(batch->latest_parts, 0, sizeof batch->latest_parts);
     batch->part_count = batch->row_count = batch->data_bytes = batch->used = 0;
@@ -334,7 +348,7 @@ struct dc_batch_builder *dc_batch_pool_take(struct dc_batch_pool *pool, struct d
         link = &(*link)->next;
     if (!*link && !(*link = dc_allocate(error, sizeof **link)))
         return NULL;
-    empty(*link);
+    empty(*link, USUAL_CAPACITY);
     (*link)->pool = pool;
     dc_batch_hold(*link);
     return *link;
@@ -344,7 +358,7 @@ void dc_batch_pool_free(struct dc_batch_pool *pool)
 {
     for (struct dc_batch_builder *batch; (batch = pool->batches);) {
         pool->batches = batch->next;
-        empty(batch);
+        empty(batch, 0);
         free(batch->memory);
         free(batch);
     }

@@ -32,6 +32,12 @@ struct dc_batch_builder {
     char *memory; /* for the parts and their arrays */
     size_t used, capacity;
     bool has_rows_for_analysis;
+    /* The memory of its last dictionaries, in reverse order, as the next ones will be alike. */
+    struct {
+        char *data;
+        size_t capacity;
+    } spares[32];
+    size_t spare_count;
 
     struct dc_batch_pool *pool;
     const struct dc_stage *source;

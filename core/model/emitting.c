@@ -33,7 +33,7 @@ bool dc_stage_emit(struct dc_stage *stage, const struct dc_table *table,
     dc_stage_count_products(stage, 1);
     bool is_kept = is_in_window(stage->window, table, cells);
     stage->rows[table->index] += is_kept;
-    if (!(is_kept ? dc_declared(table)->has_sink : dc_declared(table)->has_analysis))
+    if (!(is_kept ? table->is_taken : dc_declared(table)->has_analysis))
         return is_kept;
     const struct dc_row row = {table, cells};
     while (!(stage->batch && dc_batch_add_row(stage->batch, stage->error, row, is_kept)) &&
@@ -73,7 +73,7 @@ void dc_stage_emit_columns(struct dc_stage *stage, const struct dc_columns *colu
     }
     dc_stage_count_products(stage, columns->row_count);
     stage->rows[table->index] += columns->row_count;
-    while (dc_declared(table)->has_sink &&
+    while (table->is_taken &&
            !(stage->batch && dc_batch_add_columns(stage->batch, stage->error, columns)) &&
            start_next_batch(stage))
         continue;

@@ -48,7 +48,7 @@ static void offer(struct dc_connection *connection, const struct dc_table *table
     if (is_own || connection->is_finished || connection->stage->error->failed ||
         (table->is_internal && !sink->takes_internal_tables) || !sink->open_table(sink, table))
         return;
-    connection->takes[table->index] = declared->has_sink = true;
+    connection->takes[table->index] = declared->table.is_taken = true;
     declared->has_analysis |= dc_is_analysis(connection);
 }
 

@@ -21,7 +21,6 @@ struct dc_declared_table {
     const struct dc_stage *declarer;
     bool can_be_followed;
     bool has_analysis; /* that takes its rows */
-    bool has_sink;     /* of any kind */
 };
 
 static inline struct dc_declared_table *dc_declared(const struct dc_table *table)

@@ -121,7 +121,7 @@ static bool has_rows_counted(const struct dc_instance *instance)
 static bool wanted(struct dc_host *host, const struct dc_table *table)
 {
     return !dc_error_of(host)->failed && table &&
-           (dc_declared(table)->has_sink || has_rows_counted(dc_instance_of(host)) ||
+           (table->is_taken || has_rows_counted(dc_instance_of(host)) ||
             (dc_instance_of(host)->model->counts_all_tables && !table->is_internal));
 }
 

@@ -23,10 +23,4 @@ static inline struct dc_cell dc_counter_cell(const uint64_t *counters, unsigned 
     return dc_has_counter(mask, counter) ? dc_uint(counters[counter]) : dc_uint_if(false, 0);
 }
 
-/* Of the array, up to the highest counter of the mask: all that a spool needs to hold. */
-static inline size_t dc_counter_bytes(unsigned mask)
-{
-    return mask ? (size_t)(32 - __builtin_clz(mask)) * sizeof(uint64_t) : 0;
-}
-
 #endif

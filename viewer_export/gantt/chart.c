@@ -116,7 +116,9 @@ void dc_chart_add(struct dc_chart *chart, struct dc_chart_row *row, const struct
     }
     const struct dc_key key = {
         {(size_t)(row - chart->rows) * DC_LOOK_COUNT + bar.look, bar.start, ~bar.end}};
-    dc_sorter_add(chart->bars, 0, &key);
+    struct dc_key *stored = dc_sorter_add(chart->bars, 0, &key);
+    if (stored)
+        *stored = key;
 }
 
 /* The number of the first track of the same table, input and group. */

@@ -36,6 +36,7 @@ struct dc_table {
     bool is_internal;
     const char *merged_name; /* its name in a merged run and in SQL; never NULL */
     const char *id; /* the name that it was declared with, which stays if `name` has to yield */
+    bool is_taken;  /* by anyone. If not, a table that is `wanted` only has its rows counted */
 };
 
 /* It is valid during the call only. */

@@ -176,7 +176,7 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
     for (size_t index = 0; index < table->column_count; index++)
         forwarded->places[index] = (uint16_t)dc_column_named(united, table->columns[index]->name);
     forwarded->row[united->column_count - 1] = dc_text(self->log->input);
-    return dc_declared(united)->has_sink;
+    return united->is_taken;
 }
 
 static void forward_rows(void *context, const struct dc_row *rows, size_t count)

@@ -2,6 +2,8 @@
 
 #include "row.h"
 
+#include <stdlib.h>
+
 #define COST(name, type, its_unit, text)                                                           \
     {                                                                                              \
         name, type, .unit = (its_unit), .description = (text), .roll_up = DC_ROLL_SUM,             \
@@ -36,6 +38,16 @@ struct dc_call_node {
     bool is_further; /* it stands for all spans that found no room below its parent */
     uint64_t count;
     struct dc_total total[DC_COUNT(figures)], self[DC_COUNT(figures)];
+};
+
+/* These spare most spans the search by name, which misses the cache several times in a large tree.
+ */
+enum { RECENT_CHILD_BITS = 15 };
+struct dc_recent_child {
+    const struct dc_call_node *parent;
+    uint64_t event;
+    const char *name;
+    struct dc_call_node *node;
 };
 
 /* Only the bytes of the name count, so keys differ in length. */
@@ -136,7 +148,14 @@ static struct dc_call_node *node_on_top(struct dc_call_tree *tree, const struct 
     for (struct dc_call *call = stack->calls + known; known < stack->count; known++, call++) {
         struct dc_id_text id_text;
         struct dc_cell name = dc_event_label(runs, thread, call->event, true).name;
-        node = call->node = child_named(tree, node, dc_name_or_id(name, call->event, &id_text));
+        struct dc_recent_child *recent =
+            &tree->recent[dc_slot_of((uintptr_t)node + call->event, RECENT_CHILD_BITS)];
+        if (!recent->node || recent->parent != node || recent->event != call->event ||
+            recent->name != name.as.text)
+            *recent = (struct dc_recent_child){
+                node, call->event, name.as.text,
+                child_named(tree, node, dc_name_or_id(name, call->event, &id_text))};
+        node = call->node = recent->node;
         if (!node)
             break;
     }
@@ -154,9 +173,12 @@ static void add_figures(struct dc_total *totals, const struct dc_figures *added)
 
 void dc_call_tree_add(struct dc_call_tree *tree, const struct dc_runs *runs,
                       const struct dc_paired_span *span, struct dc_call_stack *stack,
-                      bool is_on_stack, const struct dc_figures *self)
+                      bool is_on_stack, const struct dc_figures *total,
+                      const struct dc_figures *self)
 {
-    if (!tree->is_wanted)
+    if (tree->is_wanted && !tree->recent)
+        tree->recent = dc_checked(tree->host, calloc(1 << RECENT_CHILD_BITS, sizeof *tree->recent));
+    if (!tree->recent)
         return;
     struct dc_call_node *node = node_on_top(tree, runs, span->thread, stack);
     if (!is_on_stack)
@@ -165,10 +187,8 @@ void dc_call_tree_add(struct dc_call_tree *tree, const struct dc_runs *runs,
         return;
     node->count++;
     add_figures(node->self, self);
-    if (!node->is_further) {
-        const struct dc_figures total = dc_figures_of(span);
-        add_figures(node->total, &total);
-    }
+    if (!node->is_further)
+        add_figures(node->total, total);
 }
 
 static void emit_node(struct dc_call_tree *tree, const struct dc_call_node *node, const char *path)
@@ -204,4 +224,5 @@ void dc_call_tree_emit(struct dc_call_tree *tree)
 void dc_call_tree_close(struct dc_call_tree *tree)
 {
     dc_map_clear(&tree->nodes);
+    free(tree->recent);
 }

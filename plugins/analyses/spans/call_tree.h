@@ -16,13 +16,15 @@ struct dc_call_tree {
     bool is_wanted;
     struct dc_map nodes; /* by their parent and name */
     struct dc_call_node *first_root, *last_root;
+    struct dc_recent_child *recent; /* NULL until the first span */
 };
 
 void dc_call_tree_open(struct dc_call_tree *tree, struct dc_host *host);
 /* Adds a complete span, with what dc_call_stacks_push gave for it. `self` is NULL if unknown. */
 void dc_call_tree_add(struct dc_call_tree *tree, const struct dc_runs *runs,
                       const struct dc_paired_span *span, struct dc_call_stack *stack,
-                      bool is_on_stack, const struct dc_figures *self);
+                      bool is_on_stack, const struct dc_figures *total,
+                      const struct dc_figures *self);
 void dc_call_tree_emit(struct dc_call_tree *tree);
 void dc_call_tree_close(struct dc_call_tree *tree);
 

@@ -17,42 +17,42 @@ static const struct dc_schema schema =
     DC_SCHEMA_WITH("instants", DC_SAMPLES, columns, .yields_name = true,
                    .description = "The value of one instant marker.");
 
-/* The key holds its run and ticks. */
 struct stored_instant {
+    struct dc_key key; /* its run's index, its ticks, and its place among all instants */
     const struct dc_thread *thread;
-    uint64_t event;
-    uint32_t value;
+    uint64_t event, value;
 };
 
 void dc_instant_table_open(struct dc_instant_table *instants, struct dc_host *host)
 {
     instants->host = host;
     instants->table = host->declare(host, &schema);
-    instants->spool = host->wanted(host, instants->table) ? host->spool_open(host) : NULL;
+    if (host->wanted(host, instants->table))
+        instants->sorter = dc_sorter_open(host, sizeof(struct stored_instant));
 }
 
 void dc_instant_table_add(struct dc_instant_table *instants, const struct dc_thread *thread,
                           const struct dc_marker *marker)
 {
-    const struct stored_instant stored = {thread, marker->event, marker->value};
-    const struct dc_key key = {{thread->run->index, marker->ticks}};
+    const struct dc_key key = {{thread->run->index, marker->ticks, instants->count++}};
     thread->run->has_instant_values |= marker->value != 0;
-    instants->host->spool_append(instants->spool, &key, &stored, sizeof stored);
+    struct stored_instant *stored = dc_sorter_add(instants->sorter, thread->index, &key);
+    if (stored)
+        *stored = (struct stored_instant){key, thread, marker->event, marker->value};
 }
 
 void dc_instant_table_emit(struct dc_instant_table *instants, const struct dc_runs *runs)
 {
     struct dc_host *host = instants->host;
-    host->spool_replay(instants->spool);
-    for (struct dc_item item; host->spool_next(instants->spool, &item);) {
-        const struct stored_instant *instant = item.data;
+    dc_sorter_replay(instants->sorter);
+    for (const struct stored_instant *instant; (instant = dc_sorter_next(instants->sorter));) {
         const struct dc_run *run = instant->thread->run;
         if (run->source == DC_FROM_LAYOUTS && !run->has_instant_values)
             continue; /* a layout that has no value feeds zeros */
         struct dc_id_text id_text;
         struct dc_cell name = dc_event_label(runs, instant->thread, instant->event, false).name;
         const struct dc_cell row[DC_COUNT(columns)] = {
-            dc_time(dc_run_time_ns(host, run, item.key.word[1])),
+            dc_time(dc_run_time_ns(host, run, instant->key.word[1])),
             dc_uint(run->id),
             dc_uint(instant->thread->id),
             instant->thread->name,
@@ -67,6 +67,6 @@ void dc_instant_table_emit(struct dc_instant_table *instants, const struct dc_ru
 
 void dc_instant_table_close(struct dc_instant_table *instants)
 {
-    instants->host->spool_close(instants->spool);
-    instants->spool = NULL;
+    dc_sorter_close(instants->sorter);
+    instants->sorter = NULL;
 }

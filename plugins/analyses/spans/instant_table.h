@@ -3,11 +3,13 @@
 #define DC_INSTANT_TABLE_H
 
 #include "runs.h"
+#include "sorter.h"
 
 struct dc_instant_table {
     struct dc_host *host;
     struct dc_table *table;
-    struct dc_spool *spool; /* NULL if the table is not wanted */
+    struct dc_sorter *sorter; /* NULL if the table is not wanted */
+    uint64_t count;
 };
 
 void dc_instant_table_open(struct dc_instant_table *instants, struct dc_host *host);

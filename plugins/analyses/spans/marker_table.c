@@ -1,5 +1,7 @@
 #include "marker_table.h"
 
+#include "digits.h"
+
 static const struct dc_column columns[] = {
     {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s",
      .description = "When the marker was made."},
@@ -29,21 +31,19 @@ static const struct dc_schema schema =
     DC_SCHEMA_WITH("markers", DC_EVENTS, columns, .description = "One call of the marker library.",
                    .can_be_followed = true);
 
-/* The key holds its run and ticks. */
 struct stored_marker {
+    struct dc_key key; /* its run's index, its ticks, and its place among all markers */
     const struct dc_thread *thread;
     uint64_t event;
-    uint32_t clock_khz, value;
-    uint8_t type, counter_mask;
-    uint64_t counters[DC_COUNTERS]; /* stored only up to the highest of the mask */
+    uint32_t type, counter_mask;
+    uint64_t clock_khz, value;
+    uint64_t counters[DC_COUNTERS];
 };
 
 void dc_marker_table_open(struct dc_marker_table *markers, struct dc_host *host)
 {
     markers->host = host;
     markers->table = host->declare(host, &schema);
-    markers->spool =
-        host->wanted(host, markers->table) && !host->is_following ? host->spool_open(host) : NULL;
 }
 
 static struct dc_cell counter_of(const struct stored_marker *marker, int counter)
@@ -51,8 +51,8 @@ static struct dc_cell counter_of(const struct stored_marker *marker, int counter
     return dc_counter_cell(marker->counters, marker->counter_mask, counter);
 }
 
-static void emit_row(struct dc_marker_table *markers, const struct stored_marker *marker,
-                     uint64_t ticks, struct dc_cell name, struct dc_cell thread_name)
+DC_INLINE void emit_row(struct dc_marker_table *markers, const struct stored_marker *marker,
+                        struct dc_cell event, struct dc_cell thread_name)
 {
     static const struct dc_cell type_names[] = {{{.text = "start"}, 5, true},
                                                 {{.text = "end"}, 3, true},
@@ -60,17 +60,17 @@ static void emit_row(struct dc_marker_table *markers, const struct stored_marker
                                                 {{.text = "flow_start"}, 10, true},
                                                 {{.text = "flow_end"}, 8, true}};
     const struct dc_thread *thread = marker->thread;
-    struct dc_id_text id_text;
+    struct dc_gatherer *rows = markers->rows;
     const struct dc_cell row[DC_COUNT(columns)] = {
-        dc_time(dc_run_time_ns(markers->host, thread->run, ticks)),
+        dc_time(dc_run_time_ns(markers->host, thread->run, marker->key.word[1])),
         dc_uint(thread->run->id),
         dc_uint(thread->id),
         dc_uint(marker->event),
-        dc_name_or_id(name, marker->event, &id_text),
-        type_names[marker->type],
+        event,
+        dc_gather_text(rows, type_names[marker->type], 0),
         counter_of(marker, DC_PACKETS_COUNTER),
         counter_of(marker, DC_CYCLES_COUNTER),
-        dc_real_if(marker->clock_khz != 0, marker->clock_khz / 1000.0),
+        dc_real_if(marker->clock_khz != 0, (uint32_t)marker->clock_khz / 1000.0),
         dc_uint(marker->value),
         counter_of(marker, DC_INSTRUCTIONS_COUNTER),
         counter_of(marker, DC_STALLS_COUNTER),
@@ -78,46 +78,79 @@ static void emit_row(struct dc_marker_table *markers, const struct stored_marker
         counter_of(marker, DC_USER_COUNTER + 1),
         counter_of(marker, DC_USER_COUNTER + 2),
         counter_of(marker, DC_USER_COUNTER + 3),
-        thread_name,
+        dc_gather_text(rows, thread_name, 0),
     };
-    markers->host->emit(markers->host, markers->table, row);
+    dc_gather_row(rows, row, DC_COUNT(row));
+}
+
+void dc_marker_table_begin(struct dc_marker_table *markers)
+{
+    struct dc_host *host = markers->host;
+    if (!host->wanted(host, markers->table) || (!markers->table->is_taken && !dc_has_window(host)))
+        return;
+    markers->rows = dc_gatherer_open(host, markers->table);
+    if (markers->rows && !host->is_following)
+        markers->sorter = dc_sorter_open(host, sizeof(struct stored_marker));
 }
 
 void dc_marker_table_add(struct dc_marker_table *markers, const struct dc_runs *runs,
                          const struct dc_thread *thread, const struct dc_marker *marker)
 {
-    if (!markers->spool && !markers->host->is_following)
+    const struct dc_key key = {{thread->run->index, marker->ticks, markers->count++}};
+    struct stored_marker unsorted; /* while the user waits for each row */
+    struct stored_marker *stored =
+        markers->sorter ? dc_sorter_add(markers->sorter, thread->index, &key) : &unsorted;
+    if (!markers->rows || !stored)
         return;
-    struct stored_marker stored = {
-        thread, marker->event, marker->clock_khz, marker->value, marker->type, marker->counter_mask,
-    };
-    memcpy(stored.counters, marker->counters, sizeof stored.counters);
-    if (!markers->spool) { /* the user waits for it, so it is not sorted */
-        emit_row(markers, &stored, marker->ticks, dc_event_name_so_far(runs, thread, marker->event),
+    stored->key = key;
+    stored->thread = thread;
+    stored->event = marker->event;
+    stored->type = marker->type;
+    stored->counter_mask = marker->counter_mask;
+    stored->clock_khz = marker->clock_khz;
+    stored->value = marker->value;
+    memcpy(stored->counters, marker->counters, sizeof stored->counters);
+    struct dc_id_text id_text;
+    if (markers->host->is_following)
+        emit_row(markers, stored,
+                 dc_name_or_id(dc_event_name_so_far(runs, thread, marker->event), marker->event,
+                               &id_text),
                  dc_thread_name_so_far(runs, thread));
-        return;
+}
+
+/* Rows that nobody takes need no cells. The clocks must still learn how far they reach. */
+static void count_rows(const struct dc_marker_table *markers, const struct dc_runs *runs)
+{
+    static const struct dc_array empty[DC_COUNT(columns)];
+    struct dc_host *host = markers->host;
+    for (uint64_t left = markers->count, count = 0; left; left -= count) {
+        count = left < DC_MAX_ARRAY_ROWS ? left : DC_MAX_ARRAY_ROWS;
+        host->emit_columns(host, &(struct dc_columns){markers->table, count, empty});
     }
-    const struct dc_key key = {{thread->run->index, marker->ticks}};
-    markers->host->spool_append(markers->spool, &key, &stored,
-                                offsetof(struct stored_marker, counters) +
-                                    dc_counter_bytes(marker->counter_mask));
+    for (const struct dc_run *run = NULL; (run = dc_map_next(&runs->by_id, run));) {
+        if (run->first_ticks <= run->last_ticks) {
+            dc_run_time_ns(host, run, run->first_ticks);
+            dc_run_time_ns(host, run, run->last_ticks);
+        }
+    }
 }
 
 void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_runs *runs)
 {
-    struct dc_host *host = markers->host;
-    host->spool_replay(markers->spool);
-    for (struct dc_item item; host->spool_next(markers->spool, &item);) {
-        const struct stored_marker *marker = item.data;
-        const struct dc_thread *thread = marker->thread;
-        emit_row(markers, marker, item.key.word[1],
-                 dc_event_label(runs, thread, marker->event, false).name, thread->name);
-    }
+    if (!markers->rows && markers->host->wanted(markers->host, markers->table))
+        count_rows(markers, runs);
+    dc_sorter_replay(markers->sorter);
+    for (const struct stored_marker *marker; (marker = dc_sorter_next(markers->sorter));)
+        emit_row(markers, marker,
+                 dc_gather_event(markers->rows, runs, marker->thread, marker->event),
+                 marker->thread->name);
     dc_marker_table_close(markers);
 }
 
 void dc_marker_table_close(struct dc_marker_table *markers)
 {
-    markers->host->spool_close(markers->spool);
-    markers->spool = NULL;
+    dc_gatherer_close(markers->rows);
+    dc_sorter_close(markers->sorter);
+    markers->rows = NULL;
+    markers->sorter = NULL;
 }

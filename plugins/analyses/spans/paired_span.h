@@ -16,12 +16,13 @@ struct dc_position {
 };
 
 struct dc_paired_span {
+    struct dc_key key; /* its run's index, and the ticks and the order of its first marker */
     const struct dc_thread *thread;
     uint64_t event;
-    uint8_t status, start_mask, end_mask, gain_mask;
+    uint16_t status, start_mask, end_mask, gain_mask;
     struct dc_position start, end; /* a span with no end has there where it was last seen open */
     uint64_t overhead;
-    uint64_t user_gains[DC_COUNTERS - DC_USER_COUNTER]; /* stored only if the mask has any */
+    uint64_t user_gains[DC_COUNTERS - DC_USER_COUNTER];
 };
 
 /* The counters that both ends have, but that fell or may have wrapped unseen in between. */

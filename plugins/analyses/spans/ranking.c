@@ -34,25 +34,39 @@ void dc_ranking_add(struct dc_ranking *ranking, struct dc_host *host, uint64_t v
                        sizeof ranking->held);
 }
 
+/* Searches of one range stand together, and share the counts of the first. */
+static bool shares_counts(const struct search *searches, int index)
+{
+    return index && searches[index].start == searches[index - 1].start;
+}
+
 /* A bucket is 2^shift wide. */
 static void count_values(struct search *searches, int shift, const uint64_t *values, size_t count)
 {
-    for (const uint64_t *value = values; value < values + count; value++) {
-        for (struct search *search = searches; search < searches + SEARCHES; search++) {
-            uint64_t bucket = (*value - search->start) >> shift;
-            if (bucket < BUCKETS && *value >= search->start)
-                search->counts[bucket]++;
+    for (int index = 0; index < SEARCHES; index++) {
+        const uint64_t start = searches[index].start;
+        for (size_t each = shares_counts(searches, index) ? count : 0; each < count; each++) {
+            uint64_t bucket = (values[each] - start) >> shift;
+            if (bucket < BUCKETS && values[each] >= start)
+                searches[index].counts[bucket]++;
         }
     }
 }
 
-static void narrow(struct search *search, int shift)
+static void narrow(struct search *searches, int shift)
 {
-    uint64_t bucket = 0;
-    for (; bucket < BUCKETS - 1 && search->counts[bucket] < search->rank; bucket++)
-        search->rank -= search->counts[bucket];
-    search->start += bucket << shift;
-    memset(search->counts, 0, sizeof search->counts);
+    for (int index = SEARCHES; index--;) {
+        struct search *search = &searches[index];
+        int counter = index;
+        while (shares_counts(searches, counter))
+            counter--;
+        const uint64_t *counts = searches[counter].counts;
+        uint64_t bucket = 0;
+        for (; bucket < BUCKETS - 1 && counts[bucket] < search->rank; bucket++)
+            search->rank -= counts[bucket];
+        search->start += bucket << shift;
+        memset(search->counts, 0, sizeof search->counts);
+    }
 }
 
 static double capped_sum(const uint64_t *values, size_t count, uint64_t cap)
@@ -87,8 +101,7 @@ static struct dc_order_statistics statistics_of(const struct dc_ranking *ranking
         for (struct dc_item block; host->spool_next(ranking->earlier, &block);)
             count_values(searches, shift, block.data, DC_HELD_VALUES);
         count_values(searches, shift, ranking->held, count % DC_HELD_VALUES);
-        for (int index = 0; index < SEARCHES; index++)
-            narrow(&searches[index], shift);
+        narrow(searches, shift);
     }
     return (struct dc_order_statistics){
         ranking->least,

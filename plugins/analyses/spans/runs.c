@@ -43,11 +43,13 @@ struct place {
 };
 
 /* Looking up an event's name anew would be a tenth of the work on a row. */
-enum { RECENT_LABELS = 512 };
+enum { RECENT_LABEL_BITS = 10 };
 struct dc_recent_label {
     const void *owner; /* the run, or the thread if the names of that run depend on it */
     uint64_t event;
     struct dc_label label;
+    struct dc_cell name_or_id;
+    struct dc_id_text id_text;
 };
 
 static struct dc_run *run_of(struct dc_runs *runs, struct dc_thread_key thread)
@@ -229,7 +231,7 @@ struct dc_cell dc_thread_name_so_far(const struct dc_runs *runs, const struct dc
 bool dc_runs_close(struct dc_runs *runs)
 {
     runs->recent_labels =
-        dc_checked(runs->host, calloc(RECENT_LABELS, sizeof *runs->recent_labels));
+        dc_checked(runs->host, calloc(1 << RECENT_LABEL_BITS, sizeof *runs->recent_labels));
     sort_out_shared_ids(runs);
     for (struct dc_thread *thread = NULL; (thread = dc_map_next(&runs->threads, thread));)
         thread->name = dc_thread_name_so_far(runs, thread);
@@ -293,15 +295,39 @@ struct dc_cell dc_event_name_so_far(const struct dc_runs *runs, const struct dc_
     return find_label(runs, thread, event, false).name;
 }
 
+__attribute__((noinline)) static void look_up(struct dc_recent_label *recent,
+                                              const struct dc_runs *runs,
+                                              const struct dc_thread *thread, bool may_borrow)
+{
+    recent->label = find_label(runs, thread, recent->event, may_borrow);
+    recent->name_or_id = dc_name_or_id(recent->label.name, recent->event, &recent->id_text);
+}
+
+static inline const struct dc_recent_label *recent_label(const struct dc_runs *runs,
+                                                         const struct dc_thread *thread,
+                                                         uint64_t event, bool may_borrow)
+{
+    const void *owner = thread->run->has_shared_ids ? (const void *)thread : thread->run;
+    struct dc_recent_label *recent =
+        &runs->recent_labels[2 * dc_slot_of(event, RECENT_LABEL_BITS - 1) + may_borrow];
+    if (recent->owner != owner || recent->event != event) {
+        recent->owner = owner;
+        recent->event = event;
+        look_up(recent, runs, thread, may_borrow);
+    }
+    return recent;
+}
+
 struct dc_label dc_event_label(const struct dc_runs *runs, const struct dc_thread *thread,
                                uint64_t event, bool may_borrow)
 {
-    const void *owner = thread->run->has_shared_ids ? (const void *)thread : thread->run;
-    struct dc_recent_label *recent = &runs->recent_labels[(2 * event + may_borrow) % RECENT_LABELS];
-    if (recent->owner != owner || recent->event != event)
-        *recent =
-            (struct dc_recent_label){owner, event, find_label(runs, thread, event, may_borrow)};
-    return recent->label;
+    return recent_label(runs, thread, event, may_borrow)->label;
+}
+
+struct dc_cell dc_gather_event(struct dc_gatherer *rows, const struct dc_runs *runs,
+                               const struct dc_thread *thread, uint64_t event)
+{
+    return dc_gather_text(rows, recent_label(runs, thread, event, false)->name_or_id, event);
 }
 
 struct dc_place dc_event_place(const struct dc_runs *runs, uint64_t event)

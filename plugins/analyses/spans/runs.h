@@ -2,6 +2,7 @@
 #ifndef DC_RUNS_H
 #define DC_RUNS_H
 
+#include "gatherer.h"
 #include "marker_feed.h"
 #include "plugin_support.h"
 #include "ticks.h"
@@ -76,6 +77,9 @@ struct dc_label {
  * the name from the first run that has one will do. */
 struct dc_label dc_event_label(const struct dc_runs *runs, const struct dc_thread *thread,
                                uint64_t event, bool may_borrow);
+/* The same without borrowing, as a cell for a gathered row: the name, or else the id. */
+struct dc_cell dc_gather_event(struct dc_gatherer *rows, const struct dc_runs *runs,
+                               const struct dc_thread *thread, uint64_t event);
 
 /* Summaries have a row for each key, in order of the event ids. */
 static inline uint64_t dc_summary_key(uint64_t event, struct dc_label label)
@@ -110,7 +114,9 @@ struct dc_cell dc_name_or_id(struct dc_cell name, uint64_t id, struct dc_id_text
 /* These two give DC_NO_TIME if the run's rate is unknown, or the result is out of range. */
 static inline int64_t dc_run_length_ns(const struct dc_run *run, uint64_t ticks)
 {
-    return dc_ticks_ns(ticks, run->ticks_per_second);
+    /* Dividing by a constant is several times faster. */
+    return run->ticks_per_second == DC_CHIP_TIMER_HZ ? dc_ticks_ns(ticks, DC_CHIP_TIMER_HZ)
+                                                     : dc_ticks_ns(ticks, run->ticks_per_second);
 }
 
 static inline int64_t dc_run_time_ns(struct dc_host *host, const struct dc_run *run, uint64_t ticks)

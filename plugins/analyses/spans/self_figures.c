@@ -16,6 +16,11 @@ struct share {
     uint32_t is_unknown;
 };
 
+struct stored_share {
+    struct dc_key key; /* the second word is the number of its span */
+    struct share share;
+};
+
 struct open_span {
     uint64_t number;
     struct reading end;
@@ -35,9 +40,11 @@ struct dc_span_stack {
 
 static void store(struct dc_self_figures *selves, const struct open_span *open)
 {
-    if (open->was_covered || open->share.is_unknown)
-        selves->host->spool_append(selves->spool, &(struct dc_key){{open->number}}, &open->share,
-                                   sizeof open->share);
+    const struct dc_key key = {{0, open->number}};
+    struct stored_share *stored =
+        open->was_covered || open->share.is_unknown ? dc_sorter_add(selves->shares, 0, &key) : NULL;
+    if (stored)
+        *stored = (struct stored_share){key, open->share};
 }
 
 static void credit(struct dc_self_figures *selves, struct dc_span_stack *stack,
@@ -125,7 +132,7 @@ static void finish_run(struct dc_self_figures *selves)
 
 bool dc_self_figures_open(struct dc_self_figures *selves, size_t thread_count)
 {
-    selves->spool = selves->host->spool_open(selves->host);
+    selves->shares = dc_sorter_open(selves->host, sizeof(struct stored_share));
     selves->stacks = dc_checked(selves->host, calloc(thread_count + 1, sizeof *selves->stacks));
     return selves->stacks != NULL;
 }
@@ -158,19 +165,18 @@ void dc_self_figures_add(struct dc_self_figures *selves, const struct dc_paired_
 void dc_self_figures_finish(struct dc_self_figures *selves)
 {
     finish_run(selves);
-    selves->host->spool_replay(selves->spool);
-    selves->has_ahead = selves->host->spool_next(selves->spool, &selves->ahead);
+    dc_sorter_replay(selves->shares);
+    selves->ahead = dc_sorter_next(selves->shares);
 }
 
 bool dc_self_figures_next(struct dc_self_figures *selves, const struct dc_paired_span *span,
                           struct dc_figures *self)
 {
-    *self = dc_figures_of(span);
     uint64_t number = selves->taken++;
-    if (!selves->has_ahead || selves->ahead.key.word[0] != number)
+    if (!selves->ahead || selves->ahead->key.word[1] != number)
         return true;
-    const struct share share = *(const struct share *)selves->ahead.data;
-    selves->has_ahead = selves->host->spool_next(selves->spool, &selves->ahead);
+    const struct share share = selves->ahead->share;
+    selves->ahead = dc_sorter_next(selves->shares);
     for (int counter = 0; counter < DC_USER_COUNTER; counter++)
         self->values[counter] =
             dc_has_counter(share.lost_mask, counter) ? UINT64_MAX : share.gains[counter];
@@ -186,5 +192,5 @@ void dc_self_figures_close(struct dc_self_figures *selves)
     for (struct dc_span_stack *stack = selves->in_use; stack; stack = stack->next_in_use)
         free(stack->spans);
     free(selves->stacks);
-    selves->host->spool_close(selves->spool);
+    dc_sorter_close(selves->shares);
 }

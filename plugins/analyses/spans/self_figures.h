@@ -7,11 +7,12 @@
  *
  * A span's row is written at its start, but its self figures are known only at its end. So the
  * spans are gone through twice in the same order: with dc_self_figures_add, and after
- * dc_self_figures_finish with dc_self_figures_next. In between, a spool holds the figures of the
+ * dc_self_figures_finish with dc_self_figures_next. In between, a sorter holds the figures of the
  * spans that had others on top. */
 #ifndef DC_SELF_FIGURES_H
 #define DC_SELF_FIGURES_H
 
+#include "sorter.h"
 #include "totals.h"
 
 /* A part of an `ok` span in which no other span starts or ends. */
@@ -31,9 +32,8 @@ struct dc_self_figures {
     const struct dc_run *run;
     size_t grown_by; /* spans that the run's stacks have made room for */
     uint64_t added, taken;
-    struct dc_spool *spool;
-    struct dc_item ahead; /* the next item of the spool, if `has_ahead` */
-    bool has_ahead;
+    struct dc_sorter *shares;
+    const struct stored_share *ahead; /* the next of those, or NULL */
 };
 
 /* Call this once the first three fields are set. Returns false if the conversion has failed. */
@@ -41,7 +41,8 @@ bool dc_self_figures_open(struct dc_self_figures *selves, size_t thread_count);
 /* Takes the spans that have both ends, run after run, in the order of their starts. */
 void dc_self_figures_add(struct dc_self_figures *selves, const struct dc_paired_span *span);
 void dc_self_figures_finish(struct dc_self_figures *selves);
-/* Takes the same spans again. Returns false if the figures are unknown, as too many were open. */
+/* Takes the same spans again, with their whole figures in `self`, and turns those into their own.
+ * Returns false if the figures are unknown, as too many were open. */
 bool dc_self_figures_next(struct dc_self_figures *selves, const struct dc_paired_span *span,
                           struct dc_figures *self);
 void dc_self_figures_close(struct dc_self_figures *selves);

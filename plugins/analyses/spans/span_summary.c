@@ -97,9 +97,9 @@ static const struct dc_schema schema =
 
 enum { FIRST_RATE_COLUMN = 12 };
 
-/* Spans are spooled by event, so that one event at a time is summed up. */
-enum { EVENT_WORD, CLASS_WORD };
-enum { WHOLE, INCOMPLETE };
+/* Spans are sorted by event, so that one event at a time is summed up. Then they keep their order.
+ */
+enum { EVENT_WORD, ORDER_WORD };
 
 /* The figures that have a median and a 99th percentile. */
 enum { PACKETS, NET_PACKETS, CYCLES, TIME, RANKED_FIGURES };
@@ -108,15 +108,15 @@ enum { PACKETS, NET_PACKETS, CYCLES, TIME, RANKED_FIGURES };
 static const int self_figures[] = {DC_PACKETS_COUNTER, DC_CYCLES_COUNTER, DC_TICKS_FIGURE};
 
 struct stored_span {
-    struct dc_cell name;
+    struct dc_key key;
+    const char *name;
+    uint32_t name_length, is_incomplete;
     struct dc_figures figures;
     uint64_t net_packets;
-    uint64_t self[DC_COUNT(self_figures)]; /* UINT64_MAX if unknown */
-};
-
-struct stored_incomplete_span {
-    struct dc_cell name;
-    uint64_t open[DC_COUNT(self_figures)]; /* at least; 0 unless it lacks its end */
+    union {
+        uint64_t self[DC_COUNT(self_figures)]; /* UINT64_MAX if unknown */
+        uint64_t open[DC_COUNT(self_figures)]; /* at least; 0 unless it lacks its end */
+    };
 };
 
 struct event {
@@ -132,33 +132,48 @@ void dc_span_summary_open(struct dc_span_summary *summary, struct dc_host *host)
 {
     summary->host = host;
     summary->table = host->declare(host, &schema);
-    summary->spool = host->wanted(host, summary->table) ? host->spool_open(host) : NULL;
+    if (host->wanted(host, summary->table))
+        summary->sorter = dc_sorter_open(host, sizeof(struct stored_span));
+}
+
+/* Returns NULL if the table is not wanted, and on failure. */
+static struct stored_span *store(struct dc_span_summary *summary, const struct dc_paired_span *span,
+                                 struct dc_label label)
+{
+    const struct dc_key key = {
+        {[EVENT_WORD] = dc_summary_key(span->event, label), [ORDER_WORD] = summary->span_count++}};
+    struct stored_span *stored = dc_sorter_add(summary->sorter, 0, &key);
+    if (stored)
+        *stored = (struct stored_span){key, label.name.as.text, label.name.length,
+                                       span->status != DC_SPAN_OK};
+    return stored;
 }
 
 void dc_span_summary_add(struct dc_span_summary *summary, const struct dc_paired_span *span,
-                         struct dc_label label, const struct dc_figures *self)
+                         struct dc_label label, const struct dc_figures *total,
+                         const struct dc_figures *self)
 {
-    const struct dc_key key = {{dc_summary_key(span->event, label), WHOLE}};
-    struct stored_span stored = {label.name, dc_figures_of(span), dc_span_net_packets(span).as.u};
+    struct stored_span *stored = store(summary, span, label);
+    if (!stored)
+        return;
+    stored->figures = *total;
+    stored->net_packets = dc_span_net_packets(span).as.u;
     for (size_t index = 0; index < DC_COUNT(self_figures); index++)
-        stored.self[index] = self ? self->values[self_figures[index]] : UINT64_MAX;
-    summary->host->spool_append(summary->spool, &key, &stored, sizeof stored);
+        stored->self[index] = self ? self->values[self_figures[index]] : UINT64_MAX;
 }
 
 void dc_span_summary_count_incomplete(struct dc_span_summary *summary,
                                       const struct dc_paired_span *span, struct dc_label label)
 {
-    const struct dc_key key = {{dc_summary_key(span->event, label), INCOMPLETE}};
-    struct stored_incomplete_span stored = {label.name};
-    for (size_t index = 0; index < DC_COUNT(self_figures) && span->status == DC_SPAN_NO_END;
-         index++) {
+    struct stored_span *stored = store(summary, span, label);
+    for (size_t index = 0;
+         stored && index < DC_COUNT(self_figures) && span->status == DC_SPAN_NO_END; index++) {
         int figure = self_figures[index];
         uint64_t gain = span->end.at[figure] - span->start.at[figure];
         if (figure == DC_TICKS_FIGURE)
             gain = (uint64_t)dc_run_length_ns(span->thread->run, gain);
-        stored.open[index] = gain <= INT64_MAX ? gain : 0;
+        stored->open[index] = gain <= INT64_MAX ? gain : 0;
     }
-    summary->host->spool_append(summary->spool, &key, &stored, sizeof stored);
 }
 
 static bool has_figure(const struct stored_span *span, int figure)
@@ -180,9 +195,8 @@ static void rank_span(struct dc_host *host, struct dc_ranking *rankings,
         dc_ranking_add(&rankings[TIME], host, values[DC_TICKS_FIGURE]);
 }
 
-static void add_incomplete_span(struct event *event, const struct stored_incomplete_span *span)
+static void add_incomplete_span(struct event *event, const struct stored_span *span)
 {
-    event->name = span->name;
     event->incomplete_count++;
     for (size_t index = 0; index < DC_COUNT(self_figures); index++) {
         if (span->open[index] > event->most_open[index])
@@ -192,7 +206,6 @@ static void add_incomplete_span(struct event *event, const struct stored_incompl
 
 static void add_span(struct dc_host *host, struct event *event, const struct stored_span *span)
 {
-    event->name = span->name;
     event->count++;
     dc_totals_add(&event->totals, &span->figures);
     rank_span(host, event->rankings, span);
@@ -285,16 +298,18 @@ void dc_span_summary_emit(struct dc_span_summary *summary, const struct dc_runs 
 {
     struct dc_host *host = summary->host;
     struct dc_ranking *rankings = dc_checked(host, calloc(RANKED_FIGURES, sizeof *rankings));
-    struct dc_item item;
-    host->spool_replay(summary->spool);
-    for (bool more = rankings && host->spool_next(summary->spool, &item); more;) {
-        struct event event = {.key = item.key.word[EVENT_WORD], .rankings = rankings};
-        for (; more && item.key.word[EVENT_WORD] == event.key;
-             more = host->spool_next(summary->spool, &item)) {
-            if (item.key.word[CLASS_WORD] == INCOMPLETE)
-                add_incomplete_span(&event, item.data);
+    dc_sorter_replay(summary->sorter);
+    for (const struct stored_span *span = rankings ? dc_sorter_next(summary->sorter) : NULL;
+         span;) {
+        struct event event = {.key = span->key.word[EVENT_WORD],
+                              .name = dc_data(span->name, span->name_length),
+                              .rankings = rankings};
+        for (; span && span->key.word[EVENT_WORD] == event.key;
+             span = dc_sorter_next(summary->sorter)) {
+            if (span->is_incomplete)
+                add_incomplete_span(&event, span);
             else
-                add_span(host, &event, item.data);
+                add_span(host, &event, span);
         }
         emit_event(summary, runs, &event);
     }
@@ -303,5 +318,5 @@ void dc_span_summary_emit(struct dc_span_summary *summary, const struct dc_runs 
 
 void dc_span_summary_close(struct dc_span_summary *summary)
 {
-    summary->host->spool_close(summary->spool);
+    dc_sorter_close(summary->sorter);
 }

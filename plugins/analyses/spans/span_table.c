@@ -53,7 +53,10 @@ static const struct dc_schema schema = DC_SCHEMA_WITH(
     "spans", DC_SPANS, columns,
     .description = "A piece of work of one thread, from its start marker to its end marker.");
 
-static const char *const status_names[] = {"ok", "gap", "no_start", "no_end"};
+static const struct dc_cell status_names[] = {{{.text = "ok"}, 2, true},
+                                              {{.text = "gap"}, 3, true},
+                                              {{.text = "no_start"}, 8, true},
+                                              {{.text = "no_end"}, 6, true}};
 
 static const struct dc_problem lone_ends[] = {
     [DC_SPAN_NO_START] = {"span_without_start", "a span has no start, and is in no statistic",
@@ -77,8 +80,8 @@ void dc_span_table_begin(struct dc_span_table *spans)
     struct dc_host *host = spans->host;
     dc_call_tree_open(&spans->call_tree, host);
     if (host->wanted(host, spans->table) || host->wanted(host, spans->by_thread.table) ||
-        spans->summary.spool || spans->call_tree.is_wanted)
-        spans->spool = host->spool_open(host);
+        spans->summary.sorter || spans->call_tree.is_wanted)
+        spans->sorter = dc_sorter_open(host, sizeof(struct dc_paired_span));
 }
 
 static struct dc_position position_of(const struct dc_point *point)
@@ -98,8 +101,8 @@ static void measure(struct dc_paired_span *span, const struct dc_point *start,
         int counter = __builtin_ctz(mask);
         uint64_t gain = end->counters[counter] - start->counters[counter];
         span->gain_mask |=
-            (uint8_t)((start->breaks[counter] == end->breaks[counter] && gain <= INT64_MAX)
-                      << counter);
+            (uint16_t)((start->breaks[counter] == end->breaks[counter] && gain <= INT64_MAX)
+                       << counter);
         if (counter >= DC_USER_COUNTER)
             span->user_gains[counter - DC_USER_COUNTER] = gain;
     }
@@ -109,27 +112,25 @@ void dc_span_table_add(void *context, const struct dc_point *start, const struct
 {
     struct dc_span_table *spans = context;
     const struct dc_point *first = start ? start : end;
-    struct dc_paired_span span = {first->thread, first->event,
-                                  start ? DC_SPAN_NO_END : DC_SPAN_NO_START};
-    if (start) {
-        span.start = position_of(start);
-        span.start_mask = start->counter_mask;
-    }
-    if (end) {
-        span.end = position_of(end);
-        span.end_mask = end->counter_mask;
-    } else {
-        span.end = dc_last_seen_open(start, spans->gaps_of_sources[start->thread->run->source]);
-    }
-    if (start && end)
-        measure(&span, start, end);
-    else
-        spans->host->report(spans->host, &lone_ends[span.status], first->offset, 1, 0);
     const struct dc_key key = {{first->thread->run->index, first->ticks, first->order}};
-    spans->host->spool_append(spans->spool, &key, &span,
-                              span.gain_mask >> DC_USER_COUNTER
-                                  ? sizeof span
-                                  : offsetof(struct dc_paired_span, user_gains));
+    struct dc_paired_span *span = dc_sorter_add(spans->sorter, first->thread->index, &key);
+    if (!span)
+        return;
+    span->key = key;
+    span->thread = first->thread;
+    span->event = first->event;
+    span->status = start ? DC_SPAN_NO_END : DC_SPAN_NO_START;
+    span->start_mask = start ? start->counter_mask : 0;
+    span->end_mask = end ? end->counter_mask : 0;
+    span->overhead = span->gain_mask = 0;
+    span->start = start ? position_of(start) : (struct dc_position){0};
+    span->end = end ? position_of(end)
+                    : dc_last_seen_open(start, spans->gaps_of_sources[start->thread->run->source]);
+    memset(span->user_gains, 0, sizeof span->user_gains);
+    if (start && end)
+        measure(span, start, end);
+    else
+        spans->host->report(spans->host, &lone_ends[span->status], first->offset, 1, 0);
 }
 
 static struct dc_cell time_if(bool present, struct dc_host *host, const struct dc_run *run,
@@ -149,15 +150,16 @@ static bool emit_row(struct dc_span_table *spans, const struct dc_paired_span *s
                      struct dc_cell depth, const struct dc_figures *self)
 {
     const struct dc_run *run = span->thread->run;
-    struct dc_label label = dc_event_label(spans->runs, span->thread, span->event, false);
-    struct dc_id_text id_text;
+    struct dc_gatherer *rows = spans->rows;
+    if (!rows)
+        return true;
     unsigned end_mask = span->end_mask & ~dc_span_broken_mask(span);
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_uint(run->id),
         dc_uint(span->thread->id),
         dc_uint(span->event),
-        dc_name_or_id(label.name, span->event, &id_text),
-        dc_text(status_names[span->status]),
+        dc_gather_event(rows, spans->runs, span->thread, span->event),
+        dc_gather_text(rows, status_names[span->status], 0),
         time_if(span->status != DC_SPAN_NO_START, spans->host, run, &span->start),
         dc_span_duration(span),
         dc_counter_cell(span->start.at, span->start_mask, DC_PACKETS_COUNTER),
@@ -174,13 +176,13 @@ static bool emit_row(struct dc_span_table *spans, const struct dc_paired_span *s
         dc_span_gain(span, DC_USER_COUNTER + 1),
         dc_span_gain(span, DC_USER_COUNTER + 2),
         dc_span_gain(span, DC_USER_COUNTER + 3),
-        span->thread->name,
+        dc_gather_text(rows, span->thread->name, 0),
         depth,
         self_cell(self, DC_TICKS_FIGURE),
         self_cell(self, DC_PACKETS_COUNTER),
         self_cell(self, DC_CYCLES_COUNTER),
     };
-    return spans->host->emit(spans->host, spans->table, row);
+    return dc_gather_row(rows, row, DC_COUNT(row));
 }
 
 static bool has_both_ends(const struct dc_paired_span *span)
@@ -191,7 +193,8 @@ static bool has_both_ends(const struct dc_paired_span *span)
 static void emit_and_sum_up(struct dc_span_table *spans, const struct dc_paired_span *span)
 {
     struct dc_call_stack *stack = NULL;
-    struct dc_figures figures;
+    const struct dc_figures total = dc_figures_of(span);
+    struct dc_figures figures = total;
     bool is_on_stack = has_both_ends(span) && dc_call_stacks_push(&spans->stacks, span, &stack);
     bool has_self = has_both_ends(span) && dc_self_figures_next(&spans->selves, span, &figures);
     /* In a gap, spans may have been lost whose cost would pass for this one's own. */
@@ -204,29 +207,33 @@ static void emit_and_sum_up(struct dc_span_table *spans, const struct dc_paired_
         dc_span_summary_count_incomplete(&spans->summary, span, label);
         return;
     }
-    dc_span_summary_add(&spans->summary, span, label, self);
+    dc_span_summary_add(&spans->summary, span, label, &total, self);
     dc_thread_summary_add(&spans->by_thread, span->thread, self);
-    dc_call_tree_add(&spans->call_tree, spans->runs, span, stack, is_on_stack, self);
+    dc_call_tree_add(&spans->call_tree, spans->runs, span, stack, is_on_stack, &total, self);
 }
 
 void dc_span_table_emit(struct dc_span_table *spans, const struct dc_runs *runs)
 {
     struct dc_host *host = spans->host;
     spans->runs = runs;
-    if (!dc_self_figures_open(&spans->selves, runs->thread_count) ||
-        !dc_call_stacks_open(&spans->stacks, host, runs->thread_count))
+    if (!spans->sorter || !dc_self_figures_open(&spans->selves, runs->thread_count) ||
+        !dc_call_stacks_open(&spans->stacks, host, runs->thread_count) ||
+        !dc_thread_summary_begin(&spans->by_thread, runs->thread_count))
         return;
-    host->spool_replay(spans->spool);
-    for (struct dc_item item; host->spool_next(spans->spool, &item);) {
-        if (has_both_ends(item.data))
-            dc_self_figures_add(&spans->selves, item.data);
+    dc_sorter_replay(spans->sorter);
+    for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));) {
+        if (has_both_ends(span))
+            dc_self_figures_add(&spans->selves, span);
     }
     dc_self_figures_finish(&spans->selves);
-    host->spool_replay(spans->spool);
-    for (struct dc_item item; host->spool_next(spans->spool, &item);)
-        emit_and_sum_up(spans, item.data);
-    host->spool_close(spans->spool);
-    spans->spool = NULL;
+    if (host->wanted(host, spans->table) || dc_has_window(host))
+        spans->rows = dc_gatherer_open(host, spans->table);
+    dc_sorter_replay(spans->sorter);
+    for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));)
+        emit_and_sum_up(spans, span);
+    dc_gatherer_close(spans->rows);
+    dc_sorter_close(spans->sorter);
+    spans->sorter = NULL;
     dc_span_summary_emit(&spans->summary, runs);
     dc_thread_summary_emit(&spans->by_thread, runs);
     dc_call_tree_emit(&spans->call_tree);
@@ -234,7 +241,7 @@ void dc_span_table_emit(struct dc_span_table *spans, const struct dc_runs *runs)
 
 void dc_span_table_close(struct dc_span_table *spans)
 {
-    spans->host->spool_close(spans->spool);
+    dc_sorter_close(spans->sorter);
     dc_self_figures_close(&spans->selves);
     dc_call_stacks_close(&spans->stacks);
     dc_span_summary_close(&spans->summary);

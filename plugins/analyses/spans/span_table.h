@@ -18,7 +18,8 @@ struct dc_span_table {
     struct dc_call_stacks stacks;
     const uint32_t *gaps_of_sources; /* places where any thread of a source may have lost markers */
     const struct dc_runs *runs;      /* while emitting */
-    struct dc_spool *spool;          /* NULL if none of the tables is wanted */
+    struct dc_gatherer *rows;        /* the same */
+    struct dc_sorter *sorter;        /* NULL if none of the tables is wanted */
 };
 
 void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host,

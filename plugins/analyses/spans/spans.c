@@ -48,6 +48,7 @@ static void open_further_tables(struct dc_host *host)
     struct analysis *self = host->state;
     if (self->has_markers)
         return;
+    dc_marker_table_begin(&self->markers);
     dc_span_table_begin(&self->spans);
     dc_instant_table_open(&self->instants, host);
     dc_flow_table_open(&self->flows, host);
@@ -85,7 +86,7 @@ static void add_overhead(struct dc_thread *thread, const struct dc_marker *marke
 static void pair(struct analysis *self, const struct dc_thread *thread,
                  const struct dc_marker *marker)
 {
-    if (!self->spans.spool || marker->event == DC_FLUSH_EVENT)
+    if (!self->spans.sorter || marker->event == DC_FLUSH_EVENT)
         return;
     struct dc_point point = {
         .thread = thread,

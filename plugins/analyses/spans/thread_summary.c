@@ -1,5 +1,7 @@
 #include "thread_summary.h"
 
+#include <stdlib.h>
+
 static const struct dc_column columns[] = {
     {"run", DC_UINT, DC_GROUP, .description = "The id of one start of the marked program."},
     {"thread", DC_UINT, .description = "The thread's id.", .is_headline = true},
@@ -47,23 +49,16 @@ void dc_thread_summary_open(struct dc_thread_summary *summary, struct dc_host *h
     summary->table = host->declare(host, &schema);
 }
 
-/* Returns NULL if the conversion has failed. */
-static struct dc_thread_totals *totals_of(struct dc_thread_summary *summary,
-                                          const struct dc_thread *thread)
+bool dc_thread_summary_begin(struct dc_thread_summary *summary, size_t thread_count)
 {
-    if (summary->recent_thread != thread)
-        summary->recent_totals = dc_map_value(summary->host, &summary->totals, &thread->index,
-                                              sizeof thread->index, sizeof *summary->recent_totals);
-    summary->recent_thread = thread;
-    return summary->recent_totals;
+    summary->totals = dc_checked(summary->host, calloc(thread_count + 1, sizeof *summary->totals));
+    return summary->totals != NULL;
 }
 
 void dc_thread_summary_add(struct dc_thread_summary *summary, const struct dc_thread *thread,
                            const struct dc_figures *self)
 {
-    struct dc_thread_totals *totals = totals_of(summary, thread);
-    if (!totals)
-        return;
+    struct dc_thread_totals *totals = &summary->totals[thread->index];
     totals->count++;
     totals->is_unknown |= !self;
     if (self)
@@ -97,8 +92,8 @@ void dc_thread_summary_add_work(void *context, const struct dc_self_stretch *str
 {
     struct dc_thread_summary *summary = context;
     double share = share_in_window(summary->host, stretch);
-    struct dc_thread_totals *totals = share > 0 ? totals_of(summary, stretch->thread) : NULL;
-    if (!totals)
+    struct dc_thread_totals *totals = &summary->totals[stretch->thread->index];
+    if (share <= 0)
         return;
     totals->lost_work_mask |= ~stretch->counter_mask;
     for (size_t index = 0; index < DC_COUNT(work_counters); index++) {
@@ -123,9 +118,8 @@ void dc_thread_summary_emit(struct dc_thread_summary *summary, const struct dc_r
 {
     enum { FIRST_SELF_COLUMN = 4, ELAPSED_COLUMN = FIRST_SELF_COLUMN + DC_FIGURES + DC_RATES };
     for (const struct dc_thread *thread = NULL; (thread = dc_map_next(&runs->threads, thread));) {
-        const struct dc_thread_totals *totals =
-            dc_map_find(&summary->totals, &thread->index, sizeof thread->index);
-        if (!totals || !totals->count)
+        const struct dc_thread_totals *totals = &summary->totals[thread->index];
+        if (!totals->count)
             continue;
         struct dc_cell row[DC_COUNT(columns)] = {dc_uint(thread->run->id), dc_uint(thread->id),
                                                  thread->name, dc_uint(totals->count)};
@@ -142,5 +136,5 @@ void dc_thread_summary_emit(struct dc_thread_summary *summary, const struct dc_r
 
 void dc_thread_summary_close(struct dc_thread_summary *summary)
 {
-    dc_map_clear(&summary->totals);
+    free(summary->totals);
 }

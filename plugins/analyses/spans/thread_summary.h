@@ -7,12 +7,12 @@
 struct dc_thread_summary {
     struct dc_host *host;
     struct dc_table *table;
-    struct dc_map totals;                  /* by the threads' index */
-    const struct dc_thread *recent_thread; /* whose totals were looked up last */
-    struct dc_thread_totals *recent_totals;
+    struct dc_thread_totals *totals; /* by the threads' index */
 };
 
 void dc_thread_summary_open(struct dc_thread_summary *summary, struct dc_host *host);
+/* Call this before the first span. Returns false if the conversion has failed. */
+bool dc_thread_summary_begin(struct dc_thread_summary *summary, size_t thread_count);
 /* Adds a span by its self figures, so that no moment counts twice. NULL if they are unknown. */
 void dc_thread_summary_add(struct dc_thread_summary *summary, const struct dc_thread *thread,
                            const struct dc_figures *self);

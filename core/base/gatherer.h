@@ -1,0 +1,80 @@
+/* Gathers the rows of a plugin's busy table into columns, and gives them to `emit_columns`.
+ *
+ * That takes a third of the time of `emit`, as the plugin's compiler knows the columns, and as a
+ * text is known again by its address. Where the host must see each row at once, for --window or
+ * --follow, the rows do go to `emit`. */
+#ifndef DC_GATHERER_H
+#define DC_GATHERER_H
+
+#include "error.h"
+#include "hash.h"
+#include "row.h"
+
+enum { DC_MOST_GATHERED_COLUMNS = 32, DC_MOST_GATHERED_TEXTS = 4, DC_KNOWN_TEXT_BITS = 9 };
+
+struct dc_gatherer {
+    struct dc_host *host;
+    struct dc_table *table;
+    bool emits_each_row;
+    size_t row_count;
+    uint64_t empty[DC_MOST_GATHERED_COLUMNS][DC_MAX_ARRAY_ROWS / 64];
+    /* The spare values keep the columns from competing for the same lines of the cache. */
+    uint64_t values[DC_MOST_GATHERED_COLUMNS][DC_MAX_ARRAY_ROWS + 8];
+
+    /* One dictionary serves all columns. */
+    struct dc_known_text {
+        const char *text;
+        uint64_t version, index;
+    } known_texts[1 << DC_KNOWN_TEXT_BITS];
+    uint32_t offsets[DC_MOST_GATHERED_TEXTS * DC_MAX_ARRAY_ROWS + 1];
+    size_t entry_count, data_capacity;
+    char *data;
+    struct dc_error error; /* of growing it, which the host is told too */
+};
+
+/* Returns NULL on failure. */
+struct dc_gatherer *dc_gatherer_open(struct dc_host *host, struct dc_table *table);
+void dc_gatherer_flush(struct dc_gatherer *self);
+/* Emits the last rows. Takes NULL. */
+void dc_gatherer_close(struct dc_gatherer *self);
+uint64_t dc_gatherer_add_entry(struct dc_gatherer *self, struct dc_cell text);
+
+/* Each text cell of a row must come from this. Texts at one address must be equal, unless their
+ * `version` differs. */
+static inline struct dc_cell dc_gather_text(struct dc_gatherer *self, struct dc_cell text,
+                                            uint64_t version)
+{
+    if (self->emits_each_row || !text.present)
+        return text;
+    struct dc_known_text *known =
+        &self->known_texts[dc_slot_of((uintptr_t)text.as.text + version, DC_KNOWN_TEXT_BITS)];
+    if (known->text != text.as.text || known->version != version)
+        *known = (struct dc_known_text){text.as.text, version, dc_gatherer_add_entry(self, text)};
+    return dc_uint(known->index);
+}
+
+/* The same as `emit`. `count` is the constant number of columns. */
+__attribute__((always_inline)) static inline bool
+dc_gather_row(struct dc_gatherer *self, const struct dc_cell *cells, size_t count)
+{
+    if (self->emits_each_row) {
+        struct dc_cell copies[DC_MOST_GATHERED_COLUMNS]; /* so that `cells` can stay in registers */
+#pragma GCC unroll 32
+        for (size_t column = 0; column < count; column++)
+            copies[column] = cells[column];
+        return self->host->emit(self->host, self->table, copies);
+    }
+    const size_t row = self->row_count++;
+#pragma GCC unroll 32
+    for (size_t column = 0; column < count; column++) {
+        if (cells[column].present)
+            self->values[column][row] = cells[column].as.u;
+        else
+            self->empty[column][row / 64] |= 1ULL << row % 64;
+    }
+    if (row + 1 == DC_MAX_ARRAY_ROWS)
+        dc_gatherer_flush(self);
+    return true;
+}
+
+#endif
