@@ -95,9 +95,10 @@ TEST(full_disk_is_told_at_any_size_and_a_second_run_mends_it)
 TEST(missing_temporary_folder_is_told)
 {
     struct bytes log = {0};
-    for (uint64_t ticks = 0; ticks < 40000; ticks += 2)
-        PUT_MARKERS(&log, PACKET(.sequence = (uint32_t)ticks / 2), {1, START, ticks},
-                    {1, END, ticks + 1});
+    /* The events all differ, so that their spans cannot be packed into little. */
+    for (int event = 0; event < 20000; event++)
+        PUT_MARKERS(&log, PACKET(.sequence = (uint32_t)event), {event, START, 2 * (uint64_t)event},
+                    {event, END, 2 * (uint64_t)event + 1});
     write_file("log", log);
     assert_refused(run("TMPDIR=absent diagconv convert log -o out"), 1,
                    "TMPDIR chooses the folder");

@@ -1,20 +1,23 @@
 #include "sink.h"
 
 /* So many cells are made at a time, which stay in the cache until they are taken. */
-enum { MOST_CELLS = 2 * DC_MAX_COLUMNS, MOST_ROWS = 128 };
+enum { MOST_CELLS = 4 * DC_MAX_COLUMNS, MOST_ROWS = 128 };
 
 /* Fills in the cells of `count` rows, one row after the other. */
 static void read_rows(struct dc_cell *cells, const struct dc_columns *part, size_t first,
                       size_t count)
 {
     const size_t width = part->table->column_count;
-    memset(cells, 0, count * width * sizeof *cells);
     for (size_t column = 0; column < width; column++) {
         const struct dc_array array = part->arrays[column];
-        if (array.empty_count == part->row_count)
-            continue;
-        for (size_t row = 0; row < count; row++)
-            cells[row * width + column] = dc_cell_at(&array, first + row);
+        struct dc_cell *cell = cells + column;
+        if (array.offsets || array.empty_count) {
+            for (size_t row = first; row < first + count; row++, cell += width)
+                *cell = dc_cell_at(&array, row);
+        } else {
+            for (size_t row = first; row < first + count; row++, cell += width)
+                *cell = dc_uint(array.values[row]);
+        }
     }
 }
 

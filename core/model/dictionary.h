@@ -7,6 +7,8 @@
 
 #include <diagconv/columns.h>
 
+enum { DC_GUESS_BITS = 7 };
+
 struct dc_dictionary {
     /* The caller provides these two: one offset more than it will add entries, and for text a
      * zeroed hash table with at least twice as many slots. A slot holds an index plus 1. */
@@ -14,6 +16,7 @@ struct dc_dictionary {
     uint16_t *slots;
     size_t slot_mask;
 
+    uint16_t guesses[1 << DC_GUESS_BITS]; /* as slots, but by the address of a text */
     size_t count;
     char *data; /* for the caller to free */
     size_t capacity;

@@ -48,6 +48,9 @@ struct sample_file *sample_file_create(struct dc_error *error, const char *folde
         return NULL;
     }
     file->writer = writer;
+    file->transactions_column = dc_column_named(shape.raw.table, "bus_transactions");
+    file->clock_column = dc_column_named(shape.raw.table, "core_clock_mhz");
+    file->latency_column = dc_column_named(shape.raw.table, "bus_latency_cycles");
     for (const struct column *column = columns; column->heading; column++) {
         if (column->extra && !strstr(extras, column->extra))
             continue;
@@ -61,11 +64,11 @@ struct sample_file *sample_file_create(struct dc_error *error, const char *folde
 }
 
 /* The SDK divides by the clock at the sample's end, and our own metric by its mean. */
-static double bus_latency_ns(struct dc_row raw)
+static double bus_latency_ns(const struct sample_file *file, struct dc_row raw)
 {
     double divisor =
-        dc_number_named(raw, "bus_transactions") * dc_number_named(raw, "core_clock_mhz");
-    return divisor > 0 ? 1000 * dc_number_named(raw, "bus_latency_cycles") / divisor : 0;
+        dc_number_at(raw, file->transactions_column) * dc_number_at(raw, file->clock_column);
+    return divisor > 0 ? 1000 * dc_number_at(raw, file->latency_column) / divisor : 0;
 }
 
 __attribute__((noinline)) static char *put_value(char *out, const struct sample_file *file,
@@ -91,7 +94,7 @@ __attribute__((noinline)) static char *put_value(char *out, const struct sample_
     case MB:
         return dc_put_real(out, dc_number_at(row, index) / 1024, 2);
     case BUS_LATENCY:
-        return dc_put_real(out, bus_latency_ns(sample->raw), 2);
+        return dc_put_real(out, bus_latency_ns(file, sample->raw), 2);
     case GAIN:
         out = dc_put_real(out, is_known ? (uint32_t)(whole - bound->previous) : 0, 2);
         bound->previous = is_known ? whole : bound->previous;

@@ -43,6 +43,7 @@ struct sample {
 struct sample_file {
     struct dc_writer *writer;
     uint64_t id, lines;
+    int transactions_column, clock_column, latency_column; /* of the raw row */
     size_t count;
     struct bound_column {
         const struct column *column;

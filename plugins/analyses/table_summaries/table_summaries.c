@@ -93,19 +93,13 @@ struct analysis {
     uint64_t failures;
 };
 
-static bool is_named(const struct dc_table *table, const char *name)
-{
-    size_t prefix = strstr(table->name, "diagconv_") == table->name ? strlen("diagconv_") : 0;
-    return strcmp(table->name + prefix, name) == 0;
-}
-
 static bool is_ours(const struct dc_host *host, const struct dc_table *table)
 {
     bool found = table->is_internal;
     for (size_t index = 0; index < DC_COUNT(own_formats); index++)
         found |= strcmp(host->rows->overview->format, own_formats[index]) == 0;
     for (size_t index = 0; index < DC_COUNT(own_tables); index++)
-        found |= is_named(table, own_tables[index][0]) &&
+        found |= dc_has_id(table, own_tables[index][0]) &&
                  dc_column_named(table, own_tables[index][1]) != DC_NO_COLUMN;
     return found;
 }
@@ -136,7 +130,7 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
 {
     struct analysis *self = host->state;
     bool has_spans = table->kind == DC_SPANS;
-    if (is_named(table, "findings") && dc_column_named(table, "severity") != DC_NO_COLUMN) {
+    if (dc_has_id(table, "findings") && dc_column_named(table, "severity") != DC_NO_COLUMN) {
         self->findings = table;
         return is_wanted(host, &self->failure_count, &failure_schema);
     }

@@ -100,6 +100,15 @@ DC_INLINE uint8_t *put_number(uint8_t *out, uint64_t *repeats, struct dc_predict
     return out;
 }
 
+/* Where events rotate, most of a sample's cells are empty. `bits` are those of validity from the
+ * row's own to the end of its word. */
+static inline size_t count_further_empty(uint64_t bits, const struct dc_tile_row *row,
+                                         const struct dc_tile_row *end)
+{
+    size_t further = bits ? (size_t)__builtin_ctzll(bits) - 1 : 63 - row->index % 64;
+    return further < (size_t)(end - row) ? further : (size_t)(end - row) - 1;
+}
+
 /* It is inlined, for a loop of each kind of cell. */
 DC_INLINE void put_numbers(struct dc_tile *tile, const uint64_t *values, const uint64_t *validity,
                            bool are_real, double scale)
@@ -113,12 +122,19 @@ DC_INLINE void put_numbers(struct dc_tile *tile, const uint64_t *values, const u
     if (!out)
         return;
     uint64_t repeats = column->repeats;
+    const bool is_one_run = tile->is_one_run;
     for (; row < end; row++) {
         struct dc_prediction *prediction = &predictions[row->strip * stride];
         const struct dc_cell cell = dc_uint(values[row->index]);
-        if (validity && !(validity[row->index / 64] >> row->index % 64 & 1))
+        const uint64_t from_here = validity ? validity[row->index / 64] >> row->index % 64 : 1;
+        if (!(from_here & 1)) {
             out = put_empty(out, &repeats, prediction);
-        else if (!are_real && cell.as.i < INTEGER_LIMIT && cell.as.i > -INTEGER_LIMIT)
+            size_t further = is_one_run ? count_further_empty(from_here, row, end) : 0;
+            repeats += further;
+            row += further;
+            continue;
+        }
+        if (!are_real && cell.as.i < INTEGER_LIMIT && cell.as.i > -INTEGER_LIMIT)
             out = put_number(out, &repeats, prediction, DC_AS_INTEGER, cell.as.i);
         else if (are_real && scale > 0 && fabs(cell.as.real * scale) < (double)(INTEGER_LIMIT - 1))
             out =
@@ -216,7 +232,9 @@ static bool add_strips(struct dc_tile *tile, size_t count)
 bool dc_tile_begin_rows(struct dc_tile *tile, const struct dc_tile_row *rows, size_t count)
 {
     uint8_t *out = tile->error->failed ? NULL : room_in(tile, tile->columns, count * TOKEN_ROOM);
+    bool is_one_strip = true;
     for (const struct dc_tile_row *row = rows; out && row < rows + count; row++) {
+        is_one_strip &= row->strip == rows->strip;
         if (row->strip >= tile->strip_count && !add_strips(tile, row->strip + 1))
             return false;
         out =
@@ -226,6 +244,7 @@ bool dc_tile_begin_rows(struct dc_tile *tile, const struct dc_tile_row *rows, si
         return false;
     tile->columns->length = (size_t)(out - tile->columns->bytes);
     tile->row_count += count;
+    tile->is_one_run = is_one_strip && rows[count - 1].index - rows->index == count - 1;
     tile->new_rows = rows;
     tile->new_row_count = count;
     tile->next_column = 1;

@@ -52,6 +52,7 @@ struct dc_tile {
 
     const struct dc_tile_row *new_rows;
     size_t new_row_count, next_column;
+    bool is_one_run; /* the new rows are of one strip, and neighbours in the arrays */
 };
 
 /* The most that a cell of DC_BYTES adds to `text_bytes`. */
@@ -59,8 +60,8 @@ enum { DC_MOST_SHOWN_BYTES = 64, DC_TILE_BYTES_TEXT = 2 * DC_MOST_SHOWN_BYTES + 
 
 /* `column_count` is without the column of strips. */
 void dc_tile_open(struct dc_tile *tile, struct dc_error *error, size_t column_count);
-/* Adds up to DC_MAX_ARRAY_ROWS rows. If this succeeds, a put call must follow for each column. An
- * array of numbers with no validity has no empty cell. */
+/* Adds 1 to DC_MAX_ARRAY_ROWS rows, whose indexes rise. If this succeeds, a put call must follow
+ * for each column. An array of numbers with no validity has no empty cell. */
 bool dc_tile_begin_rows(struct dc_tile *tile, const struct dc_tile_row *rows, size_t count);
 void dc_tile_put_integers(struct dc_tile *tile, const struct dc_array *array);
 /* Stores each value times `scale` as an integer, rounded as in the CSV files. A scale of 0 keeps
