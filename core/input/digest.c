@@ -44,9 +44,15 @@ void dc_digest_add(dc_digest *digest, const void *bytes, size_t length)
         XXH3_128bits_update(digest, bytes, length);
 }
 
-struct dc_hash_text dc_digest_end(dc_digest *digest)
+struct dc_hash dc_digest_so_far(const dc_digest *digest)
 {
     XXH128_hash_t hash = digest ? XXH3_128bits_digest(digest) : (XXH128_hash_t){0};
+    return (struct dc_hash){hash.high64, hash.low64};
+}
+
+struct dc_hash_text dc_digest_end(dc_digest *digest)
+{
+    const struct dc_hash hash = dc_digest_so_far(digest);
     XXH3_freeState(digest);
-    return dc_hash_text((struct dc_hash){hash.high64, hash.low64});
+    return dc_hash_text(hash);
 }

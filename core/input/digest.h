@@ -25,6 +25,8 @@ struct dc_hash_text dc_name_digest(const char *name);
 /* Returns NULL on failure, which the other two take. */
 dc_digest *dc_digest_start(struct dc_error *error);
 void dc_digest_add(dc_digest *digest, const void *bytes, size_t length);
+/* The digest of what was added so far. More may be added after this. */
+struct dc_hash dc_digest_so_far(const dc_digest *digest);
 /* Frees it. */
 struct dc_hash_text dc_digest_end(dc_digest *digest);
 

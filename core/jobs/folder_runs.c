@@ -1,6 +1,7 @@
 #include "folder_runs.h"
 
 #include "file.h"
+#include "map.h"
 #include "merge/merge.h"
 
 #include <errno.h>
@@ -129,21 +130,50 @@ void dc_offer_runs(struct dc_service *service, const struct dc_job_input *contai
     dc_parts_free(&parts);
 }
 
-struct dc_hash_text dc_run_digest(const struct dc_parts *parts, size_t first, size_t count,
-                                  struct dc_error *error)
+static struct dc_hash_text content_of(const struct dc_parts *parts, const struct dc_part *part,
+                                      struct dc_error *error)
 {
     enum { STEP = 64 << 10 };
     dc_digest *digest = dc_digest_start(error);
-    for (size_t index = first; index < first + count; index++) {
-        const struct dc_part *part = &parts->items[index];
-        const struct dc_slice whole = {part, 0, part->size};
-        struct dc_sliced_input file;
-        dc_sliced_input_open(&file, parts, &whole, 1);
-        for (struct dc_bytes bytes; (bytes = dc_input_peek(&file.input, STEP)).length;) {
-            dc_digest_add(digest, bytes.data, bytes.length);
-            dc_input_consume(&file.input, bytes.length);
-        }
-        dc_sliced_input_close(&file);
+    const struct dc_slice whole = {part, 0, part->size};
+    struct dc_sliced_input file;
+    dc_sliced_input_open(&file, parts, &whole, 1);
+    for (struct dc_bytes bytes; (bytes = dc_input_peek(&file.input, STEP)).length;) {
+        dc_digest_add(digest, bytes.data, bytes.length);
+        dc_input_consume(&file.input, bytes.length);
     }
+    dc_sliced_input_close(&file);
     return dc_digest_end(digest);
+}
+
+void dc_digest_run(struct dc_outcome *outcome, struct dc_model *model, const struct dc_parts *parts)
+{
+    struct dc_error *error = &model->error;
+    struct dc_map used = {0}; /* the names of the parts of its logs */
+    for (size_t log = 0; log < model->log_count; log++) {
+        for (size_t index = 0; index < model->logs[log].part_count; index++) {
+            const char *name = model->logs[log].parts[index].name;
+            if (!dc_map_find(&used, name, strlen(name)))
+                dc_allocated(error, dc_map_add(&used, name, strlen(name), 0));
+        }
+    }
+    struct dc_hash all = {0};
+    outcome->run_files = dc_allocate(error, (parts->count + 1) * sizeof *outcome->run_files);
+    for (size_t index = 0; index < parts->count && !error->failed; index++) {
+        const struct dc_part *part = &parts->items[index];
+        const struct dc_hash_text content = content_of(parts, part, error);
+        dc_hash_add(&all, content.digits);
+        if (part->size && dc_map_find(&used, part->name, strlen(part->name)))
+            outcome->run_files[outcome->run_file_count++] =
+                (struct dc_run_file){dc_copy_text(error, part->name), part->size, content};
+    }
+    outcome->content = dc_hash_text(all);
+    dc_map_clear(&used);
+}
+
+void dc_free_run_files(struct dc_outcome *outcome)
+{
+    for (size_t index = 0; index < outcome->run_file_count; index++)
+        free((char *)outcome->run_files[index].name);
+    free(outcome->run_files);
 }

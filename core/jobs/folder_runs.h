@@ -12,10 +12,10 @@
 /* Unpacks what needs it into the container's copy, and offers each run to the runner. */
 void dc_offer_runs(struct dc_service *service, const struct dc_job_input *container,
                    struct dc_outcome *outcome, struct dc_error *error);
-/* A digest of the bytes of some parts, by which their run is known again in a folder of another
- * name.
- */
-struct dc_hash_text dc_run_digest(const struct dc_parts *parts, size_t first, size_t count,
-                                  struct dc_error *error);
+/* Fills in the content of a run that was converted from these parts, and that of each of its files.
+ * The order in which they were named does not matter. */
+void dc_digest_run(struct dc_outcome *outcome, struct dc_model *model,
+                   const struct dc_parts *parts);
+void dc_free_run_files(struct dc_outcome *outcome);
 
 #endif

@@ -297,6 +297,9 @@ void dc_marshal_end(struct dc_marshal *marshal, struct dc_outcome *outcome, stru
     DC_MARSHAL_VALUE(marshal, *outcome);
     DC_MARSHAL_TEXT(marshal, outcome->member_folder);
     marshal_plugins(marshal, &outcome->checked);
+    DC_MARSHAL_ARRAY(marshal, outcome->run_files, outcome->run_file_count);
+    for (size_t index = 0; index < outcome->run_file_count; index++)
+        DC_MARSHAL_TEXT(marshal, outcome->run_files[index].name);
 
     dc_marshal_error(marshal, &model->error);
     DC_MARSHAL_TEXT(marshal, model->format);

@@ -110,11 +110,20 @@ void dc_marshal_input(struct dc_marshal *marshal, struct dc_job_input *input,
 /* Returns the table that was read, or `table` when writing. */
 struct dc_table *dc_marshal_table(struct dc_marshal *marshal, const struct dc_table *table);
 
+/* A file whose records are in a merged run. */
+struct dc_run_file {
+    const char *name;
+    uint64_t bytes;
+    struct dc_hash_text content;
+};
+
 /* How the work on an input ended, besides what its model says. */
 struct dc_outcome {
     enum dc_find_kind kind;
     bool is_damaged; /* its container is */
     struct dc_hash_text content;
+    struct dc_run_file *run_files; /* if the job digests content */
+    size_t run_file_count;
     const char *member_folder; /* if its name leads into an archive: see dc_convert_member */
     struct dc_plugins checked; /* the one plugin of DC_CHECK_PLUGIN */
     bool is_last;              /* the worker takes no further input */

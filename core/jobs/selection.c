@@ -29,7 +29,8 @@ bool dc_selects_table(const struct dc_selection *selection, const struct dc_tabl
         if (traits_of(table, table->columns[index]) & selection->traits)
             return true;
     }
-    return lists(selection->tables, table->merged_name) &&
+    return (lists(selection->tables, table->merged_name) ||
+            (selection->traits & DC_ROLLED_UP && lists(selection->tables, table->id))) &&
            (!table->is_internal || selection->traits & DC_JUDGED);
 }
 

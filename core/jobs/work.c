@@ -44,28 +44,29 @@ static void read_stream(struct dc_work *work, struct dc_input *stream)
     work->outcome.is_damaged = stream->damage.failed;
 }
 
-static void read_run(struct dc_work *work)
+static void read_member(struct dc_work *work)
 {
     const struct dc_job *job = &work->service->job;
-    const struct dc_parts *parts = &work->input.parts;
-    if (job->digests_content)
-        work->outcome.content = dc_run_digest(parts, 0, parts->count, &work->model.error);
-    dc_convert_parts(job, parts, 0, parts->count, &work->model);
+    dc_digest *digest = job->digests_content ? dc_digest_start(&work->model.error) : NULL;
+    dc_convert_member(job, &work->model, &work->member_folder, digest);
+    if (digest)
+        work->outcome.content = dc_digest_end(digest);
 }
 
-/* The content of a merged run is that of its files, in whichever order they were named. */
+static void read_run(struct dc_work *work, const struct dc_job *job, const struct dc_parts *parts)
+{
+    dc_convert_parts(job, parts, 0, parts->count, &work->model);
+    if (job->digests_content)
+        dc_digest_run(&work->outcome, &work->model, parts);
+}
+
 static void read_merged_files(struct dc_work *work)
 {
     struct dc_job job = work->service->job;
-    struct dc_error *error = &work->model.error;
     struct dc_parts parts = DC_NO_PARTS;
-    struct dc_hash content = {0};
     job.merged_files = &work->input.files;
-    dc_gather_merged_files(&parts, error, &job);
-    for (size_t index = 0; job.digests_content && index < parts.count && !error->failed; index++)
-        dc_hash_add(&content, dc_run_digest(&parts, index, 1, error).digits);
-    work->outcome.content = dc_hash_text(content);
-    dc_convert_parts(&job, &parts, 0, parts.count, &work->model);
+    dc_gather_merged_files(&parts, &work->model.error, &job);
+    read_run(work, &job, &parts);
     dc_parts_free(&parts);
 }
 
@@ -93,11 +94,11 @@ static void convert(struct dc_work *work, struct dc_input *stream)
     if (stream)
         read_stream(work, stream);
     else if (input->parts.count)
-        read_run(work);
+        read_run(work, job, &input->parts);
     else if (input->is_run)
         read_merged_files(work);
     else
-        dc_convert_member(job, model, &work->member_folder);
+        read_member(work);
     work->outcome.member_folder = work->member_folder.text;
     if (output->close && !model->error.failed)
         output->close(model, job);
@@ -230,5 +231,6 @@ void dc_work_do(struct dc_work *work)
 void dc_work_close(struct dc_work *work)
 {
     dc_model_free(&work->model);
+    dc_free_run_files(&work->outcome);
     dc_library_close(&work->checked);
 }

@@ -12,14 +12,24 @@
 
 #define RANDOM_PART "XXXXXX"
 
-static struct dc_folder_lock take_lock(const char *folder, int operation)
+static struct dc_folder_lock take_lock_of(int descriptor, int operation)
 {
-    int descriptor = open(folder, O_DIRECTORY | O_CLOEXEC);
     if (descriptor >= 0 && flock(descriptor, operation) == 0)
         return (struct dc_folder_lock){true, descriptor};
     if (descriptor >= 0)
         close(descriptor);
     return (struct dc_folder_lock){0};
+}
+
+static struct dc_folder_lock take_lock(const char *folder, int operation)
+{
+    return take_lock_of(open(folder, O_DIRECTORY | O_CLOEXEC), operation);
+}
+
+struct dc_folder_lock dc_lock_shared_folder(const char *folder)
+{
+    const struct dc_path path = dc_path("%s/lock", folder);
+    return take_lock_of(open(path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666), LOCK_EX);
 }
 
 struct dc_folder_lock dc_lock_folder(const char *folder)

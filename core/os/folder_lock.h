@@ -12,6 +12,8 @@ struct dc_folder_lock {
 
 /* Waits for the lock. It is not held if the folder is missing, or its file system has no locks. */
 struct dc_folder_lock dc_lock_folder(const char *folder);
+/* The same by way of a file named `lock` in it, which is created. This also works over NFS. */
+struct dc_folder_lock dc_lock_shared_folder(const char *folder);
 void dc_unlock_folder(struct dc_folder_lock lock);
 
 /* Creates a private folder in `parent` whose name starts with `prefix`, and locks it. First it

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 struct dc_path dc_install_prefix(void)
 {
@@ -22,4 +23,9 @@ double dc_steady_seconds(void)
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+char *const *dc_environment(void)
+{
+    return environ;
 }

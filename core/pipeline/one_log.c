@@ -17,6 +17,7 @@ struct search {
     struct dc_error obstacle; /* why there may be no log */
     bool is_settled;
     struct dc_path *member_folder;
+    dc_digest *digest;
 };
 
 static void consider_member(struct search *search, const struct dc_find *find)
@@ -34,6 +35,13 @@ static void consider_member(struct search *search, const struct dc_find *find)
     memcpy(search->only_log, name, sizeof search->only_log);
 }
 
+static void convert_wanted(const struct search *search, struct dc_input *input)
+{
+    dc_input_digest(input, search->digest);
+    dc_convert(search->job, input, search->model);
+    dc_input_digest(input, NULL);
+}
+
 static void visit(struct dc_walk *walk, const struct dc_find *find)
 {
     struct search *search = walk->context;
@@ -43,7 +51,7 @@ static void visit(struct dc_walk *walk, const struct dc_find *find)
     if (is_wanted)
         *search->member_folder = dc_path("%s", find->place->folder + strlen(FILE_FOLDER));
     if (is_wanted && find->kind == DC_STREAM)
-        dc_convert(search->job, find->input, search->model);
+        convert_wanted(search, find->input);
     else if (is_wanted)
         dc_fail(&search->model->error, "%s", find->cause);
     else if (!search->wanted[0])
@@ -69,16 +77,17 @@ static bool convert_growing(const struct dc_job *job, struct dc_model *model)
 
 bool dc_convert_file(const struct dc_job *job, struct dc_model *model)
 {
-    return dc_convert_member(job, model, &(struct dc_path){""});
+    return dc_convert_member(job, model, &(struct dc_path){""}, NULL);
 }
 
-bool dc_convert_member(const struct dc_job *job, struct dc_model *model, struct dc_path *folder)
+bool dc_convert_member(const struct dc_job *job, struct dc_model *model, struct dc_path *folder,
+                       dc_digest *digest)
 {
     if (job->follows)
         return convert_growing(job, model);
     if (job->merged_files)
         return dc_convert_merged(job, model);
-    struct search search = {job, model, .member_folder = folder};
+    struct search search = {job, model, .member_folder = folder, .digest = digest};
     struct dc_walk walk = {visit, &search, job->limits.expansion, dc_temporary_folder(),
                            job->encoding};
     struct dc_place file = {.folder = FILE_FOLDER};

@@ -1,0 +1,25 @@
+/* The file that a path leads to, through any links. */
+#ifndef DC_FILE_STATUS_H
+#define DC_FILE_STATUS_H
+
+#include "path.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct dc_file_status {
+    bool exists; /* if not, errno says why, and the rest is zero */
+    bool is_file, is_folder;
+    uint64_t size;
+    int64_t written_ns;
+    int64_t touched_ns; /* when anything about it last changed, which no program can set back */
+};
+
+struct dc_file_status dc_file_status(const char *path);
+bool dc_is_link(const char *path);
+/* True if both paths lead to one file or folder. */
+bool dc_lead_to_one_file(const char *path, const char *other);
+/* The absolute path with no link in it, or "" if there is no such file. */
+struct dc_path dc_resolved_path(const char *path);
+
+#endif
