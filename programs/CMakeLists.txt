@@ -1,13 +1,13 @@
 # What our programs share.
 folder_library(dc_terminal terminal dc_jobs PkgConfig::jansson PkgConfig::utf8proc)
-folder_library(dc_output output dc_terminal)
+folder_library(dc_output output dc_terminal dc_logs)
 
 # All of diagconv but its main function, so that tests can link its parts.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS diagconv/*.c)
 list(FILTER sources EXCLUDE REGEX "/main.c$")
 add_library(dc_commands STATIC ${sources})
 target_include_directories(dc_commands PUBLIC diagconv)
-target_link_libraries(dc_commands PUBLIC dc_database dc_output dc_pages m)
+target_link_libraries(dc_commands PUBLIC dc_query dc_options dc_output dc_pages m)
 add_executable(diagconv diagconv/main.c)
 target_link_libraries(diagconv PRIVATE dc_commands)
 configure_file(${PROJECT_SOURCE_DIR}/scripts/diagconv-slurm

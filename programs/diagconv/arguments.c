@@ -75,7 +75,9 @@ static uint64_t take_flags(struct dc_call *call, struct dc_error *error, int cou
             continue;
         }
         given |= 1ULL << (flag - dc_flags);
-        if (flag->value)
+        if (flag->is_log_option)
+            dc_log_options_take(&call->options, error, dc_log_option(flag->name), optarg);
+        else if (flag->value)
             flag->take(call, error, optarg);
         else
             *(bool *)((char *)call + flag->switch_offset) = true;
@@ -100,14 +102,14 @@ static bool check_fit(const struct dc_call *call, struct dc_error *error, uint64
         if (given >> index & 1 && !(dc_flags[index].group & command->option_groups))
             return dc_fail(error, "%s does not take --%s", command->name, dc_flags[index].name);
     }
-    if (call->wants_merge && call->merges_folders)
+    if (call->options.wants_merge && call->merges_folders)
         return dc_fail(error, "give --merge or --merge-folders, not both");
-    if (call->follows && call->wants_merge)
+    if (call->follows && call->options.wants_merge)
         return dc_fail(error, "--follow takes one log, since --merge needs each log whole");
-    if (call->offset_count && !call->wants_merge && !call->merges_folders)
+    if (call->options.offset_count && !call->options.wants_merge && !call->merges_folders)
         return dc_fail(error, "--offset needs --merge");
     if (call->operand_count < command->fewest_operands ||
-        (call->operand_count > command->most_operands && !call->wants_merge))
+        (call->operand_count > command->most_operands && !call->options.wants_merge))
         return dc_fail(error, "usage: diagconv %s %s", command->name, command->operands);
     return true;
 }
@@ -115,17 +117,9 @@ static bool check_fit(const struct dc_call *call, struct dc_error *error, uint64
 bool dc_call_parse(struct dc_call *call, struct dc_error *error, int count, char **arguments)
 {
     *call = dc_default_call();
-    call->settings.assignments = dc_allocate(error, (size_t)count * sizeof(const char *));
-    call->plugin_folders = dc_allocate(error, (size_t)count * sizeof(const char *));
-    call->offsets = dc_allocate(error, (size_t)count * sizeof *call->offsets);
+    dc_log_options_open(&call->options, error, (size_t)count);
     uint64_t given = take_flags(call, error, count, arguments);
-
-    if (call->wants_identities)
-        call->settings.assignments[call->settings.count++] = "diag.identities=1";
-    if (call->layout_setting)
-        call->settings.assignments[call->settings.count++] = call->layout_setting;
-    if (call->message_db_setting)
-        call->settings.assignments[call->settings.count++] = call->message_db_setting;
+    dc_log_options_finish(&call->options);
 
     int word = optind;
     if (word < count && strcmp(arguments[word], "help") == 0) {
@@ -142,21 +136,4 @@ bool dc_call_parse(struct dc_call *call, struct dc_error *error, int count, char
     call->operands = arguments + word + 1;
     call->operand_count = (size_t)(count - word - 1);
     return check_fit(call, error, given);
-}
-
-size_t dc_call_cores(const struct dc_call *call)
-{
-    return call->jobs ? (size_t)call->jobs : dc_allotted_cores();
-}
-
-void dc_call_free(struct dc_call *call)
-{
-    free(call->settings.assignments);
-    free(call->metrics_setting);
-    free(call->layout_setting);
-    free(call->message_db_setting);
-    free(call->plugin_folders);
-    for (size_t index = 0; index < call->offset_count; index++)
-        free(call->offsets[index].input);
-    free(call->offsets);
 }

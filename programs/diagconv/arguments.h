@@ -6,6 +6,5 @@
 
 /* The call points into `arguments`. Free it even if this fails. */
 bool dc_call_parse(struct dc_call *call, struct dc_error *error, int count, char **arguments);
-void dc_call_free(struct dc_call *call);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "batch/batch.h"
 #include "input_path.h"
+#include "log_options.h"
 #include "running.h"
 #include "staging.h"
 
@@ -12,31 +13,19 @@ struct dc_call {
     char **operands;
     size_t operand_count;
 
-    bool wants_help, wants_version, wants_json, is_strict, is_forced, is_quiet;
-    bool wants_csv, wants_schema, follows, wants_merge, merges_folders, wants_identities;
-    struct dc_offset *offsets;
-    size_t offset_count;
-    uint64_t jobs; /* 0 if it is not given */
+    struct dc_log_options options;
+    bool wants_help, wants_version, wants_json, is_forced, is_quiet;
+    bool wants_csv, wants_schema, follows, merges_folders;
     struct dc_shard shard;
-    struct dc_limits limits;
     const char *output_folder;
     const char *exporter_list; /* NULL if --to is not given */
     enum dc_axis axis;
     bool has_axis; /* --axis was given */
-    struct dc_interval window;
-    const char *format, *names_path, *page_path, *encoding;
-    const char *rules_path, *junit_path, *markdown_path;
-    struct dc_settings settings;
-    char *metrics_setting, *layout_setting, *message_db_setting; /* among them */
-    double fail_above_percent;                                   /* infinite if it is not given */
-    const char **plugin_folders;
-    size_t plugin_folder_count;
+    const char *page_path, *rules_path, *junit_path, *markdown_path;
+    double fail_above_percent; /* infinite if it is not given */
 
     struct dc_runner *runner; /* for its jobs */
 };
-
-/* What -j gives, or else all that this process may use. */
-size_t dc_call_cores(const struct dc_call *call);
 
 /* Options come in groups, and a command takes whole groups. */
 enum dc_option_group {

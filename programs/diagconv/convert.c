@@ -23,7 +23,7 @@ static enum dc_exit convert(const struct dc_call *call, const struct dc_job *job
         .shard = call->shard,
         .merges_folders = call->merges_folders,
         .is_forced = call->is_forced,
-        .is_strict = call->is_strict,
+        .is_strict = call->options.is_strict,
         .is_quiet = call->is_quiet,
     });
 }

@@ -1,8 +1,5 @@
 #include "flags.h"
 
-#include "window.h"
-
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -14,10 +11,7 @@ struct dc_call dc_default_call(void)
     return (struct dc_call){
         .output_folder = DEFAULT_OUTPUT_FOLDER,
         .axis = DC_PACKETS,
-        .window = DC_ALL_TIME,
         .fail_above_percent = INFINITY,
-        .encoding = DC_DEFAULT_ENCODING,
-        .limits = DC_DEFAULT_LIMITS,
     };
 }
 
@@ -44,70 +38,6 @@ static void take_output_folder(struct dc_call *call, struct dc_error *error, con
     call->output_folder = folder;
     if (!folder[0])
         dc_fail(error, "-o needs the name of a folder");
-}
-
-static void take_window(struct dc_call *call, struct dc_error *error, const char *text)
-{
-    dc_parse_window(&call->window, error, text);
-}
-
-static void take_offset(struct dc_call *call, struct dc_error *error, const char *text)
-{
-    if (dc_parse_offset(&call->offsets[call->offset_count], error, text))
-        call->offset_count++;
-}
-
-static void take_names(struct dc_call *call, struct dc_error *error, const char *path)
-{
-    if (call->names_path)
-        dc_fail(error, "--names is given twice: put all names into one file");
-    call->names_path = path;
-}
-
-static void take_encoding(struct dc_call *call, struct dc_error *error, const char *name)
-{
-    (void)error;
-    call->encoding = name;
-}
-
-static void take_format(struct dc_call *call, struct dc_error *error, const char *name)
-{
-    (void)error;
-    call->format = name;
-}
-
-static void take_setting(struct dc_call *call, struct dc_error *error, const char *assignment)
-{
-    (void)error;
-    call->settings.assignments[call->settings.count++] = assignment;
-}
-
-static void take_metrics(struct dc_call *call, struct dc_error *error, const char *path)
-{
-    if (call->metrics_setting) {
-        dc_fail(error, "--metrics is given twice: put all definitions into one file");
-        return;
-    }
-    call->metrics_setting = dc_format(error, DC_METRICS_SETTING "%s", path);
-    take_setting(call, error, call->metrics_setting);
-}
-
-/* A plugin gets several files as one value, with a line for each. */
-static void add_file(char **setting, struct dc_error *error, const char *start, const char *path)
-{
-    char *earlier = *setting;
-    *setting = dc_format(error, "%s%s%s", earlier ? earlier : start, earlier ? "\n" : "", path);
-    free(earlier);
-}
-
-static void take_layout(struct dc_call *call, struct dc_error *error, const char *path)
-{
-    add_file(&call->layout_setting, error, "*.layout=", path);
-}
-
-static void take_message_db(struct dc_call *call, struct dc_error *error, const char *path)
-{
-    add_file(&call->message_db_setting, error, "*.message_db=", path);
 }
 
 static void take_rules(struct dc_call *call, struct dc_error *error, const char *path)
@@ -148,62 +78,20 @@ static void take_percentage(struct dc_call *call, struct dc_error *error, const 
         dc_fail(error, "--fail-above takes a percentage, such as 2.5, not \"%s\"", text);
 }
 
-static void take_plugin_folder(struct dc_call *call, struct dc_error *error, const char *folder)
-{
-    (void)error;
-    call->plugin_folders[call->plugin_folder_count++] = folder;
-}
-
-/* Returns what follows the number, or NULL if there is none in least..most. */
-static const char *read_number(const char *text, uint64_t *number, uint64_t least, uint64_t most)
-{
-    char *end = NULL;
-    *number = strtoull(text, &end, 10);
-    return isdigit((unsigned char)text[0]) && *number >= least && *number <= most ? end : NULL;
-}
-
-static void take_jobs(struct dc_call *call, struct dc_error *error, const char *text)
-{
-    const char *end = read_number(text, &call->jobs, 1, DC_MOST_JOBS);
-    if (!end || *end)
-        dc_fail(error, "-j takes a number from 1 to %d, not \"%s\"", DC_MOST_JOBS, text);
-}
-
 static void take_shard(struct dc_call *call, struct dc_error *error, const char *text)
 {
     struct dc_shard *shard = &call->shard;
-    const char *end = read_number(text, &shard->number, 1, DC_MOST_SHARDS);
-    end = end && *end == '/' ? read_number(end + 1, &shard->count, shard->number, DC_MOST_SHARDS)
+    const char *end = dc_read_number(text, &shard->number, 1, DC_MOST_SHARDS);
+    end = end && *end == '/' ? dc_read_number(end + 1, &shard->count, shard->number, DC_MOST_SHARDS)
                              : NULL;
     if (!end || *end)
         dc_fail(error, "--shard takes K/N, with K from 1 to N and N up to %d, not \"%s\"",
                 DC_MOST_SHARDS, text);
 }
 
-static void read_limit(uint64_t *limit, struct dc_error *error, const char *text)
-{
-    const char *end = read_number(text, limit, 0, UINT32_MAX);
-    if (!end || *end)
-        dc_fail(error, "a limit is a whole number, or 0 for none, not \"%s\"", text);
-}
-
-static void take_hang_limit(struct dc_call *call, struct dc_error *error, const char *text)
-{
-    read_limit(&call->limits.hang_s, error, text);
-}
-
-static void take_memory_limit(struct dc_call *call, struct dc_error *error, const char *text)
-{
-    read_limit(&call->limits.memory_mb, error, text);
-}
-
-static void take_expansion_limit(struct dc_call *call, struct dc_error *error, const char *text)
-{
-    read_limit(&call->limits.expansion, error, text);
-}
-
 #define QUOTED(text) #text
 #define BY_DEFAULT(number) " (default: " QUOTED(number) ")"
+#define LOG_OPTION .is_log_option = true
 #define SWITCH(field) .switch_offset = offsetof(struct dc_call, field)
 
 const struct dc_flag dc_flags[] = {
@@ -213,7 +101,7 @@ const struct dc_flag dc_flags[] = {
      take_exporters},
     {"axis", 0, "AXIS", DC_WRITING,
      "chart on packets, cycles or time (default: packets; time if merged)", take_axis},
-    {"jobs", 'j', "N", DC_PARALLEL, "use N cores (default: all)", take_jobs},
+    {"jobs", 'j', "N", DC_PARALLEL, "use N cores (default: all)", LOG_OPTION},
     {"force", 0, NULL, DC_WRITING, "convert what is unchanged too", SWITCH(is_forced)},
     {"shard", 0, "K/N", DC_WRITING, "convert only share K of N, and write no index", take_shard},
     {"quiet", 'q', NULL, DC_WRITING, "tell only of damage and failures", SWITCH(is_quiet)},
@@ -223,11 +111,11 @@ const struct dc_flag dc_flags[] = {
      SWITCH(wants_schema)},
     {"follow", 'f', NULL, DC_FOLLOWING, "print rows as they arrive in a growing file or a pipe",
      SWITCH(follows)},
-    {"merge", 0, NULL, DC_MERGING, "take all logs as one run, on one clock", SWITCH(wants_merge)},
+    {"merge", 0, NULL, DC_MERGING, "take all logs as one run, on one clock", LOG_OPTION},
     {"merge-folders", 0, NULL, DC_WRITING, "take the logs of each folder as one run",
      SWITCH(merges_folders)},
     {"offset", 0, "INPUT=SECONDS", DC_MERGING, "say where a log starts in a merged run",
-     take_offset},
+     LOG_OPTION},
     {"rules", 0, "FILE", DC_JUDGING, "exit with 1 if a limit or budget in this CSV file is broken",
      take_rules},
     {"junit", 0, "FILE", DC_JUDGING, "also write the verdicts as JUnit XML", take_junit},
@@ -237,32 +125,31 @@ const struct dc_flag dc_flags[] = {
      take_percentage},
     {"html", 0, "FILE", DC_COMPARING, "also write the result as a page", take_page},
     {"layout", 0, "FILE", DC_READING, "decode log packets as this XML file describes them",
-     take_layout},
+     LOG_OPTION},
     {"message-db", 0, "FILE", DC_READING,
-     "take the texts of hashed messages from this .qdb or hash file", take_message_db},
+     "take the texts of hashed messages from this .qdb or hash file", LOG_OPTION},
     {"names", 0, "FILE", DC_READING,
-     "name event ids and log codes as this CSV file or C header does", take_names},
+     "name event ids and log codes as this CSV file or C header does", LOG_OPTION},
     {"metrics", 0, "FILE", DC_READING, "add the sysMon events, metrics or cores of this CSV file",
-     take_metrics},
+     LOG_OPTION},
     {"encoding", 0, "NAME", DC_READING, "read your CSV files, and names in a zip, in this encoding",
-     take_encoding},
+     LOG_OPTION},
     {"window", 0, "START:END", DC_READING, "keep these seconds only; either end may be left out",
-     take_window},
+     LOG_OPTION},
     {"format", 0, "READER", DC_READING, "use this reader, whatever the input looks like",
-     take_format},
+     LOG_OPTION},
     {"set", 0, "PLUGIN.NAME=VALUE", DC_READING, "set an option that `diagconv plugins` lists",
-     take_setting},
+     LOG_OPTION},
     {"identities", 0, NULL, DC_READING, "also write subscribers' identities into tables and pages",
-     SWITCH(wants_identities)},
-    {"strict", 0, NULL, DC_READING, "exit with 1 if an input is damaged", SWITCH(is_strict)},
+     LOG_OPTION},
+    {"strict", 0, NULL, DC_READING, "exit with 1 if an input is damaged", LOG_OPTION},
     {"hang-limit", 0, "SECONDS", DC_READING,
-     "give up an input that stalls for so long" BY_DEFAULT(DC_HANG_S), take_hang_limit},
+     "give up an input that stalls for so long" BY_DEFAULT(DC_HANG_S), LOG_OPTION},
     {"memory-limit", 0, "MB", DC_READING,
-     "give up an input that takes more memory" BY_DEFAULT(DC_MEMORY_MB), take_memory_limit},
+     "give up an input that takes more memory" BY_DEFAULT(DC_MEMORY_MB), LOG_OPTION},
     {"expansion-limit", 0, "N", DC_READING,
-     "give up a file that unpacks to N times its size" BY_DEFAULT(DC_EXPANSION),
-     take_expansion_limit},
-    {"plugin-dir", 0, "DIR", DC_GENERAL, "load the plugins in DIR first", take_plugin_folder},
+     "give up a file that unpacks to N times its size" BY_DEFAULT(DC_EXPANSION), LOG_OPTION},
+    {"plugin-dir", 0, "DIR", DC_GENERAL, "load the plugins in DIR first", LOG_OPTION},
     {"help", 'h', NULL, DC_GENERAL, "show this text", SWITCH(wants_help)},
     {"version", 'V', NULL, DC_GENERAL, "show the version", SWITCH(wants_version)},
     {0},

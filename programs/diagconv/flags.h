@@ -12,6 +12,7 @@ struct dc_flag {
     const char *help;
     void (*take)(struct dc_call *, struct dc_error *, const char *value);
     size_t switch_offset; /* of the bool in the call that a flag without a value sets */
+    bool is_log_option;   /* dc_log_options_take takes it, in place of those two */
 };
 
 /* Ended by one with no name. */

@@ -88,13 +88,13 @@ static enum dc_exit run(const struct dc_call *call, const struct dc_job *given)
         return DC_EXIT_FAILED;
     struct dc_model *model = &result->model;
     if (model->error.failed)
-        return dc_conclude(model, call->is_strict);
+        return dc_conclude(model, call->options.is_strict);
     if (call->wants_json) {
         print_json(model);
-        return dc_conclude(model, call->is_strict);
+        return dc_conclude(model, call->options.is_strict);
     }
     print_text(model);
-    return dc_status_of_damage(model, call->is_strict);
+    return dc_status_of_damage(model, call->options.is_strict);
 }
 
 const struct dc_subcommand dc_info_command = {

@@ -15,20 +15,12 @@ const struct dc_subcommand *const dc_commands[] = {
     &dc_plugins_command, NULL,
 };
 
-static bool choose_reader(struct dc_job *job, struct dc_error *error, const char *format)
-{
-    const struct dc_library *library = dc_plugins_find(job->plugins, DC_READER, format);
-    if (!library)
-        return dc_fail(error, "--format %s is no reader that `diagconv plugins` lists", format);
-    job->reader = &library->plugin;
-    return true;
-}
-
 /* Gives the job settings of its own, in which no file is a pipe. */
 static bool copy_settings(struct dc_job *job, struct dc_error *error, struct dc_settings given)
 {
     struct dc_settings *own = &job->settings;
-    own->assignments = dc_allocate(error, (given.count + 1) * sizeof *own->assignments);
+    *own =
+        (struct dc_settings){.assignments = dc_allocate(error, (given.count + 1) * sizeof(char *))};
     for (; own->count < given.count && !error->failed; own->count++)
         own->assignments[own->count] = dc_copy_piped_files(error, given.assignments[own->count]);
     return dc_copy_piped_metrics_variable(error);
@@ -45,9 +37,8 @@ static bool set_up(struct dc_job *job, struct dc_names *names, struct dc_error *
                    const struct dc_call *call)
 {
     return dc_choose_exporters(job, error, call->exporter_list) &&
-           dc_settings_check(error, call->settings, job->plugins) &&
-           (!call->format || choose_reader(job, error, call->format)) &&
-           (!call->names_path || dc_names_read(names, error, call->names_path, call->encoding));
+           dc_log_options_fit_plugins(&call->options, error, job) &&
+           dc_log_options_load_names(&call->options, error, names);
 }
 
 static bool list_merged_files(struct dc_job *job, struct dc_log_list *files, struct dc_error *error,
@@ -73,7 +64,7 @@ static enum dc_exit carry_out(struct dc_job *job, struct dc_log_list *merged_fil
 {
     if (call->wants_version)
         print_version();
-    else if (!call->wants_merge || list_merged_files(job, merged_files, error, call))
+    else if (!call->options.wants_merge || list_merged_files(job, merged_files, error, call))
         return call->command->run(call, job);
     return DC_EXIT_DONE;
 }
@@ -83,21 +74,17 @@ static enum dc_exit run_command(struct dc_call *call)
     struct dc_error error = {0};
     struct dc_names names = {0};
     /* Time is the one axis that the logs of a merged run share. */
-    bool is_on_time = !call->has_axis && (call->wants_merge || call->merges_folders);
+    bool is_on_time = !call->has_axis && (call->options.wants_merge || call->merges_folders);
     struct dc_log_list merged_files = {0};
-    struct dc_job job = {.names = &names,
-                         .encoding = call->encoding,
-                         .window = call->window,
-                         .limits = call->limits,
-                         .follows = call->follows,
-                         .wants_identities = call->wants_identities,
-                         .offsets = call->offsets,
-                         .offset_count = call->offset_count,
-                         .axis = is_on_time ? DC_TIME : call->axis,
-                         .advise = dc_tell};
-    const struct dc_texts folders = {call->plugin_folders, call->plugin_folder_count};
-    if (copy_settings(&job, &error, call->settings)) /* before a worker inherits the pipes */
-        call->runner = dc_open_runner(&error, folders, dc_call_cores(call));
+    struct dc_job job = dc_log_options_job(&call->options);
+    job.names = &names;
+    job.follows = call->follows;
+    job.axis = is_on_time ? DC_TIME : call->axis;
+    job.advise = dc_tell;
+    if (copy_settings(&job, &error,
+                      call->options.settings)) /* before a worker inherits the pipes */
+        call->runner = dc_open_runner(&error, call->options.plugin_folders,
+                                      dc_log_options_cores(&call->options));
     job.plugins = call->runner ? dc_runner_plugins(call->runner) : NULL;
     enum dc_exit status = DC_EXIT_DONE;
     if (call->runner && call->wants_help)
@@ -131,6 +118,6 @@ int main(int count, char **arguments)
     } else {
         status = run_command(&call);
     }
-    dc_call_free(&call);
+    dc_log_options_free(&call.options);
     return (int)dc_flush_output(status);
 }

@@ -20,7 +20,7 @@ static enum dc_exit run(const struct dc_call *call, const struct dc_job *given)
         return DC_EXIT_FAILED;
     if (!result->model.error.failed && !dc_model_find(&result->model, name))
         refuse_table(&result->model, name);
-    return dc_conclude(&result->model, call->is_strict);
+    return dc_conclude(&result->model, call->options.is_strict);
 }
 
 const struct dc_subcommand dc_table_command = {

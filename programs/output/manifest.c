@@ -10,8 +10,6 @@
 /* Fields may be added without changing this. */
 enum { MANIFEST_VERSION = 1 };
 /* A larger file of that name belongs to another program, and is not worth parsing. */
-enum { MOST_MANIFEST_BYTES = 64 << 20 };
-
 json_t *dc_json_text(const char *raw)
 {
     size_t length = strlen(raw);
@@ -168,30 +166,4 @@ bool dc_manifest_write(const json_t *manifest, struct dc_error *error, const cha
     if ((file && fclose(file) != 0) || !written)
         dc_fail(error, "cannot write " DC_MANIFEST_NAME ": %s", strerror(errno));
     return !error->failed;
-}
-
-bool dc_manifest_lists(const json_t *files, const char *name)
-{
-    for (size_t index = 0; index < json_array_size(files); index++) {
-        const char *listed = json_string_value(json_array_get(files, index));
-        if (listed && strcmp(listed, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-json_t *dc_manifest_files(const char *folder, const char *name)
-{
-    struct dc_error error = {0};
-    char *path = dc_format(&error, "%s/%s", folder, name);
-    struct stat file;
-    bool is_likely = path && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-                     file.st_size <= MOST_MANIFEST_BYTES;
-    json_t *manifest = is_likely ? json_load_file(path, 0, NULL) : NULL;
-    json_t *files = json_object_get(manifest, "files");
-    bool is_ours = json_object_get(manifest, "diagconv_manifest") && json_is_array(files);
-    files = is_ours ? json_incref(files) : NULL;
-    json_decref(manifest);
-    free(path);
-    return files;
 }

@@ -5,8 +5,7 @@
 #include "access.h"
 #include "error.h"
 #include "folder_lock.h"
-
-#define DC_PARTIAL_PREFIX ".diagconv-partial-"
+#include "own_files.h"
 
 struct dc_staging {
     char *folder; /* write here */

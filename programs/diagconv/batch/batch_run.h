@@ -7,7 +7,7 @@
 #include "runner.h"
 #include "state.h"
 
-enum { DC_MOST_JOBS = 1024, DC_MOST_SHARDS = 100000 };
+enum { DC_MOST_SHARDS = 100000 };
 
 struct dc_shard {
     uint64_t number, count; /* from 1; a count of 0 stands for all */

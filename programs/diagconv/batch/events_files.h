@@ -9,7 +9,6 @@
 /* Moves them from the work folder, where each is still named <table>.csv. A user's file of such a
  * name stays, with a note. Call this after the files of fixed names have been moved. */
 void dc_roll_up_files_commit(const struct dc_state *state, struct dc_error *error);
-bool dc_is_roll_up_file(const char *output, const char *name);
 /* The name that a file of the work folder gets beside the index, or "" if it is none of these. */
 struct dc_path dc_final_index_name(const char *staged_name);
 

@@ -9,13 +9,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define VERSION_KEY "diagconv_state"
-
-struct dc_path dc_state_path(const char *output, const char *part, const char *name)
-{
-    return dc_path("%s/" DC_STATE_NAME "/%s/%s", output, part, name);
-}
-
 static int open_lock(const char *folder)
 {
     return open(dc_path("%s/lock", folder).text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
@@ -96,21 +89,12 @@ void dc_state_close(struct dc_state *state)
     close(state->lock);
 }
 
-json_t *dc_state_load(const char *output, const char *part, const char *name)
-{
-    json_t *object = json_load_file(dc_state_path(output, part, name).text, 0, NULL);
-    if (dc_count_in(object, VERSION_KEY) == DC_STATE_VERSION)
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
 bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, const char *part,
                        const char *name, json_t *object, struct dc_access access)
 {
     struct dc_path staged = dc_path("%s/%d.json", state->work.text, (int)getpid());
     struct dc_path path = dc_state_path(state->output, part, name);
-    if (json_object_set_new(object, VERSION_KEY, json_integer(DC_STATE_VERSION)) != 0)
+    if (json_object_set_new(object, DC_STATE_VERSION_KEY, json_integer(DC_STATE_VERSION)) != 0)
         dc_fail(error, "out of memory");
     bool is_staged = !error->failed && json_dump_file(object, staged.text,
                                                       JSON_COMPACT | JSON_REAL_PRECISION(15)) == 0;

@@ -6,22 +6,16 @@
 
 #include "access.h"
 #include "error.h"
-#include "path.h"
+#include "own_files.h"
 
 #include <jansson.h>
 #include <stdint.h>
-
-#define DC_STATE_NAME ".diagconv"
-enum { DC_STATE_VERSION = 1 };
 
 struct dc_state {
     const char *output;
     struct dc_path work; /* this run's own folder, for what is not yet whole */
     int lock, work_lock;
 };
-
-/* Of `name` in a folder of the state, or in the state itself if `part` is ".". */
-struct dc_path dc_state_path(const char *output, const char *part, const char *name);
 
 /* Creates what is missing. It must be closed even if this fails. */
 bool dc_state_open(struct dc_state *state, struct dc_error *error, const char *output);
@@ -31,8 +25,6 @@ void dc_state_close(struct dc_state *state);
 void dc_state_lock(const struct dc_state *state);
 void dc_state_unlock(const struct dc_state *state);
 
-/* NULL if it is missing, or of no use to this version. */
-json_t *dc_state_load(const char *output, const char *part, const char *name);
 /* Takes over the object, for which NULL means that memory ran out. */
 bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
                    const char *name, json_t *object);

@@ -42,7 +42,8 @@ bool dc_budgets_open(struct dc_budgets *budgets, const struct dc_call *call,
     struct dc_error error = {0};
     struct dc_rules *rules = &budgets->study.rules;
     budgets->call = call;
-    if (dc_rules_read(rules, &error, call->rules_path, call->encoding) && !has_budget(rules))
+    if (dc_rules_read(rules, &error, call->rules_path, call->options.encoding) &&
+        !has_budget(rules))
         dc_fail(&error, "%s: it has no budget, and its limits need `diagconv compare`",
                 rules->path);
     if (error.failed)
@@ -70,7 +71,7 @@ void dc_budgets_watch(struct dc_budgets *budgets, struct dc_model *model,
     dc_check_not_a_result(error, call, model->input);
     study->sides = dc_allocate(error, sizeof *study->sides);
     struct dc_study_run *run = dc_study_add_run(study, error, model->input, NULL);
-    if (run && call->wants_merge)
+    if (run && call->options.wants_merge)
         dc_list_files(&run->merged, error, call->operands, call->operand_count);
     if (error->failed)
         return;

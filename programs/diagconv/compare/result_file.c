@@ -100,10 +100,10 @@ static void guard_files_of_options(struct guard guard)
 {
     const struct dc_call *call = guard.call;
     guard_file(&guard, call->rules_path);
-    guard_file(&guard, call->names_path);
+    guard_file(&guard, call->options.names_path);
     guard_file(&guard, getenv("DIAGCONV_METRICS"));
-    for (size_t index = 0; index < call->settings.count; index++) {
-        for (const char *line = strchr(call->settings.assignments[index], '='); line;
+    for (size_t index = 0; index < call->options.settings.count; index++) {
+        for (const char *line = strchr(call->options.settings.assignments[index], '='); line;
              line = strchr(line + 1, '\n'))
             guard_file(&guard, dc_path("%.*s", (int)strcspn(line + 1, "\n"), line + 1).text);
     }

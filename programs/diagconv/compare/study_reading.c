@@ -59,7 +59,7 @@ static bool take_run(struct reading *self, struct dc_study_run *run, struct dc_r
     if (self->bytes_held > (size_t)MOST_MB_HELD << 20)
         dc_fail(error, "with it, the figures of all runs exceed the limit of %d MB", MOST_MB_HELD);
     result->model.input = run->input;
-    return dc_conclude(&result->model, self->call->is_strict) == DC_EXIT_DONE;
+    return dc_conclude(&result->model, self->call->options.is_strict) == DC_EXIT_DONE;
 }
 
 /* ---- Sides ---- */
@@ -126,7 +126,8 @@ static bool end_side(struct reading *self)
     add_spoilt_runs(self, self->call->operands[number]);
     side->run_count = study->run_count - side->first_run;
     dc_log_list_free(&self->logs);
-    return !self->error.failed && settle_side(study, &self->error, number, self->call->is_strict);
+    return !self->error.failed &&
+           settle_side(study, &self->error, number, self->call->options.is_strict);
 }
 
 /* Reads the next `count` operands, of which each has at least one result. */
@@ -140,7 +141,7 @@ static bool read_sides(struct reading *self, size_t count)
                                    self->call->operands + first,
                                    count,
                                    .repeats_files = true,
-                                   .merges_folders = self->call->wants_merge};
+                                   .merges_folders = self->call->options.wants_merge};
     bool goes_on = true;
     dc_log_search_begin(&search, &self->job);
     for (struct dc_result *result; goes_on && (result = dc_log_search_next(&search));) {
@@ -211,7 +212,7 @@ bool dc_study_read(struct dc_study *study, const struct dc_call *call, const str
     struct reading self = {study, .call = call, .job = *job};
     struct dc_error *error = &self.error;
     if (dc_check_result_paths(error, call) &&
-        dc_rules_read(&study->rules, error, call->rules_path, call->encoding))
+        dc_rules_read(&study->rules, error, call->rules_path, call->options.encoding))
         study->sides = dc_allocate(error, call->operand_count * sizeof *study->sides);
     self.job.merged_files = NULL; /* each run has merged files of its own */
     self.job.streams_rows = true;

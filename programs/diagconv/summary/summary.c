@@ -58,9 +58,9 @@ static enum dc_exit summarise(const struct dc_call *call, struct dc_budgets *bud
         dc_print_summary(model, summary->sections, summary->share);
     free_summary(summary);
     if (!is_read)
-        return dc_conclude(model, call->is_strict);
+        return dc_conclude(model, call->options.is_strict);
     enum dc_exit verdict = call->rules_path ? dc_budgets_conclude(budgets) : DC_EXIT_DONE;
-    return verdict != DC_EXIT_DONE ? verdict : dc_status_of_damage(model, call->is_strict);
+    return verdict != DC_EXIT_DONE ? verdict : dc_status_of_damage(model, call->options.is_strict);
 }
 
 static enum dc_exit summarise_each(const struct dc_call *call, struct dc_budgets *budgets,
@@ -95,7 +95,7 @@ static enum dc_exit run(const struct dc_call *call, const struct dc_job *given)
                                    .operands = call->operands,
                                    .operand_count = call->operand_count};
     enum dc_exit status = DC_EXIT_WRONG_CALL;
-    if (dc_budgets_can_judge(call, call->wants_merge ? 1 : call->operand_count) &&
+    if (dc_budgets_can_judge(call, call->options.wants_merge ? 1 : call->operand_count) &&
         (!call->rules_path || dc_budgets_open(&budgets, call, &job.selection))) {
         dc_log_search_begin(&search, &job);
         status = summarise_each(call, &budgets, &search);

@@ -1,7 +1,7 @@
 #include "log_list.h"
 
-#include "batch/own_files.h"
 #include "folder.h"
+#include "own_files.h"
 #include "path.h"
 #include "text.h"
 
