@@ -43,6 +43,8 @@ static const char *column_fault(const struct dc_table *table, const struct dc_co
         return "time is DC_SECONDS, and packets and cycles are DC_UINT";
     if (needs_text(column->role) && column->type != DC_TEXT)
         return "its role needs DC_TEXT";
+    if (column->role == DC_OFFSET && column->type != DC_UINT)
+        return "its role needs DC_UINT";
     bool needs_bytes = column->role == DC_PACKET || column->role == DC_LOG_RECORD;
     if (column->role != DC_NO_ROLE && (column->type == DC_BYTES) != needs_bytes)
         return "DC_BYTES can have no role but DC_PACKET or DC_LOG_RECORD, which need that type";

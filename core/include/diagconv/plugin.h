@@ -60,6 +60,8 @@ enum dc_role {
     DC_PHASE,         /* text: anything but "instant" marks an event as one end of a span that
                          another table has whole, so that it is not drawn twice */
     DC_LOG_RECORD,    /* bytes: a DIAG log record with its header, as QXDM stores it */
+    DC_OFFSET,        /* DC_UINT: the `offset` of the row's record. In a rotated log, the host makes
+                         it the offset within the part, and names that part as the row's input */
 };
 
 /* Columns on the time axis are DC_SECONDS; on the others, DC_UINT. */
@@ -414,6 +416,9 @@ struct dc_plugin {
     /* It keeps nothing of one input in static variables. If all plugins say so, a process goes on
      * to further inputs, which is faster. Else each input gets a new process. */
     bool is_reusable;
+    /* For a decoder whose records are numbered: gives the record's stream, such as a thread, and
+     * its number there, or returns false. --merge joins files whose numbers count on. */
+    bool (*sequence_of)(const struct dc_record *, uint64_t *stream, uint32_t *number);
 };
 
 extern __attribute__((visibility("default"))) const struct dc_plugin diagconv_plugin;

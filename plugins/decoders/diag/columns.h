@@ -10,7 +10,8 @@ enum { MICROSECONDS = 6 };
 #define TIME_UTC_COLUMN \
     {"time_utc", DC_UTC, .description = "Its stamp, which is of 1980 until the modem has network time."}
 #define OFFSET_COLUMN \
-    {"offset", DC_UINT, .unit = "bytes", .description = "Where it or its frame starts in the input."}
+    {"offset", DC_UINT, DC_OFFSET, .unit = "bytes", \
+     .description = "Where it or its frame starts in the input."}
 #define TIME_S_COLUMN \
     {"time_s", DC_SECONDS, DC_START, DC_TIME, MICROSECONDS, "s", \
      "The time since the log began; empty if it has no stamp that is believed."}

@@ -10,7 +10,8 @@ static void add_leading_columns(struct document *document, struct table *table)
         {"time_utc", DC_UTC, .description = "The time of day that the packet is stamped with."},
         {"time_s", DC_SECONDS, DC_START, DC_TIME, .decimals = 6, .unit = "s",
          .description = "The packet's time since the log began."},
-        {"offset", DC_UINT, .description = "The byte of the input at which the packet lies."},
+        {"offset", DC_UINT, DC_OFFSET,
+         .description = "The byte of the input at which the packet lies."},
         {"packet", DC_UINT, .description = "The packet's number among those of its code, from 0."},
     };
     const struct table *parent = table->parent;

@@ -178,6 +178,16 @@ static void decode(struct dc_host *host, const struct dc_record *record)
     take_entries(host, &packet);
 }
 
+static bool sequence_of(const struct dc_record *record, uint64_t *stream, uint32_t *number)
+{
+    struct dc_cursor in = dc_cursor_over(record->payload, record->length);
+    struct dc_marker_header header;
+    bool is_whole = dc_read_marker_header(&in, &header);
+    *stream = (uint64_t)header.run << 32 | header.thread;
+    *number = header.sequence;
+    return is_whole && header.magic == DC_MARKER_MAGIC;
+}
+
 static const struct dc_option options[] = {
     {"code", "the log code that carries markers", "0x0D1A", UINT16_MAX},
     {NULL},
@@ -186,4 +196,4 @@ static const struct dc_option options[] = {
 DC_PLUGIN(.name = "marker", .version = DC_VERSION, .is_reusable = true,
           .description = "decodes the packets of the marker library", .family = "diag",
           .options = options, .state_size = sizeof(struct decoder), .start = start,
-          .decode = decode);
+          .decode = decode, .sequence_of = sequence_of);

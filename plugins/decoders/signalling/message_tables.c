@@ -22,7 +22,8 @@ static const struct dc_column message_columns[] = {
     {"length", DC_UINT, .unit = "bytes", .description = "The length of the message alone."},
     {"cause", DC_TEXT,
      .description = "The reason that a request, a reject or a release gives for itself."},
-    {"offset", DC_UINT, .unit = "bytes", .description = "Where its packet starts in the input."},
+    {"offset", DC_UINT, DC_OFFSET, .unit = "bytes",
+     .description = "Where its packet starts in the input."},
     {"details", DC_TEXT, .description = "Its main fields, such as the target of a handover."},
 };
 
