@@ -152,6 +152,14 @@ bool dc_clocks_lie_apart(const struct dc_clock_list *clocks)
     return origins_us.first < origins_us.last && origins_us.last - origins_us.first > NEAR_US;
 }
 
+const struct dc_clock *dc_readers_clock(const struct dc_clock_list *clocks)
+{
+    const struct dc_clock *clock = clocks->first;
+    while (clock && clock->leaders)
+        clock = clock->next;
+    return clock;
+}
+
 void dc_clocks_move(struct dc_clock_list *to, struct dc_clock_list *from)
 {
     if (!from->first)

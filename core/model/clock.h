@@ -44,6 +44,7 @@ struct dc_clock_list {
 struct dc_placement {
     const struct dc_clock_list *surveyed;
     int64_t start_ns; /* the shift of times that have no clock there */
+    bool believes_no_stamp;
 };
 
 /* The rate is needed for DC_OWN_TICKS only. `leaders` may be NULL. Returns NULL on failure. */
@@ -64,6 +65,8 @@ bool dc_clocks_lie_apart(const struct dc_clock_list *clocks);
 /* The time of day at the clock's origin, or DC_NO_TIME if nothing ties it to UTC. */
 int64_t dc_clock_origin_utc_us(const struct dc_clock *clock);
 
+/* The first clock that a reader has opened, or NULL. */
+const struct dc_clock *dc_readers_clock(const struct dc_clock_list *clocks);
 /* Appends all clocks of `from` to `to`. */
 void dc_clocks_move(struct dc_clock_list *to, struct dc_clock_list *from);
 void dc_clocks_free(struct dc_clock_list *clocks);

@@ -64,7 +64,7 @@ static int64_t time_of(struct dc_reading *reading, const struct dc_record *recor
         return (int64_t)((uint64_t)record->time_ns + (uint64_t)clocks->placement->start_ns);
     if (record->utc_us == DC_NO_TIME)
         return record->time_ns;
-    if (!is_believed)
+    if (!is_believed || (clocks->placement && clocks->placement->believes_no_stamp))
         return DC_NO_TIME;
     if (!reading->utc_clock)
         reading->utc_clock =

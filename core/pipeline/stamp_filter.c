@@ -9,7 +9,7 @@
 #define GPS_EPOCH_US (3657 * DC_DAY_US)
 
 /* A stamp is judged by the last believed one and by this many after it. */
-enum { WITNESSES = 2 };
+enum { LATER_STAMPS = 2 };
 
 void dc_stamp_filter_open(struct dc_stamp_filter *filter, struct dc_error *error,
                           dc_judged_record *pass_on, void *context)
@@ -47,10 +47,10 @@ static bool is_believable(const struct dc_stamp_filter *filter, size_t index)
         bool is_only_stamp = filter->latest_us == DC_NO_TIME && filter->held_stamps == 1;
         return is_only_stamp || fits_between(filter->latest_us, stamp, DC_NO_TIME);
     }
-    for (size_t next = index + 1; next <= index + WITNESSES && next < filter->waiting_count;
+    for (size_t next = index + 1; next <= index + LATER_STAMPS && next < filter->waiting_count;
          next++) {
-        int64_t witness = filter->waiting[next];
-        if (is_close(stamp, witness) || fits_between(filter->latest_us, stamp, witness))
+        int64_t later = filter->waiting[next];
+        if (is_close(stamp, later) || fits_between(filter->latest_us, stamp, later))
             return true;
     }
     return false;

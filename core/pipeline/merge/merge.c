@@ -1,6 +1,7 @@
 #include "merge.h"
 
 #include "input_problems.h"
+#include "map.h"
 #include "offsets.h"
 #include "path.h"
 #include "pipeline.h"
@@ -15,7 +16,9 @@ static const struct dc_problem missing_part = {"missing_part",
                                                "a part of the rotated log is missing here"};
 static const struct dc_problem repeated_input = {
     "repeated_input", "a file has the same bytes as another, and counts once", .harmless = true};
-
+static const struct dc_problem undated_part = {
+    "undated_part", "a part has no time of day, unlike others of its series, so it gets no time_s",
+    .harmless = true};
 static const struct dc_problem untied_clocks = {
     "separate_origins", "a log has clocks that nothing ties together: each counts from its start",
     .harmless = true};
@@ -26,10 +29,9 @@ struct run {
     struct dc_model *model;
     struct dc_rotation rotation;
 
-    /* One for each log that could be surveyed. */
-    struct dc_timed_log *timed;
-    const struct dc_joined_log **joined;
+    struct dc_timed_log *timed; /* one for each log that could be surveyed */
     size_t count;
+    struct dc_map table_shapes; /* that the surveys have shown */
 };
 
 static struct dc_merged_log *list_log(struct run *run, const char *name)
@@ -83,6 +85,43 @@ static const char *name_of(const struct dc_joined_log *log)
     return log->slices->part->name;
 }
 
+/* Returns true if the run has had no table with this name and these columns. */
+static bool add_shape(struct run *run, const struct dc_table *table)
+{
+    struct dc_error *error = &run->model->error;
+    dc_digest *digest = dc_digest_start(error);
+    dc_digest_add(digest, table->merged_name, strlen(table->merged_name) + 1);
+    for (size_t index = 0; index < table->column_count; index++) {
+        const struct dc_column *column = table->columns[index];
+        const int traits[] = {table->kind, table->is_internal, column->type, column->role};
+        dc_digest_add(digest, column->name, strlen(column->name) + 1);
+        dc_digest_add(digest, column->unit, strlen(column->unit) + 1);
+        dc_digest_add(digest, traits, sizeof traits);
+    }
+    const struct dc_hash_text shape = dc_digest_end(digest);
+    size_t length = strlen(shape.digits);
+    return !dc_map_find(&run->table_shapes, shape.digits, length) &&
+           dc_allocated(error, dc_map_add(&run->table_shapes, shape.digits, length, 1));
+}
+
+static bool has_new_table(struct run *run, const struct dc_model *survey)
+{
+    bool found = false;
+    for (size_t index = 0; index < survey->table_count; index++)
+        found |= add_shape(run, survey->tables[index]);
+    for (size_t index = 0; index < survey->internal_table_count; index++)
+        found |= add_shape(run, survey->internal_tables[index]);
+    return found;
+}
+
+static void free_survey(struct dc_model *survey)
+{
+    if (survey)
+        dc_model_free(survey);
+    free(survey);
+}
+
+/* A model is large, so of most logs only the clocks are kept. */
 static void survey_log(struct run *run, const struct dc_joined_log *log)
 {
     struct dc_model *survey = dc_allocate(&run->model->error, sizeof *survey);
@@ -96,13 +135,17 @@ static void survey_log(struct run *run, const struct dc_joined_log *log)
     run->job = job;
     if (survey->error.failed) {
         leave_out(run, survey->input, survey->error.cause);
-        dc_model_free(survey);
-        free(survey);
+        free_survey(survey);
         return;
     }
-    run->joined[run->count] = log;
-    run->timed[run->count++] =
-        (struct dc_timed_log){survey, dc_offset_for(&job, survey->input), log->is_joined_by_name};
+    struct dc_timed_log *timed = &run->timed[run->count++];
+    *timed = (struct dc_timed_log){log, name_of(log), dc_offset_for(&job, name_of(log)),
+                                   .time_ns = survey->time_ns};
+    dc_clocks_move(&timed->clocks, &survey->clocks);
+    if (has_new_table(run, survey))
+        timed->survey = survey;
+    else
+        free_survey(survey);
 }
 
 static void check_offsets(const struct run *run)
@@ -120,32 +163,29 @@ static void check_offsets(const struct run *run)
     }
 }
 
-static bool starts_earlier(const struct dc_timed_log *a, const struct dc_timed_log *b)
+static int compare_ranks(const void *first, const void *second)
 {
-    if (a->placement.start_ns != b->placement.start_ns)
-        return a->placement.start_ns < b->placement.start_ns;
-    return strverscmp(a->survey->input, b->survey->input) < 0;
+    const struct dc_timed_log *a = first;
+    const struct dc_timed_log *b = second;
+    if (a->rank_ns != b->rank_ns)
+        return a->rank_ns < b->rank_ns ? -1 : 1;
+    return (a->joined > b->joined) - (a->joined < b->joined);
 }
 
-/* The output must not depend on the order in which the logs were given. */
+/* Logs go by their starts, but none comes before an earlier one of its series. */
 static void sort_logs(struct run *run)
 {
-    for (size_t sorted = 1; sorted < run->count; sorted++) {
-        const struct dc_timed_log timed = run->timed[sorted];
-        const struct dc_joined_log *joined = run->joined[sorted];
-        size_t at = sorted;
-        for (; at && starts_earlier(&timed, &run->timed[at - 1]); at--) {
-            run->timed[at] = run->timed[at - 1];
-            run->joined[at] = run->joined[at - 1];
-        }
-        run->timed[at] = timed;
-        run->joined[at] = joined;
+    for (struct dc_timed_log *log = run->timed; log < run->timed + run->count; log++) {
+        bool has_earlier = log > run->timed && log[-1].joined->series == log->joined->series;
+        log->rank_ns =
+            has_earlier && log[-1].rank_ns > log->start_ns ? log[-1].rank_ns : log->start_ns;
     }
+    qsort(run->timed, run->count, sizeof *run->timed, compare_ranks);
 }
 
 static bool are_of_one_kind(const struct dc_timed_log *a, const struct dc_timed_log *b)
 {
-    return a->survey->format == b->survey->format && a->scale == b->scale &&
+    return a->joined->reader == b->joined->reader && a->scale == b->scale &&
            dc_timed_log_has_timer(a) == dc_timed_log_has_timer(b);
 }
 
@@ -160,13 +200,19 @@ static void warn(const struct run *run, const char *kind, const char *warning)
         run->job.advise(model->input, warning);
 }
 
-static void warn_if_guessed(const struct run *run, const struct dc_joined_log *log)
+static void warn_of_doubts(const struct run *run, const struct dc_joined_log *log)
 {
     if (log->guessed_part)
         warn(run, "joined_by_guess",
              dc_path("%s is read as a further part of %s, as only their times suggest; if it is "
                      "another log, say where it starts with --offset",
                      log->guessed_part->name, name_of(log))
+                 .text);
+    if (log->unfitting_part)
+        warn(run, "unordered_parts",
+             dc_path("%s starts within a record that does not fit the end of %s; if the files are "
+                     "parts of one log, number them in their order, as log.1, log.2 and so on",
+                     name_of(log), log->unfitting_part->name)
                  .text);
 }
 
@@ -185,9 +231,8 @@ static void warn_if_apart(const struct run *run, const struct dc_timed_log *log)
     const struct dc_path warning =
         dc_path("%s (%.3f to %.3f s) and %s (%.3f to %.3f s) do not overlap at all, so they are "
                 "probably not of one run",
-                log->survey->input, (double)log->time_ns.first / 1e9,
-                (double)log->time_ns.last / 1e9, other->survey->input,
-                (double)other->time_ns.first / 1e9, (double)other->time_ns.last / 1e9);
+                log->name, (double)log->time_ns.first / 1e9, (double)log->time_ns.last / 1e9,
+                other->name, (double)other->time_ns.first / 1e9, (double)other->time_ns.last / 1e9);
     warn(run, "inputs_do_not_overlap", warning.text);
 }
 
@@ -199,7 +244,7 @@ static void line_up(struct run *run)
     for (size_t index = 0; index < run->count && !model->error.failed; index++) {
         const struct dc_timed_log *log = &run->timed[index];
         warn_if_apart(run, log);
-        warn_if_guessed(run, run->joined[index]);
+        warn_of_doubts(run, log->joined);
         if (log->time_ns.first > log->time_ns.last)
             continue;
         dc_interval_cover(&model->time_ns, log->time_ns.first);
@@ -213,18 +258,10 @@ static void line_up(struct run *run)
 
 /* ---- The second reading ---- */
 
-static const struct dc_clock *readers_clock(const struct dc_model *survey)
+static void add_gaps(struct dc_model *model, const struct dc_timed_log *log)
 {
-    const struct dc_clock *clock = survey->clocks.first;
-    while (clock && clock->leaders)
-        clock = clock->next;
-    return clock;
-}
-
-static void add_gaps(struct dc_model *model, const struct dc_joined_log *joined,
-                     const struct dc_model *survey)
-{
-    const struct dc_clock *clock = readers_clock(survey);
+    const struct dc_joined_log *joined = log->joined;
+    const struct dc_clock *clock = dc_readers_clock(&log->clocks);
     int64_t origin_ns = clock ? dc_clock_ns_between(clock, 0, clock->origin) : DC_NO_TIME;
     if (origin_ns == DC_NO_TIME || !joined->gap_count)
         return;
@@ -257,18 +294,20 @@ static void list_parts(struct dc_merged_log *listed, struct dc_model *model,
     }
 }
 
-static void convert_log(struct run *run, const struct dc_timed_log *timed,
-                        const struct dc_joined_log *joined)
+static void convert_log(struct run *run, const struct dc_timed_log *timed)
 {
+    const struct dc_joined_log *joined = timed->joined;
+    const struct dc_placement placement = {&timed->clocks, timed->start_ns, timed->lacks_date};
     struct dc_model *whole = run->model;
     struct dc_merged_log *listed = list_log(run, name_of(joined));
     struct dc_model model;
     struct dc_forwarder forwarder;
     dc_model_init(&model, name_of(joined), whole->window);
-    model.placement = &timed->placement;
-    add_gaps(&model, joined, timed->survey);
+    model.placement = &placement;
+    add_gaps(&model, timed);
     list_parts(listed, &model, joined);
     dc_problems_add(&model.problems, &model.error, &untied_clocks, 0, timed->has_untied_clock, 0);
+    dc_problems_add(&model.problems, &model.error, &undated_part, 0, timed->lacks_date, 0);
     dc_forwarder_open(&forwarder, whole, &model);
     read_log(run, joined, &model);
     dc_forwarder_close(&forwarder);
@@ -278,7 +317,7 @@ static void convert_log(struct run *run, const struct dc_timed_log *timed,
     listed->format = model.format;
     listed->clock = dc_timed_log_clock_name(timed);
     listed->bytes = model.input_bytes;
-    listed->start_ns = timed->placement.start_ns;
+    listed->start_ns = timed->start_ns;
     listed->time_ns = timed->time_ns;
     listed->problems = model.problems;
     model.problems = (struct dc_problems){0};
@@ -289,10 +328,13 @@ static void convert_log(struct run *run, const struct dc_timed_log *timed,
 static void unite_tables(const struct run *run)
 {
     struct dc_model **surveys = dc_allocate(&run->model->error, run->count * sizeof(void *));
-    for (size_t index = 0; surveys && index < run->count; index++)
-        surveys[index] = run->timed[index].survey;
+    size_t count = 0;
+    for (size_t index = 0; surveys && index < run->count; index++) {
+        if (run->timed[index].survey)
+            surveys[count++] = run->timed[index].survey;
+    }
     if (surveys)
-        dc_unite_tables(run->model, surveys, run->count);
+        dc_unite_tables(run->model, surveys, count);
     free((void *)surveys);
 }
 
@@ -320,7 +362,7 @@ static void convert_logs(struct run *run)
             dc_session_add(session, plugin);
     }
     for (size_t index = 0; index < run->count && dc_session_is_well(session); index++)
-        convert_log(run, &run->timed[index], run->joined[index]);
+        convert_log(run, &run->timed[index]);
     session->reading.stage.most_products = DC_MOST_PRODUCTS_A_BYTE * (model->input_bytes + 1);
     dc_session_complete(session);
     dc_forwarder_close(&forwarder);
@@ -344,8 +386,7 @@ static void convert_run(struct run *run, size_t part_count)
     struct dc_error *error = &model->error;
     model->logs = dc_allocate(error, part_count * sizeof *model->logs);
     run->timed = dc_allocate(error, part_count * sizeof *run->timed);
-    run->joined = dc_allocate(error, part_count * sizeof(void *));
-    if (!model->logs || !run->timed || !run->joined)
+    if (!model->logs || !run->timed)
         return;
     tell_strays(run);
     check_offsets(run);
@@ -370,11 +411,11 @@ bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts, si
     dc_model_finish(model);
 
     for (size_t index = 0; index < run.count; index++) {
-        dc_model_free(run.timed[index].survey);
-        free(run.timed[index].survey);
+        free_survey(run.timed[index].survey);
+        dc_clocks_free(&run.timed[index].clocks);
     }
     free(run.timed);
-    free((void *)run.joined);
+    dc_map_clear(&run.table_shapes);
     dc_rotation_free(&run.rotation);
     if (!job->preparations)
         dc_job_discard_preparations(&run.job);

@@ -1,19 +1,13 @@
 #include "part_names.h"
 
-#include "path.h"
-
 #include <ctype.h>
 #include <diagconv/plugin.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define DIGITS "0123456789"
-/* A larger number is a date or a time of day. */
-enum { LARGEST_PART_NUMBER = 99999 };
+enum { DATE_DIGITS = 6, LARGEST_PART_NUMBER = 99999 };
 
-/* The name without its compression, and with a number at its end: log.gz is log.0. That is how
- * logrotate counts its newest part. */
-static struct dc_path plain_name(const char *name)
+struct dc_path dc_plain_name(const char *name)
 {
     static const char *const compressions[] = {".gz", ".bz2", ".xz", ".zst", ".lz4"};
     struct dc_path plain = dc_path("%s", name);
@@ -22,54 +16,49 @@ static struct dc_path plain_name(const char *name)
         if (strcasecmp(ending, compressions[index]) == 0)
             *ending = '\0';
     }
-    ending = strrchr(basename(plain.text), '.');
-    bool is_numbered = ending && !ending[1 + strspn(ending + 1, DIGITS)];
-    return is_numbered ? plain : dc_path("%s.0", plain.text);
+    return plain;
 }
 
-static bool differ_only_in_numbers(const char *a, const char *b)
+/* The digit in an ending such as .qmdl2 or .mi2log is no part number. */
+static const char *last_short_number(const char *name)
 {
-    size_t folder = (size_t)(basename(a) - a);
-    if (strncmp(a, b, folder) != 0)
-        return false;
-    for (a += folder, b += folder; *a && *b;) {
-        bool are_numbers = isdigit((unsigned char)*a) && isdigit((unsigned char)*b);
-        if (!are_numbers && *a != *b)
-            return false;
-        a += are_numbers ? strspn(a, DIGITS) : 1;
-        b += are_numbers ? strspn(b, DIGITS) : 1;
+    const char *ending = strrchr(name, '.');
+    bool is_format = ending && isalpha((unsigned char)ending[1]) &&
+                     strspn(ending + strcspn(ending, DIGITS), DIGITS) == 1;
+    const char *found = NULL;
+    for (const char *at = name; *at;) {
+        size_t digits = strspn(at, DIGITS);
+        if (digits && digits < DATE_DIGITS && !(found && is_format && at > ending))
+            found = at;
+        at += digits ? digits : 1;
     }
-    return !*a && !*b;
+    return found;
 }
 
-bool dc_are_one_series(const char *a, const char *b)
+struct dc_path dc_series_of(const char *name)
 {
-    return differ_only_in_numbers(plain_name(a).text, plain_name(b).text);
+    struct dc_path series = dc_path("%s", name);
+    const char *at = basename(name);
+    const char *counter = last_short_number(at);
+    char *end = series.text + (at - name);
+    while (*at) {
+        size_t digits = strspn(at, DIGITS);
+        bool varies = at == counter || digits >= DATE_DIGITS;
+        *end++ = *(varies ? "0" : at);
+        at += varies ? digits : 1;
+    }
+    *end = '\0';
+    return series;
 }
 
-size_t dc_common_start_length(const char *a, const char *b)
+uint64_t dc_step_between(const char *a, const char *b)
 {
-    size_t length = 0;
-    while (a[length] && a[length] == b[length])
-        length++;
-    return length;
-}
-
-static int64_t step_between(const char *a, const char *b)
-{
-    size_t same = dc_common_start_length(a, b);
-    while (same && isdigit((unsigned char)a[same - 1]))
-        same--;
-    char *a_rest = NULL;
-    char *b_rest = NULL;
-    unsigned long long from = strtoull(a + same, &a_rest, 10);
-    unsigned long long to = strtoull(b + same, &b_rest, 10);
-    bool is_count = differ_only_in_numbers(a, b) && strcmp(a_rest, b_rest) == 0 &&
-                    from <= LARGEST_PART_NUMBER && to <= LARGEST_PART_NUMBER;
-    return is_count ? (int64_t)to - (int64_t)from : 0;
-}
-
-int64_t dc_step_between(const char *a, const char *b)
-{
-    return step_between(plain_name(a).text, plain_name(b).text);
+    uint64_t step = 0;
+    while (*(a += strcspn(a, DIGITS)) && *(b += strcspn(b, DIGITS))) {
+        uint64_t from = strtoull(a, (char **)&a, 10);
+        uint64_t to = strtoull(b, (char **)&b, 10);
+        if (from != to && from <= LARGEST_PART_NUMBER && to <= LARGEST_PART_NUMBER)
+            step = from < to ? to - from : from - to;
+    }
+    return step;
 }

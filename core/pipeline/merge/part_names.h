@@ -1,17 +1,20 @@
-/* What the names of two files say about their being parts of one rotated log.
+/* What the names of files say about their being parts of one rotated log.
  *
- * Loggers compress their older parts, so an ending such as .gz does not count. */
+ * Files are of one series if their names differ only in their last short number, and in numbers of
+ * six digits or more, which are dates and times. So dev1_9.dlf and dev1_10.dlf.gz are of one
+ * series, and dev2_9.dlf is of another. */
 #ifndef DC_PART_NAMES_H
 #define DC_PART_NAMES_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "path.h"
+
 #include <stdint.h>
 
-/* True if the names differ only in their numbers, as log.9, log.10 and log do. */
-bool dc_are_one_series(const char *a, const char *b);
-/* By how much the part's number rises from one name to the other, or 0 if they give no count. */
-int64_t dc_step_between(const char *a, const char *b);
-size_t dc_common_start_length(const char *a, const char *b);
+/* The name without an ending such as .gz, as loggers compress their older parts. */
+struct dc_path dc_plain_name(const char *name);
+/* The two below take plain names. This gives the same text for all names of a series. */
+struct dc_path dc_series_of(const char *name);
+/* How far apart two names of a series are by their part numbers, or 0 if they have none. */
+uint64_t dc_step_between(const char *a, const char *b);
 
 #endif

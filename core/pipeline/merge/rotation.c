@@ -1,341 +1,196 @@
 #include "rotation.h"
 
-#include "clock.h"
-#include "map.h"
+#include "log_files.h"
 #include "offsets.h"
-#include "part_names.h"
-#include "seams.h"
 
 #include <stdlib.h>
 
-#define SECOND_NS 1000000000LL
-#define USUAL_DISORDER_NS (SECOND_NS / 4)
-#define SHORTEST_GAP_NS (2 * SECOND_NS)
-#define USUAL_PART_NS (600 * SECOND_NS)
-enum { GAP_FACTOR = 4 };
-/* Numbers in names may be times of day. Those mostly rise by five or more, and by at least 41 from
- * log_1159 to log_1200. */
-enum { LARGEST_USUAL_STEP = 4, LARGEST_SKIP = 32 };
-
-/* Linked parts. As chains are joined, the first of them comes to stand for the whole log. */
-struct chain {
-    struct dc_link *first, *last;
-    struct dc_interval time_ns; /* empty if it has none, or none that can be compared */
-    int64_t order_ns, longest_silence_ns;
-    enum dc_clock_kind clock;
-    bool is_joined_by_name;
-    const struct dc_part *guessed_part;
+/* Files that are joined so far. */
+struct piece {
+    struct dc_log_file *first, *last; /* `first` is NULL once it has joined another piece */
+    size_t series;
+    bool has_records;
+    int64_t start_ns, end_ns; /* its first and last stamps, or DC_NO_TIME */
+    const struct dc_part *guessed_part, *unfitting_part;
 };
 
-static bool is_timed(struct dc_interval time)
+struct sorting {
+    struct dc_previewer previewer;
+    struct piece *pieces;
+    size_t count;
+};
+
+static bool may_continue_a_log(const struct sorting *self, const struct dc_log_file *file)
 {
-    return time.first <= time.last;
+    return !self->previewer.error->failed && !dc_offset_for(self->previewer.job, file->part->name);
 }
 
-/* ---- Chains ---- */
+/* ---- By numbers ---- */
 
-static bool is_dated(const struct dc_glimpse *edge)
+static uint64_t distance(int64_t a, int64_t b)
 {
-    return is_timed(edge->time_ns) &&
-           (edge->clock != DC_UTC_CLOCK || edge->time_ns.first >= DC_YEAR_2000_US * 1000);
+    return a > b ? (uint64_t)a - (uint64_t)b : (uint64_t)b - (uint64_t)a;
 }
 
-static void cover(struct chain *chain, const struct dc_glimpse *edge, bool needs_date)
+static int strength_of(const struct dc_seam *seam)
 {
-    if (needs_date ? !is_dated(edge) : !is_timed(edge->time_ns))
-        return;
-    chain->clock = edge->clock;
-    dc_interval_cover(&chain->time_ns, edge->time_ns.first);
-    dc_interval_cover(&chain->time_ns, edge->time_ns.last);
-    if (edge->longest_silence_ns > chain->longest_silence_ns)
-        chain->longest_silence_ns = edge->longest_silence_ns;
+    return seam->is_joined ? 2 * seam->is_proven + seam->is_ordinary + 1 : 0;
 }
 
-/* A device counts from its epoch until it learns the time. Such times are only of use in a log that
- * never gets a date. */
-static struct chain chain_from(struct dc_link *first, const struct dc_link *links, size_t count)
+/* 1 if two neighbours speak for numbers that count up, -1 for down, and 0 if for neither. */
+static int vote(const struct dc_seam *up, const struct dc_seam *down)
 {
-    bool needs_date = false;
-    for (const struct dc_link *link = links; link < links + count && !needs_date; link++)
-        needs_date = link->reader == first->reader && is_dated(&link->tail);
-    struct chain chain = {first, first, DC_NO_INTERVAL};
-    for (struct dc_link *link = first; link; link = link->next) {
-        chain.last = link;
-        cover(&chain, &link->head, needs_date);
-        cover(&chain, &link->tail, needs_date);
+    if (strength_of(up) != strength_of(down))
+        return strength_of(up) > strength_of(down) ? 1 : -1;
+    if (!up->is_ordinary || !down->is_ordinary)
+        return 0;
+    return distance(up->time.first_ns, up->time.last_ns) <=
+                   distance(down->time.first_ns, down->time.last_ns)
+               ? 1
+               : -1;
+}
+
+/* Gives each file the seam before it. Returns true if the numbers count down. */
+static bool check_series(const struct sorting *self, const struct dc_series *series)
+{
+    struct dc_log_file *files = series->files;
+    int votes = 0;
+    for (size_t index = 1; index < series->count && !self->previewer.error->failed; index++) {
+        struct dc_seam up = dc_seam_by_number(&self->previewer, &files[index - 1], &files[index]);
+        struct dc_seam down = {0};
+        if (!up.is_proven || !up.is_ordinary)
+            down = dc_seam_by_number(&self->previewer, &files[index], &files[index - 1]);
+        votes += vote(&up, &down);
+        files[index].seam = up;
     }
-    chain.order_ns = chain.time_ns.first;
-    return chain;
+    if (votes >= 0)
+        return false;
+    files[series->count - 1].seam = (struct dc_seam){0};
+    for (size_t index = 1; index < series->count; index++)
+        files[index - 1].seam =
+            dc_seam_by_number(&self->previewer, &files[index], &files[index - 1]);
+    return true;
 }
 
-static int compare_names(const void *first, const void *second)
+static void join_by_numbers(struct sorting *self, const struct dc_series *series, size_t number)
 {
-    const struct dc_link *a = ((const struct chain *)first)->first;
-    const struct dc_link *b = ((const struct chain *)second)->first;
-    int by_reader = strcmp(a->reader->name, b->reader->name);
-    return by_reader ? by_reader : strverscmp(a->part->name, b->part->name);
+    bool counts_down = check_series(self, series);
+    for (size_t index = 0; index < series->count; index++) {
+        struct dc_log_file *file = &series->files[counts_down ? series->count - 1 - index : index];
+        if (file->seam.is_joined && may_continue_a_log(self, file))
+            self->pieces[self->count - 1].last->next = file;
+        else
+            self->pieces[self->count++] = (struct piece){file, file, number, false, DC_NO_TIME};
+        struct piece *piece = &self->pieces[self->count - 1];
+        piece->last = file;
+        piece->has_records |= !file->is_fragment;
+        if (piece->start_ns == DC_NO_TIME && file->head.after.believed.count)
+            piece->start_ns = file->head.after.believed.first_ns;
+    }
 }
 
-static int compare_times(const void *first, const void *second)
+/* ---- By stamps ---- */
+
+static int compare_starts(const void *first, const void *second)
 {
-    const struct chain *a = first;
-    const struct chain *b = second;
-    if (a->first->reader == b->first->reader && a->order_ns != b->order_ns)
-        return a->order_ns < b->order_ns ? -1 : 1;
-    return compare_names(a, b);
+    const struct piece *a = *(struct piece *const *)first;
+    const struct piece *b = *(struct piece *const *)second;
+    if (a->start_ns != b->start_ns)
+        return a->start_ns < b->start_ns ? -1 : 1;
+    return (a > b) - (a < b);
 }
 
-/* A chain with no time stands behind the one that its name follows. */
-static void sort_chains(struct chain *chains, size_t count)
+/* The last of those that end nearest to the piece's start, or NULL. The order within a counted
+ * series is settled. */
+static struct piece *nearest_before(struct piece *const *earlier, size_t count,
+                                    const struct piece *piece)
 {
-    qsort(chains, count, sizeof *chains, compare_names);
+    struct piece *nearest = NULL;
+    uint64_t least_ns = UINT64_MAX;
     for (size_t index = 0; index < count; index++) {
-        bool has_predecessor =
-            index && chains[index - 1].first->reader == chains[index].first->reader;
-        if (!is_timed(chains[index].time_ns))
-            chains[index].order_ns = has_predecessor ? chains[index - 1].order_ns : INT64_MIN;
-    }
-    qsort(chains, count, sizeof *chains, compare_times);
-}
-
-static int64_t longer(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static bool is_long_silence(int64_t silence_ns, int64_t usual_ns)
-{
-    return silence_ns > SHORTEST_GAP_NS && silence_ns / GAP_FACTOR > usual_ns;
-}
-
-static int64_t longer_length(const struct chain *log, const struct chain *chain)
-{
-    return longer(log->time_ns.last - log->time_ns.first,
-                  chain->time_ns.last - chain->time_ns.first);
-}
-
-static bool overlaps(const struct chain *log, const struct chain *chain, bool is_series)
-{
-    int64_t overlap = log->time_ns.last - chain->time_ns.first;
-    int64_t length = longer_length(log, chain);
-    if (overlap <= 0 || log->clock != DC_UTC_CLOCK)
-        return overlap > 0;
-    return overlap > DC_MOST_DISORDER_NS ||
-           (overlap > length / 2 && (!is_series || overlap > USUAL_DISORDER_NS));
-}
-
-/* Captures on a timer are never rotated with a header in each part, and a header can name another
- * core. Logs on UTC are, as .qmdl2 files. */
-static bool is_new_capture(const struct chain *log, const struct chain *chain)
-{
-    const struct dc_glimpse *first = &log->first->head;
-    const struct dc_glimpse *next = &chain->first->head;
-    return chain->clock == DC_CHIP_TIMER && is_timed(chain->time_ns) &&
-           chain->first->starts_clean && !first->repeats_first_code && !next->repeats_first_code &&
-           next->second_offset && first->first_code == next->first_code;
-}
-
-/* Many whole captures start within a record too, so the silence must be one that parts can fill. */
-static bool may_lack_parts(const struct chain *log, const struct chain *chain)
-{
-    int64_t silence_ns = chain->time_ns.first - log->time_ns.last;
-    return !chain->first->starts_clean &&
-           (silence_ns <= USUAL_PART_NS || silence_ns / GAP_FACTOR <= longer_length(log, chain));
-}
-
-/* 0 if the chain cannot continue the log, and else the higher the likelier. */
-static int likelihood(const struct chain *log, const struct chain *chain)
-{
-    if (log->first->reader != chain->first->reader || is_new_capture(log, chain))
-        return 0;
-    bool are_timed = is_timed(log->time_ns) && is_timed(chain->time_ns);
-    if (are_timed && overlaps(log, chain, true)) /* which spares most logs the look at names */
-        return 0;
-    bool is_series = dc_are_one_series(log->last->part->name, chain->first->part->name);
-    if (!are_timed)
-        return is_series ? 2 : !log->last->ends_clean && !chain->first->starts_clean;
-    if (overlaps(log, chain, is_series))
-        return 0;
-    bool is_near = !is_long_silence(chain->time_ns.first - log->time_ns.last,
-                                    longer(log->longest_silence_ns, chain->longest_silence_ns));
-    return 2 * is_series + (is_near || may_lack_parts(log, chain));
-}
-
-/* Two devices may rotate their logs side by side. Then dev1_2 belongs to dev1_1, not to dev2_1. */
-static size_t likeness_of_names(const struct chain *log, const struct chain *chain)
-{
-    const char *last = log->last->part->name;
-    const char *next = chain->first->part->name;
-    return (llabs(dc_step_between(last, next)) == 1 ? PATH_MAX : 0) +
-           dc_common_start_length(last, next);
-}
-
-/* The log that the chain most likely continues, or NULL. */
-static struct chain *continued_log(struct chain *logs, size_t count, const struct chain *chain)
-{
-    struct chain *best = NULL;
-    int best_likelihood = 0;
-    for (struct chain *log = logs + count; log-- > logs;) {
-        int value = likelihood(log, chain);
-        if (value > best_likelihood ||
-            (best && value == best_likelihood &&
-             likeness_of_names(log, chain) > likeness_of_names(best, chain))) {
-            best = log;
-            best_likelihood = value;
+        struct piece *other = earlier[index];
+        uint64_t distance_ns = distance(other->end_ns, piece->start_ns);
+        if (distance_ns <= least_ns && other->last->reader == piece->first->reader &&
+            !(other->last->series == piece->first->series && piece->first->series->is_counted)) {
+            nearest = other;
+            least_ns = distance_ns;
         }
     }
-    return best;
+    return nearest;
 }
 
-/* Nothing is cut between the two, and either their names or their times speak against it. */
-static bool is_guess(const struct chain *log, const struct chain *chain)
+/* Returns whether the piece has joined the log. */
+static bool try_to_join(const struct sorting *self, struct piece *log, struct piece *piece)
 {
-    return log->last->ends_clean && chain->first->starts_clean &&
-           (!dc_are_one_series(log->last->part->name, chain->first->part->name) ||
-            (is_timed(log->time_ns) && is_timed(chain->time_ns) && overlaps(log, chain, false)));
-}
-
-static void append(struct chain *log, const struct chain *chain)
-{
-    if (!log->guessed_part && is_guess(log, chain))
-        log->guessed_part = chain->first->part;
-    log->is_joined_by_name |= !is_timed(log->time_ns) && !is_timed(chain->time_ns);
-    log->last->next = chain->first; /* `previous` stays NULL, which marks this as no seam */
-    log->last = chain->last;
-    log->longest_silence_ns = longer(log->longest_silence_ns, chain->longest_silence_ns);
-    if (is_timed(chain->time_ns)) {
-        log->clock = chain->clock;
-        dc_interval_cover(&log->time_ns, chain->time_ns.first);
-        dc_interval_cover(&log->time_ns, chain->time_ns.last);
+    struct dc_log_file *file = piece->first;
+    struct dc_seam seam = dc_seam_by_time(&self->previewer, log->first, log->last, file);
+    bool is_near = !seam.time.count ||
+                   distance(seam.time.first_ns, seam.time.last_ns) <= DC_LONGEST_SILENCE_NS;
+    if (!seam.is_joined) {
+        if (seam.is_broken && is_near && !file->head.starts_clean && !file->series->is_counted)
+            piece->unfitting_part = log->last->part;
+        return false;
     }
+    if (!seam.is_proven && !log->guessed_part && file->series != log->last->series)
+        log->guessed_part = file->part;
+    file->seam = seam;
+    log->last->next = file;
+    log->last = piece->last;
+    log->end_ns = piece->end_ns;
+    piece->first = NULL;
+    return true;
 }
 
-/* Leaves the logs at the front, and returns their number. */
-static size_t join_chains(struct chain *chains, size_t count, const struct dc_job *job)
+static void join_by_stamps(struct sorting *self)
 {
-    size_t log_count = 0;
-    for (const struct chain *chain = chains; chain < chains + count; chain++) {
-        struct chain *best = dc_offset_for(job, chain->first->part->name)
-                                 ? NULL
-                                 : continued_log(chains, log_count, chain);
-        if (best)
-            append(best, chain);
-        else
-            chains[log_count++] = *chain;
+    struct piece **order = dc_allocate(self->previewer.error, self->count * sizeof(void *));
+    size_t count = 0;
+    for (struct piece *piece = self->pieces; order && piece < self->pieces + self->count; piece++) {
+        if (piece->has_records)
+            order[count++] = piece;
     }
-    return log_count;
+    if (count)
+        qsort((void *)order, count, sizeof(void *), compare_starts);
+    size_t log_count = 0; /* the pieces that start logs gather at the front */
+    for (size_t index = 0; index < count; index++) {
+        struct piece *piece = order[index];
+        struct dc_stamps end =
+            dc_preview_edge(&self->previewer, piece->last->reader, piece->last->part, true)
+                .after.believed;
+        piece->end_ns = end.count ? end.last_ns : DC_NO_TIME;
+        struct piece *log = nearest_before(order, log_count, piece);
+        if (!log || !may_continue_a_log(self, piece->first) || !try_to_join(self, log, piece))
+            order[log_count++] = piece;
+    }
+    free((void *)order);
 }
 
 /* ---- Logs ---- */
 
-/* True if the numbers in the names count the parts, up or down. */
-static bool names_count(const struct chain *log)
+static struct dc_joined_log log_of(const struct piece *piece, struct dc_error *error)
 {
-    bool rise = false;
-    bool fall = false;
-    bool has_small_step = false;
-    for (const struct dc_link *link = log->first; link->next; link = link->next) {
-        int64_t step = dc_step_between(link->part->name, link->next->part->name);
-        rise |= step > 0;
-        fall |= step < 0;
-        has_small_step |= step && llabs(step) <= LARGEST_USUAL_STEP;
-    }
-    return has_small_step && !(rise && fall);
-}
-
-static struct dc_interval silence_before(const struct dc_link *link, const struct dc_link *before)
-{
-    bool is_known = is_dated(&before->tail) == is_dated(&link->head) &&
-                    is_timed(before->tail.time_ns) && is_timed(link->head.time_ns);
-    if (!is_known)
-        return DC_NO_INTERVAL;
-    int64_t from = before->tail.time_ns.last;
-    return (struct dc_interval){from, longer(from, link->head.time_ns.first)};
-}
-
-static bool lacks_part_between(const struct dc_link *before, const struct dc_link *link,
-                               const struct chain *log, bool has_count)
-{
-    int64_t step = has_count ? llabs(dc_step_between(before->part->name, link->part->name)) : 0;
-    if (step > 1 && step <= LARGEST_SKIP) /* even where two halves of records fit, by chance */
-        return true;
-    if (link->previous)
-        return false;
-    struct dc_interval silence = silence_before(link, before);
-    bool is_cut = !before->ends_clean || !link->starts_clean;
-    if (!is_timed(silence))
-        return is_cut;
-    bool is_silent = is_long_silence(silence.last - silence.first, log->longest_silence_ns);
-    return step == 1 ? is_cut && is_silent : is_cut || is_silent;
-}
-
-static void add_slice(struct dc_joined_log *joined, struct dc_seams *seams, const struct chain *log,
-                      const struct dc_link *before, bool has_count)
-{
-    const struct dc_link *link = before ? before->next : log->first;
-    uint64_t from = before ? dc_seam_header_bytes(seams, before, link) : 0;
-    joined->slices[joined->count++] = (struct dc_slice){link->part, from, link->part->size};
-    if (before && lacks_part_between(before, link, log, has_count))
-        joined->gaps[joined->gap_count++] =
-            (struct dc_gap){joined->count - 1, silence_before(link, before)};
-}
-
-static struct dc_joined_log joined_log_of(struct dc_seams *seams, const struct chain *log)
-{
-    size_t count = 0;
-    for (const struct dc_link *link = log->first; link; link = link->next)
+    size_t count = 1;
+    for (const struct dc_log_file *file = piece->first; file != piece->last; file = file->next)
         count++;
-    struct dc_joined_log joined = {
-        .reader = log->first->reader,
-        .slices = dc_allocate(seams->error, count * sizeof *joined.slices),
-        .gaps = dc_allocate(seams->error, count * sizeof *joined.gaps),
-        .is_joined_by_name = log->is_joined_by_name,
-        .guessed_part = log->guessed_part,
+    struct dc_joined_log log = {
+        .reader = piece->first->reader,
+        .slices = dc_allocate(error, count * sizeof *log.slices),
+        .gaps = dc_allocate(error, count * sizeof *log.gaps),
+        .series = piece->series,
+        .guessed_part = piece->guessed_part,
+        .unfitting_part = piece->unfitting_part,
     };
-    bool has_count = names_count(log);
-    for (const struct dc_link *before = NULL; joined.count < count && !seams->error->failed;
-         before = before ? before->next : log->first)
-        add_slice(&joined, seams, log, before, has_count);
-    return joined;
-}
-
-static void make_logs(struct dc_rotation *rotation, struct dc_seams *seams, struct dc_link *links,
-                      size_t count)
-{
-    struct chain *chains = dc_allocate(seams->error, count * sizeof *chains);
-    size_t chain_count = 0;
-    for (struct dc_link *link = links; chains && link < links + count; link++) {
-        if (!link->reader)
-            rotation->strays[rotation->stray_count++] = link->part;
-        else if (!link->previous)
-            chains[chain_count++] = chain_from(link, links, count);
+    for (const struct dc_log_file *file = piece->first; file && !error->failed; file = file->next) {
+        const struct dc_seam *seam = &file->seam;
+        struct dc_interval gap_ns = {seam->time.first_ns, seam->time.first_ns};
+        dc_interval_cover(&gap_ns, seam->time.last_ns);
+        if (seam->lacks_part)
+            log.gaps[log.gap_count++] =
+                (struct dc_gap){log.count, log.count && seam->time.count ? gap_ns : DC_NO_INTERVAL};
+        uint64_t from = log.count ? seam->header_bytes : 0;
+        log.slices[log.count++] = (struct dc_slice){file->part, from, file->part->size};
     }
-    if (chain_count)
-        sort_chains(chains, chain_count);
-    size_t log_count = chain_count ? join_chains(chains, chain_count, seams->job) : 0;
-    for (size_t index = 0; index < log_count; index++)
-        rotation->logs[rotation->log_count++] = joined_log_of(seams, &chains[index]);
-    free(chains);
-}
-
-/* Only parts that agree in size and in their first records are compared byte by byte. */
-static bool repeats_earlier(struct dc_map *seen, struct dc_seams *seams, const struct dc_link *link)
-{
-    const int64_t key[] = {(int64_t)link->part->size, link->head.time_ns.first,
-                           link->head.time_ns.last, (int64_t)link->head.early_offset};
-    const struct dc_part **earlier = link->reader ? dc_map_find(seen, key, sizeof key) : NULL;
-    if (earlier)
-        return dc_parts_start_alike(seams->parts, *earlier, link->part, link->part->size);
-    if (link->reader &&
-        (earlier = dc_allocated(seams->error, dc_map_add(seen, key, sizeof key, sizeof(void *)))))
-        *earlier = link->part;
-    return false;
-}
-
-static int compare_parts(const void *a, const void *b)
-{
-    return strverscmp((*(const struct dc_part *const *)a)->name,
-                      (*(const struct dc_part *const *)b)->name);
+    return log;
 }
 
 bool dc_rotation_find(struct dc_rotation *rotation, struct dc_error *error,
@@ -345,34 +200,26 @@ bool dc_rotation_find(struct dc_rotation *rotation, struct dc_error *error,
     if (count > DC_MOST_PARTS)
         return dc_fail(error, "a run may have up to %d files, and this has %zu", DC_MOST_PARTS,
                        count);
-    struct dc_seams seams = {error, job, parts};
-    struct dc_map seen = {0};
-    struct dc_link *links = dc_allocate(error, count * sizeof *links);
-    const struct dc_part **by_name = dc_allocate(error, count * sizeof(void *));
+    struct sorting self = {{error, job, parts}, dc_allocate(error, count * sizeof *self.pieces)};
+    struct dc_log_files list;
+    dc_log_files_list(&list, &self.previewer, count ? parts->items + first : NULL, count);
     *rotation = (struct dc_rotation){dc_allocate(error, count * sizeof *rotation->logs),
-                                     .strays = dc_allocate(error, count * sizeof(void *))};
-    for (size_t index = 0; by_name && index < count; index++)
-        by_name[index] = &parts->items[first + index];
-    if (by_name)
-        qsort((void *)by_name, count, sizeof(void *), compare_parts);
-    size_t link_count = 0;
-    for (size_t index = 0; links && by_name && index < count && !error->failed; index++) {
-        const struct dc_part *part = by_name[index];
-        links[link_count] = dc_link_of(&seams, part);
-        if (part->is_unreadable)
-            rotation->strays[rotation->stray_count++] = part;
-        else if (repeats_earlier(&seen, &seams, &links[link_count]))
-            rotation->repeats++;
-        else
-            link_count++;
+                                     .strays = dc_allocate(error, count * sizeof(void *)),
+                                     .repeats = list.repeats};
+    for (size_t index = 0; index < list.series_count && !error->failed; index++)
+        join_by_numbers(&self, &list.series[index], index);
+    if (!error->failed)
+        join_by_stamps(&self);
+    for (size_t index = 0; index < self.count && !error->failed; index++) {
+        const struct piece *piece = &self.pieces[index];
+        if (piece->first && piece->has_records)
+            rotation->logs[rotation->log_count++] = log_of(piece, error);
+        for (const struct dc_log_file *file = piece->first; file && !piece->has_records;
+             file = file->next)
+            rotation->strays[rotation->stray_count++] = file->part;
     }
-    if (links && !error->failed) {
-        dc_seams_find(&seams, links, link_count);
-        make_logs(rotation, &seams, links, link_count);
-    }
-    dc_map_clear(&seen);
-    free((void *)by_name);
-    free(links);
+    dc_log_files_free(&list);
+    free(self.pieces);
     return !error->failed;
 }
 

@@ -1,13 +1,14 @@
-/* Sorts the parts of a run into logs: a rotated log gets its parts back in their order.
+/* Sorts the files of a run into logs: a rotated log gets its parts back in their order.
  *
- * Parts that were cut in a record are linked first (seams.h), which gives chains. Chains of one
- * format are then taken by their time, or by name where they have none. A chain continues a log
- * unless the two overlap in time, as two captures that ran side by side do. After a long silence it
- * continues a log only if it has that log's kind of name, or starts within a record where parts may
- * be missing. A capture on the chip's timer that opens with a header is always a log of its own.
+ * 1. The files of a series (part_names.h) go by their numbers, up or down, and the seam between
+ * each two neighbours is checked (seam.h). The direction with more evidence wins.
+ * 2. The pieces that this leaves go by their first stamps. Each is checked once, against the
+ * earlier piece that ends nearest to its start.
  *
- * A part is missing where the numbers in the names skip, where a record is left cut, or where there
- * is such a silence. If the numbers count on, it takes both of the last two. */
+ * For example, of log_1, log_2, log_4 and other, the first step joins log_1 and log_2 by the record
+ * that is cut across them. Nothing ties log_4 to them, so it is a log of its own, with a part
+ * missing before it. The second step finds that `other` overlaps them in time, and leaves it alone.
+ */
 #ifndef DC_ROTATION_H
 #define DC_ROTATION_H
 
@@ -24,8 +25,9 @@ struct dc_joined_log {
         struct dc_interval time_ns; /* on the reader's clock; empty if it is unknown */
     } * gaps;
     size_t gap_count;
-    bool is_joined_by_name;             /* somewhere, with nothing else to go by */
-    const struct dc_part *guessed_part; /* the first that may as well be another log, or NULL */
+    size_t series; /* logs of one series have the same number, and stand in the series' order */
+    const struct dc_part *guessed_part; /* the first that only a silence joins, despite its name */
+    const struct dc_part *unfitting_part; /* that the log may continue, but does not fit */
 };
 
 struct dc_rotation {

@@ -14,7 +14,7 @@ struct logs {
 };
 
 #define EACH_CLOCK(clock, log)                                                                     \
-    for (struct dc_clock * (clock) = (log)->survey->clocks.first; (clock); (clock) = (clock)->next)
+    for (struct dc_clock * (clock) = (log)->clocks.first; (clock); (clock) = (clock)->next)
 
 static int64_t since_zero_ns(const struct dc_clock *clock, uint64_t stamp)
 {
@@ -106,8 +106,7 @@ static struct position position_of(struct logs logs, const struct dc_timed_log *
 /* Finds the log's scale and origin, and shifts its clocks as if the run were this log alone. */
 static void place_clocks(struct logs logs, struct dc_timed_log *log)
 {
-    const struct dc_model *survey = log->survey;
-    log->scale = survey->time_ns.first <= survey->time_ns.last ? DC_OWN_SCALE : DC_NO_SCALE;
+    log->scale = log->time_ns.first <= log->time_ns.last ? DC_OWN_SCALE : DC_NO_SCALE;
     EACH_CLOCK(clock, log)
     {
         struct position position = position_of(logs, log, clock);
@@ -118,7 +117,7 @@ static void place_clocks(struct logs logs, struct dc_timed_log *log)
         }
     }
     size_t own_clocks = 0;
-    log->time_ns = survey->clocks.first ? DC_NO_INTERVAL : survey->time_ns;
+    log->time_ns = log->clocks.first ? DC_NO_INTERVAL : log->time_ns;
     EACH_CLOCK(clock, log)
     {
         struct position position = position_of(logs, log, clock);
@@ -133,11 +132,28 @@ static void place_clocks(struct logs logs, struct dc_timed_log *log)
     }
 }
 
+/* A device counts from 1980 until it learns the time. In a whole log, those stamps give no time_s.
+ * So they give none in a part that is left on its own either, which would else be refused. */
+static void drop_undated_stamps(struct logs logs, struct dc_timed_log *log)
+{
+    const struct dc_clock *clock = log->clocks.first;
+    if (log->scale != DC_OWN_SCALE || log->offset || !clock || clock->next ||
+        clock->kind != DC_UTC_CLOCK)
+        return;
+    for (const struct dc_timed_log *other = logs.first; other < logs.end; other++)
+        log->lacks_date |=
+            other->scale == DC_UTC_SCALE && other->joined->series == log->joined->series;
+    if (log->lacks_date) {
+        log->scale = DC_NO_SCALE;
+        log->time_ns = DC_NO_INTERVAL;
+    }
+}
+
 static void start_at(struct dc_timed_log *log, int64_t start_ns)
 {
     EACH_CLOCK(clock, log)
     clock->shift_ns += start_ns;
-    log->placement = (struct dc_placement){&log->survey->clocks, start_ns};
+    log->start_ns = start_ns;
     log->time_ns = dc_interval_shifted(log->time_ns, start_ns);
     log->is_placed = true;
 }
@@ -194,9 +210,9 @@ static void refuse(struct logs logs, struct dc_error *error)
         if (log->is_placed)
             continue;
         if (count++ < MOST_LOGS_NAMED)
-            ranges = dc_path("%s%s%s runs from %s", ranges.text, example ? "; " : "",
-                             log->survey->input, range_in_words(log).text);
-        example = log->survey->input;
+            ranges = dc_path("%s%s%s runs from %s", ranges.text, example ? "; " : "", log->name,
+                             range_in_words(log).text);
+        example = log->name;
     }
     if (example)
         dc_fail(error,
@@ -210,12 +226,9 @@ int64_t dc_timeline_place(struct dc_timed_log *first, size_t count, struct dc_er
     const struct logs logs = {first, first + count};
     for (struct dc_timed_log *log = first; log < logs.end; log++)
         place_clocks(logs, log);
+    for (struct dc_timed_log *log = first; log < logs.end; log++)
+        drop_undated_stamps(logs, log);
     for (struct dc_timed_log *log = first; log < logs.end; log++) {
-        if (log->is_joined_by_name && log->has_untied_clock)
-            dc_fail(error,
-                    "no clock ties %s to the files that follow it by name, so say where each "
-                    "starts, with --offset FILE=SECONDS",
-                    log->survey->input);
         if (log->offset || !log->scale)
             start_at(log, log->offset ? log->offset->start_ns : 0);
     }
@@ -232,12 +245,12 @@ int64_t dc_timeline_place(struct dc_timed_log *first, size_t count, struct dc_er
     const struct dc_timed_log *dated = anchor && anchor->scale == DC_UTC_SCALE ? anchor : NULL;
     for (const struct dc_timed_log *log = first; log < logs.end && !dated; log++)
         dated = log->scale == DC_UTC_SCALE ? log : NULL;
-    return dated ? dated->origin_ns - dated->placement.start_ns : DC_NO_TIME;
+    return dated ? dated->origin_ns - dated->start_ns : DC_NO_TIME;
 }
 
 bool dc_timed_log_has_timer(const struct dc_timed_log *log)
 {
-    const struct dc_clock *clock = log->survey->clocks.first;
+    const struct dc_clock *clock = log->clocks.first;
     while (clock && !(clock->kind == DC_CHIP_TIMER && clock->is_started))
         clock = clock->next;
     return clock != NULL;

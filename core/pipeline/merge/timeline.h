@@ -11,19 +11,23 @@
 #ifndef DC_TIMELINE_H
 #define DC_TIMELINE_H
 
-#include "job.h"
 #include "model.h"
+#include "rotation.h"
 
 struct dc_timed_log {
-    struct dc_model *survey;        /* of a first reading; its clocks get their shifts */
+    const struct dc_joined_log *joined;
+    const char *name;
     const struct dc_offset *offset; /* or NULL */
-    bool is_joined_by_name;
+    struct dc_clock_list clocks;    /* of its survey; they get their shifts here */
+    struct dc_interval time_ns;     /* from its own start, and once it is placed from the run's */
+    struct dc_model *survey;        /* NULL unless it has shown a table that no earlier log has */
+    int64_t rank_ns;                /* by which the logs are sorted */
 
     enum dc_scale { DC_NO_SCALE, DC_OWN_SCALE, DC_TIMER_SCALE, DC_UTC_SCALE } scale;
     int64_t origin_ns; /* on that scale */
+    int64_t start_ns;  /* on the run's clock */
     bool is_placed, has_untied_clock;
-    struct dc_placement placement;
-    struct dc_interval time_ns; /* on the run's clock */
+    bool lacks_date; /* which other logs of its series have, so that its stamps are of no use */
 };
 
 /* Fills in the second half of each log. Returns the time of day at the run's time 0, in

@@ -1,0 +1,19 @@
+/* The files of a run, each with its reader and a preview of its start, sorted into series. */
+#ifndef DC_LOG_FILES_H
+#define DC_LOG_FILES_H
+
+#include "seam.h"
+
+struct dc_log_files {
+    struct dc_log_file *files; /* series by series, and by their numbers */
+    size_t count;
+    struct dc_series *series;
+    size_t series_count;
+    size_t repeats; /* files that are the same as another, and so left out */
+};
+
+void dc_log_files_list(struct dc_log_files *list, const struct dc_previewer *previewer,
+                       const struct dc_part *parts, size_t count);
+void dc_log_files_free(struct dc_log_files *list);
+
+#endif
