@@ -35,21 +35,47 @@ TEST(markers_are_tied_to_the_packets_of_their_own_log)
 {
     struct bytes log = packets_at(0, 2);
     put_bytes(&log, marked_span(1, 1000, 500, 6));
+    put_bytes(&log, marked_span(2, 32768, 7, 9));
     write_file("a.dlf", log);
-    assert_string_equal(rows_of(table_of(log, "spans"), "start_s"), "0.000000000");
-    assert_string_equal(merged("a.dlf spans", "start_s,input"), "5.000000000,a.dlf");
-    assert_string_equal(merged("a.dlf spans --window 5.2:5.3", "start_s"), "5.000000000");
+    assert_string_equal(rows_of(table_of(log, "spans"), "start_s"), "5.000000000 8.000000000");
+    assert_string_equal(merged("a.dlf spans", "start_s"), "5.000000000 8.000000000");
+    assert_string_equal(rows_of(table_of(log, "spans --window 5.2:5.3"), "start_s"), "5.000000000");
     assert_string_equal(merged("a.dlf span_summary --window 0:1", "count"), "");
+    assert_lacks(output_of("diagconv info a.dlf"), "separate_origins");
 }
 
-TEST(window_on_tables_with_different_origins_names_merge)
+TEST(log_of_one_run_keeps_the_times_and_the_length_of_its_markers)
+{
+    struct bytes log = marked_span(1, 1000, 500, 6);
+    assert_string_equal(rows_of(table_of(log, "spans"), "start_s"), "0.000000000");
+    output_of("diagconv convert %s -o out", write_file("a.dlf", log));
+    assert_string_equal(index_of("duration_s"), "1.000000");
+}
+
+TEST(run_that_no_clock_ties_counts_from_its_own_start_with_a_note)
 {
     struct bytes log = packets_at(0, 2);
-    put_bytes(&log, marked_span(1, 1000, 500, 6));
+    struct bytes unstamped = marked_span(1, 1000, 500, 0);
+    memset(unstamped.data + 4, 0, sizeof(uint64_t));
+    put_bytes(&log, unstamped);
+    assert_string_equal(rows_of(table_of(log, "spans"), "start_s"), "0.000000000");
     write_file("a.dlf", log);
-    assert_contains(run("diagconv table a.dlf spans --window 5:6").err, "--merge");
+    assert_contains(run("diagconv table a.dlf spans --window 5:6").err, "different moments");
     assert_contains(output_of("diagconv info a.dlf"), "separate_origins");
-    assert_lacks(output_of("diagconv info --merge a.dlf"), "separate_origins");
+}
+
+TEST(marker_log_with_only_names_spoils_no_run)
+{
+    struct bytes names = {0};
+    put_name(&names, PACKET(1, 1), EVENT_NAME, 7, "fft");
+    const uint64_t stamps[] = {STAMP(0), 8000 << 16};
+    for (size_t index = 0; index < DC_COUNT(stamps); index++) {
+        memcpy(names.data + 4, &stamps[index], sizeof *stamps);
+        write_file("names.dlf", names);
+        assert_string_equal(
+            merged(text_of("names.dlf '%s' samples", FIXTURE("sysmon.bin")), "time_s"),
+            merged(text_of("'%s' samples", FIXTURE("sysmon.bin")), "time_s"));
+    }
 }
 
 TEST(logs_that_overlap_are_lined_up_by_utc_in_any_order)
@@ -71,6 +97,8 @@ TEST(timers_of_one_boot_stay_exact_however_late_their_packets_were)
     put_bytes(&log, late);
     write_file("a.dlf", log);
     assert_string_equal(merged("a.dlf spans", "start_s"), "0.000000000 3.000000000");
+    /* Without --merge, time_s counts from the first packet, which follows its span. */
+    assert_string_equal(rows_of(table_of(log, "spans"), "start_s"), "-1.000000000 2.000000000");
 }
 
 TEST(logs_that_no_clock_ties_are_refused_until_an_offset_places_them)
@@ -189,14 +217,15 @@ TEST(capture_that_starts_within_a_record_is_no_part_of_one_from_hours_before)
                         "20,morning.dlf 30,noon.dlf");
 }
 
-TEST(fragment_within_one_record_finds_its_place)
+TEST(fragment_within_one_record_is_placed_by_its_number_alone)
 {
     struct bytes log = packets_at(0, 20);
     write_file("c", bytes_of(log.data, 203));
     write_file("a", bytes_of(log.data + 203, 9));
     write_file("b", bytes_of(log.data + 212, log.length - 212));
-    assert_int_equal(parse_csv(output_of("diagconv table --merge a b c log_packets --strict")).rows,
-                     20);
+    assert_contains(run("diagconv info --merge a b c").err, "number them in their order");
+    output_of("mv c log.1; mv a log.2; mv b log.3");
+    assert_string_equal(merged("log.? packet_summary --strict", "count"), "20");
 }
 
 TEST(short_last_part_of_a_log_that_was_cut_off_completes_its_record)
@@ -207,16 +236,51 @@ TEST(short_last_part_of_a_log_that_was_cut_off_completes_its_record)
     assert_string_equal(merged("log.1 log.2 packet_summary", "count"), "11");
 }
 
-TEST(short_last_part_does_not_lead_round_to_the_first)
+TEST(phones_half_an_hour_apart_are_two_logs_whatever_their_names)
 {
-    struct bytes log = {0};
-    for (uint64_t step = 0; step < 40; step++)
-        put_bytes(&log, record(0xB0C0, STAMP(step), LITERAL("payload!")));
-    static const size_t cuts[] = {0, 305, 312, 790, 800};
-    static const char *const names[] = {"d", "a", "b", "c"};
-    for (size_t index = 0; index < DC_COUNT(names); index++)
-        write_file(names[index], bytes_of(log.data + cuts[index], cuts[index + 1] - cuts[index]));
-    assert_string_equal(merged("a b c d packet_summary --strict", "count,input"), "40,d");
+    struct bytes second = packets_at(1820, 31);
+    write_file("phone1.dlf", bytes_of(packets_at(0, 21).data, 407));
+    write_file("phone2.dlf", bytes_of(second.data + 15, second.length - 15));
+    assert_string_equal(merged("phone?.dlf packet_summary", "count,input"),
+                        "20,phone1.dlf 30,phone2.dlf");
+}
+
+TEST(silence_joins_files_only_if_the_log_has_had_one_as_long)
+{
+    struct bytes first = packets_at(0, 5);
+    put_bytes(&first, packets_at(60, 5));
+    write_file("log1.dlf", first);
+    write_file("log2.dlf", packets_at(110, 5));
+    assert_string_equal(merged("log?.dlf packet_summary", "count"), "15");
+    write_file("log2.dlf", packets_at(200, 5));
+    assert_string_equal(merged("log?.dlf packet_summary", "count"), "10 5");
+}
+
+TEST(sequence_numbers_join_marker_logs_over_any_silence_and_part_two_runs)
+{
+    for (uint32_t sequence = 0; sequence < 2; sequence++) {
+        struct bytes parts[2] = {0};
+        PUT_MARKERS(&parts[0], PACKET(1, 1, 0), {7, START, 0, 1, 1}, {8, INSTANT, 1, 2, 2});
+        PUT_MARKERS(&parts[1], PACKET(1, 1, sequence), {8, INSTANT, 9, 3, 3}, {7, END, 10, 4, 4});
+        const uint64_t stamps[] = {STAMP(0), STAMP(sequence ? 3600 * STEPS_A_SECOND : 8)};
+        for (size_t index = 0; index < 2; index++) {
+            memcpy(parts[index].data + 4, &stamps[index], sizeof *stamps);
+            write_file(text_of("log%zu.dlf", index), parts[index]);
+        }
+        assert_string_equal(merged("log?.dlf spans", "status"),
+                            sequence ? "ok" : "no_end no_start");
+    }
+}
+
+TEST(part_from_before_the_time_was_known_does_not_get_the_run_refused)
+{
+    struct bytes undated = {0};
+    for (uint64_t step = 1; step <= 3; step++)
+        put_bytes(&undated, record(0xB0C0, step << 24, LITERAL("payload!")));
+    write_file("log1.dlf", undated);
+    write_file("log3.dlf", packets_at(0, 2));
+    assert_string_equal(merged("log?.dlf log_packets", "time_s,input"),
+                        ",log1.dlf ,log1.dlf ,log1.dlf 0.000000,log3.dlf 1.000000,log3.dlf");
 }
 
 TEST(damage_beside_a_seam_is_no_missing_part)
@@ -436,7 +500,9 @@ TEST(three_captures_of_the_reference_run_start_where_they_truly_do)
 }
 
 RUN_TESTS(CASE(markers_are_tied_to_the_packets_of_their_own_log),
-          CASE(window_on_tables_with_different_origins_names_merge),
+          CASE(log_of_one_run_keeps_the_times_and_the_length_of_its_markers),
+          CASE(run_that_no_clock_ties_counts_from_its_own_start_with_a_note),
+          CASE(marker_log_with_only_names_spoils_no_run),
           CASE(logs_that_overlap_are_lined_up_by_utc_in_any_order),
           CASE(timers_of_one_boot_stay_exact_however_late_their_packets_were),
           CASE(logs_that_no_clock_ties_are_refused_until_an_offset_places_them),
@@ -446,9 +512,12 @@ RUN_TESTS(CASE(markers_are_tied_to_the_packets_of_their_own_log),
           CASE(real_log_in_parts_with_no_telling_names_gives_the_tables_of_the_whole),
           CASE(parts_that_no_probe_knows_go_to_the_reader_of_the_first),
           CASE(capture_that_starts_within_a_record_is_no_part_of_one_from_hours_before),
-          CASE(fragment_within_one_record_finds_its_place),
+          CASE(fragment_within_one_record_is_placed_by_its_number_alone),
           CASE(short_last_part_of_a_log_that_was_cut_off_completes_its_record),
-          CASE(short_last_part_does_not_lead_round_to_the_first),
+          CASE(phones_half_an_hour_apart_are_two_logs_whatever_their_names),
+          CASE(silence_joins_files_only_if_the_log_has_had_one_as_long),
+          CASE(sequence_numbers_join_marker_logs_over_any_silence_and_part_two_runs),
+          CASE(part_from_before_the_time_was_known_does_not_get_the_run_refused),
           CASE(damage_beside_a_seam_is_no_missing_part),
           CASE(missing_part_is_a_gap_and_spans_across_it_say_so),
           CASE(span_across_a_missing_part_adds_nothing_to_the_load),

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Origins that are closer than this are not worth a note. */
-enum { NEAR_US = 1000000 };
+enum { NEAR_NS = 1000000000 };
 
 struct dc_clock *dc_clock_open(struct dc_clock_list *clocks, struct dc_error *error,
                                enum dc_clock_kind kind, uint32_t ticks_per_second,
@@ -28,6 +28,7 @@ struct dc_clock *dc_clock_open(struct dc_clock_list *clocks, struct dc_error *er
                                .leaders = leaders,
                                .placement = clocks->placement};
     dc_clocks_move(clocks, &(struct dc_clock_list){clock, clock});
+    clock->eldest = clocks->first;
     return clock;
 }
 
@@ -53,20 +54,76 @@ static int64_t shift_of(const struct dc_clock *clock)
     return shift_ns;
 }
 
+int64_t dc_clock_boot_ns(const struct dc_clock *clock)
+{
+    int64_t tied_ns = dc_clock_ns_between(clock, 0, clock->tied_stamp);
+    if (clock->kind != DC_CHIP_TIMER || clock->tied_utc_us == DC_NO_TIME || tied_ns == DC_NO_TIME)
+        return DC_NO_TIME;
+    return clock->tied_utc_us * 1000 - tied_ns;
+}
+
+/* The time of day at the clock's origin, or DC_NO_TIME. Timers of one boot share their best tie, so
+ * that they stay exact among themselves. */
+static int64_t origin_utc_ns(const struct dc_clock *clock)
+{
+    int64_t utc_us = dc_clock_origin_utc_us(clock);
+    if (utc_us < DC_YEAR_2000_US || utc_us > DC_YEAR_2100_US)
+        return DC_NO_TIME;
+    int64_t own_ns = dc_clock_boot_ns(clock);
+    int64_t origin_ns = dc_clock_ns_between(clock, 0, clock->origin);
+    if (own_ns == DC_NO_TIME || origin_ns == DC_NO_TIME)
+        return utc_us * 1000;
+    int64_t boot_ns = own_ns;
+    for (const struct dc_clock *other = clock->eldest; other; other = other->next) {
+        int64_t other_ns = dc_clock_boot_ns(other);
+        if (other_ns < boot_ns && other_ns > own_ns - DC_ONE_BOOT_NS)
+            boot_ns = other_ns;
+    }
+    return boot_ns + origin_ns;
+}
+
+static const struct dc_clock *leader_of(const struct dc_clock *clock, enum dc_clock_kind kind)
+{
+    const struct dc_clock *leader = clock->leaders ? clock->leaders->first : NULL;
+    while (leader && !(leader->is_started && leader->kind == kind))
+        leader = leader->next;
+    return leader;
+}
+
+static bool is_all_of_its_log(const struct dc_clock *clock)
+{
+    return clock->leaders && !clock->leaders->has_several_codes && clock == clock->eldest &&
+           !clock->next && clock->kind != DC_UTC_CLOCK;
+}
+
+/* From the origin of the reader's clock, which may be NULL, to that of this one. DC_NO_TIME if
+ * nothing ties the two. */
+static int64_t lag_ns(const struct dc_clock *readers, const struct dc_clock *clock)
+{
+    int64_t zero_ns = readers ? origin_utc_ns(readers) : DC_NO_TIME;
+    int64_t start_ns = zero_ns == DC_NO_TIME ? DC_NO_TIME : origin_utc_ns(clock);
+    return start_ns == DC_NO_TIME ? DC_NO_TIME : start_ns - zero_ns;
+}
+
 void dc_clock_start(struct dc_clock *clock, uint64_t stamp)
 {
     if (!clock || clock->is_started)
         return;
     clock->is_started = true;
     clock->origin = stamp;
-    clock->shift_ns = clock->placement ? shift_of(clock) : 0;
+    int64_t start_ns = DC_NO_TIME;
+    if (!clock->leaders || leader_of(clock, clock->kind))
+        start_ns = 0;
+    else if (!is_all_of_its_log(clock))
+        start_ns = lag_ns(leader_of(clock, DC_UTC_CLOCK), clock);
+    clock->is_tied_to_log = start_ns != DC_NO_TIME;
+    clock->is_whole_log = is_all_of_its_log(clock);
+    clock->shift_ns = clock->placement ? shift_of(clock) : clock->is_tied_to_log ? start_ns : 0;
 }
 
 static void start_by_default(struct dc_clock *clock, uint64_t first_stamp)
 {
-    const struct dc_clock *leader = clock->leaders ? clock->leaders->first : NULL;
-    while (leader && !(leader->is_started && leader->kind == clock->kind))
-        leader = leader->next;
+    const struct dc_clock *leader = leader_of(clock, clock->kind);
     dc_clock_start(clock, leader && clock->kind != DC_OWN_TICKS ? leader->origin : first_stamp);
 }
 
@@ -143,13 +200,29 @@ int64_t dc_clock_origin_utc_us(const struct dc_clock *clock)
 
 bool dc_clocks_lie_apart(const struct dc_clock_list *clocks)
 {
-    struct dc_interval origins_us = DC_NO_INTERVAL;
     for (const struct dc_clock *clock = clocks->first; clock; clock = clock->next) {
-        int64_t origin_us = dc_clock_origin_utc_us(clock);
-        if (origin_us != DC_NO_TIME)
-            dc_interval_cover(&origins_us, origin_us);
+        if (!clock->is_started || clock->is_tied_to_log)
+            continue;
+        int64_t apart_ns =
+            clock->is_whole_log ? lag_ns(dc_readers_clock(clocks), clock) : INT64_MAX;
+        if (apart_ns != DC_NO_TIME && llabs(apart_ns) > NEAR_NS)
+            return true;
     }
-    return origins_us.first < origins_us.last && origins_us.last - origins_us.first > NEAR_US;
+    return false;
+}
+
+void dc_clocks_cover(const struct dc_clock_list *clocks, struct dc_interval *time_ns)
+{
+    for (const struct dc_clock *clock = clocks->first; clock; clock = clock->next) {
+        if (!clock->is_started)
+            continue;
+        int64_t shift_ns =
+            clock->is_whole_log ? lag_ns(dc_readers_clock(clocks), clock) : clock->shift_ns;
+        struct dc_interval own =
+            dc_interval_shifted(dc_clock_range(clock), shift_ns == DC_NO_TIME ? 0 : shift_ns);
+        dc_interval_cover(time_ns, own.first);
+        dc_interval_cover(time_ns, own.last);
+    }
 }
 
 const struct dc_clock *dc_readers_clock(const struct dc_clock_list *clocks)

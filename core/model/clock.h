@@ -3,7 +3,11 @@
  * A clock has a rate and an origin, which is the stamp whose time is 0. A capture whose
  * first sample starts at tick 38,400,000 of the 19.2 MHz timer has that origin, so that tick
  * 48,000,000 is 0.5 s. The clock remembers its origin and its tie to UTC, which is what it takes to
- * line one capture up with another. */
+ * line one capture up with another.
+ *
+ * A log has one time_s, which counts from its first record. So a clock of a decoder or an analysis
+ * that is tied to UTC is shifted to its place among the records. If the log holds nothing but that
+ * one clock's records, the clock keeps its own start. */
 #ifndef DC_CLOCK_H
 #define DC_CLOCK_H
 
@@ -11,6 +15,8 @@
 #include "interval.h"
 
 #define DC_DAY_US (86400 * 1000000LL)
+/* Ties of one boot differ only by how late their packets were stamped, and by drift. */
+#define DC_ONE_BOOT_NS 1000000000LL
 /* A time of day before this is that of a device that has not learned the time. */
 #define DC_YEAR_2000_US (10957 * DC_DAY_US)
 #define DC_YEAR_2100_US (47482 * DC_DAY_US)
@@ -20,8 +26,10 @@ struct dc_clock {
     uint32_t ticks_per_second;
     bool is_started;
     uint64_t origin;
-    struct dc_interval time_ns; /* from the origin, of the stamps that it has converted */
-    int64_t shift_ns;           /* the time of the origin, which is 0 but in a merged run */
+    struct dc_interval time_ns;           /* from the origin, of the stamps that it has converted */
+    int64_t shift_ns;                     /* the time_s of the origin */
+    bool is_tied_to_log;                  /* so that its time_s is that of the log's records */
+    bool is_whole_log;                    /* the log holds nothing but this clock's records */
     const struct dc_placement *placement; /* that gives the shift, or NULL */
 
     /* The stamp that was followed most closely by a time of day, and that time or DC_NO_TIME. */
@@ -31,6 +39,7 @@ struct dc_clock {
 
     /* If this clock is not given an origin, it takes that of the first of these of its kind. */
     const struct dc_clock_list *leaders;
+    const struct dc_clock *eldest; /* the first clock of its stage */
     struct dc_clock *next;
 };
 
@@ -38,6 +47,7 @@ struct dc_clock {
 struct dc_clock_list {
     struct dc_clock *first, *last;
     const struct dc_placement *placement; /* for the clocks that are opened here, or NULL */
+    bool has_several_codes; /* of a reader's: its timed records are not all of one code */
 };
 
 /* Where a log lies in a merged run. A clock takes the shift that it had in the log's survey. */
@@ -60,8 +70,12 @@ void dc_clock_tie(struct dc_clock *clock, uint64_t stamp, int64_t utc_us);
 int64_t dc_clock_ns_between(const struct dc_clock *clock, uint64_t from, uint64_t to);
 /* The times from its origin that it is known to have reached. */
 struct dc_interval dc_clock_range(const struct dc_clock *clock);
-/* True if their origins are known to be far apart. */
+/* True if some of them count time_s from another moment than the rest. */
 bool dc_clocks_lie_apart(const struct dc_clock_list *clocks);
+/* Widens the time of a log's records by all that its clocks have reached. */
+void dc_clocks_cover(const struct dc_clock_list *clocks, struct dc_interval *time_ns);
+/* The time of day at which a chip's timer was 0, by its own tie, or DC_NO_TIME. */
+int64_t dc_clock_boot_ns(const struct dc_clock *clock);
 /* The time of day at the clock's origin, or DC_NO_TIME if nothing ties it to UTC. */
 int64_t dc_clock_origin_utc_us(const struct dc_clock *clock);
 

@@ -39,14 +39,15 @@ static void note_separate_origins(const struct dc_job *job, struct dc_model *mod
 {
     static const struct dc_problem separate_origins = {
         "separate_origins",
-        "time_s counts from different moments in its tables or runs; --merge gives all one clock",
+        "a run of markers counts time_s from its own start, and not from the log's first packet",
         .harmless = true};
     if (model->is_in_merged_run || !dc_clocks_lie_apart(&model->clocks))
         return;
     dc_problems_add(&model->problems, &model->error, &separate_origins, 0, 1, 0);
     if (!dc_is_all_time(model->window) && job->advise)
-        job->advise(model->input, "--window keeps different moments of its tables or runs, as each "
-                                  "counts time_s from its own start; --merge gives all one clock");
+        job->advise(model->input,
+                    "--window keeps different moments of its tables, as a run of markers counts "
+                    "time_s from its own start; --merge lines up all that a clock ties");
 }
 
 static void run(struct dc_session *session, const struct dc_plugin *reader)
@@ -64,6 +65,8 @@ static void run(struct dc_session *session, const struct dc_plugin *reader)
         dc_fail(&model->error, "no %s record in the %" PRIu64 " bytes from offset 0", reader->name,
                 model->input_bytes);
     note_separate_origins(session->job, model);
+    if (!model->is_in_merged_run)
+        dc_clocks_cover(&model->clocks, &model->time_ns);
     dc_session_export(session);
 }
 

@@ -11,6 +11,7 @@ void dc_reading_settle(struct dc_reading *reading)
     dc_queue_drain(&reading->decoding->queue);
     dc_pass_on(&reading->error, &reading->decoding->error);
     dc_delivery_settle(reading->stage.delivery, &reading->error);
+    reading->leaders.has_several_codes = reading->codes.first < reading->codes.last;
     for (const struct dc_clock *clock = reading->stage.clocks.first; clock; clock = clock->next) {
         struct dc_clock *copy = &reading->origins[clock->kind % DC_OWN_TICKS];
         if (!clock->is_started || clock->kind == DC_OWN_TICKS || copy->is_started)
@@ -77,8 +78,10 @@ static void add_to_batch(void *context, const struct dc_record *record, bool is_
 {
     struct dc_reading *reading = context;
     int64_t time_ns = time_of(reading, record, is_believed);
-    if (time_ns != DC_NO_TIME)
+    if (time_ns != DC_NO_TIME) {
         dc_interval_cover(&reading->time_ns, time_ns);
+        dc_interval_cover(&reading->codes, record->code);
+    }
     if (reading->skims && record->utc_us == DC_NO_TIME && reading->stage.clocks.first &&
         !reading->utc_clock && reading->records > SKIMMED_RECORDS)
         return;
@@ -92,8 +95,12 @@ static void add_to_batch(void *context, const struct dc_record *record, bool is_
 void dc_reading_open(struct dc_reading *reading, struct dc_model *model, struct dc_input *input,
                      struct dc_decoding *decoding)
 {
-    *reading = (struct dc_reading){model->error, .input = input, .utc_us = DC_NO_INTERVAL,
-                                   .time_ns = DC_NO_INTERVAL, .decoding = decoding};
+    *reading = (struct dc_reading){model->error,
+                                   .input = input,
+                                   .utc_us = DC_NO_INTERVAL,
+                                   .time_ns = DC_NO_INTERVAL,
+                                   .codes = DC_NO_INTERVAL,
+                                   .decoding = decoding};
     reading->skims = model->is_in_merged_run && !model->placement;
     dc_model_open_stage(model, &reading->stage, &reading->error);
     dc_stamp_filter_open(&reading->filter, &reading->error, add_to_batch, reading);

@@ -12,8 +12,8 @@ struct dc_reading {
     struct dc_stage stage;
     struct dc_input *input;
     struct dc_stamp_filter filter;
-    struct dc_clock *utc_clock; /* NULL until a stamp is believed */
-    struct dc_interval utc_us, time_ns;
+    struct dc_clock *utc_clock;                /* NULL until a stamp is believed */
+    struct dc_interval utc_us, time_ns, codes; /* of the records that have a time */
     uint64_t records;
     uint32_t damage_count;
     struct dc_repeats repeats;

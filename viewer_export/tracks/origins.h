@@ -9,8 +9,8 @@ static inline const char *dc_origins_note(const struct dc_overview *overview)
 {
     for (size_t index = 0; index < overview->problem_count; index++) {
         if (strcmp(overview->problems[index].kind, "separate_origins") == 0)
-            return "The tables count their time from different moments. Use --merge to line them "
-                   "up.";
+            return "The tables count their time from different moments. --merge lines up all that "
+                   "a clock ties.";
     }
     return NULL;
 }

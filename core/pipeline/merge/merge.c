@@ -16,8 +16,8 @@ static const struct dc_problem missing_part = {"missing_part",
                                                "a part of the rotated log is missing here"};
 static const struct dc_problem repeated_input = {
     "repeated_input", "a file has the same bytes as another, and counts once", .harmless = true};
-static const struct dc_problem undated_part = {
-    "undated_part", "a part has no time of day, unlike others of its series, so it gets no time_s",
+static const struct dc_problem untimed_log = {
+    "untimed_log", "nothing ties the stamps of this log to the run, so it gets no time_s",
     .harmless = true};
 static const struct dc_problem untied_clocks = {
     "separate_origins", "a log has clocks that nothing ties together: each counts from its start",
@@ -297,7 +297,7 @@ static void list_parts(struct dc_merged_log *listed, struct dc_model *model,
 static void convert_log(struct run *run, const struct dc_timed_log *timed)
 {
     const struct dc_joined_log *joined = timed->joined;
-    const struct dc_placement placement = {&timed->clocks, timed->start_ns, timed->lacks_date};
+    const struct dc_placement placement = {&timed->clocks, timed->start_ns, timed->is_untimed};
     struct dc_model *whole = run->model;
     struct dc_merged_log *listed = list_log(run, name_of(joined));
     struct dc_model model;
@@ -307,7 +307,7 @@ static void convert_log(struct run *run, const struct dc_timed_log *timed)
     add_gaps(&model, timed);
     list_parts(listed, &model, joined);
     dc_problems_add(&model.problems, &model.error, &untied_clocks, 0, timed->has_untied_clock, 0);
-    dc_problems_add(&model.problems, &model.error, &undated_part, 0, timed->lacks_date, 0);
+    dc_problems_add(&model.problems, &model.error, &untimed_log, 0, timed->is_untimed, 0);
     dc_forwarder_open(&forwarder, whole, &model);
     read_log(run, joined, &model);
     dc_forwarder_close(&forwarder);

@@ -71,13 +71,13 @@ static void note_sequence(struct dc_host *host, struct dc_side *side,
                           const struct dc_record *record)
 {
     const struct watch *watch = watch_of(host);
-    for (size_t index = 0; watch->seam && index < watch->job.plugins->count; index++) {
+    for (size_t index = 0; index < watch->job.plugins->count; index++) {
         const struct dc_plugin *plugin = &watch->job.plugins->libraries[index].plugin;
         uint64_t stream = 0;
         uint32_t number = 0;
         if (plugin->sequence_of && plugin->family && strcmp(plugin->family, watch->family) == 0 &&
             plugin->sequence_of(record, &stream, &number)) {
-            side->has_sequence = true;
+            side->numbered_records++;
             note_number(host, record->offset < watch->seam, stream, number);
         }
     }

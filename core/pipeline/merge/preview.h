@@ -18,7 +18,8 @@ struct dc_stamps {
 /* The records on one side of the seam. */
 struct dc_side {
     uint64_t records, first_offset;
-    bool ends_in_suspect_record, has_sequence;
+    uint64_t numbered_records; /* that have a sequence number */
+    bool ends_in_suspect_record;
     struct dc_stamps believed;
     struct dc_stamps undated; /* from before the device learned the time of day */
 };

@@ -172,11 +172,13 @@ static struct dc_joined_log log_of(const struct piece *piece, struct dc_error *e
     size_t count = 1;
     for (const struct dc_log_file *file = piece->first; file != piece->last; file = file->next)
         count++;
+    const struct dc_side *start = &piece->first->head.after;
     struct dc_joined_log log = {
         .reader = piece->first->reader,
         .slices = dc_allocate(error, count * sizeof *log.slices),
         .gaps = dc_allocate(error, count * sizeof *log.gaps),
         .series = piece->series,
+        .starts_numbered = start->records && start->numbered_records == start->records,
         .guessed_part = piece->guessed_part,
         .unfitting_part = piece->unfitting_part,
     };

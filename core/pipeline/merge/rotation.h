@@ -26,6 +26,7 @@ struct dc_joined_log {
     } * gaps;
     size_t gap_count;
     size_t series; /* logs of one series have the same number, and stand in the series' order */
+    bool starts_numbered; /* all its first records have sequence numbers, as those of markers do */
     const struct dc_part *guessed_part; /* the first that only a silence joins, despite its name */
     const struct dc_part *unfitting_part; /* that the log may continue, but does not fit */
 };

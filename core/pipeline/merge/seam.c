@@ -90,7 +90,8 @@ static void look_across(struct crossing *self)
     read_across(self, EDGE_BYTES);
     bool has_more = self->before->part->size > EDGE_BYTES || self->after->part->size > EDGE_BYTES ||
                     self->before->is_fragment || self->after->is_fragment;
-    bool lacks_stream = (seen->before.has_sequence || seen->after.has_sequence) && !seen->sequence;
+    bool lacks_stream =
+        (seen->before.numbered_records || seen->after.numbered_records) && !seen->sequence;
     if (has_more && (!shows_enough(&seen->before) || !shows_enough(&seen->after) || lacks_stream))
         read_across(self, LONG_EDGE_BYTES);
 }

@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-/* Ties of one boot differ only by how late their packets were stamped, and by drift. */
-#define ONE_BOOT_NS 1000000000LL
 enum { MOST_LOGS_NAMED = 6 };
 
 struct logs {
@@ -19,15 +17,6 @@ struct logs {
 static int64_t since_zero_ns(const struct dc_clock *clock, uint64_t stamp)
 {
     return dc_clock_ns_between(clock, 0, stamp);
-}
-
-/* The time of day at which the timer was 0, or DC_NO_TIME. */
-static int64_t own_boot_ns(const struct dc_clock *clock)
-{
-    int64_t tied_ns = since_zero_ns(clock, clock->tied_stamp);
-    if (clock->kind != DC_CHIP_TIMER || clock->tied_utc_us == DC_NO_TIME || tied_ns == DC_NO_TIME)
-        return DC_NO_TIME;
-    return clock->tied_utc_us * 1000 - tied_ns;
 }
 
 static uint64_t distance(uint64_t a, uint64_t b)
@@ -45,23 +34,23 @@ static uint64_t ticks_apart(const struct dc_clock *tied, uint64_t stamp)
 /* All timers of one boot get the same answer, so that they stay exact among themselves. */
 static int64_t boot_ns_of(struct logs logs, const struct dc_clock *timer)
 {
-    const struct dc_clock *nearest = own_boot_ns(timer) == DC_NO_TIME ? NULL : timer;
+    const struct dc_clock *nearest = dc_clock_boot_ns(timer) == DC_NO_TIME ? NULL : timer;
     for (const struct dc_timed_log *log = logs.first; log < logs.end && nearest != timer; log++) {
         EACH_CLOCK(clock, log)
         {
-            if (own_boot_ns(clock) != DC_NO_TIME &&
+            if (dc_clock_boot_ns(clock) != DC_NO_TIME &&
                 (!nearest ||
                  ticks_apart(clock, timer->origin) < ticks_apart(nearest, timer->origin)))
                 nearest = clock;
         }
     }
-    int64_t boot_ns = nearest ? own_boot_ns(nearest) : DC_NO_TIME;
+    int64_t boot_ns = nearest ? dc_clock_boot_ns(nearest) : DC_NO_TIME;
     for (const struct dc_timed_log *log = logs.first; nearest && log < logs.end; log++) {
         EACH_CLOCK(clock, log)
         {
-            int64_t other = own_boot_ns(clock);
+            int64_t other = dc_clock_boot_ns(clock);
             if (other != DC_NO_TIME && other < boot_ns &&
-                own_boot_ns(nearest) - other < ONE_BOOT_NS)
+                dc_clock_boot_ns(nearest) - other < DC_ONE_BOOT_NS)
                 boot_ns = other;
         }
     }
@@ -132,23 +121,6 @@ static void place_clocks(struct logs logs, struct dc_timed_log *log)
     }
 }
 
-/* A device counts from 1980 until it learns the time. In a whole log, those stamps give no time_s.
- * So they give none in a part that is left on its own either, which would else be refused. */
-static void drop_undated_stamps(struct logs logs, struct dc_timed_log *log)
-{
-    const struct dc_clock *clock = log->clocks.first;
-    if (log->scale != DC_OWN_SCALE || log->offset || !clock || clock->next ||
-        clock->kind != DC_UTC_CLOCK)
-        return;
-    for (const struct dc_timed_log *other = logs.first; other < logs.end; other++)
-        log->lacks_date |=
-            other->scale == DC_UTC_SCALE && other->joined->series == log->joined->series;
-    if (log->lacks_date) {
-        log->scale = DC_NO_SCALE;
-        log->time_ns = DC_NO_INTERVAL;
-    }
-}
-
 static void start_at(struct dc_timed_log *log, int64_t start_ns)
 {
     EACH_CLOCK(clock, log)
@@ -161,6 +133,37 @@ static void start_at(struct dc_timed_log *log, int64_t start_ns)
 static bool are_tied(const struct dc_timed_log *a, const struct dc_timed_log *b)
 {
     return a == b || (a->scale == b->scale && a->scale > DC_OWN_SCALE);
+}
+
+static bool has_only_packet_stamps(const struct dc_timed_log *log)
+{
+    bool has_other = false;
+    EACH_CLOCK(clock, log)
+    has_other |= clock->is_started && (clock->leaders || clock->kind != DC_UTC_CLOCK);
+    return log->clocks.first && !has_other;
+}
+
+static bool lacks_markers(const struct dc_timed_log *log)
+{
+    return log->joined->starts_numbered && has_only_packet_stamps(log);
+}
+
+/* Two kinds of log go without time_s rather than have the run refused. One is a part from before
+ * the device learned the time, whose stamps would give none within its whole log either. The other
+ * is a marker log with names but no markers, which has nothing to line up. */
+static bool must_go_untimed(struct logs logs, const struct dc_timed_log *log)
+{
+    if (log->offset || !has_only_packet_stamps(log) ||
+        (log->scale == DC_UTC_SCALE && !lacks_markers(log)))
+        return false;
+    bool is_tied = false;
+    bool has_dated_part = false;
+    for (const struct dc_timed_log *other = logs.first; other < logs.end; other++) {
+        is_tied |= are_tied(log, other) && !lacks_markers(other);
+        has_dated_part |=
+            other->scale == DC_UTC_SCALE && other->joined->series == log->joined->series;
+    }
+    return lacks_markers(log) ? !is_tied && logs.end - logs.first > 1 : has_dated_part;
 }
 
 /* The earliest of the logs that wait for a place, if they are all tied together. Else NULL. */
@@ -226,9 +229,12 @@ int64_t dc_timeline_place(struct dc_timed_log *first, size_t count, struct dc_er
     const struct logs logs = {first, first + count};
     for (struct dc_timed_log *log = first; log < logs.end; log++)
         place_clocks(logs, log);
-    for (struct dc_timed_log *log = first; log < logs.end; log++)
-        drop_undated_stamps(logs, log);
     for (struct dc_timed_log *log = first; log < logs.end; log++) {
+        log->is_untimed = must_go_untimed(logs, log);
+        if (log->is_untimed) {
+            log->scale = DC_NO_SCALE;
+            log->time_ns = DC_NO_INTERVAL;
+        }
         if (log->offset || !log->scale)
             start_at(log, log->offset ? log->offset->start_ns : 0);
     }

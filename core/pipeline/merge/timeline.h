@@ -27,7 +27,7 @@ struct dc_timed_log {
     int64_t origin_ns; /* on that scale */
     int64_t start_ns;  /* on the run's clock */
     bool is_placed, has_untied_clock;
-    bool lacks_date; /* which other logs of its series have, so that its stamps are of no use */
+    bool is_untimed; /* its stamps give no time_s */
 };
 
 /* Fills in the second half of each log. Returns the time of day at the run's time 0, in
