@@ -13,9 +13,10 @@ TEST(markers_are_in_time_order_run_after_run)
     PUT_MARKERS(&log, PACKET(.run = 9, .thread = 1), {1, INSTANT, 5200}, {2, INSTANT, 5400});
     PUT_MARKERS(&log, PACKET(.run = 3, .thread = 1), {3, INSTANT, 70});
     PUT_MARKERS(&log, PACKET(.run = 9, .thread = 2), {4, START, 5000}, {4, END, 5300});
+    /* All packets have one stamp, which is time 0, and follows each run's last marker. */
     assert_string_equal(rows_of(table_of(log, "markers"), "run,time_s,event,type,clock_mhz"),
-                        "9,0.000000000,4,start,500.000 9,0.200000000,1,instant,500.000 "
-                        "9,0.300000000,4,end,500.000 9,0.400000000,2,instant,500.000 "
+                        "9,-0.400000000,4,start,500.000 9,-0.200000000,1,instant,500.000 "
+                        "9,-0.100000000,4,end,500.000 9,0.000000000,2,instant,500.000 "
                         "3,0.000000000,3,instant,500.000");
 }
 

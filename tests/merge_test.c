@@ -174,8 +174,11 @@ static void assert_parts_give_the_whole(const char *path, size_t count, bool is_
     for (uint64_t seed = 1; seed <= 2; seed++) {
         output_of("rm -rf out && diagconv convert --merge %s --to csv -o out",
                   cut_up(read_file(path), seed, count, is_numbered));
-        output_of("cd whole/merged && for table in *.csv; do sed 's/,[^,]*$//' $table >../a; "
-                  "sed 's/,[^,]*$//' ../../out/merged/$table | cmp - ../a || exit 1; done");
+        /* The last column names the file, and `offset` counts within it. */
+        output_of("rows() { awk -F, -v OFS=, 'NR == 1 { for (n = 1; n < NF; n++) "
+                  "if ($n == \"offset\") at = n } { if (at) $at = 0; $NF = 0; print }' $1; }; "
+                  "cd whole/merged && for table in *.csv; do rows $table >../a; "
+                  "rows ../../out/merged/$table | cmp - ../a || exit 1; done");
     }
 }
 
@@ -407,6 +410,10 @@ TEST(header_in_each_part_costs_no_record)
         }
         const char *table = output_of("diagconv table --merge log?.qmdl2 log_packets --strict");
         assert_int_equal(parse_csv(table).rows, rows);
+        size_t next_frame =
+            (size_t)((uint8_t *)memchr(log.data + cuts[1], 0x7E, log.length / 4) + 1 - log.data);
+        assert_int_equal(number(where(parse_csv(table), "input", "log1.qmdl2"), 0, "offset"),
+                         26 + (into_frame ? next_frame - cuts[1] : 0));
     }
 }
 

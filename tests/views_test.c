@@ -53,14 +53,19 @@ TEST(same_thread_of_two_inputs_has_two_tracks_on_one_scale)
         "6");
 }
 
-TEST(every_view_names_merge_if_origins_lie_far_apart)
+TEST(every_view_warns_of_a_run_that_no_clock_ties)
 {
     struct bytes log = span_at(1, 0);
     output_of("diagconv convert %s" VIEWS, write_file("one", log));
     assert_int_equal(views_with("one", "--merge"), 0);
     put_bytes(&log, span_at(2, 60));
     output_of("diagconv convert %s" VIEWS, write_file("two", log));
-    assert_int_equal(views_with("two", "--merge"), 4);
+    assert_int_equal(views_with("two", "--merge"), 0);
+    struct bytes unstamped = span_at(3, 0);
+    memset(unstamped.data + 4, 0, sizeof(uint64_t));
+    put_bytes(&log, unstamped);
+    output_of("diagconv convert %s" VIEWS, write_file("three", log));
+    assert_int_equal(views_with("three", "--merge"), 4);
 }
 
 TEST(many_threads_do_not_crowd_a_later_table_out_of_the_chart)
@@ -89,6 +94,6 @@ TEST(modem_states_and_procedures_show_with_no_option)
 
 RUN_TESTS(CASE(merged_run_lies_on_time_unless_another_axis_is_chosen_and_shows_its_peak),
           CASE(same_thread_of_two_inputs_has_two_tracks_on_one_scale),
-          CASE(every_view_names_merge_if_origins_lie_far_apart),
+          CASE(every_view_warns_of_a_run_that_no_clock_ties),
           CASE(many_threads_do_not_crowd_a_later_table_out_of_the_chart),
           CASE(modem_states_and_procedures_show_with_no_option))

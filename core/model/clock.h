@@ -47,7 +47,7 @@ struct dc_clock {
 struct dc_clock_list {
     struct dc_clock *first, *last;
     const struct dc_placement *placement; /* for the clocks that are opened here, or NULL */
-    bool has_several_codes; /* of a reader's: its timed records are not all of one code */
+    bool has_several_codes; /* of a reader's: its stamped records are not all of one code */
 };
 
 /* Where a log lies in a merged run. A clock takes the shift that it had in the log's survey. */

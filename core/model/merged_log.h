@@ -8,6 +8,7 @@ struct dc_log_part {
     char *name;
     uint64_t offset; /* of its first byte in the whole log, which is what problems count from */
     bool follows_gap;
+    uint64_t header_bytes; /* at its start, which are left out of the whole log */
 };
 
 struct dc_merged_log {

@@ -78,10 +78,10 @@ static void add_to_batch(void *context, const struct dc_record *record, bool is_
 {
     struct dc_reading *reading = context;
     int64_t time_ns = time_of(reading, record, is_believed);
-    if (time_ns != DC_NO_TIME) {
+    if (time_ns != DC_NO_TIME)
         dc_interval_cover(&reading->time_ns, time_ns);
+    if (record->utc_us != DC_NO_TIME)
         dc_interval_cover(&reading->codes, record->code);
-    }
     if (reading->skims && record->utc_us == DC_NO_TIME && reading->stage.clocks.first &&
         !reading->utc_clock && reading->records > SKIMMED_RECORDS)
         return;

@@ -13,7 +13,8 @@ struct dc_reading {
     struct dc_input *input;
     struct dc_stamp_filter filter;
     struct dc_clock *utc_clock;                /* NULL until a stamp is believed */
-    struct dc_interval utc_us, time_ns, codes; /* of the records that have a time */
+    struct dc_interval utc_us, time_ns;
+    struct dc_interval codes; /* of the records that have a stamp */
     uint64_t records;
     uint32_t damage_count;
     struct dc_repeats repeats;

@@ -210,7 +210,7 @@ static void warn_of_doubts(const struct run *run, const struct dc_joined_log *lo
                  .text);
     if (log->unfitting_part)
         warn(run, "unordered_parts",
-             dc_path("%s starts within a record that does not fit the end of %s; if the files are "
+             dc_path("%s does not fit the end of %s; if the files are "
                      "parts of one log, number them in their order, as log.1, log.2 and so on",
                      name_of(log), log->unfitting_part->name)
                  .text);
@@ -283,8 +283,8 @@ static void list_parts(struct dc_merged_log *listed, struct dc_model *model,
     for (size_t index = 0; listed->parts && index < joined->count; index++) {
         const struct dc_slice *slice = &joined->slices[index];
         bool follows_gap = gap < joined->gaps + joined->gap_count && gap->before_slice == index;
-        listed->parts[listed->part_count++] =
-            (struct dc_log_part){dc_copy_text(error, slice->part->name), offset, follows_gap};
+        listed->parts[listed->part_count++] = (struct dc_log_part){
+            dc_copy_text(error, slice->part->name), offset, follows_gap, slice->from};
         dc_problems_add(&model->problems, error, &missing_part, offset, follows_gap, 0);
         gap += follows_gap;
         offset += slice->to - slice->from;
@@ -309,6 +309,8 @@ static void convert_log(struct run *run, const struct dc_timed_log *timed)
     dc_problems_add(&model.problems, &model.error, &untied_clocks, 0, timed->has_untied_clock, 0);
     dc_problems_add(&model.problems, &model.error, &untimed_log, 0, timed->is_untimed, 0);
     dc_forwarder_open(&forwarder, whole, &model);
+    forwarder.parts = listed->parts;
+    forwarder.part_count = listed->part_count;
     read_log(run, joined, &model);
     dc_forwarder_close(&forwarder);
     if (model.error.failed)

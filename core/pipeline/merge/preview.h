@@ -24,8 +24,9 @@ struct dc_side {
     struct dc_stamps undated; /* from before the device learned the time of day */
 };
 
-/* What the records' sequence numbers do at the seam. Of several streams, the last here counts. */
-enum dc_sequence { DC_NO_COMMON_STREAM, DC_NUMBERS_SKIP, DC_NUMBERS_COUNT_ON, DC_NUMBERS_GO_BACK };
+/* What the records' sequence numbers do at the seam. Where streams differ, the later value holds.
+ */
+enum dc_sequence { DC_NO_COMMON_STREAM, DC_NUMBERS_COUNT_ON, DC_NUMBERS_SKIP, DC_NUMBERS_GO_BACK };
 
 struct dc_preview {
     struct dc_side before, after;

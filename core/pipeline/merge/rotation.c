@@ -124,13 +124,10 @@ static bool try_to_join(const struct sorting *self, struct piece *log, struct pi
 {
     struct dc_log_file *file = piece->first;
     struct dc_seam seam = dc_seam_by_time(&self->previewer, log->first, log->last, file);
-    bool is_near = !seam.time.count ||
-                   distance(seam.time.first_ns, seam.time.last_ns) <= DC_LONGEST_SILENCE_NS;
-    if (!seam.is_joined) {
-        if (seam.is_broken && is_near && !file->head.starts_clean && !file->series->is_counted)
-            piece->unfitting_part = log->last->part;
+    if (seam.is_in_doubt && file->series != log->last->series)
+        piece->unfitting_part = log->last->part;
+    if (!seam.is_joined)
         return false;
-    }
     if (!seam.is_proven && !log->guessed_part && file->series != log->last->series)
         log->guessed_part = file->part;
     file->seam = seam;

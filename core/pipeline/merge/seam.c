@@ -3,6 +3,8 @@
 #include "clock.h"
 #include "part_names.h"
 
+#include <stdlib.h>
+
 enum {
     EDGE_BYTES = 32 << 10,
     LONG_EDGE_BYTES = 1 << 20, /* for records that are too long for that */
@@ -168,7 +170,7 @@ static bool starts_new_capture(const struct dc_log_file *first, const struct dc_
            (!first_has_header || head->first_code == first->head.first_code);
 }
 
-/* Returns false if the files cannot be of one log, whatever their names. */
+/* Returns false if the files cannot be of one log, whatever their names and stamps. */
 static bool gather_evidence(struct crossing *self, struct dc_seam *seam)
 {
     const struct dc_preview *seen = &self->seen;
@@ -186,7 +188,7 @@ static bool gather_evidence(struct crossing *self, struct dc_seam *seam)
     seam->is_ordinary =
         seam->time.count && (is_ordinary_for(self->previewer, self->before->series, step_ns) ||
                              is_ordinary_for(self->previewer, self->after->series, step_ns));
-    return seam->is_proven || seen->sequence != DC_NUMBERS_GO_BACK;
+    return true;
 }
 
 /* ---- The verdict ---- */
@@ -210,24 +212,25 @@ struct dc_seam dc_seam_by_number(const struct dc_previewer *previewer,
     struct crossing crossing = {previewer, first, before, after, after > before ? 1 : -1};
     const struct dc_preview *seen = &crossing.seen;
     struct dc_seam seam = {0};
-    if (!gather_evidence(&crossing, &seam))
+    if (!gather_evidence(&crossing, &seam) ||
+        (seen->sequence == DC_NUMBERS_GO_BACK && !seam.is_proven))
         return (struct dc_seam){0};
     uint64_t step = dc_step_between(before->plain_name, after->plain_name);
     bool is_later = seam.time.count && seam.time.last_ns >= seam.time.first_ns;
-    /* Both of these need their earlier parts, for the names of markers and for the header. */
+    bool counts_on = seen->sequence == DC_NUMBERS_COUNT_ON;
+    /* These two need their earlier parts even after a gap, for markers' names and for the header.
+     */
     bool is_same_run =
-        (step && seen->sequence == DC_NUMBERS_SKIP) || (seen->is_on_timer && is_later);
-    bool skips = step > 1 && (series->is_counted || is_same_run || seam.is_broken);
-    if (skips && step <= LARGEST_SKIP) /* halves of records can then fit only by chance */
-        seam.is_proven = seen->sequence == DC_NUMBERS_COUNT_ON;
+        counts_on || (step && seen->sequence == DC_NUMBERS_SKIP) || (seen->is_on_timer && is_later);
+    if (step > 1 && step <= LARGEST_SKIP && series->is_counted) {
+        seam.is_proven = false; /* as halves of records can fit by chance */
+        seam.lacks_part = true;
+    } else if (!seam.is_proven && !seam.is_ordinary) {
+        seam.lacks_part = step > 1 ? series->is_counted || is_same_run || seam.is_broken
+                                   : is_same_run && seam.is_broken;
+    }
     seam.is_joined = seam.is_proven || seam.is_ordinary || is_same_run ||
                      (step <= 1 && places_fragment(&crossing));
-    if (!skips)
-        seam.lacks_part = is_same_run && seam.is_broken && !seam.is_ordinary;
-    else if (step > LARGEST_SKIP)
-        seam.lacks_part = series->is_counted && !seam.is_proven && !seam.is_ordinary;
-    else
-        seam.lacks_part = !seam.is_proven && (series->is_counted || !seam.is_ordinary);
     return seam;
 }
 
@@ -241,7 +244,13 @@ struct dc_seam dc_seam_by_time(const struct dc_previewer *previewer,
         return (struct dc_seam){0};
     /* A log whose parts are counted does not go on under another name, after a mere silence. */
     bool is_counted = before->series->is_counted || after->series->is_counted;
-    seam.is_joined = seam.is_proven ? seam.is_ordinary || !is_counted
-                                    : seam.is_ordinary && !is_counted && !seam.is_broken;
+    bool misfits =
+        (seam.is_broken && !after->head.starts_clean) || crossing.seen.sequence >= DC_NUMBERS_SKIP;
+    bool is_near =
+        !seam.time.count || llabs(seam.time.last_ns - seam.time.first_ns) <= DC_LONGEST_SILENCE_NS;
+    seam.is_joined = seam.is_proven
+                         ? seam.is_ordinary || !is_counted
+                         : seam.is_ordinary && !is_counted && !seam.is_broken && !misfits;
+    seam.is_in_doubt = misfits && is_near && !is_counted && !seam.is_joined;
     return seam;
 }

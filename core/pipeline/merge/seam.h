@@ -22,6 +22,7 @@ struct dc_seam {
     bool is_proven;   /* by a cut record or by sequence numbers */
     bool is_ordinary; /* the silence there */
     bool is_broken;   /* it has halves of records that do not fit */
+    bool is_in_doubt; /* the files may be of one log, but then they are not neighbours */
     bool lacks_part;
     struct dc_stamps time; /* the stamps before and after it; the count is 0 if one is unknown */
     uint64_t header_bytes; /* that the second file starts with, and that the reader must not see */

@@ -124,6 +124,7 @@ void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size
 struct dc_forwarded_table {
     struct dc_table *united;
     uint16_t places[DC_MAX_COLUMNS]; /* of the log's columns in the united table */
+    int offset_column;               /* in the log's table; DC_NO_COLUMN unless the log has parts */
     struct dc_cell row[];            /* empty where the log has no column */
 };
 
@@ -175,8 +176,26 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
     forwarded->united = united;
     for (size_t index = 0; index < table->column_count; index++)
         forwarded->places[index] = (uint16_t)dc_column_named(united, table->columns[index]->name);
+    forwarded->offset_column =
+        self->part_count > 1 ? table->role_column[DC_OFFSET][DC_TIME] : DC_NO_COLUMN;
     forwarded->row[united->column_count - 1] = dc_text(self->log->input);
     return united->is_taken;
+}
+
+static const struct dc_log_part *part_at(const struct dc_forwarder *self, uint64_t offset)
+{
+    const struct dc_log_part *part = self->parts;
+    for (size_t count = self->part_count; count > 1; count -= count / 2)
+        part += part[count / 2].offset <= offset ? count / 2 : 0;
+    return part;
+}
+
+static void name_part(const struct dc_forwarder *self, struct dc_forwarded_table *forwarded)
+{
+    struct dc_cell *offset = &forwarded->row[forwarded->places[forwarded->offset_column]];
+    const struct dc_log_part *part = part_at(self, offset->as.u);
+    offset->as.u += part->header_bytes - part->offset;
+    forwarded->row[forwarded->united->column_count - 1] = dc_text(part->name);
 }
 
 static void forward_rows(void *context, const struct dc_row *rows, size_t count)
@@ -186,35 +205,62 @@ static void forward_rows(void *context, const struct dc_row *rows, size_t count)
         struct dc_forwarded_table *forwarded = self->tables[row->table->index];
         for (size_t index = 0; index < row->table->column_count; index++)
             forwarded->row[forwarded->places[index]] = row->cells[index];
+        if (forwarded->offset_column != DC_NO_COLUMN)
+            name_part(self, forwarded);
         dc_stage_emit(&self->stage, forwarded->united, forwarded->row);
     }
 }
 
-static void forward_columns(struct dc_forwarder *self, const struct dc_columns *part)
+/* Gives the rows' offsets within their part, and returns that. NULL if they lie in several. */
+static const struct dc_log_part *common_part(const struct dc_forwarder *self,
+                                             const struct dc_array *in_log, size_t row_count,
+                                             uint64_t *in_part)
+{
+    const struct dc_log_part *part = part_at(self, in_log->values[0]);
+    uint64_t end = part + 1 < self->parts + self->part_count ? part[1].offset : UINT64_MAX;
+    for (size_t row = 0; row < row_count; row++) {
+        if (in_log->values[row] < part->offset || in_log->values[row] >= end)
+            return NULL;
+        in_part[row] = in_log->values[row] + part->header_bytes - part->offset;
+    }
+    return part;
+}
+
+/* Returns false if the rows must go one by one, as they are not all from one file. */
+static bool forward_columns(struct dc_forwarder *self, const struct dc_columns *part)
 {
     static const uint64_t first_entry[DC_MAX_ARRAY_ROWS];
     const struct dc_forwarded_table *forwarded = self->tables[part->table->index];
     size_t input_column = forwarded->united->column_count - 1;
-    const struct dc_cell input = forwarded->row[input_column];
-    const uint32_t offsets[] = {0, input.length};
+    struct dc_cell input = forwarded->row[input_column];
+    uint64_t in_file[DC_MAX_ARRAY_ROWS];
     struct dc_array arrays[DC_MAX_COLUMNS];
     memset(arrays, 0, input_column * sizeof *arrays);
     for (size_t index = 0; index < part->table->column_count; index++) {
         if (part->arrays[index].empty_count < part->row_count)
             arrays[forwarded->places[index]] = part->arrays[index];
     }
+    if (forwarded->offset_column != DC_NO_COLUMN) {
+        const struct dc_array *in_log = &part->arrays[forwarded->offset_column];
+        const struct dc_log_part *file =
+            in_log->empty_count ? NULL : common_part(self, in_log, part->row_count, in_file);
+        if (!file)
+            return false;
+        arrays[forwarded->places[forwarded->offset_column]].values = in_file;
+        input = dc_text(file->name);
+    }
+    const uint32_t offsets[] = {0, input.length};
     arrays[input_column] = (struct dc_array){first_entry, NULL, 0, offsets, input.as.text, 1};
     dc_stage_emit_columns(&self->stage,
                           &(struct dc_columns){forwarded->united, part->row_count, arrays});
+    return true;
 }
 
 /* Rows of several tables go one by one, which keeps the order between them. */
 static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 {
     struct dc_forwarder *self = (struct dc_forwarder *)sink;
-    if (batch->part_count == 1)
-        forward_columns(self, batch->parts[0]);
-    else
+    if (batch->part_count != 1 || !forward_columns(self, batch->parts[0]))
         dc_give_as_rows(batch, &self->error, forward_rows, self);
     dc_stage_flush(&self->stage);
 }

@@ -17,6 +17,8 @@ struct dc_forwarder {
     struct dc_error error;
     struct dc_stage stage; /* on the run's model */
     struct dc_model *run, *log;
+    const struct dc_log_part *parts; /* of a rotated log: a row with an offset names its part */
+    size_t part_count;
     struct dc_forwarded_table *tables[DC_MAX_TABLES]; /* by their index in the log's model */
 };
 
