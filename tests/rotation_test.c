@@ -2,8 +2,6 @@
 #include "logs.h"
 #include "program.h"
 
-#include <stdlib.h>
-
 enum { RECORDS = 300, MOST_PARTS = 8, STEPS_A_SECOND = 800, HOUR = 3600 * STEPS_A_SECOND };
 
 struct phone {
@@ -120,8 +118,7 @@ static void play(uint64_t number)
 
 TEST(every_row_is_there_in_order_and_names_its_file_and_no_two_phones_are_joined)
 {
-    const char *more = getenv("DIAGCONV_HISTORIES");
-    for (uint64_t number = 1; number <= (more ? strtoull(more, NULL, 10) : 30); number++)
+    for (uint64_t number = 1; number <= 30; number++)
         play(number);
 }
 

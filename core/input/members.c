@@ -120,7 +120,8 @@ static bool ends_in_inner_zip(const struct dc_layer *packed)
     const uint8_t *end = tail + length - ZIP_END_BYTES;
     while (end > tail && memcmp(end, "PK\5\6", 4) != 0)
         end--;
-    uint32_t directory = end[16] | end[17] << 8 | end[18] << 16 | (uint32_t)end[19] << 24;
+    uint32_t directory = (uint32_t)(end[16] | end[17] << 8 | end[18] << 16) | (uint32_t)end[19]
+                                                                                  << 24;
     char magic[4];
     return directory != UINT32_MAX && /* which stands for a 64-bit offset */
            !(has_at(packed, directory, magic, sizeof magic) && memcmp(magic, "PK\1\2", 4) == 0);

@@ -93,7 +93,7 @@ static bool add_shape(struct run *run, const struct dc_table *table)
     dc_digest_add(digest, table->merged_name, strlen(table->merged_name) + 1);
     for (size_t index = 0; index < table->column_count; index++) {
         const struct dc_column *column = table->columns[index];
-        const int traits[] = {table->kind, table->is_internal, column->type, column->role};
+        const unsigned traits[] = {table->kind, table->is_internal, column->type, column->role};
         dc_digest_add(digest, column->name, strlen(column->name) + 1);
         dc_digest_add(digest, column->unit, strlen(column->unit) + 1);
         dc_digest_add(digest, traits, sizeof traits);
