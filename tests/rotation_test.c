@@ -137,5 +137,18 @@ TEST(parts_go_by_their_numbers_when_the_clock_steps_back_between_two)
         "./log_1.dlf,20 ./log_3.dlf,20");
 }
 
-RUN_TESTS(CASE(every_row_is_there_in_order_and_names_its_file_and_no_two_phones_are_joined),
+TEST(charts_draw_a_rotated_log_as_one)
+{
+    output_of(
+        "split -n 3 -d '%s' part && diagconv convert --merge part* --to csv,html,perfetto -o out",
+        FIXTURE("drive.dlf"));
+    assert_contains(read_text("out/merged/cell_measurements.csv"), "part02");
+    assert_contains(read_text("out/merged/trace.json"), "part00");
+    assert_lacks(read_text("out/merged/trace.json"), "part02");
+    assert_contains(read_text("out/merged/report.html"), "\"key\":[\"part00");
+    assert_lacks(read_text("out/merged/report.html"), "\"key\":[\"part02");
+}
+
+RUN_TESTS(CASE(charts_draw_a_rotated_log_as_one),
+          CASE(every_row_is_there_in_order_and_names_its_file_and_no_two_phones_are_joined),
           CASE(parts_go_by_their_numbers_when_the_clock_steps_back_between_two))

@@ -19,6 +19,7 @@ struct dc_declared_table {
     bool withholds_identities;  /* so that their cells are left empty */
 
     const struct dc_stage *declarer;
+    const struct dc_map *logs_of_parts; /* for `log_of` */
     bool can_be_followed;
     bool has_analysis; /* that takes its rows */
 };

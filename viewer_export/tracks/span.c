@@ -92,6 +92,8 @@ void dc_span_read(struct dc_span *span, const struct dc_table *table, const stru
 {
     span->table = table;
     span->input = dc_role_cell(table, row, DC_INPUT, DC_TIME);
+    if (table->log_of)
+        span->input = table->log_of(table, span->input);
     span->group = dc_role_text(table, row, DC_GROUP, span->digits[0]);
     span->lane = dc_role_text(table, row, DC_LANE, span->digits[1]);
     span->label = dc_role_text(table, row, DC_LABEL, span->digits[2]);

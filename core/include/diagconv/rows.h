@@ -37,6 +37,9 @@ struct dc_table {
     const char *merged_name; /* its name in a merged run and in SQL; never NULL */
     const char *id; /* the name that it was declared with, which stays if `name` has to yield */
     bool is_taken;  /* by anyone. If not, a table that is `wanted` only has its rows counted */
+    /* Where rows name the part of a rotated log as their DC_INPUT, this gives the name of that log,
+     * so that a chart can draw it as one. It is NULL for other tables. */
+    struct dc_cell (*log_of)(const struct dc_table *, struct dc_cell input);
 };
 
 /* It is valid during the call only. */

@@ -32,6 +32,7 @@ struct run {
     struct dc_timed_log *timed; /* one for each log that could be surveyed */
     size_t count;
     struct dc_map table_shapes; /* that the surveys have shown */
+    struct dc_map logs_of_parts;
 };
 
 static struct dc_merged_log *list_log(struct run *run, const char *name)
@@ -327,16 +328,29 @@ static void convert_log(struct run *run, const struct dc_timed_log *timed)
     dc_model_free(&model);
 }
 
-static void unite_tables(const struct run *run)
+static void map_parts(struct run *run, const struct dc_joined_log *log)
+{
+    for (size_t index = 1; index < log->count; index++) {
+        const char *part = log->slices[index].part->name;
+        struct dc_map *map = &run->logs_of_parts;
+        const char **name = dc_map_find(map, part, strlen(part));
+        if (name || (name = dc_allocated(&run->model->error,
+                                         dc_map_add(map, part, strlen(part), sizeof *name))))
+            *name = name_of(log);
+    }
+}
+
+static void unite_tables(struct run *run)
 {
     struct dc_model **surveys = dc_allocate(&run->model->error, run->count * sizeof(void *));
     size_t count = 0;
     for (size_t index = 0; surveys && index < run->count; index++) {
+        map_parts(run, run->timed[index].joined);
         if (run->timed[index].survey)
             surveys[count++] = run->timed[index].survey;
     }
     if (surveys)
-        dc_unite_tables(run->model, surveys, count);
+        dc_unite_tables(run->model, surveys, count, &run->logs_of_parts);
     free((void *)surveys);
 }
 
@@ -418,6 +432,7 @@ bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts, si
     }
     free(run.timed);
     dc_map_clear(&run.table_shapes);
+    dc_map_clear(&run.logs_of_parts);
     dc_rotation_free(&run.rotation);
     if (!job->preparations)
         dc_job_discard_preparations(&run.job);

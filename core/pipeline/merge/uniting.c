@@ -1,5 +1,6 @@
 #include "uniting.h"
 
+#include "map.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -103,7 +104,14 @@ static struct dc_table *declare(struct dc_model *run, struct dc_stage *stage, st
                                 has_yielded ? draft->first->id : NULL);
 }
 
-void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count)
+static struct dc_cell log_of(const struct dc_table *table, struct dc_cell input)
+{
+    const char **log = dc_map_find(dc_declared(table)->logs_of_parts, input.as.text, input.length);
+    return log ? dc_text(*log) : input;
+}
+
+void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count,
+                     const struct dc_map *logs_of_parts)
 {
     struct draft *drafts = NULL;
     for (struct dc_model *const *survey = surveys; survey < surveys + count; survey++) {
@@ -114,7 +122,12 @@ void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size
     }
     for (struct draft *draft; (draft = drafts);) {
         drafts = draft->next;
-        declare(run, &run->stage, draft);
+        struct dc_table *table = declare(run, &run->stage, draft);
+        if (table && dc_map_count(logs_of_parts) &&
+            table->role_column[DC_OFFSET][DC_TIME] != DC_NO_COLUMN) {
+            dc_declared(table)->logs_of_parts = logs_of_parts;
+            table->log_of = log_of;
+        }
         free(draft);
     }
 }

@@ -6,10 +6,13 @@
 #ifndef DC_UNITING_H
 #define DC_UNITING_H
 
+#include "map.h"
 #include "model.h"
 
-/* Declares the run's tables, from the tables that a first reading of each log has shown. */
-void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count);
+/* Declares the run's tables, from the tables that a first reading of each log has shown. The map
+ * leads from the name of each further part to that of its log, and must outlive the run's rows. */
+void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count,
+                     const struct dc_map *logs_of_parts);
 
 struct dc_forwarder {
     struct dc_sink sink;

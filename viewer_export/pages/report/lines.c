@@ -150,6 +150,14 @@ static struct dc_line *add_line(struct dc_lines *lines, const struct dc_cell *ro
 
 struct dc_line *dc_line_of(struct dc_lines *lines, const struct dc_cell *row)
 {
+    const struct dc_table *table = lines->table;
+    struct dc_cell of_log[DC_MAX_COLUMNS];
+    if (table->log_of) { /* the parts of a rotated log share their lines */
+        int input = table->role_column[DC_INPUT][DC_TIME];
+        memcpy(of_log, row, table->column_count * sizeof *row);
+        of_log[input] = table->log_of(table, row[input]);
+        row = of_log;
+    }
     char key[KEY_BYTES];
     size_t length = put_key(key, lines, row, lines->key_count);
     struct dc_line *line = dc_map_find(&lines->lines, key, length);

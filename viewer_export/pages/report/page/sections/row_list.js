@@ -30,7 +30,8 @@ function shownOf(table, rows) {
   const leading = [table.columnOf("start"), table.columnOf("label")].filter((column) => column !== undefined);
   const isPosition = (/** @type {Column} */ column) => column.role === "end" || column.role === "start";
   const isTold = (/** @type {Column} */ column) => (isPosition(column) && table.countOn("time") > 0)
-    || (column.role === "input" && new Set(table.lines.map((line) => line.cell("input"))).size < 2);
+    || (column.role === "input" && new Set([...table.lines.map((line) => line.cell("input")),
+      ...rows.map((row) => row[table.columns.indexOf(column)])]).size < 2);
   return [...leading, ...table.columns.filter((column) => !leading.includes(column) && !isTold(column))]
     .filter((column) => rows.some((row) => row[table.columns.indexOf(column)]));
 }
