@@ -350,6 +350,14 @@ TEST(missing_part_is_seen_among_names_that_count_down_or_are_compressed)
     assert_contains(output_of("rm parts/a.dlf.2; diagconv info --merge parts"), "missing_part: 1");
 }
 
+TEST(copy_of_a_part_and_an_empty_part_leave_no_hole)
+{
+    write_parts((const char *[]){"log1.dlf", "log2.dlf", "log4.dlf"}, 3);
+    output_of("cp parts/log2.dlf parts/backup.dlf; touch parts/log3.dlf");
+    assert_string_equal(merged("parts packet_summary --strict", "count,input"),
+                        "30,parts/log1.dlf");
+}
+
 TEST(times_of_day_in_names_are_no_missing_parts)
 {
     write_parts((const char *[]){"a_1158.dlf", "a_1159.dlf", "a_1200.dlf"}, 3);
@@ -529,6 +537,7 @@ RUN_TESTS(CASE(markers_are_tied_to_the_packets_of_their_own_log),
           CASE(missing_part_is_a_gap_and_spans_across_it_say_so),
           CASE(span_across_a_missing_part_adds_nothing_to_the_load),
           CASE(missing_part_is_seen_among_names_that_count_down_or_are_compressed),
+          CASE(copy_of_a_part_and_an_empty_part_leave_no_hole),
           CASE(times_of_day_in_names_are_no_missing_parts),
           CASE(files_that_only_their_times_join_get_a_warning),
           CASE(logs_that_rotate_side_by_side_keep_their_own_parts),

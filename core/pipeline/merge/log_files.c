@@ -7,7 +7,7 @@
 
 /* Times of day in names mostly rise by five or more. */
 enum { LARGEST_COUNTING_STEP = 4 };
-enum { TELLING_RECORDS = 5, TELLING_BYTES = 32 << 10 };
+enum { TELLING_RECORDS = 5, TELLING_BYTES = 32 << 10, LONGEST_FRAGMENT = 1 << 20 };
 
 static int compare_names(const void *first, const void *second)
 {
@@ -61,24 +61,40 @@ static bool repeats_earlier(struct dc_map *seen, const struct dc_previewer *prev
     return false;
 }
 
+static bool is_alone(const struct dc_log_files *list, const struct dc_log_file *file)
+{
+    return (file == list->files || strcmp(file[-1].series_name, file->series_name) != 0) &&
+           (file + 1 == list->files + list->count ||
+            strcmp(file[1].series_name, file->series_name) != 0);
+}
+
+/* Of a part and a stray copy of it, the part stays, so that its series has no hole. */
 static void preview_files(struct dc_log_files *list, const struct dc_previewer *previewer)
 {
+    struct dc_log_file *end = list->files + list->count;
     struct dc_map seen = {0};
-    size_t kept = 0;
-    for (struct dc_log_file *file = list->files; file < list->files + list->count; file++) {
-        file->reader = file->part->is_unreadable ? NULL : file->part->reader;
-        if (file->reader && !previewer->error->failed)
+    for (int takes_lone = 0; takes_lone < 2; takes_lone++) {
+        for (struct dc_log_file *file = list->files; file < end && !previewer->error->failed;
+             file++) {
+            if (is_alone(list, file) != takes_lone || !file->part->reader ||
+                file->part->is_unreadable)
+                continue;
+            file->reader = file->part->reader;
             file->head = dc_preview_edge(previewer, file->reader, file->part, false);
-        if (repeats_earlier(&seen, previewer, file)) {
+            file->is_repeat = repeats_earlier(&seen, previewer, file);
+        }
+    }
+    dc_map_clear(&seen);
+    list->count = 0;
+    for (struct dc_log_file *file = list->files; file < end; file++) {
+        list->repeats += file->is_repeat;
+        if (file->is_repeat) {
             free(file->plain_name);
             free(file->series_name);
         } else {
-            list->files[kept++] = *file;
+            list->files[list->count++] = *file;
         }
     }
-    list->repeats = list->count - kept;
-    list->count = kept;
-    dc_map_clear(&seen);
 }
 
 /* A part from the middle of a log has no header, so a probe can take it for another format, or for
@@ -127,7 +143,7 @@ static void describe_series(struct dc_series *series)
         file->series = series;
         file->is_fragment =
             !file->head.after.records &&
-            (!file->reader || (file->head.lost_bytes && file->part->size <= 1 << 20));
+            (!file->reader || (file->head.lost_bytes && file->part->size <= LONGEST_FRAGMENT));
         if (!reader && !file->is_fragment)
             reader = file->reader;
     }

@@ -86,35 +86,6 @@ static const char *name_of(const struct dc_joined_log *log)
     return log->slices->part->name;
 }
 
-/* Returns true if the run has had no table with this name and these columns. */
-static bool add_shape(struct run *run, const struct dc_table *table)
-{
-    struct dc_error *error = &run->model->error;
-    dc_digest *digest = dc_digest_start(error);
-    dc_digest_add(digest, table->merged_name, strlen(table->merged_name) + 1);
-    for (size_t index = 0; index < table->column_count; index++) {
-        const struct dc_column *column = table->columns[index];
-        const unsigned traits[] = {table->kind, table->is_internal, column->type, column->role};
-        dc_digest_add(digest, column->name, strlen(column->name) + 1);
-        dc_digest_add(digest, column->unit, strlen(column->unit) + 1);
-        dc_digest_add(digest, traits, sizeof traits);
-    }
-    const struct dc_hash_text shape = dc_digest_end(digest);
-    size_t length = strlen(shape.digits);
-    return !dc_map_find(&run->table_shapes, shape.digits, length) &&
-           dc_allocated(error, dc_map_add(&run->table_shapes, shape.digits, length, 1));
-}
-
-static bool has_new_table(struct run *run, const struct dc_model *survey)
-{
-    bool found = false;
-    for (size_t index = 0; index < survey->table_count; index++)
-        found |= add_shape(run, survey->tables[index]);
-    for (size_t index = 0; index < survey->internal_table_count; index++)
-        found |= add_shape(run, survey->internal_tables[index]);
-    return found;
-}
-
 static void free_survey(struct dc_model *survey)
 {
     if (survey)
@@ -143,7 +114,7 @@ static void survey_log(struct run *run, const struct dc_joined_log *log)
     *timed = (struct dc_timed_log){log, name_of(log), dc_offset_for(&job, name_of(log)),
                                    .time_ns = survey->time_ns};
     dc_clocks_move(&timed->clocks, &survey->clocks);
-    if (has_new_table(run, survey))
+    if (dc_add_table_shapes(&run->table_shapes, &run->model->error, survey))
         timed->survey = survey;
     else
         free_survey(survey);

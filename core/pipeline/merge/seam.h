@@ -34,6 +34,7 @@ struct dc_log_file {
     struct dc_series *series;
     const struct dc_plugin *reader; /* NULL if it is no log */
     struct dc_preview head;         /* of its first bytes */
+    bool is_repeat;                 /* it has the bytes of another file */
     bool is_fragment;               /* it shows no record, so it is of use only beside others */
     struct dc_seam seam;            /* before it */
     struct dc_log_file *next;       /* in its log */

@@ -1,6 +1,6 @@
 #include "uniting.h"
 
-#include "map.h"
+#include "digest.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -102,6 +102,34 @@ static struct dc_table *declare(struct dc_model *run, struct dc_stage *stage, st
                                                     .description = draft->first->description,
                                                     .is_internal = draft->first->is_internal},
                                 has_yielded ? draft->first->id : NULL);
+}
+
+static bool add_shape(struct dc_map *shapes, struct dc_error *error, const struct dc_table *table)
+{
+    dc_digest *digest = dc_digest_start(error);
+    dc_digest_add(digest, table->merged_name, strlen(table->merged_name) + 1);
+    for (size_t index = 0; index < table->column_count; index++) {
+        const struct dc_column *column = table->columns[index];
+        const unsigned traits[] = {table->kind, table->is_internal, column->type, column->role};
+        dc_digest_add(digest, column->name, strlen(column->name) + 1);
+        dc_digest_add(digest, column->unit, strlen(column->unit) + 1);
+        dc_digest_add(digest, traits, sizeof traits);
+    }
+    const struct dc_hash_text shape = dc_digest_end(digest);
+    size_t length = strlen(shape.digits);
+    return !dc_map_find(shapes, shape.digits, length) &&
+           dc_allocated(error, dc_map_add(shapes, shape.digits, length, 1));
+}
+
+bool dc_add_table_shapes(struct dc_map *shapes, struct dc_error *error,
+                         const struct dc_model *survey)
+{
+    bool found = false;
+    for (size_t index = 0; index < survey->table_count; index++)
+        found |= add_shape(shapes, error, survey->tables[index]);
+    for (size_t index = 0; index < survey->internal_table_count; index++)
+        found |= add_shape(shapes, error, survey->internal_tables[index]);
+    return found;
 }
 
 static struct dc_cell log_of(const struct dc_table *table, struct dc_cell input)

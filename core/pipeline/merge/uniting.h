@@ -9,6 +9,9 @@
 #include "map.h"
 #include "model.h"
 
+/* Notes the names and columns of a survey's tables. Returns true if `shapes` lacked any of them. */
+bool dc_add_table_shapes(struct dc_map *shapes, struct dc_error *error,
+                         const struct dc_model *survey);
 /* Declares the run's tables, from the tables that a first reading of each log has shown. The map
  * leads from the name of each further part to that of its log, and must outlive the run's rows. */
 void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count,
