@@ -10,7 +10,8 @@
 static const struct dc_column columns[] = {
     {"time_utc", DC_UTC, .description = "The time of day that the packet is stamped with."},
     {"time_s", DC_SECONDS, DC_START, DC_TIME, 6, "s", "The packet's time since the log began."},
-    {"offset", DC_UINT, .description = "The byte of the input at which the packet lies."},
+    {"offset", DC_UINT, DC_OFFSET,
+     .description = "The byte of the input at which the packet lies."},
     {"packet", DC_UINT, .description = "The packet's number among those of its code, from 0."},
     {"code", DC_CODE, .description = "The packet's log code."},
     {"technology", DC_TEXT, .description = "The radio technology: lte or nr."},
