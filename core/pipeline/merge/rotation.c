@@ -12,6 +12,7 @@ struct piece {
     bool has_records;
     int64_t start_ns, end_ns; /* its first and last stamps, or DC_NO_TIME */
     const struct dc_part *guessed_part, *unfitting_part;
+    const struct dc_seam *seam_after; /* to the next file of its series, or NULL */
 };
 
 struct sorting {
@@ -77,12 +78,15 @@ static void join_by_numbers(struct sorting *self, const struct dc_series *series
     bool counts_down = check_series(self, series);
     for (size_t index = 0; index < series->count; index++) {
         struct dc_log_file *file = &series->files[counts_down ? series->count - 1 - index : index];
+        if (index)
+            self->pieces[self->count - 1].seam_after = &file->seam;
         if (file->seam.is_joined && may_continue_a_log(self, file))
             self->pieces[self->count - 1].last->next = file;
         else
             self->pieces[self->count++] = (struct piece){file, file, number, false, DC_NO_TIME};
         struct piece *piece = &self->pieces[self->count - 1];
         piece->last = file;
+        piece->seam_after = NULL;
         piece->has_records |= !file->is_fragment;
         if (piece->start_ns == DC_NO_TIME && file->head.after.believed.count)
             piece->start_ns = file->head.after.believed.first_ns;
@@ -134,6 +138,7 @@ static bool try_to_join(const struct sorting *self, struct piece *log, struct pi
     log->last->next = file;
     log->last = piece->last;
     log->end_ns = piece->end_ns;
+    log->seam_after = piece->seam_after;
     piece->first = NULL;
     return true;
 }
@@ -164,6 +169,16 @@ static void join_by_stamps(struct sorting *self)
 
 /* ---- Logs ---- */
 
+static void add_gap(struct dc_joined_log *log, const struct dc_seam *seam)
+{
+    int64_t from_ns = seam->time.first_ns;
+    struct dc_interval time_ns = {from_ns,
+                                  seam->time.last_ns > from_ns ? seam->time.last_ns : from_ns};
+    if (seam->lacks_part)
+        log->gaps[log->gap_count++] =
+            (struct dc_gap){log->count, log->count && seam->time.count ? time_ns : DC_NO_INTERVAL};
+}
+
 static struct dc_joined_log log_of(const struct piece *piece, struct dc_error *error)
 {
     size_t count = 1;
@@ -173,22 +188,19 @@ static struct dc_joined_log log_of(const struct piece *piece, struct dc_error *e
     struct dc_joined_log log = {
         .reader = piece->first->reader,
         .slices = dc_allocate(error, count * sizeof *log.slices),
-        .gaps = dc_allocate(error, count * sizeof *log.gaps),
+        .gaps = dc_allocate(error, (count + 1) * sizeof *log.gaps),
         .series = piece->series,
         .starts_numbered = start->records && start->numbered_records == start->records,
         .guessed_part = piece->guessed_part,
         .unfitting_part = piece->unfitting_part,
     };
     for (const struct dc_log_file *file = piece->first; file && !error->failed; file = file->next) {
-        const struct dc_seam *seam = &file->seam;
-        struct dc_interval gap_ns = {seam->time.first_ns, seam->time.first_ns};
-        dc_interval_cover(&gap_ns, seam->time.last_ns);
-        if (seam->lacks_part)
-            log.gaps[log.gap_count++] =
-                (struct dc_gap){log.count, log.count && seam->time.count ? gap_ns : DC_NO_INTERVAL};
-        uint64_t from = log.count ? seam->header_bytes : 0;
+        add_gap(&log, &file->seam);
+        uint64_t from = log.count ? file->seam.header_bytes : 0;
         log.slices[log.count++] = (struct dc_slice){file->part, from, file->part->size};
     }
+    if (piece->seam_after && !error->failed)
+        add_gap(&log, piece->seam_after);
     return log;
 }
 

@@ -21,7 +21,7 @@ struct dc_joined_log {
     struct dc_slice *slices; /* one for each part */
     size_t count;
     struct dc_gap {
-        size_t before_slice;
+        size_t before_slice;        /* `count` for one that follows the log */
         struct dc_interval time_ns; /* on the reader's clock; empty if it is unknown */
     } * gaps;
     size_t gap_count;

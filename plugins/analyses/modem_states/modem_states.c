@@ -270,8 +270,8 @@ static void end_sim(struct dc_host *host, struct sim *sim)
     /* Once the clock was set back, the log's latest time need not be its last. */
     if (sim->signalling.clock.set_back_ns || sim->measurements.clock.set_back_ns)
         end_ns = ((const struct analysis *)host->state)->silences.latest_ns;
-    pass_gaps(host->rows->overview, sim, &sim->signalling, end_ns);
-    pass_gaps(host->rows->overview, sim, &sim->measurements, end_ns);
+    pass_gaps(host->rows->overview, sim, &sim->signalling, INT64_MAX);
+    pass_gaps(host->rows->overview, sim, &sim->measurements, INT64_MAX);
     interrupt(sim, &sim->signalling, end_ns);
     interrupt(sim, &sim->measurements, end_ns);
 }
