@@ -12,7 +12,7 @@ struct dc_reading {
     struct dc_stage stage;
     struct dc_input *input;
     struct dc_stamp_filter filter;
-    struct dc_clock *utc_clock;                /* NULL until a stamp is believed */
+    struct dc_clock *utc_clock; /* NULL until a stamp is believed */
     struct dc_interval utc_us, time_ns;
     struct dc_interval codes; /* of the records that have a stamp */
     uint64_t records;
