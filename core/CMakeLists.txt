@@ -1,7 +1,7 @@
 add_library(dc_plugin_header INTERFACE)
 target_include_directories(dc_plugin_header INTERFACE include)
 
-folder_library(dc_os os ${CMAKE_DL_LIBS} -pthread)
+add_subdirectory(os)
 folder_library(dc_base base dc_os dc_plugin_header)
 folder_library(dc_input input dc_base)
 folder_library(dc_model model dc_base)

@@ -5,14 +5,10 @@
 
 #include "layer.h"
 
-#include <stdio.h>
-
 /* Starts zeroed. */
 struct dc_deflate64 {
-    struct ar_stream_s *file;
-    struct ar_archive_s *zip;
+    struct dc_unarr_zip *zip;
     uint64_t members_passed;
-    FILE *nowhere; /* takes what libunarr prints */
 };
 
 /* Whether a member's header among these bytes names Deflate64. */

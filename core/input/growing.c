@@ -1,25 +1,21 @@
 #include "growing.h"
 
+#include "file.h"
 #include "heartbeat.h"
-#include "path.h"
+#include "threading.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* A logger may go on writing to a renamed file for a moment, so that gets a few more looks. */
 enum { WAIT_MS = 50, LAST_LOOKS = 8 };
 
 static void open_path(struct dc_growing *self)
 {
-    struct stat file;
-    self->descriptor = open(self->path, O_RDONLY | O_CLOEXEC);
+    self->descriptor = dc_open_to_read(self->path);
     if (self->descriptor < 0)
         dc_fail(&self->input.error, "cannot open it: %s", strerror(errno));
     else
-        self->is_file = fstat(self->descriptor, &file) == 0 && S_ISREG(file.st_mode);
+        self->is_file = dc_open_file_status(self->descriptor).is_file;
 }
 
 static void start_again(struct dc_growing *self, enum dc_file_change change)
@@ -27,7 +23,7 @@ static void start_again(struct dc_growing *self, enum dc_file_change change)
     self->watch = (struct dc_file_watch){0};
     self->idle_looks = 0;
     if (change == DC_FILE_WAS_REPLACED) {
-        close(self->descriptor);
+        dc_close(self->descriptor);
         open_path(self);
     } else {
         dc_file_seek(self->descriptor, 0);
@@ -53,8 +49,8 @@ static size_t check_file(struct dc_growing *self, const void *bytes, size_t leng
 static size_t read_what_there_is(struct dc_input *input, void *out, size_t length)
 {
     struct dc_growing *self = input->context;
-    input->is_paused = poll(&(struct pollfd){self->descriptor, POLLIN}, 1, 0) == 0;
-    ssize_t got = input->is_paused ? 0 : read(self->descriptor, out, length);
+    input->is_paused = !dc_can_read(self->descriptor, 0);
+    ptrdiff_t got = input->is_paused ? 0 : dc_read(self->descriptor, out, length);
     if (got < 0)
         return dc_fail(&input->error, "cannot read it: %s", strerror(errno));
     length = self->is_file ? check_file(self, out, (size_t)got) : (size_t)got;
@@ -67,14 +63,17 @@ static void wait_for_more(struct dc_input *input)
 {
     const struct dc_growing *self = input->context;
     dc_heartbeat->is_waiting = true;
-    poll(&(struct pollfd){self->descriptor, POLLIN}, !self->is_file, WAIT_MS);
+    if (self->is_file)
+        dc_sleep(WAIT_MS);
+    else
+        dc_can_read(self->descriptor, WAIT_MS);
     dc_heartbeat->is_waiting = false;
 }
 
 void dc_growing_open(struct dc_growing *self, const char *path,
                      void (*advise)(const char *path, const char *advice))
 {
-    *self = (struct dc_growing){.path = path, .advise = advise, .descriptor = STDIN_FILENO};
+    *self = (struct dc_growing){.path = path, .advise = advise, .descriptor = DC_STANDARD_INPUT};
     dc_input_open(&self->input, read_what_there_is, self);
     self->input.wait = wait_for_more;
     if (strcmp(path, "-") != 0)
@@ -83,7 +82,7 @@ void dc_growing_open(struct dc_growing *self, const char *path,
 
 void dc_growing_close(struct dc_growing *self)
 {
-    if (self->descriptor > STDIN_FILENO)
-        close(self->descriptor);
+    if (self->descriptor > DC_STANDARD_INPUT)
+        dc_close(self->descriptor);
     dc_input_close(&self->input);
 }

@@ -1,11 +1,10 @@
 #include "joined.h"
 
+#include "file.h"
+#include "file_status.h"
 #include "heartbeat.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static void fail_at_volume(struct dc_joined *self, unsigned index)
 {
@@ -19,13 +18,12 @@ static void fail_at_volume(struct dc_joined *self, unsigned index)
 static size_t read_joined(struct dc_input *input, void *out, size_t length)
 {
     struct dc_joined *self = input->context;
-    ssize_t got = self->descriptor < 0 ? 0 : read(self->descriptor, out, length);
+    ptrdiff_t got = self->descriptor < 0 ? 0 : dc_read(self->descriptor, out, length);
     while (!got && self->next < self->volumes->count) {
         if (self->descriptor >= 0)
-            close(self->descriptor);
-        self->descriptor =
-            open(dc_volume_path(self->volumes, self->next++).text, O_RDONLY | O_CLOEXEC);
-        got = self->descriptor < 0 ? -1 : read(self->descriptor, out, length);
+            dc_close(self->descriptor);
+        self->descriptor = dc_open_to_read(dc_volume_path(self->volumes, self->next++).text);
+        got = self->descriptor < 0 ? -1 : dc_read(self->descriptor, out, length);
     }
     if (got < 0) {
         fail_at_volume(self, self->next - 1);
@@ -43,9 +41,9 @@ void dc_joined_open(struct dc_joined *self, struct dc_unpacking *unpacking,
         (struct dc_joined){{.unpacking = unpacking, .descriptor = -1}, volumes, .descriptor = -1};
     dc_input_open(&self->layer.input, read_joined, self);
     for (unsigned index = 0; index < volumes->count && !self->layer.input.error.failed; index++) {
-        struct stat file;
-        if (stat(dc_volume_path(volumes, index).text, &file) == 0)
-            unpacking->file_size += (uint64_t)file.st_size;
+        const struct dc_file_status file = dc_file_status(dc_volume_path(volumes, index).text);
+        if (file.exists)
+            unpacking->file_size += file.size;
         else
             fail_at_volume(self, index);
     }
@@ -54,6 +52,6 @@ void dc_joined_open(struct dc_joined *self, struct dc_unpacking *unpacking,
 void dc_joined_close(struct dc_joined *self)
 {
     if (self->descriptor >= 0)
-        close(self->descriptor);
+        dc_close(self->descriptor);
     dc_input_close(&self->layer.input);
 }

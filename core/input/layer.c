@@ -1,11 +1,10 @@
 #include "layer.h"
 
+#include "file.h"
 #include "heartbeat.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 void dc_layer_open(struct dc_layer *layer, const struct dc_layer *outer, dc_source *read)
 {
@@ -57,7 +56,7 @@ static size_t read_file(struct dc_input *input, void *out, size_t length)
 {
     struct dc_file_layer *file = input->context;
     dc_heartbeat->is_waiting = true;
-    ssize_t got = read(file->descriptor, out, length);
+    ptrdiff_t got = dc_read(file->descriptor, out, length);
     dc_heartbeat->is_waiting = false;
     if (got < 0) {
         dc_fail(&input->error, "cannot read at offset %" PRIu64 ": %s",
@@ -80,13 +79,12 @@ static size_t read_file(struct dc_input *input, void *out, size_t length)
 void dc_file_layer_open(struct dc_file_layer *file, struct dc_unpacking *unpacking, unsigned depth,
                         int descriptor)
 {
-    struct stat status;
-    bool can_seek = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-                    lseek(descriptor, 0, SEEK_CUR) == 0;
+    const struct dc_file_status status = dc_open_file_status(descriptor);
+    bool can_seek = status.is_file && dc_file_offset(descriptor) == 0;
     *file = (struct dc_file_layer){{.unpacking = unpacking,
                                     .depth = depth,
                                     .descriptor = can_seek ? descriptor : -1,
-                                    .size = can_seek ? (uint64_t)status.st_size : 0},
+                                    .size = can_seek ? status.size : 0},
                                    descriptor};
     dc_input_open(&file->layer.input, read_file, file);
 }
@@ -99,5 +97,5 @@ bool dc_layer_seek(struct dc_layer *layer, uint64_t offset)
         return true;
     }
     dc_input_restart(input, offset);
-    return lseek(layer->descriptor, (off_t)offset, SEEK_SET) >= 0;
+    return dc_file_seek(layer->descriptor, offset);
 }

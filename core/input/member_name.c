@@ -1,32 +1,29 @@
 #include "member_name.h"
 
-#include <iconv.h>
-#include <stdint.h>
+#include "encoding.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_UTF8_GROWTH = 4 };
 
 /* NULL if it is no text in that encoding. */
 static char *decoded(struct dc_error *error, const char *raw, const char *encoding)
 {
-    iconv_t decoder = iconv_open("UTF-8", encoding);
-    if ((intptr_t)decoder == -1) {
+    size_t length = strlen(raw);
+    char *name = dc_allocate(error, length * DC_MOST_UTF8_GROWTH + 1);
+    enum dc_decoding decoding = name ? dc_decode_text(name, encoding, raw, length) : DC_DECODED;
+    if (decoding == DC_UNKNOWN_ENCODING)
         dc_fail(error, "the encoding %s is unknown (`iconv -l` lists them)", encoding);
-        return NULL;
-    }
-    size_t length = strlen(raw) + 1;
-    size_t room = length * MOST_UTF8_GROWTH;
-    char *name = dc_allocate(error, room);
-    char *end = name;
-    /* The NUL goes along, and does not come out of UTF-16, which is meant for the CSV files. */
-    if (name && (iconv(decoder, (char **)&raw, &length, &end, &room) == (size_t)-1 ||
-                 end != name + strlen(name) + 1)) {
-        free(name);
-        name = NULL;
-    }
-    iconv_close(decoder);
-    return name;
+    if (decoding == DC_DECODED)
+        return name;
+    free(name);
+    return NULL;
+}
+
+/* An encoding such as UTF-16 is meant for the CSV files, as no name can be in it. */
+static bool is_wide(const char *encoding)
+{
+    char text[DC_MOST_UTF8_GROWTH + 1] = "";
+    return dc_decode_text(text, encoding, "a", 1) == DC_NOT_IN_ENCODING;
 }
 
 char *dc_member_name(struct dc_error *error, const char *raw, const char *encoding, bool is_in_zip)
@@ -34,7 +31,7 @@ char *dc_member_name(struct dc_error *error, const char *raw, const char *encodi
     char *name = decoded(error, raw, "UTF-8");
     if (name)
         return name;
-    if (encoding)
+    if (encoding && !is_wide(encoding))
         name = decoded(error, raw, encoding);
     if (!name)
         name = is_in_zip ? decoded(error, raw, "CP437") : dc_copy_text(error, raw);

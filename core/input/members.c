@@ -1,5 +1,6 @@
 #include "members.h"
 
+#include "file.h"
 #include "heartbeat.h"
 
 #include <archive.h>
@@ -7,7 +8,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <locale.h>
-#include <unistd.h>
 
 enum { TAR_BLOCK_BYTES = 512, DEFLATE64_STEP_BYTES = 4096 };
 enum { ZIP_END_BYTES = 22, ZIP_SEARCH_BYTES = 16 << 10 };
@@ -106,7 +106,7 @@ static la_int64_t skip_packed(struct archive *reader, void *context, la_int64_t 
 
 static bool has_at(const struct dc_layer *packed, uint64_t offset, void *out, size_t length)
 {
-    return pread(packed->descriptor, out, length, (off_t)offset) == (ssize_t)length;
+    return dc_read_at(packed->descriptor, offset, out, length) == (ptrdiff_t)length;
 }
 
 /* libarchive reads a zip by the last directory near its end. In a zip that is cut off, that may be

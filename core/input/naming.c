@@ -2,7 +2,6 @@
 
 #include "text.h"
 
-#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +11,6 @@
 enum { MOST_NAME_BYTES = 240, DEEP_PATH_BYTES = 2000, DEEP_NAME_BYTES = 64, NUMBER_BYTES = 12 };
 
 struct taken {
-    struct dc_hash hash;
     bool is_input;        /* else a folder of inputs, which can be shared */
     unsigned last_number; /* that was tried for this name */
 };
@@ -30,26 +28,19 @@ struct dc_hash dc_folder_hash(struct dc_error *error, const char *folder)
     return hash;
 }
 
-static int compare_taken(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(struct dc_hash));
-}
-
 /* Returns whoever has the folder already, or else takes it. */
 static struct taken *try_taking(struct dc_naming *naming, struct dc_error *error,
                                 const char *folder, bool is_input)
 {
-    struct taken *own = dc_allocate(error, sizeof *own);
-    if (!own)
-        return NULL;
-    *own = (struct taken){dc_folder_hash(error, folder), is_input, 2};
-    struct taken **found = tsearch(own, &naming->tree, compare_taken);
-    if (found && *found == own)
-        return NULL;
-    free(own);
-    if (!found)
-        dc_fail(error, "out of memory");
-    return found && (is_input || (*found)->is_input) ? *found : NULL;
+    const struct dc_hash hash = dc_folder_hash(error, folder);
+    struct taken *found = dc_map_find(&naming->taken, &hash, sizeof hash);
+    if (found)
+        return is_input || found->is_input ? found : NULL;
+    struct taken *own =
+        dc_allocated(error, dc_map_add(&naming->taken, &hash, sizeof hash, sizeof *own));
+    if (own)
+        *own = (struct taken){is_input, 2};
+    return NULL;
 }
 
 static void take(struct dc_naming *naming, struct dc_error *error, char *folder, bool is_input)
@@ -115,6 +106,5 @@ void dc_naming_reserve(struct dc_naming *naming, struct dc_error *error, const c
 
 void dc_naming_free(struct dc_naming *naming)
 {
-    tdestroy(naming->tree, free);
-    naming->tree = NULL;
+    dc_map_clear(&naming->taken);
 }

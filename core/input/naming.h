@@ -3,6 +3,7 @@
 #define DC_NAMING_H
 
 #include "digest.h"
+#include "map.h"
 
 #include <limits.h>
 
@@ -13,7 +14,7 @@ struct dc_place {
 
 /* The folders that are taken. Two that differ only in letter case count as one. Starts zeroed. */
 struct dc_naming {
-    void *tree;
+    struct dc_map taken;
 };
 
 /* The place of what has this path in the folder or archive `outer`. Where its folder is taken, the

@@ -1,23 +1,26 @@
 #include "volumes.h"
 
-#include <fcntl.h>
-#include <fnmatch.h>
+#include "file.h"
+#include "file_status.h"
+#include "wildcards.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { ZIP_END_BYTES = 22, LONGEST_ZIP_END = ZIP_END_BYTES + UINT16_MAX, NUMBER_DIGITS = 3 };
 
-static bool matches(const char *path, const char *pattern)
-{
-    return fnmatch(pattern, path, FNM_CASEFOLD | FNM_EXTMATCH) == 0;
-}
-
 static bool is_numbered(const char *path)
 {
-    return matches(path, "*.@(zip|7z).[0-9][0-9][0-9]");
+    return dc_matches_wildcards("*.zip.[0-9][0-9][0-9]", path) ||
+           dc_matches_wildcards("*.7z.[0-9][0-9][0-9]", path);
+}
+
+/* Such as logs.z01. */
+static bool is_lettered(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && dc_matches_wildcards(".z??*", dot) && !dot[2 + strspn(dot + 2, "0123456789")];
 }
 
 /* Of the path up to its last dot, and that dot. */
@@ -26,23 +29,18 @@ static int stem_length(const char *path)
     return (int)(strrchr(path, '.') + 1 - path);
 }
 
-static bool is_file(const char *path, struct stat *file)
-{
-    return stat(path, file) == 0 && S_ISREG(file->st_mode);
-}
-
 /* The record that ends a zip has the number of its own volume, from 0. */
 static unsigned volumes_before(const char *path)
 {
-    struct stat file;
+    const struct dc_file_status file = dc_file_status(path);
     uint8_t tail[LONGEST_ZIP_END];
-    int descriptor = is_file(path, &file) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int descriptor = file.is_file ? dc_open_to_read(path) : -1;
     if (descriptor < 0)
         return 0;
-    off_t start = file.st_size > LONGEST_ZIP_END ? file.st_size - LONGEST_ZIP_END : 0;
-    ssize_t length = pread(descriptor, tail, sizeof tail, start);
-    close(descriptor);
-    for (ssize_t at = length - ZIP_END_BYTES; at >= 0; at--) {
+    uint64_t start = file.size > LONGEST_ZIP_END ? file.size - LONGEST_ZIP_END : 0;
+    ptrdiff_t length = dc_read_at(descriptor, start, tail, sizeof tail);
+    dc_close(descriptor);
+    for (ptrdiff_t at = length - ZIP_END_BYTES; at >= 0; at--) {
         const uint8_t *end = tail + at;
         if (memcmp(end, "PK\5\6", 4) == 0 &&
             at + ZIP_END_BYTES + (end[20] | end[21] << 8) == length) {
@@ -65,19 +63,18 @@ struct dc_path dc_volume_path(const struct dc_volumes *volumes, unsigned index)
 
 struct dc_volumes dc_volumes_led_by(const char *path)
 {
-    struct dc_volumes volumes = {dc_path("%s", path), 1, matches(path, "*.zip")};
-    struct stat file;
+    struct dc_volumes volumes = {dc_path("%s", path), 1, dc_matches_wildcards("*.zip", path)};
     if (volumes.is_lead_last)
         volumes.count += volumes_before(path);
     else if (is_numbered(path) && !dc_is_further_volume(path))
-        while (is_file(dc_volume_path(&volumes, volumes.count).text, &file))
+        while (dc_file_status(dc_volume_path(&volumes, volumes.count).text).is_file)
             volumes.count++;
     return volumes;
 }
 
 bool dc_is_further_volume(const char *path)
 {
-    return matches(path, "*.z[0-9]+([0-9])") || (is_numbered(path) && !matches(path, "*.001"));
+    return is_lettered(path) || (is_numbered(path) && !dc_matches_wildcards("*.001", path));
 }
 
 struct dc_path dc_lead_of_volume(const char *path)

@@ -8,9 +8,7 @@
 #include "temporary.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* A member that unpacks to too much costs only itself, but each takes a second to find out. */
 enum { MOST_REFUSALS = 3 };
@@ -124,14 +122,14 @@ static void open_copy(struct tour *tour, struct dc_layer *layer, struct spot spo
 {
     int descriptor = dc_open_temporary(&layer->input.error, tour->walk->temporary_folder);
     dc_input_save(&layer->input, descriptor, NULL);
-    lseek(descriptor, 0, SEEK_SET);
+    dc_file_seek(descriptor, 0);
     struct dc_file_layer copy;
     dc_file_layer_open(&copy, &tour->unpacking, layer->depth, descriptor);
     dc_pass_on(&copy.layer.input.error, &layer->input.error);
     dc_pass_on(&copy.layer.input.damage, &layer->input.damage);
     open_archive(tour, &copy.layer, spot, format);
     dc_input_close(&copy.layer.input);
-    close(descriptor);
+    dc_close(descriptor);
 }
 
 static void open_layer(struct tour *tour, struct dc_layer *layer, struct spot spot)
@@ -162,19 +160,19 @@ static void open_layer(struct tour *tour, struct dc_layer *layer, struct spot sp
 static void open_file(struct tour *tour, struct spot spot)
 {
     const char *path = spot.place->input;
-    int descriptor = strcmp(path, "-") == 0 ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = strcmp(path, "-") == 0 ? DC_STANDARD_INPUT : dc_open_to_read(path);
     struct dc_error error = {0};
     if (descriptor < 0)
         dc_fail(&error, "cannot open it: %s", strerror(errno));
     struct dc_file_layer file;
     dc_file_layer_open(&file, &tour->unpacking, 0, descriptor);
     dc_pass_on(&file.layer.input.error, &error);
-    file.path = descriptor == STDIN_FILENO ? NULL : path;
+    file.path = descriptor == DC_STANDARD_INPUT ? NULL : path;
     tour->unpacking.file_size = file.layer.size;
     open_layer(tour, &file.layer, spot);
     dc_input_close(&file.layer.input);
-    if (descriptor > STDIN_FILENO)
-        close(descriptor);
+    if (descriptor > DC_STANDARD_INPUT)
+        dc_close(descriptor);
 }
 
 static void open_volumes(struct tour *tour, struct spot spot, const struct dc_volumes *volumes)
@@ -204,7 +202,7 @@ void dc_walk_file(struct dc_walk *walk, const struct dc_place *place)
     dc_heartbeat->is_unpacking = true;
     if (volumes.count > 1)
         open_volumes(&tour, (struct spot){place}, &volumes);
-    else if (dc_is_further_volume(place->input) && access(place->input, F_OK) == 0)
+    else if (dc_is_further_volume(place->input) && dc_file_status(place->input).exists)
         pass_over_volume(&tour, (struct spot){place});
     else
         open_file(&tour, (struct spot){place});

@@ -1,8 +1,13 @@
-/* The terminal that shows standard error, if there is one. */
+/* What the standard streams lead to. */
 #ifndef DC_CONSOLE_H
 #define DC_CONSOLE_H
 
-/* Its width, or 0 if standard error is no terminal on which a line can be drawn anew. */
+#include <stdbool.h>
+
+/* The width of standard error, or 0 if it is no terminal on which a line can be drawn anew. */
 int dc_console_columns(void);
+bool dc_standard_output_is_terminal(void);
+/* True once the program that read our output has gone, as `head` does. */
+bool dc_standard_output_is_closed_pipe(void);
 
 #endif

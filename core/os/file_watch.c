@@ -1,15 +1,15 @@
 #include "file_watch.h"
 
+#include "file.h"
+
 #include <stdbool.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static bool still_holds(int descriptor, const struct dc_file_sample *sample)
 {
     uint8_t bytes[sizeof sample->bytes];
-    return !sample->length || (pread(descriptor, bytes, sample->length, (off_t)sample->offset) ==
-                                   (ssize_t)sample->length &&
+    return !sample->length || (dc_read_at(descriptor, sample->offset, bytes, sample->length) ==
+                                   (ptrdiff_t)sample->length &&
                                memcmp(bytes, sample->bytes, sample->length) == 0);
 }
 
@@ -20,33 +20,29 @@ static void take_sample(struct dc_file_sample *sample, uint64_t offset, const ui
     memcpy(sample->bytes, bytes, length);
 }
 
-static bool is_watched(const struct dc_file_watch *watch, const struct stat *file)
-{
-    return watch->device == file->st_dev && watch->inode == file->st_ino;
-}
-
 enum dc_file_change dc_file_watch_check(struct dc_file_watch *watch, int descriptor,
                                         const char *path, const void *bytes, size_t length)
 {
-    struct stat file;
-    if (fstat(descriptor, &file) != 0)
+    struct dc_file_status file = dc_open_file_status(descriptor);
+    if (!file.exists)
         return DC_FILE_IS_SAME;
-    if (watch->inode && !is_watched(watch, &file))
+    if (watch->id.number && !dc_is_same_file(watch->id, file.id))
         return DC_FILE_WAS_REPLACED;
-    if ((uint64_t)file.st_size < watch->size || !still_holds(descriptor, &watch->first) ||
+    if (file.size < watch->size || !still_holds(descriptor, &watch->first) ||
         !still_holds(descriptor, &watch->latest))
         return DC_FILE_WAS_TRUNCATED;
-    watch->size = (uint64_t)file.st_size;
-    watch->device = file.st_dev;
-    watch->inode = file.st_ino;
+    watch->size = file.size;
+    watch->id = file.id;
     if (length) {
         size_t kept = length < sizeof watch->latest.bytes ? length : sizeof watch->latest.bytes;
-        uint64_t end = (uint64_t)lseek(descriptor, 0, SEEK_CUR);
+        uint64_t end = (uint64_t)dc_file_offset(descriptor);
         if (!watch->first.length)
             take_sample(&watch->first, end - length, bytes, kept);
         take_sample(&watch->latest, end - kept, (const uint8_t *)bytes + length - kept, kept);
     }
-    bool is_replaced = path && stat(path, &file) == 0 && !is_watched(watch, &file);
+    if (path)
+        file = dc_file_status(path);
+    bool is_replaced = file.exists && !dc_is_same_file(watch->id, file.id);
     return is_replaced ? DC_FILE_WAS_REPLACED : DC_FILE_IS_SAME;
 }
 
@@ -54,9 +50,4 @@ const char *dc_file_change_in_words(enum dc_file_change change)
 {
     return change == DC_FILE_WAS_REPLACED ? "was replaced by another file"
                                           : "was truncated or overwritten";
-}
-
-void dc_file_seek(int descriptor, uint64_t offset)
-{
-    lseek(descriptor, (off_t)offset, SEEK_SET);
 }

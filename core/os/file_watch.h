@@ -2,13 +2,15 @@
 #ifndef DC_FILE_WATCH_H
 #define DC_FILE_WATCH_H
 
+#include "file_status.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
 /* Starts zeroed. A file that was overwritten shows by the first and the latest bytes read. */
 struct dc_file_watch {
     uint64_t size; /* the greatest that it has had */
-    uint64_t device, inode;
+    struct dc_file_id id;
     struct dc_file_sample {
         uint64_t offset;
         size_t length;
@@ -25,8 +27,5 @@ enum dc_file_change dc_file_watch_check(struct dc_file_watch *watch, int descrip
                                         const char *path, const void *bytes, size_t length);
 /* Such as "was replaced by another file". */
 const char *dc_file_change_in_words(enum dc_file_change change);
-
-/* Moves to an offset from the start of an ordinary file. A failure shows in the next read. */
-void dc_file_seek(int descriptor, uint64_t offset);
 
 #endif

@@ -8,7 +8,8 @@
 #include <sys/stat.h>
 
 struct dc_listing {
-    struct dirent **entries; /* by name */
+    char **names; /* sorted by their bytes */
+    struct dirent **entries;
     size_t count;
 };
 
@@ -16,6 +17,10 @@ struct dc_listing {
 bool dc_list_folder(struct dc_listing *listing, const char *folder);
 bool dc_list_whole_folder(struct dc_listing *listing, const char *folder);
 void dc_listing_free(struct dc_listing *listing);
+
+/* For a folder that may be huge: visits its names in any order, until `visit` returns false. */
+bool dc_visit_folder(const char *folder, bool (*visit)(void *context, const char *name),
+                     void *context);
 
 /* Like mkdir -p. */
 bool dc_make_folders(const char *path);

@@ -1,9 +1,9 @@
 #include "queue.h"
 
 #include "heartbeat.h"
+#include "threading.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <time.h>
 
 /* ThreadSanitizer can only judge what runs side by side, so there even a test's small log does. */
@@ -153,23 +153,8 @@ static void *work(void *unused)
 /* If it cannot be started, the threads that there are do the work. */
 static void start_thread(void)
 {
-    pthread_t thread;
-    pthread_attr_t attributes;
-    sigset_t from_outside;
-    sigset_t before;
-    sigfillset(&from_outside);
-    static const int own_faults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
-    for (size_t index = 0; index < sizeof own_faults / sizeof *own_faults; index++)
-        sigdelset(&from_outside, own_faults[index]);
     shared.thread_count++;
-    if (pthread_attr_init(&attributes) != 0)
-        return;
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    pthread_sigmask(SIG_BLOCK, &from_outside, &before);
-    pthread_create(&thread, &attributes, work, NULL);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
+    dc_start_thread(work, STACK_BYTES);
 }
 
 static void call_for_help(void)

@@ -5,8 +5,8 @@
 
 /* In the order of the search. */
 struct dc_search_path {
-    const char *variable;        /* of the environment, with colons between its folders */
-    const char *below_data_home; /* which is XDG_DATA_HOME, by default ~/.local/share */
+    const char *variable;        /* of the environment, with a list of folders */
+    const char *below_data_home; /* see dc_data_home */
     const char *below_prefix;    /* which is the folder that holds the program's bin/ */
 };
 

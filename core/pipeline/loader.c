@@ -1,5 +1,6 @@
 #include "loader.h"
 
+#include "file_status.h"
 #include "folder.h"
 #include "path.h"
 #include "search_path.h"
@@ -39,12 +40,11 @@ static bool adopt(struct dc_plugins *plugins, struct dc_error *error,
 
 static void load_file(struct dc_plugins *plugins, struct dc_error *error, const char *path)
 {
-    struct stat status;
+    const struct dc_file_status status = dc_file_status(path);
     struct dc_library library;
-    if (stat(path, &status) != 0)
+    if (!status.exists)
         dc_fail(error, "%s", strerror(errno));
-    else if (S_ISREG(status.st_mode) &&
-             (!plugins->may_open || plugins->may_open(plugins->context, path)) &&
+    else if (status.is_file && (!plugins->may_open || plugins->may_open(plugins->context, path)) &&
              dc_library_open(&library, error, path) && !adopt(plugins, error, &library))
         dc_library_close(&library);
 }
@@ -55,7 +55,7 @@ bool dc_plugins_load_folder(struct dc_plugins *plugins, const char *folder)
     if (!dc_list_folder(&listing, folder))
         return false;
     for (size_t index = 0; index < listing.count; index++) {
-        const struct dc_path path = dc_path("%s/%s", folder, listing.entries[index]->d_name);
+        const struct dc_path path = dc_path("%s/%s", folder, listing.names[index]);
         struct dc_error error = {0};
         errno = 0;
         load_file(plugins, &error, path.text);

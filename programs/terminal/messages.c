@@ -1,5 +1,6 @@
 #include "messages.h"
 
+#include "console.h"
 #include "number.h"
 #include "path.h"
 #include "stop_signal.h"
@@ -8,10 +9,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define PROGRAM program_invocation_short_name
 
@@ -162,18 +161,12 @@ void dc_prepare_for_failures(void)
     json_set_alloc_funcs(allocate_or_end, free);
 }
 
-static bool output_is_closed_pipe(void)
-{
-    struct pollfd output = {STDOUT_FILENO};
-    return poll(&output, 1, 0) == 1 && output.revents & POLLERR;
-}
-
 enum dc_exit dc_flush_output(enum dc_exit status)
 {
     errno = EIO; /* stands if the failure was earlier */
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
-    if (!output_is_closed_pipe())
+    if (!dc_standard_output_is_closed_pipe())
         dc_print_line(stderr, "%s: cannot write standard output: %s", PROGRAM, strerror(errno));
     return DC_EXIT_FAILED;
 }

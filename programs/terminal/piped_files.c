@@ -1,31 +1,23 @@
 #include "piped_files.h"
 
+#include "environment.h"
+#include "file_status.h"
 #include "path.h"
 #include "temporary.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#define DESCRIPTOR_FOLDER "/dev/fd/"
 #define METRICS_VARIABLE "DIAGCONV_METRICS"
-
-static bool is_pipe(const char *path)
-{
-    struct stat file;
-    return stat(path, &file) == 0 && S_ISFIFO(file.st_mode);
-}
 
 static void copy_content(struct dc_error *error, const char *path, int copy)
 {
     char bytes[1 << 16];
     size_t total = 0;
-    int source = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t length = source < 0 ? -1 : 0;
-    while (source >= 0 && !error->failed && (length = read(source, bytes, sizeof bytes)) > 0) {
+    int source = dc_open_to_read(path);
+    ptrdiff_t length = source < 0 ? -1 : 0;
+    while (source >= 0 && !error->failed && (length = dc_read(source, bytes, sizeof bytes)) > 0) {
         total += (size_t)length;
         if (total > (size_t)DC_MOST_PIPED_MIB << 20)
             dc_fail(error, "%s: the pipe brings more than the limit of %d MiB", path,
@@ -36,7 +28,7 @@ static void copy_content(struct dc_error *error, const char *path, int copy)
     if (length < 0)
         dc_fail(error, "%s: cannot read it: %s", path, strerror(errno));
     if (source >= 0)
-        close(source);
+        dc_close(source);
 }
 
 /* Returns the path under which the pipe's content can be read any number of times. */
@@ -46,17 +38,7 @@ static struct dc_path rereadable(struct dc_error *error, struct dc_path path)
     if (copy < 0)
         return path;
     copy_content(error, path.text, copy);
-    /* The copy takes the place of a shell's /dev/fd/63, so that messages name it as it was given.
-     */
-    if (strstr(path.text, DESCRIPTOR_FOLDER) == path.text) {
-        int given = (int)strtol(path.text + strlen(DESCRIPTOR_FOLDER), NULL, 10);
-        if (given > STDERR_FILENO && dup2(copy, given) == given) {
-            close(copy);
-            return path;
-        }
-    }
-    fcntl(copy, F_SETFD, 0); /* so that the workers have it too */
-    return dc_path(DESCRIPTOR_FOLDER "%d", copy);
+    return dc_keep_in_place_of_pipe(copy, path.text);
 }
 
 char *dc_copy_piped_files(struct dc_error *error, const char *assignment)
@@ -67,7 +49,7 @@ char *dc_copy_piped_files(struct dc_error *error, const char *assignment)
         char *line = result + ++at;
         size_t length = strcspn(line, "\n");
         struct dc_path path = dc_path("%.*s", (int)length, line);
-        if (is_pipe(path.text)) {
+        if (dc_file_status(path.text).is_pipe) {
             char *earlier = result;
             path = rereadable(error, path);
             result = dc_format(error, "%.*s%s%s", (int)at, earlier, path.text, line + length);
@@ -82,8 +64,8 @@ char *dc_copy_piped_files(struct dc_error *error, const char *assignment)
 bool dc_copy_piped_metrics_variable(struct dc_error *error)
 {
     const char *path = getenv(METRICS_VARIABLE);
-    if (path && is_pipe(path) &&
-        setenv(METRICS_VARIABLE, rereadable(error, dc_path("%s", path)).text, 1) != 0)
+    if (path && dc_file_status(path).is_pipe &&
+        !dc_set_variable(METRICS_VARIABLE, rereadable(error, dc_path("%s", path)).text))
         dc_fail(error, "out of memory");
     return !error->failed;
 }

@@ -3,11 +3,9 @@
 #include "file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MAX_FORMATTED_BYTES = 1024 };
 
@@ -26,7 +24,7 @@ static struct dc_writer *writer_of(struct dc_error *error, int descriptor, const
     }
     struct dc_writer *writer = dc_allocate(error, sizeof *writer);
     if (!writer) {
-        close(descriptor);
+        dc_close(descriptor);
         return NULL;
     }
     writer->end = writer->buffer;
@@ -41,7 +39,7 @@ struct dc_writer *dc_writer_create(struct dc_error *error, const char *folder, c
     char *path = dc_format(error, "%s/%s", folder, name);
     if (!path)
         return NULL;
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = dc_create_file(path);
     struct dc_writer *writer = writer_of(error, descriptor, name);
     free(path);
     return writer;
@@ -49,7 +47,7 @@ struct dc_writer *dc_writer_create(struct dc_error *error, const char *folder, c
 
 struct dc_writer *dc_writer_of_standard_output(struct dc_error *error)
 {
-    return writer_of(error, fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), "to standard output");
+    return writer_of(error, dc_open_standard_output(), "to standard output");
 }
 
 static void write_out(struct dc_writer *writer, const char *text, size_t length)
@@ -69,7 +67,7 @@ void dc_writer_close(struct dc_writer *writer)
     if (!writer)
         return;
     dc_writer_flush(writer);
-    if (close(writer->descriptor) != 0)
+    if (!dc_close(writer->descriptor))
         fail_to_write(writer->error, writer->name);
     free(writer->name);
     free(writer);

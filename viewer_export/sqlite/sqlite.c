@@ -1,4 +1,5 @@
 /* Writes all tables into one SQLite database. */
+#include "file_status.h"
 #include "huge_counter.h"
 #include "insertion.h"
 #include "sink_plugin.h"
@@ -61,15 +62,16 @@ static void open_database(struct dc_database *database, struct dc_error *error, 
 {
     /* SQLite would take a relative path that starts with file: for a URI. It also limits the length
      * of the whole path, and then only says that it cannot open the file. */
-    char whole[PATH_MAX];
     const sqlite3_vfs *system = dc_allocated(error, sqlite3_vfs_find(NULL));
-    if (!realpath(folder, whole))
+    const struct dc_path whole = dc_resolved_path(folder);
+    if (!whole.text[0])
         dc_fail(error, "cannot write " FILE_NAME ": %s", strerror(errno));
-    else if (system && strlen(whole) + sizeof "/" FILE_NAME "-journal" > (size_t)system->mxPathname)
+    else if (system &&
+             strlen(whole.text) + sizeof "/" FILE_NAME "-journal" > (size_t)system->mxPathname)
         dc_fail(error, "cannot write " FILE_NAME ": its path is too long for SQLite's %d bytes",
                 system->mxPathname);
     else if (system)
-        dc_database_open(database, error, dc_path("%s/" FILE_NAME, whole).text, FILE_NAME);
+        dc_database_open(database, error, dc_path("%s/" FILE_NAME, whole.text).text, FILE_NAME);
 }
 
 struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)

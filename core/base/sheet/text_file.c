@@ -1,13 +1,13 @@
 #include "text_file.h"
 
+#include "encoding.h"
+
 #include <errno.h>
-#include <iconv.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_BYTES = DC_MAX_TEXT_FILE_MIB << 20, MAX_UTF8_GROWTH = 4 };
+enum { MAX_BYTES = DC_MAX_TEXT_FILE_MIB << 20 };
 
 static size_t read_bytes(struct dc_error *error, const char *path, char *bytes)
 {
@@ -30,24 +30,17 @@ static size_t line_at_end(const char *text)
     return line;
 }
 
-static void decode(struct dc_error *error, const char *encoding, char *bytes, size_t length,
+static void decode(struct dc_error *error, const char *encoding, const char *bytes, size_t length,
                    char *text)
 {
-    iconv_t decoder = iconv_open("UTF-8", encoding);
-    if ((intptr_t)decoder == -1) {
-        if (errno == EINVAL)
-            dc_fail(error, "the encoding %s is unknown (`iconv -l` lists them)", encoding);
-        dc_fail(error, "cannot read %s: %s", encoding, strerror(errno));
-        return;
-    }
-    char *end = text;
-    size_t room = length * MAX_UTF8_GROWTH;
-    if (iconv(decoder, &bytes, &length, &end, &room) == (size_t)-1 || text + strlen(text) != end)
+    enum dc_decoding decoding = dc_decode_text(text, encoding, bytes, length);
+    if (decoding == DC_UNKNOWN_ENCODING)
+        dc_fail(error, "the encoding %s is unknown (`iconv -l` lists them)", encoding);
+    else if (decoding == DC_NOT_IN_ENCODING)
         dc_fail(error,
                 "line %zu is not %s text: save the file as \"CSV UTF-8\", or give its encoding, "
                 "as in --encoding WINDOWS-1252 or --encoding UTF-16",
                 line_at_end(text), encoding);
-    iconv_close(decoder);
 }
 
 char *dc_read_text_file(struct dc_error *error, const char *path, const char *encoding)
@@ -57,7 +50,7 @@ char *dc_read_text_file(struct dc_error *error, const char *path, const char *en
 
     char *bytes = dc_allocate(error, MAX_BYTES + 1);
     size_t length = bytes ? read_bytes(error, path, bytes) : 0;
-    char *text = error->failed ? NULL : dc_allocate(error, length * MAX_UTF8_GROWTH + 1);
+    char *text = error->failed ? NULL : dc_allocate(error, length * DC_MOST_UTF8_GROWTH + 1);
     if (text)
         decode(error, encoding, bytes, length, text);
     free(bytes);

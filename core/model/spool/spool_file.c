@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 static bool fail_on_file(struct dc_error *error, const char *action)
 {
@@ -71,7 +70,7 @@ void dc_spool_file_write(struct dc_spool_file *file, const struct dc_entry *entr
 bool dc_spool_file_read(const struct dc_spool_file *file, uint64_t offset, void *out, size_t length)
 {
     errno = EIO; /* stands if the read is merely short */
-    if (pread(file->descriptor, out, length, (off_t)offset) != (ssize_t)length)
+    if (dc_read_at(file->descriptor, offset, out, length) != (ptrdiff_t)length)
         return fail_on_file(file->error, "read");
     return true;
 }
@@ -81,7 +80,7 @@ void dc_spool_file_close(struct dc_spool_file *file)
     if (!file)
         return;
     if (file->descriptor >= 0)
-        close(file->descriptor);
+        dc_close(file->descriptor);
     free(file->runs);
     free(file);
 }

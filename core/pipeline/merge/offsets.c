@@ -1,14 +1,13 @@
 #include "offsets.h"
 
-#include "folder.h"
+#include "file_status.h"
 
 bool dc_offset_names(const struct dc_offset *offset, const char *name)
 {
     size_t length = strlen(offset->input);
     const char *end = name + (strlen(name) > length ? strlen(name) - length : 0);
-    struct stat file;
     return (strcmp(end, offset->input) == 0 && (end == name || end[-1] == '/')) ||
-           (stat(name, &file) == 0 && dc_leads_to(offset->input, &file));
+           dc_lead_to_one_file(name, offset->input);
 }
 
 const struct dc_offset *dc_offset_for(const struct dc_job *job, const char *name)

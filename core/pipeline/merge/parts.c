@@ -7,16 +7,14 @@
 #include "temporary.h"
 #include "walk.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* ---- Reading ---- */
 
 static void close_file(struct dc_sliced_input *self)
 {
     if (self->descriptor >= 0)
-        close(self->descriptor);
+        dc_close(self->descriptor);
     self->descriptor = -1;
 }
 
@@ -25,15 +23,15 @@ static size_t read_part(struct dc_sliced_input *self, const struct dc_part *part
 {
     struct dc_error *error = &self->input.error;
     if (!part->is_stored && self->descriptor < 0) {
-        self->descriptor = open(part->name, O_RDONLY | O_CLOEXEC);
+        self->descriptor = dc_open_to_read(part->name);
         if (self->descriptor < 0)
             return dc_fail(error, "cannot open %s: %s", part->name, strerror(errno));
         self->watch = part->watch;
         dc_file_seek(self->descriptor, offset);
     }
-    ssize_t got = part->is_stored
-                      ? pread(self->parts->store, out, length, (off_t)(part->start + offset))
-                      : read(self->descriptor, out, length);
+    ptrdiff_t got = part->is_stored
+                        ? dc_read_at(self->parts->store, part->start + offset, out, length)
+                        : dc_read(self->descriptor, out, length);
     if (got < 0)
         return dc_fail(error, "cannot read %s: %s", part->name, strerror(errno));
     enum dc_file_change change =
@@ -148,7 +146,7 @@ static void store(const struct gathering *work, struct dc_part *part, struct dc_
     dc_heartbeat->is_unpacking = true;
     dc_input_save(input, parts->store, NULL);
     dc_heartbeat->is_unpacking = false;
-    off_t end = lseek(parts->store, 0, SEEK_CUR);
+    int64_t end = dc_file_offset(parts->store);
     part->is_stored = true;
     part->start = parts->stored;
     part->size = input->offset;
@@ -189,7 +187,7 @@ static void visit(struct dc_walk *walk, const struct dc_find *find)
         return;
     }
     const struct dc_layer *layer = find->input->context;
-    if (layer->depth == 0 && layer->descriptor > STDIN_FILENO) {
+    if (layer->depth == 0 && layer->descriptor > DC_STANDARD_INPUT) {
         part->size = layer->size;
         part->watch = ((const struct dc_file_layer *)layer)->watch;
     } else {
@@ -234,5 +232,5 @@ void dc_parts_free(struct dc_parts *parts)
     }
     free(parts->items);
     if (parts->store >= 0)
-        close(parts->store);
+        dc_close(parts->store);
 }

@@ -2,9 +2,9 @@
 
 #include "sheet/sheet.h"
 #include "sheet/words.h"
+#include "wildcards.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -154,6 +154,6 @@ bool dc_rules_name_table(const struct dc_rules *rules, const char *table)
 
 bool dc_rule_fits_name(const struct dc_rule *rule, const char *name)
 {
-    return rule->pattern ? fnmatch(rule->pattern, name, FNM_CASEFOLD) == 0
+    return rule->pattern ? dc_matches_wildcards(rule->pattern, name)
                          : strcasecmp(rule->name, name) == 0;
 }

@@ -1,13 +1,13 @@
 #include "tile_store.h"
 
+#include "file.h"
+#include "folder.h"
 #include "hash.h"
 #include "json.h"
 #include "path.h"
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Of a page's 10 MB, the rest is for its script and for the changes of a comparison. */
 enum { MOST_DATA_BYTES = 9500000, JSON_BYTES_OF_A_TILE = 20 };
@@ -149,7 +149,7 @@ static bool write_into_folder(struct dc_tile_store *store, struct dc_item *chunk
 static void make_folder(struct dc_tile_store *store, struct dc_writer *page)
 {
     const char *name = store->settings->tile_folder;
-    if (mkdir(dc_path("%s/%s", store->settings->folder, name).text, 0777) != 0 && errno != EEXIST)
+    if (!dc_make_folders(dc_path("%s/%s", store->settings->folder, name).text))
         dc_fail(store->error, "cannot create %s: %s", name, strerror(errno));
     dc_write_json_text(page, ",\"tileFolder\":", dc_text(name));
     dc_write_format(page, ",\"tilePrefix\":\"%016" PRIx64 "-\"", store->digest);
@@ -196,5 +196,5 @@ void dc_tile_store_close(struct dc_tile_store *store)
 uint64_t dc_page_offset(struct dc_writer *page)
 {
     dc_writer_flush(page);
-    return (uint64_t)lseek(page->descriptor, 0, SEEK_CUR);
+    return (uint64_t)dc_file_offset(page->descriptor);
 }

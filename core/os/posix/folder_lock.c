@@ -48,7 +48,7 @@ static void remove_abandoned_folders(const char *parent, const char *prefix)
     struct dc_listing listing;
     dc_list_whole_folder(&listing, parent);
     for (size_t index = 0; index < listing.count; index++) {
-        const char *name = listing.entries[index]->d_name;
+        const char *name = listing.names[index];
         if (strstr(name, prefix) != name || strlen(name) != strlen(prefix) + strlen(RANDOM_PART))
             continue;
         struct dc_path path = dc_path("%s/%s", parent, name);

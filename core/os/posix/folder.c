@@ -22,7 +22,14 @@ static bool list(struct dc_listing *listing, const char *folder,
     listing->entries = NULL;
     int count = scandir(folder, &listing->entries, is_listed, alphasort);
     listing->count = count < 0 ? 0 : (size_t)count;
-    return count >= 0;
+    listing->names = calloc(listing->count + 1, sizeof *listing->names);
+    for (size_t index = 0; listing->names && index < listing->count; index++)
+        listing->names[index] = listing->entries[index]->d_name;
+    if (listing->names)
+        return count >= 0;
+    dc_listing_free(listing);
+    *listing = (struct dc_listing){0};
+    return false;
 }
 
 bool dc_list_folder(struct dc_listing *listing, const char *folder)
@@ -40,6 +47,21 @@ void dc_listing_free(struct dc_listing *listing)
     for (size_t index = 0; index < listing->count; index++)
         free(listing->entries[index]);
     free(listing->entries);
+    free(listing->names);
+}
+
+bool dc_visit_folder(const char *folder, bool (*visit)(void *context, const char *name),
+                     void *context)
+{
+    DIR *stream = opendir(folder);
+    if (!stream)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(stream));) {
+        if (is_not_dots(entry) && !visit(context, entry->d_name))
+            break;
+    }
+    closedir(stream);
+    return true;
 }
 
 bool dc_make_folders(const char *path)

@@ -4,6 +4,7 @@
 #include "path.h"
 
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void dc_access_narrow(struct dc_access *access, const char *path)
@@ -37,7 +38,7 @@ void dc_access_apply(struct dc_access access, const char *path)
     struct dc_listing listing;
     dc_list_folder(&listing, path);
     for (size_t index = 0; index < listing.count; index++)
-        dc_access_apply(access, dc_path("%s/%s", path, listing.entries[index]->d_name).text);
+        dc_access_apply(access, dc_path("%s/%s", path, listing.names[index]).text);
     dc_listing_free(&listing);
 }
 

@@ -1,0 +1,17 @@
+#include "encoding.h"
+
+#include <iconv.h>
+#include <stdint.h>
+#include <string.h>
+
+enum dc_decoding dc_decode_text(char *out, const char *encoding, const char *bytes, size_t length)
+{
+    iconv_t decoder = iconv_open("UTF-8", encoding);
+    if ((intptr_t)decoder == -1)
+        return DC_UNKNOWN_ENCODING;
+    char *end = out;
+    size_t room = length * DC_MOST_UTF8_GROWTH;
+    size_t result = iconv(decoder, (char **)&bytes, &length, &end, &room);
+    iconv_close(decoder);
+    return result != (size_t)-1 && end == out + strlen(out) ? DC_DECODED : DC_NOT_IN_ENCODING;
+}
