@@ -256,6 +256,7 @@ struct dc_table *dc_marshal_table(struct dc_marshal *marshal, const struct dc_ta
     if (marshal->is_reading) {
         table->columns = columns;
         table->column_count = count;
+        table->log_of = NULL; /* a call cannot be sent */
     }
     return marshal->error->failed ? NULL : table;
 }

@@ -96,6 +96,7 @@ struct dc_job {
     const struct dc_names *names; /* may be NULL */
     const char *encoding;         /* of the text files that plugins read */
     struct dc_interval window;    /* that programs give their models */
+    bool is_window_dated;         /* it is of UTC, and not of time_s: see dated_window.h */
     struct dc_limits limits;
     bool follows;          /* the input as it grows, which may not be compressed */
     bool wants_identities; /* --identities */

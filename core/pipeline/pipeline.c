@@ -1,5 +1,6 @@
 #include "pipeline.h"
 
+#include "dated_window.h"
 #include "probing.h"
 #include "read_ahead.h"
 #include "session.h"
@@ -75,11 +76,16 @@ bool dc_convert(const struct dc_job *job, struct dc_input *input, struct dc_mode
     struct dc_lead_in lead_in = {0};
     struct dc_input *log = input;
     const struct dc_plugin *reader = dc_choose_reader(job, model, &log, &lead_in);
+    bool needs_date = reader && job->is_window_dated && !model->is_in_merged_run;
+    int64_t zero_utc_ns =
+        needs_date ? dc_place_dated_window_in_log(dc_convert, job, reader, log, model) : 0;
     struct dc_input *ahead = reader ? dc_read_ahead_open(log) : NULL;
     struct dc_session *session = reader ? dc_session_open(job, ahead ? ahead : log, model) : NULL;
     if (session)
         run(session, reader);
     dc_session_close(session);
+    if (needs_date)
+        dc_check_dated_window(model, zero_utc_ns);
     dc_read_ahead_close(ahead);
     if (model->is_no_log && input->damage.failed)
         dc_blame(&model->error, "%s", input->damage.cause);

@@ -8,7 +8,7 @@
 
 static void take_window(struct dc_log_options *options, struct dc_error *error, const char *text)
 {
-    dc_parse_window(&options->window, error, text);
+    dc_parse_window(&options->window, &options->is_window_dated, error, text);
 }
 
 static void take_offset(struct dc_log_options *options, struct dc_error *error, const char *text)
@@ -205,6 +205,7 @@ struct dc_job dc_log_options_job(const struct dc_log_options *options)
     return (struct dc_job){.settings = options->settings,
                            .encoding = options->encoding,
                            .window = options->window,
+                           .is_window_dated = options->is_window_dated,
                            .limits = options->limits,
                            .wants_identities = options->wants_identities,
                            .offsets = options->offsets,

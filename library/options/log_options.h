@@ -15,6 +15,7 @@ struct dc_log_options {
     uint64_t jobs; /* 0 if it is not given */
     struct dc_limits limits;
     struct dc_interval window;
+    bool is_window_dated;
     const char *format, *names_path, *encoding;
     struct dc_settings settings;
     char *metrics_setting, *layout_setting, *message_db_setting; /* among them */

@@ -134,7 +134,7 @@ const struct dc_flag dc_flags[] = {
      LOG_OPTION},
     {"encoding", 0, "NAME", DC_READING, "read your CSV files, and names in a zip, in this encoding",
      LOG_OPTION},
-    {"window", 0, "START:END", DC_READING, "keep these seconds only; either end may be left out",
+    {"window", 0, "START:END", DC_READING, "keep these seconds only, or the times A/B in ISO 8601",
      LOG_OPTION},
     {"format", 0, "READER", DC_READING, "use this reader, whatever the input looks like",
      LOG_OPTION},

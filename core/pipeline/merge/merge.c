@@ -1,5 +1,6 @@
 #include "merge.h"
 
+#include "dated_window.h"
 #include "input_problems.h"
 #include "map.h"
 #include "offsets.h"
@@ -212,6 +213,7 @@ static void line_up(struct run *run)
 {
     struct dc_model *model = run->model;
     int64_t zero_utc_ns = dc_timeline_place(run->timed, run->count, &model->error);
+    dc_place_dated_window(&run->job, model, zero_utc_ns);
     sort_logs(run);
     for (size_t index = 0; index < run->count && !model->error.failed; index++) {
         const struct dc_timed_log *log = &run->timed[index];

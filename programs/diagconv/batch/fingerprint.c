@@ -65,6 +65,7 @@ static struct dc_hash_text digest_of_options(const struct dc_batch_order *batch,
     add_text(digest, job->encoding);
     add_text(digest, batch->merges_folders ? "folders" : "");
     add_text(digest, job->wants_identities ? "identities" : "");
+    add_text(digest, job->is_window_dated ? "dated" : "");
     dc_digest_add(digest, &job->window, sizeof job->window);
     for (size_t index = 0; index < job->settings.count; index++)
         add_assignment(digest, job->settings.assignments[index]);
