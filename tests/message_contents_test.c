@@ -144,11 +144,13 @@ static const char *findings_in(const char *name)
 }
 
 /* Each of these was read against the log's messages. */
+/* In the Xiaomi log each SIM returns four times. For one of those, damage hides when it had left.
+ */
 TEST(the_real_logs_give_only_true_findings)
 {
     assert_string_equal(findings_in(XIAOMI),
                         "The 5G leg failed: t310-Expiry,failure,5 "
-                        "The phone changed quickly back and forth between two cells,warning,3");
+                        "The phone changed quickly back and forth between two cells,warning,7");
     const char *sprint = findings_in("diag/sprint.mi2log");
     assert_contains(sprint, "The LTE radio link broke: otherFailure,failure,2");
     assert_lacks(sprint, "lost its LTE cell");
@@ -241,10 +243,64 @@ TEST(a_failed_handover_is_blamed_on_its_source_and_a_strange_pci_has_no_carrier)
     rrc(&phone, LTE_UL_DCCH, COMPLETE);
     rrc(&phone, LTE_UL_CCCH, REESTABLISH(7, 1));
     rrc(&phone, LTE_UL_CCCH, REESTABLISH(99, 2));
-    assert_string_equal(table(phone, "link_failures", "cause,arfcn,pci"),
-                        "handoverFailure,66786,7 otherFailure,,99");
+    assert_string_equal(table(phone, "link_failures", "cause,arfcn,pci,neighbour_pci"),
+                        "handoverFailure,66786,7,8 otherFailure,,99,");
     assert_string_equal(table(phone, "handovers", "status"), "failed");
     assert_contains(table(phone, "findings", "evidence"), "in a handover to lte 66786/8");
+}
+
+TEST(a_stronger_neighbour_is_told_though_its_carrier_is_unknown)
+{
+    struct phone phone = {.pci = 7};
+    rrc(&phone, LTE_UL_DCCH, REPORT);
+    rrc(&phone, LTE_UL_CCCH, REESTABLISH(7, 2));
+    assert_string_equal(table(phone, "link_failures", "neighbour_arfcn,neighbour_pci"), ",8");
+    assert_contains(table(phone, "findings", "evidence"), "while PCI 8 was 17 dB stronger");
+}
+
+TEST(an_old_report_of_a_neighbour_does_not_hide_the_cells_last_level)
+{
+    struct phone phone = reporting_phone();
+    phone.now_ms += 6000;
+    rrc(&phone, LTE_UL_DCCH, "0 0001 0 000 0 0 0 2:5 5:7 10:6");
+    rrc(&phone, LTE_UL_CCCH, REESTABLISH(7, 2));
+    assert_string_equal(table(phone, "link_failures", "rsrp_dbm,neighbour_pci"), "-136,");
+}
+
+/* The phone is seen on cell 7, then after `pause_ms` on 8, and then on 7 again. */
+static const char *findings_of_a_return(uint64_t pause_ms)
+{
+    struct phone phone = {.pci = 7};
+    rrc(&phone, LTE_UL_DCCH, COMPLETE);
+    for (int change = 0; change < 2; change++) {
+        damage(&phone);
+        phone.now_ms += change ? 0 : pause_ms;
+        phone.pci = change ? 7 : 8;
+        rrc(&phone, LTE_UL_DCCH, COMPLETE);
+    }
+    return table(phone, "findings", "finding");
+}
+
+TEST(across_damage_a_return_is_quick_only_if_the_cell_was_seen_shortly_before)
+{
+    assert_contains(findings_of_a_return(4000), "back and forth");
+    assert_string_equal(findings_of_a_return(6000), "");
+}
+
+TEST(a_detach_by_the_network_without_a_cause_is_told_by_its_type)
+{
+    struct phone phone = {0};
+    nas(&phone, 0xB0E2, "52 01 c1 01 09");
+    nas(&phone, 0xB0EC, "0745 03");
+    nas(&phone, 0xB0EC, "0745 01");
+    nas(&phone, 0xB0EC, "0745 02");
+    nas(&phone, 0xB80A, "7e0047 05");
+    const char *findings = table(phone, "findings", "finding,severity");
+    assert_contains(findings, "phone: IMSI detach,warning");
+    assert_contains(findings, "phone: re-attach required,warning");
+    assert_contains(findings, "phone: re-attach not required,failure");
+    assert_contains(findings, "phone: re-registration required,warning");
+    assert_string_equal(table(phone, "modem_states", "layer,duration_s"), "bearer,0.200000");
 }
 
 TEST(after_damage_a_measid_stands_for_nothing)
@@ -403,6 +459,10 @@ RUN_TESTS(CASE(only_packets_with_the_same_stamps_are_a_repeat),
           CASE(a_handover_has_the_event_and_the_levels_of_the_report_that_led_to_it),
           CASE(a_broken_link_is_told_with_the_neighbour_that_was_stronger),
           CASE(a_failed_handover_is_blamed_on_its_source_and_a_strange_pci_has_no_carrier),
+          CASE(a_stronger_neighbour_is_told_though_its_carrier_is_unknown),
+          CASE(across_damage_a_return_is_quick_only_if_the_cell_was_seen_shortly_before),
+          CASE(a_detach_by_the_network_without_a_cause_is_told_by_its_type),
+          CASE(an_old_report_of_a_neighbour_does_not_hide_the_cells_last_level),
           CASE(after_damage_a_measid_stands_for_nothing),
           CASE(reports_and_the_modems_own_measurements_share_one_table),
           CASE(standalone_nr_has_handovers_too),

@@ -31,6 +31,7 @@ static const struct step
     authentication_reject = {0xB0EC, 0, "0754"},
     update_request = {0xB0ED, 0, "0748"},
     update_accept = {0xB0EC, 0, "0749"},
+    update_complete = {0xB0ED, 0, "074a"},
     update_reject = {0xB0EC, 0, "074b0a"},
     service_request = {0xB0ED, 0, "c7000000"},
     extended_service_request = {0xB0ED, 0, "074c"},
@@ -250,6 +251,31 @@ TEST(a_missing_complete_is_no_failure_if_the_connection_goes_on)
         "rrc_setup,unknown,, handover,unknown,, rrc_setup,no_end,,");
 }
 
+TEST(an_answer_that_the_modem_did_not_log_is_no_failure)
+{
+    assert_string_equal(outcomes_of(LOG({0, &updating}, {0, &update_request}, {10, &setup_complete},
+                                        {200, &registered}, {210, &update_complete})),
+                        "tracking_area_update,ok,0.210000, rrc_setup,ok,,");
+    assert_string_equal(
+        outcomes_of(LOG({0, &requesting_service}, {0, &service_request}, {10, &setup_complete},
+                        {200, &registered}, {9000, &release})),
+        "service_request,unknown,, rrc_setup,ok,,");
+}
+
+TEST(a_request_that_ends_with_its_connection_or_its_timer_got_no_answer)
+{
+    assert_contains(outcomes_of(LOG({0, &updating}, {0, &update_request}, {10, &setup_complete},
+                                    {200, &release}, {300, &registered}, {9000, &release})),
+                    "tracking_area_update,no_answer");
+    assert_contains(
+        outcomes_of(LOG({0, &updating}, {0, &update_request}, {10, &setup_complete},
+                        {300, &registered}, {2000, &connection_request}, {9000, &release})),
+        "tracking_area_update,no_answer");
+    assert_contains(outcomes_of(LOG({0, &updating}, {0, &update_request}, {10, &setup_complete},
+                                    {15000, &registered}, {16000, &release})),
+                    "tracking_area_update,no_answer");
+}
+
 TEST(a_clock_that_is_set_back_gives_no_wrong_duration)
 {
     struct bytes log = LOG({0, &paging}, {1000, &attach_request}, {2000, &paging}, {1500, &paging},
@@ -466,6 +492,8 @@ RUN_TESTS(CASE(a_weak_secondary_carrier_is_no_weak_signal), CASE(the_journey_giv
           CASE(a_clock_that_is_set_back_gives_no_wrong_duration),
           CASE(a_reestablishment_that_a_new_connection_follows_got_no_answer),
           CASE(a_missing_complete_is_no_failure_if_the_connection_goes_on),
+          CASE(an_answer_that_the_modem_did_not_log_is_no_failure),
+          CASE(a_request_that_ends_with_its_connection_or_its_timer_got_no_answer),
           CASE(no_span_ends_before_it_starts),
           CASE(procedures_before_the_modem_has_the_time_have_outcomes_and_durations),
           CASE(a_state_is_drawn_from_when_the_modem_has_the_time_until_it_reboots),

@@ -42,7 +42,7 @@ void follow_bearers(struct bearers *self, const struct message *message)
     const struct change *change = changes;
     while (change < changes + DC_COUNT(changes) && !is_same_text(change->message, message->name))
         change++;
-    if (change == changes + DC_COUNT(changes))
+    if (change == changes + DC_COUNT(changes) || leaves_lte_attached(message))
         return;
     struct state *bearers = self->of[message->cell.technology == NR];
     int id = message->contents->bearer;

@@ -67,10 +67,13 @@ static bool follows_at_once(const struct state *stay, const struct state *next)
 static void look_for_return(struct cell_stays *stays, const struct state *home,
                             const struct state *other, const struct state *next)
 {
+    /* Damage may hide that the phone left earlier. It can only make the return seem later. */
+    struct moment left =
+        home->latest.damage_count == home->end.damage_count ? home->end : home->latest;
     if (!is_same_cell(home->cell, next->cell) || !other->is_confirmed || !home->is_confirmed ||
-        home->end.damage_count != next->start.damage_count || !follows_at_once(home, other) ||
-        !follows_at_once(other, next) || !is_timed(other->start) || !is_timed(other->end) ||
-        least_elapsed_ns(other->start, other->end) >= quick_return_s(stays->host) * SECONDS(1))
+        !follows_at_once(home, other) || !follows_at_once(other, next) || !is_timed(left) ||
+        !is_timed(other->end) ||
+        least_elapsed_ns(left, other->end) >= quick_return_s(stays->host) * SECONDS(1))
         return;
     uint64_t a = key_of(home->cell);
     uint64_t b = key_of(other->cell);

@@ -48,8 +48,8 @@ void add_link_failure(struct dc_host *host, struct link_failures *self,
         number_or_empty(failure->cell.arfcn),
         number_or_empty(failure->cell.pci),
         dc_real_if(true, failure->rsrp_dbm),
-        number_or_empty(address_of(failure->neighbour).arfcn),
-        number_or_empty(address_of(failure->neighbour).pci),
+        number_or_empty(failure->neighbour.arfcn),
+        number_or_empty(failure->neighbour.pci),
         dc_real_if(true, failure->neighbour_rsrp_dbm),
     };
     if (!host->emit(host, self->table, row))
@@ -72,6 +72,15 @@ static struct phrase place_of(const struct link_failure *failure)
     return place;
 }
 
+static struct phrase neighbour_of(const struct link_failure *failure)
+{
+    struct cell cell = cell_at((struct cell){0}, failure->technology, failure->neighbour);
+    struct phrase name = cell_phrase(cell);
+    if (!cell.is_identified)
+        sprintf(name.text, "PCI %d", failure->neighbour.pci);
+    return name;
+}
+
 static void tell_reason(struct dc_host *host, const struct failure_reason *reason)
 {
     const struct link_failure *first = &reason->first;
@@ -85,9 +94,8 @@ static void tell_reason(struct dc_host *host, const struct failure_reason *reaso
     if (first->target.is_identified)
         snprintf(why, sizeof why, ", in a handover to %s", cell_phrase(first->target).text);
     else if (lead_db > 0)
-        snprintf(why, sizeof why, ", while %s was %.0f dB stronger%s",
-                 cell_phrase(first->neighbour).text, (double)lead_db,
-                 first->is_of_leg ? "" : " and no handover came");
+        snprintf(why, sizeof why, ", while %s was %.0f dB stronger%s", neighbour_of(first).text,
+                 (double)lead_db, first->is_of_leg ? "" : " and no handover came");
     char help[2 * sizeof(struct phrase)] = "";
     if (first->asked.is_identified)
         snprintf(help, sizeof help, " The phone asked %s for re-establishment.",

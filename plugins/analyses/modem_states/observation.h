@@ -100,6 +100,12 @@ static inline struct dc_cell text_or_empty(const char *text)
 
 #define IS_NAMED(message, literal) is_same_text((message)->name, (struct dc_cell)TEXT(literal))
 
+/* This type of detach is only from the services of 2G and 3G. */
+static inline bool leaves_lte_attached(const struct message *detach)
+{
+    return dc_cell_is(detach->cause, "IMSI detach");
+}
+
 /* The numbers are the modem's own. */
 enum emm_state {
     EMM_NULL,

@@ -40,7 +40,8 @@ struct procedure {
     bool has_duration; /* true if a message ended it */
     bool is_answered;
     bool is_given_up;    /* the phone has moved on; if its EMM state shows that, at `end` */
-    bool is_passed;      /* the connection went on, though the log lacks the phone's Complete */
+    bool is_passed;      /* the connection went on, though the log lacks the last message */
+    bool is_cut_off;     /* of NAS: the connection that carried its request has ended */
     bool was_registered; /* it is an attach, though nothing has ended the one before */
     char cause[CAUSE_BYTES], trigger[CAUSE_BYTES];
     int16_t id;         /* of a session's procedure: its transaction, or its bearer */

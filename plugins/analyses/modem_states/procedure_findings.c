@@ -47,15 +47,18 @@ static void tell_failures(struct dc_host *host, const struct procedure_tally *ta
                     tally->failures - told, tally->all.count);
 }
 
-/* Without a cause, the network only asks the phone to attach again. */
+/* A detach without a numbered cause is named by its type. It does little harm if the phone is to
+ * attach again, or is only taken off 2G and 3G. */
 static void tell_network_detach(struct dc_host *host, const struct occurrences *detaches)
 {
     const char *cause = detaches->first.trigger;
+    bool has_failed = strstr(cause, "(#") || strstr(cause, "not required");
     char finding[100 + CAUSE_BYTES];
     snprintf(finding, sizeof finding, "The network detached the phone%s%s", cause[0] ? ": " : "",
              cause);
     dc_emit_finding(host,
-                    (struct dc_finding){finding, cause[0] ? DC_FINDING_FAILURE : DC_FINDING_WARNING,
+                    (struct dc_finding){finding,
+                                        has_failed ? DC_FINDING_FAILURE : DC_FINDING_WARNING,
                                         detaches->count, first_start(detaches)},
                     "It happened %s, first %s.", times_phrase(detaches->count).text,
                     first_place(detaches).text);

@@ -73,13 +73,16 @@ static const struct rule lte_rrc_rules[] = {
     {{{0}}},
 };
 
+/* A modem may drop a packet without a trace. The phone's Complete then stands in for the accept. */
 static const struct rule lte_nas_rules[] = {
     {TEXT("Attach request"), STARTS, ATTACH},
     {TEXT("Attach accept"), SUCCEEDS, ATTACH},
+    {TEXT("Attach complete"), SUFFICES, ATTACH},
     {TEXT("Attach reject"), REJECTS, ATTACH},
 
     {TEXT("Tracking area update request"), STARTS, TRACKING_AREA_UPDATE},
     {TEXT("Tracking area update accept"), SUCCEEDS, TRACKING_AREA_UPDATE},
+    {TEXT("Tracking area update complete"), SUFFICES, TRACKING_AREA_UPDATE},
     {TEXT("Tracking area update reject"), REJECTS, TRACKING_AREA_UPDATE},
 
     {TEXT("Service request"), STARTS, SERVICE_REQUEST},
@@ -133,6 +136,7 @@ static const struct rule nr_rrc_rules[] = {
 static const struct rule nr_nas_rules[] = {
     {TEXT("Registration request"), STARTS, REGISTRATION},
     {TEXT("Registration accept"), SUCCEEDS, REGISTRATION},
+    {TEXT("Registration complete"), SUFFICES, REGISTRATION},
     {TEXT("Registration reject"), REJECTS, REGISTRATION},
 
     {TEXT("Service request"), STARTS, SERVICE_REQUEST},

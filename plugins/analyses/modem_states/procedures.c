@@ -220,7 +220,8 @@ static void take_request(struct procedures *self, const struct step *step)
         procedure->handover = step->situation->link->handover;
     else if (kind != SCG_ADDITION)
         copy_text(procedure->trigger, sizeof procedure->trigger, message->cause);
-    if (kind == ATTACH || kind == DETACH || kind == DEREGISTRATION) {
+    if ((kind == ATTACH || kind == DETACH || kind == DEREGISTRATION) &&
+        !leaves_lte_attached(message)) {
         self->is_registered = false;
         for (size_t place = FIRST_SESSION_PLACE; place < PLACES; place++)
             vacate(self, &self->places[place], kind, message->at);
@@ -320,10 +321,23 @@ static bool carries_nas(const struct message *message)
            IS_NAMED(message, "rrcEarlyDataRequest");
 }
 
+/* A phone gives a request up only when a timer runs out or its connection ends. If its EMM state
+ * comes to rest with neither, it has had an answer that the log lacks. */
+static void look_for_unlogged_answer(struct procedure *request, const struct message *message)
+{
+    if (!request->kind || request->outcome != OPEN || !request->is_carried)
+        return;
+    request->is_passed |= request->is_given_up && !request->is_cut_off &&
+                          message->use == CONNECTED_DOWNLINK &&
+                          is_within(request->start, request->end, restart_ns);
+    request->is_cut_off |= message->use == CAMPED || IS_NAMED(message, "rrcConnectionRelease");
+}
+
 /* What an RRC message shows of the procedures that it is no part of. */
 static void note_connection(struct procedures *self, const struct message *message,
                             const struct situation *situation)
 {
+    look_for_unlogged_answer(&self->places[MOBILITY_PLACE], message);
     for (struct procedure *each = self->places; each < self->places + PLACES; each++) {
         if (!each->kind || !awaits_answer(self, each, message))
             continue;

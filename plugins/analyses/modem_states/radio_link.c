@@ -43,15 +43,12 @@ static void take_report(struct radio_link *self, const struct message *message)
             self->reported[level->is_nr ? NR : LTE] =
                 (struct measured_cell){message->at, cell_of_level(message, level), level->rsrp_dbm};
         }
-        if (level->is_serving || !serving)
+        if (level->is_serving || !serving || level->is_nr != serving->is_nr)
             continue;
         struct sighting *sighting = &self->sightings[self->sighting_count++ % KEPT_SIGHTINGS];
-        *sighting = (struct sighting){message->at,
-                                      self->report_count,
-                                      cell_of_level(message, serving),
-                                      cell_of_level(message, level),
-                                      serving->rsrp_dbm,
-                                      level->rsrp_dbm};
+        *sighting =
+            (struct sighting){message->at, self->report_count, cell_of_level(message, serving),
+                              level->cell, serving->rsrp_dbm,  level->rsrp_dbm};
         memcpy(sighting->event, contents->event, sizeof sighting->event);
     }
 }
@@ -75,7 +72,10 @@ static void take_handover(struct radio_link *self, const struct message *message
         .source_rsrp_dbm = NAN, .target_rsrp_dbm = NAN};
     const struct sighting *sighting;
     for (uint64_t age = 0; (sighting = sighting_of_age(self, age, message->at)); age++) {
-        if (handover->target.is_identified && is_same_cell(sighting->neighbour, handover->target) &&
+        struct cell neighbour =
+            cell_at(message->cell, message->cell.technology, sighting->neighbour);
+        if (sighting->report > self->reports_before_handover && neighbour.is_identified &&
+            is_same_cell(neighbour, handover->target) &&
             is_same_cell(sighting->serving, handover->source)) {
             memcpy(handover->event, sighting->event, sizeof handover->event);
             handover->source_rsrp_dbm = sighting->serving_rsrp_dbm;
@@ -83,18 +83,24 @@ static void take_handover(struct radio_link *self, const struct message *message
             break;
         }
     }
-    self->sighting_count = 0;
+    self->reports_before_handover = self->report_count;
 }
 
-/* Both levels are then from one report, so that their difference means something. */
+/* Both levels are then from one report, so that their difference means something. A report that
+ * is clearly older than the latest would hide how far the cell's level has fallen since. */
 static void find_best_neighbour(const struct radio_link *self, struct cell failed,
                                 struct link_failure *failure)
 {
+    /* Only if the handover itself failed do the reports before it count. */
+    uint64_t outdated =
+        strcmp(failure->cause, "handoverFailure") == 0 ? 0 : self->reports_before_handover;
     uint64_t report = 0;
     const struct sighting *sighting;
     for (uint64_t age = 0; (sighting = sighting_of_age(self, age, failure->at)); age++) {
-        if (!is_same_cell(sighting->serving, failed) || !sighting->neighbour.is_identified ||
-            sighting->neighbour.technology != failed.technology || isnan(sighting->rsrp_dbm) ||
+        if (!is_within(sighting->at, self->reported[failed.technology].at, SECONDS(3)))
+            break;
+        if (!is_same_cell(sighting->serving, failed) || sighting->report <= outdated ||
+            sighting->neighbour.pci == DC_NO_NUMBER || isnan(sighting->rsrp_dbm) ||
             (report &&
              (sighting->report != report || sighting->rsrp_dbm < failure->neighbour_rsrp_dbm)))
             continue;
@@ -118,6 +124,7 @@ static void describe_failure(const struct radio_link *self, const struct message
         .cell = address_of(failed),
         .rsrp_dbm = is_reported ? reported->rsrp_dbm : NAN,
         .measured_rsrp_dbm = level_of(self, failed, message->at),
+        .neighbour = {DC_NO_NUMBER, DC_NO_NUMBER},
         .neighbour_rsrp_dbm = NAN,
     };
     copy_text(failure->cause, sizeof failure->cause, message->cause);

@@ -18,10 +18,10 @@ struct link_failure {
     bool is_of_leg;
     uint32_t subscription;
     char cause[32];
-    struct dc_cell_address cell; /* that failed */
-    float rsrp_dbm;              /* as the phone last reported it */
-    float measured_rsrp_dbm;     /* as it last measured it */
-    struct cell neighbour;       /* the strongest in the last report from that cell, or none */
+    struct dc_cell_address cell;      /* that failed */
+    float rsrp_dbm;                   /* as the phone last reported it */
+    float measured_rsrp_dbm;          /* as it last measured it */
+    struct dc_cell_address neighbour; /* the strongest in the last report that lists one */
     float neighbour_rsrp_dbm;
     struct cell target; /* of the handover that failed, or none */
     struct cell asked;  /* to re-establish the link, or none */
@@ -31,7 +31,8 @@ struct link_failure {
 struct sighting {
     struct moment at;
     uint64_t report; /* the report's number, from 1 */
-    struct cell serving, neighbour;
+    struct cell serving;
+    struct dc_cell_address neighbour; /* of the same technology; its ARFCN may be unknown */
     float serving_rsrp_dbm, rsrp_dbm;
     char event[DC_EVENT_BYTES];
 };
@@ -41,8 +42,9 @@ enum { KEPT_SIGHTINGS = 128 };
 struct radio_link {
     struct cell cell;                          /* of the connection's latest message, or none */
     struct handover handover;                  /* the connection's latest */
-    struct sighting sightings[KEPT_SIGHTINGS]; /* since then, as a ring */
+    struct sighting sightings[KEPT_SIGHTINGS]; /* of the connection, as a ring */
     uint64_t sighting_count, report_count;
+    uint64_t reports_before_handover;
     /* The latest serving cell of each technology, and the one before it. */
     struct measured_cell {
         struct moment at;

@@ -29,6 +29,7 @@ struct state {
     bool is_confirmed;
     int64_t elapsed_ns; /* its length with any setting back of the clock undone, or DC_NO_TIME */
     struct moment start, end;
+    struct moment latest;    /* of a cell: when the log last showed it */
     bool has_start, has_end; /* false if it was only first or last seen then */
 };
 

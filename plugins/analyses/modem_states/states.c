@@ -40,13 +40,14 @@ static void move_to_cell(struct states *self, enum layer layer, struct cell cell
 {
     if (is_same_cell(self->current[layer].cell, cell)) {
         self->current[layer].is_confirmed |= is_confirmed;
+        self->current[layer].latest = now;
         return;
     }
     if (layer == CELL_LAYER)
         end_outage(self->table->host, &self->outages, now);
     if (layer == CELL_LAYER && cell.technology != self->current[RRC_LAYER].cell.technology)
         leave(self, RRC_LAYER, now, true);
-    enter(self, (struct state){layer, .cell = cell, .start = now,
+    enter(self, (struct state){layer, .cell = cell, .start = now, .latest = now,
                                .has_start = self->has_begun[layer], .is_confirmed = is_confirmed});
 }
 

@@ -183,11 +183,20 @@ static const char *read_cause(struct dc_cursor *in, const struct protocol *proto
 static const char *read_detach_cause(struct dc_cursor *in, const struct protocol *protocol,
                                      enum direction direction, struct cause_text *text)
 {
-    enum { SWITCH_OFF = 0x08 };
+    enum { SWITCH_OFF = 0x08, NR_REREGISTER = 0x04, LTE_TYPE = 0x07, REATTACH = 1, IMSI_ONLY = 3 };
     uint8_t detach_type = dc_read_u8(in);
     if (direction != DOWNLINK)
         return direction == UPLINK && detach_type & SWITCH_OFF ? "switch off" : NULL;
-    return dc_read_u8(in) == protocol->cause_tag ? read_cause(in, protocol, text) : NULL;
+    if (!dc_cursor_ok(in))
+        return NULL;
+    if (dc_read_u8(in) == protocol->cause_tag)
+        return read_cause(in, protocol, text);
+    if (protocol->technology == NR)
+        return detach_type & NR_REREGISTER ? "re-registration required"
+                                           : "re-registration not required";
+    if ((detach_type & LTE_TYPE) == IMSI_ONLY)
+        return "IMSI detach";
+    return (detach_type & LTE_TYPE) == REATTACH ? "re-attach required" : "re-attach not required";
 }
 
 /* NULL for a protocol that we do not know. */
