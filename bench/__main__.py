@@ -15,6 +15,7 @@ import merging
 import message_db
 import modem
 import profiles
+import release
 import report
 import shapes
 import signalling
@@ -26,7 +27,7 @@ BENCHMARKS = {"markers": markers.run, "profiles": profiles.run, "modem": modem.r
               "measurements": measurements.run, "message_db": message_db.run,
               "signalling": signalling.run, "sql": sql.run, "merging": merging.run,
               "cores": cores.run, "report": report.run, "gate": gate.run,
-              "growth": growth.run}
+              "growth": growth.run, "release": release.run}
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ def compare_cores(setup: Setup, title: str, log: Path) -> None:
     require(all(filecmp.cmp(path, two / path.relative_to(one), shallow=False)
                 for path in one.rglob("*") if path.is_file()), "the output on two cores")
     show(["-j 1", "-j 2"], costs)
-    show_ratio(costs[0].wall_seconds / costs[1].wall_seconds, at_least=1.6, what="speed")
+    show_ratio(costs[0].wall_seconds / costs[1].wall_seconds, at_least=1.75, what="speed")
     show_ratio(costs[1].cpu_seconds / costs[0].cpu_seconds, at_most=1.15)
     [many] = measure([[setup.diagconv, "convert", log, "-j", "16", "-o", outputs[0]]], 1, outputs)
     print(f"  {many.megabytes:.1f} MB with -j 16")

@@ -17,8 +17,8 @@ def compare_with_babeltrace(setup: Setup, log: Path) -> int:
     print(f"{events:,} markers to CSV")
     costs = measure([ours, peer], setup.rounds)
     show(["diagconv table", "babeltrace2"], costs)
-    show_ratio(costs[1].cpu_seconds / costs[0].cpu_seconds, at_least=6)
-    show_ratio(costs[1].wall_seconds / costs[0].wall_seconds, at_least=10, what="time by the clock")
+    show_ratio(costs[1].cpu_seconds / costs[0].cpu_seconds, at_least=10)
+    show_ratio(costs[1].wall_seconds / costs[0].wall_seconds, at_least=15, what="time by the clock")
     return events
 
 

@@ -183,7 +183,7 @@ void dc_call_tree_add(struct dc_call_tree *tree, const struct dc_runs *runs,
     struct dc_call_node *node = node_on_top(tree, runs, span->thread, stack);
     if (!is_on_stack)
         node = further_child(tree, node);
-    if (!node)
+    if (!node || !tree->table->is_taken)
         return;
     node->count++;
     add_figures(node->self, self);

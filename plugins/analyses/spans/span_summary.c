@@ -136,12 +136,20 @@ void dc_span_summary_open(struct dc_span_summary *summary, struct dc_host *host)
         summary->sorter = dc_sorter_open(host, sizeof(struct stored_span));
 }
 
-/* Returns NULL if the table is not wanted, and on failure. */
+/* Returns NULL if the span is not needed, and on failure. */
 static struct stored_span *store(struct dc_span_summary *summary, const struct dc_paired_span *span,
                                  struct dc_label label)
 {
     const struct dc_key key = {
         {[EVENT_WORD] = dc_summary_key(span->event, label), [ORDER_WORD] = summary->span_count++}};
+    if (summary->sorter &&
+        !summary->table->is_taken) { /* one span of each event gives the count of rows */
+        uint64_t *recent =
+            &summary->recent_keys[dc_slot_of(key.word[EVENT_WORD], DC_RECENT_KEY_BITS)];
+        if (*recent == ~key.word[EVENT_WORD])
+            return NULL;
+        *recent = ~key.word[EVENT_WORD];
+    }
     struct stored_span *stored = dc_sorter_add(summary->sorter, 0, &key);
     if (stored)
         *stored = (struct stored_span){key, label.name.as.text, label.name.length,

@@ -220,8 +220,12 @@ void dc_span_table_emit(struct dc_span_table *spans, const struct dc_runs *runs)
         !dc_call_stacks_open(&spans->stacks, host, runs->thread_count) ||
         !dc_thread_summary_begin(&spans->by_thread, runs->thread_count))
         return;
+    /* Where the rows are only counted, no figure matters. */
+    bool needs_figures = spans->table->is_taken || spans->summary.table->is_taken ||
+                         spans->by_thread.table->is_taken || spans->call_tree.table->is_taken;
     dc_sorter_replay(spans->sorter);
-    for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));) {
+    for (const struct dc_paired_span *span;
+         needs_figures && (span = dc_sorter_next(spans->sorter));) {
         if (has_both_ends(span))
             dc_self_figures_add(&spans->selves, span);
     }

@@ -42,10 +42,12 @@ static bool markers_are_garbled(const struct packet *packet)
 {
     struct dc_cursor in = packet->entries;
     struct dc_marker_entry entry;
-    uint64_t counters[DC_MARKER_COUNTERS];
+    size_t counter_bytes =
+        sizeof(uint64_t) * (size_t)__builtin_popcount(packet->header.counter_mask);
     uint64_t ticks = 0;
-    for (size_t index = 0; index < packet->header.entries &&
-                           dc_read_marker_entry(&in, packet->header.counter_mask, &entry, counters);
+    for (size_t index = 0;
+         index < packet->header.entries && dc_read_marker_entry(&in, 0, &entry, NULL) &&
+         dc_take(&in, counter_bytes);
          index++) {
         bool is_odd = !is_known_type(entry.type) || entry.ticks < ticks;
         if (entry.reserved || !entry.type || (is_odd && packet->record->suspect))
