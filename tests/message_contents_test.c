@@ -143,9 +143,8 @@ static const char *findings_in(const char *name)
     return rows_of(table_of(read_file(capture(name)), "findings"), "finding,severity,count");
 }
 
-/* Each of these was read against the log's messages. */
-/* In the Xiaomi log each SIM returns four times. For one of those, damage hides when it had left.
- */
+/* Each of these was read against the log's messages. In the Xiaomi log each SIM returns four times,
+ * but for one of those returns damage hides when the phone had left. */
 TEST(the_real_logs_give_only_true_findings)
 {
     assert_string_equal(findings_in(XIAOMI),
