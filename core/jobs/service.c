@@ -1,53 +1,43 @@
 #include "service.h"
 
 #include "parent.h"
-#include "pipeline.h"
-#include "work.h"
 
-#include <errno.h>
-
-/* Ends the worker in such a way that the runner can tell why. */
-static _Noreturn void end_for_lack_of_memory(void)
+void dc_service_end_for_lack_of_memory(void)
 {
     dc_vitals->is_out_of_memory = true;
     _Exit(EXIT_FAILURE);
 }
 
-/* ---- Messages ---- */
-
-/* Returns NULL if the runner sends no more. */
-static struct dc_message *receive(struct dc_service *service)
+struct dc_message *dc_service_receive(struct dc_service *service)
 {
     struct dc_message_header header;
     if (!dc_parent_receive(&header, sizeof header))
         return NULL;
     struct dc_message *message = dc_message_create(&service->error, header);
     if (!message)
-        end_for_lack_of_memory();
+        dc_service_end_for_lack_of_memory();
     if (dc_parent_receive(message->bytes, header.length))
         return message;
     free(message);
     return NULL;
 }
 
-/* Ends the one message that `marshal` holds. */
-static void send(struct dc_marshal *marshal)
+void dc_service_send(struct dc_marshal *marshal)
 {
     dc_message_end(marshal, 0);
     if (marshal->error->failed)
-        end_for_lack_of_memory();
+        dc_service_end_for_lack_of_memory();
     dc_parent_send(marshal->bytes, marshal->length);
     marshal->length = 0;
 }
 
-/* Any stage may call this, so it shares nothing with the service. */
-static void send_advice(const char *input, const char *advice)
+void dc_service_advise(const char *input, const char *advice)
 {
     struct dc_marshal message = {&(struct dc_error){0}};
     dc_message_begin(&message, DC_ADVICE_MESSAGE);
     dc_marshal_text(&message, input);
     dc_marshal_text(&message, advice);
-    send(&message);
+    dc_service_send(&message);
     free(message.bytes);
 }
 
@@ -56,13 +46,13 @@ static void send_input(struct dc_service *service, enum dc_message_kind kind,
 {
     dc_message_begin(&service->outgoing, kind);
     dc_marshal_input(&service->outgoing, input, &service->plugins);
-    send(&service->outgoing);
+    dc_service_send(&service->outgoing);
 }
 
 struct dc_path dc_service_offer(struct dc_service *service, struct dc_job_input found)
 {
     send_input(service, DC_FOUND_MESSAGE, &found);
-    struct dc_message *answer = receive(service);
+    struct dc_message *answer = dc_service_receive(service);
     if (!answer)
         _Exit(EXIT_FAILURE);
     struct dc_marshal marshal = dc_message_open(&service->error, answer);
@@ -75,137 +65,4 @@ struct dc_path dc_service_offer(struct dc_service *service, struct dc_job_input 
 void dc_service_hand_over(struct dc_service *service, struct dc_job_input unpacked)
 {
     send_input(service, DC_UNPACKED_MESSAGE, &unpacked);
-}
-
-/* ---- Plugins ---- */
-
-struct loading {
-    struct dc_plugin_search search;
-    struct dc_plugin_report report;
-    size_t skipped_capacity;
-};
-
-static bool may_open(void *context, const char *path)
-{
-    const struct dc_texts fatal = ((struct loading *)context)->search.fatal;
-    for (size_t index = 0; index < fatal.count; index++) {
-        if (strcmp(fatal.items[index], path) == 0)
-            return false;
-    }
-    dc_note_opened_plugin(path);
-    return true;
-}
-
-static void note_skipped(void *context, const char *path, const char *cause)
-{
-    struct loading *loading = context;
-    struct dc_texts *skipped = &loading->report.skipped;
-    struct dc_error error = {0};
-    /* Without a plugin that is sound, tables would be missing from an output that looks whole. */
-    if (errno == ENOMEM)
-        end_for_lack_of_memory();
-    char *line = dc_format(&error, "%s: %s", path, cause);
-    skipped->items = dc_grow(&error, (void *)skipped->items, &loading->skipped_capacity,
-                             skipped->count + 1, sizeof line);
-    if (!line || !skipped->items)
-        end_for_lack_of_memory();
-    skipped->items[skipped->count++] = line;
-}
-
-static void load_plugins(struct dc_service *service, struct dc_marshal *message)
-{
-    struct loading loading = {0};
-    service->plugins = (struct dc_plugins){
-        .may_open = may_open, .tell_skipped = note_skipped, .context = &loading};
-    dc_marshal_plugin_search(message, &loading.search);
-    const struct dc_texts folders = loading.search.folders;
-    for (size_t index = 0; index < folders.count; index++) {
-        if (!dc_plugins_load_folder(&service->plugins, folders.items[index]))
-            dc_fail(&loading.report.error, "--plugin-dir %s: %s", folders.items[index],
-                    strerror(errno));
-    }
-    dc_plugins_load_standard_folders(&service->plugins);
-    dc_note_opened_plugin("");
-    dc_vitals->first_plugin = (uintptr_t)service->plugins.libraries;
-    dc_mark_crashes();
-
-    loading.report.plugins = service->plugins;
-    dc_message_begin(&service->outgoing, DC_PLUGINS_MESSAGE);
-    dc_marshal_plugin_report(&service->outgoing, &loading.report);
-    send(&service->outgoing);
-    for (size_t index = 0; index < loading.report.skipped.count; index++)
-        free((char *)loading.report.skipped.items[index]);
-    free((void *)loading.report.skipped.items);
-}
-
-/* A plugin that does not say so may count on its static variables being fresh for each input. */
-static bool can_be_reused(const struct dc_service *service)
-{
-    for (size_t index = 0; index < service->plugins.count; index++) {
-        if (!service->plugins.libraries[index].plugin.is_reusable)
-            return false;
-    }
-    return service->job.scope != DC_CHECK_PLUGIN;
-}
-
-/* ---- Jobs ---- */
-
-static void drop_job(struct dc_service *service)
-{
-    dc_job_discard_preparations(&service->job);
-    free(service->job_message);
-}
-
-static void take_job(struct dc_service *service, struct dc_message *message)
-{
-    struct dc_marshal marshal = dc_message_open(&service->error, message);
-    drop_job(service);
-    service->job_message = message;
-    dc_marshal_job(&marshal, &service->job, &service->plugins);
-    service->job.advise = service->job.advise ? send_advice : NULL;
-    dc_job_prepare(&service->job, &service->error);
-}
-
-/* Returns whether the worker goes on. */
-static bool take_input(struct dc_service *service, struct dc_marshal *message)
-{
-    struct dc_work work = {service, .outcome.is_last = !can_be_reused(service)};
-    dc_marshal_input(message, &work.input, &service->plugins);
-    dc_model_init(&work.model, work.input.name, service->job.window);
-    dc_vitals->file_bytes = dc_heartbeat->offset = 0;
-    if (dc_pass_on(&work.model.error, &service->error))
-        dc_work_do(&work);
-    else
-        work.outcome.is_last = true;
-
-    service->error = (struct dc_error){0};
-    dc_message_begin(&service->outgoing, DC_END_MESSAGE);
-    dc_marshal_end(&service->outgoing, &work.outcome, &work.model);
-    dc_work_close(&work);
-    send(&service->outgoing);
-    return !work.outcome.is_last;
-}
-
-int dc_serve(int count, char **arguments, const struct dc_builtin_output *outputs)
-{
-    if (!dc_parent_connect(count, arguments))
-        return EXIT_FAILURE;
-    struct dc_service service = {outputs, .outgoing = {&service.error}};
-    bool goes_on = true;
-    for (struct dc_message *message; goes_on && (message = receive(&service));) {
-        struct dc_marshal marshal = dc_message_open(&service.error, message);
-        if (message->header.kind == DC_JOB_MESSAGE) {
-            take_job(&service, message);
-            continue;
-        }
-        if (message->header.kind == DC_LOAD_MESSAGE)
-            load_plugins(&service, &marshal);
-        else
-            goes_on = take_input(&service, &marshal);
-        free(message);
-    }
-    drop_job(&service);
-    dc_plugins_free(&service.plugins);
-    free(service.outgoing.bytes);
-    return EXIT_SUCCESS;
 }

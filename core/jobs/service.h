@@ -1,4 +1,4 @@
-/* The worker's side of protocol.h: it loads the plugins, and does the runner's jobs. */
+/* The worker's side of protocol.h: what it holds between inputs, and how it talks to the runner. */
 #ifndef DC_SERVICE_H
 #define DC_SERVICE_H
 
@@ -22,8 +22,15 @@ struct dc_service {
     struct dc_marshal outgoing;
 };
 
-/* The main function of a worker program. It returns when the runner has no more work for it. */
-int dc_serve(int count, char **arguments, const struct dc_builtin_output *outputs);
+/* Waits for the runner's next message, which is the caller's to free. NULL means that no more come.
+ */
+struct dc_message *dc_service_receive(struct dc_service *service);
+/* Ends the one message that `marshal` holds, and sends it. */
+void dc_service_send(struct dc_marshal *marshal);
+/* Any stage may call this, from any thread. */
+void dc_service_advise(const char *input, const char *advice);
+/* Ends the worker in such a way that the runner can tell why. */
+_Noreturn void dc_service_end_for_lack_of_memory(void);
 
 /* Asks the runner whether it wants what was found. Returns the file to unpack it into, or "". */
 struct dc_path dc_service_offer(struct dc_service *service, struct dc_job_input found);

@@ -1,7 +1,7 @@
 /* diagconv-worker: the program in which plugins run. The runner starts it, and nobody else. */
 #include "printed_table.h"
 #include "sdk_output.h"
-#include "service.h"
+#include "serving.h"
 #include "stop_signal.h"
 
 int main(int count, char **arguments)
