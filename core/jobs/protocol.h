@@ -107,8 +107,8 @@ void dc_marshal_input(struct dc_marshal *marshal, struct dc_job_input *input,
 
 /* ---- TABLE and END ---- */
 
-/* Returns the table that was read, or `table` when writing. */
-struct dc_table *dc_marshal_table(struct dc_marshal *marshal, const struct dc_table *table);
+/* Returns the table that was read, or `given` when writing. */
+struct dc_table *dc_marshal_table(struct dc_marshal *marshal, const struct dc_table *given);
 
 /* A file whose records are in a merged run. */
 struct dc_run_file {

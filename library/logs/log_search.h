@@ -28,7 +28,7 @@ struct dc_log_search {
 };
 
 /* If the job has merged files, they are the only log. */
-void dc_log_search_begin(struct dc_log_search *search, const struct dc_job *job);
+void dc_log_search_begin(struct dc_log_search *search, const struct dc_job *given);
 /* Returns NULL after the last log, and when the search or its runner has failed. */
 struct dc_result *dc_log_search_next(struct dc_log_search *search);
 void dc_log_search_close(struct dc_log_search *search);

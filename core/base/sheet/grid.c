@@ -122,11 +122,13 @@ bool dc_grid_parse(struct dc_grid *grid, struct dc_error *error, const char *tex
         bool is_split = (*separator == ',' || strchr(text, *separator)) &&
                         split(&tried, error, text, *separator);
         size_t its_fit = is_split ? fit(&tried, context) : 0;
-        dc_grid_free(its_fit > best_fit ? grid : &tried);
         if (its_fit > best_fit) {
+            const struct dc_grid worse = *grid;
             best_fit = its_fit;
             *grid = tried;
+            tried = worse;
         }
+        dc_grid_free(&tried);
     }
     return !error->failed;
 }
