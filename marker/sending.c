@@ -140,22 +140,39 @@ static bool is_in_identifier(char letter)
            letter == '_' || letter & 0x80;
 }
 
-/* Returns where `name` stands before its parameters, or 0. */
-static size_t find_function(const char *signature, const char *name)
+/* Returns what follows `start` in `text`, or NULL if that starts otherwise. */
+static const char *after(const char *text, const char *start)
 {
-    for (size_t at = 0; signature[at]; at++) {
-        size_t same = 0;
-        while (name[same] && signature[at + same] == name[same])
-            same++;
-        if (!name[same] && signature[at + same] == '(' && at && signature[at - 1] == ':')
-            return at;
-    }
-    return 0;
+    while (*start && *text == *start)
+        text++, start++;
+    return *start ? NULL : text;
 }
 
-/* Puts the classes and namespaces of a C++ function before its name, so that Decoder::run is not
- * Renderer::run. Compilers spell all else in a signature differently, so it is left out: "void
- * {anonymous}::audio::Queue<T>::put(T)" gives "audio::Queue::put". Fills `buffer` from its end. */
+/* Returns where `name` last stands before parameters, or 0. GCC spells a lambda's name in its own
+ * way, and both compilers end with a template's arguments in brackets. */
+static size_t find_function(const char *signature, const char *name)
+{
+    size_t found = 0;
+    for (size_t at = 1; signature[at] && !after(signature + at, " ["); at++) {
+        const char *rest = after(signature + at, name);
+        if (!rest && after(name, "operator()"))
+            rest = after(signature + at, "<lambda");
+        if (rest && *rest == '(' && signature[at - 1] == ':')
+            found = at;
+    }
+    return found;
+}
+
+static int depth_change(char letter)
+{
+    return (letter == '>' || letter == ')' || letter == '}') -
+           (letter == '<' || letter == '(' || letter == '{');
+}
+
+/* Puts the namespaces, classes and functions around a C++ function before its name, so that
+ * Decoder::run is not Renderer::run. Compilers spell all else in a signature differently, so it is
+ * left out: "void {anonymous}::audio::Queue<T>::put(T)" gives "audio::Queue::put". Fills `buffer`
+ * from its end. */
 static const char *qualified_name(const struct dcm_site *site, char buffer[DC_MOST_NAME_BYTES + 1])
 {
     const char *signature = site->signature;
@@ -167,11 +184,15 @@ static const char *qualified_name(const struct dcm_site *site, char buffer[DC_MO
     start[length] = '\0';
     for (size_t at = find_function(signature, site->name); at > 2 && signature[at - 1] == ':';) {
         at -= 2;
-        for (int depth = 0; at && (depth || signature[at - 1] == '>'); at--)
-            depth += (signature[at - 1] == '>') - (signature[at - 1] == '<');
+        if (at > 6 && after(signature + at - 7, ") const"))
+            at -= 6;
+        for (int depth = 0; at && (depth || depth_change(signature[at - 1]) > 0); at--)
+            depth += depth_change(signature[at - 1]);
         for (length = 0; at && is_in_identifier(signature[at - 1]); at--)
             length++;
-        if (!length || length + 2 > (size_t)(start - buffer))
+        if (!length)
+            continue; /* a namespace or a class with no name */
+        if (length + 2 > (size_t)(start - buffer))
             break;
         start -= length + 2;
         dcm_copy(start, signature + at, length);

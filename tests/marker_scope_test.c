@@ -75,6 +75,21 @@ TEST(allocator_that_the_library_calls_may_be_marked)
     assert_string_equal(answer("run.dlf", "SELECT event FROM spans WHERE status = 'ok'"), "main\n");
 }
 
+TEST(lambdas_and_local_classes_are_named_after_the_function_around_them)
+{
+    write_text("app.cpp", "#include <diagconv/marker_scope.h>\n"
+                          "struct Codec { void run() const {\n"
+                          "    struct Step { void run() { DCM_FUNCTION(); } };\n"
+                          "    [] { DCM_FUNCTION(); Step().run(); }(); } };\n"
+                          "template <class Work> void call(Work work) { DCM_FUNCTION(); work(); }\n"
+                          "int main() { call([] { DCM_FUNCTION(); Codec().run(); }); }\n");
+    output_of("c++ %s app.cpp " HEADERS SHARED_LIBRARY "&& DIAGCONV_MARKERS=run.dlf ./a.out",
+              SANITIZERS);
+    assert_string_equal(counts_in("run.dlf"),
+                        "Codec::run::Step::run,1 Codec::run::operator(),1 call,1 "
+                        "main::operator(),1\n");
+}
+
 TEST(without_the_variable_nothing_is_written)
 {
     assert_string_equal(output_of(HABITS " && DIAGCONV_MARKERS= " HABITS " && ls"), "");
@@ -143,6 +158,7 @@ RUN_TESTS(CASE(libraries_threads_and_exceptions_of_a_cpp_program_give_every_span
           CASE(program_that_marks_only_in_a_library_that_it_unloads_has_one_run),
           CASE(static_archive_logs_a_program_that_has_only_scopes_with_their_places),
           CASE(allocator_that_the_library_calls_may_be_marked),
+          CASE(lambdas_and_local_classes_are_named_after_the_function_around_them),
           CASE(without_the_variable_nothing_is_written),
           CASE(variable_replaces_its_file_unless_it_starts_with_a_plus),
           CASE(file_that_cannot_be_written_is_reported_and_the_program_runs),
