@@ -224,6 +224,19 @@ TEST(throughput_comes_from_the_best_layer_that_the_log_has)
                         "2.000000,lte,uplink,mac,61,");
 }
 
+TEST(lower_layer_stands_in_before_and_after_the_time_that_a_better_one_is_logged)
+{
+    struct bytes log = {0};
+    for (uint64_t second = 0; second < 10; second++) {
+        add(&log, 1000 * second, 0xB139, pusch(100, 0, false));
+        if (second == 4 || second == 5)
+            add(&log, 1000 * second, 0xB064, mac_uplink(100, 0));
+    }
+    assert_string_equal(rows_of(table_of(log, "throughput"), "time_s,layer"),
+                        "0.000000,phy 1.000000,phy 4.000000,mac 5.000000,mac 8.000000,phy "
+                        "9.000000,phy");
+}
+
 /* ---- Findings ---- */
 
 /* Seconds that are all alike, with 25 blocks of each kind that has a size. */
@@ -275,8 +288,12 @@ TEST(each_cause_of_a_slow_link_is_found_alone_and_none_where_the_log_cannot_tell
         {{4, .downlink_bytes = 100, .failures = 8}, "The LTE downlink needed many retransmissions"},
         {{4, .nr_bytes = 100, .failures = 8}, "The 5G downlink needed many retransmissions"},
         {{4, .uplink_bytes = 100, .failures = 8}, "The LTE uplink needed many retransmissions"},
-        {{4, -80, 20, .uplink_bytes = 100, .padding_bytes = 60},
+        {{4, -80, 20, .downlink_bytes = 10, .uplink_bytes = 9000, .padding_bytes = 8900},
          "The LTE uplink had little or no data to send"},
+        /* Padding says nothing beside an upload, a 5G download, or an unknown downlink. */
+        {{4, .downlink_bytes = 10, .uplink_bytes = 9000, .padding_bytes = 900}, ""},
+        {{4, .downlink_bytes = 10, .nr_bytes = 9000, .uplink_bytes = 100, .padding_bytes = 60}, ""},
+        {{4, .uplink_bytes = 100, .padding_bytes = 60}, ""},
         {{1, .t310 = 1}, "The LTE link fell out of sync"},
         /* A healthy link, with the errors that a network aims for. */
         {{4, -80, 20, 10, .downlink_bytes = 9000, .uplink_bytes = 100, .padding_bytes = 60,
@@ -337,6 +354,7 @@ RUN_TESTS(CASE(link_quality_has_both_error_rates_and_the_state_of_t310),
           CASE(mac_blocks_before_a_walk_that_goes_astray_are_kept),
           CASE(packets_are_not_walked_if_nobody_wants_their_table),
           CASE(throughput_comes_from_the_best_layer_that_the_log_has),
+          CASE(lower_layer_stands_in_before_and_after_the_time_that_a_better_one_is_logged),
           CASE(each_cause_of_a_slow_link_is_found_alone_and_none_where_the_log_cannot_tell),
           CASE(finding_counts_its_stretches_and_gives_the_figures_of_the_longest),
           CASE(stretch_that_was_logged_twice_counts_once_in_throughput),

@@ -17,7 +17,7 @@ enum {
     GOOD_CQI = 10,
     LEAST_BLOCKS = 5,           /* in a second, to judge their power or padding */
     LEAST_BLOCKS_FOR_RATE = 20, /* to judge how many were repeated */
-    DOWNLOAD_BYTES = 125000,    /* in a second: 1 Mbit/s */
+    TRANSFER_BYTES = 125000,    /* in a second: 1 Mbit/s */
     LEAST_SECONDS = 3,
 };
 
@@ -85,15 +85,20 @@ static bool is_out_of_sync(const struct second *second)
     return second->levels[T310_RUNS].sum > 0 || has_broken(second);
 }
 
-/* A phone pads a block only when it has nothing more to send. During a download that is no news. */
+/* A phone pads a block only when it has nothing more to send. During a transfer that is no news. */
 static bool has_little_to_send(const struct second *second)
 {
     bool has_other_cause = has_weak_signal(second) || has_interference(second) ||
                            is_at_full_power(second) || repeats_downlink(second) ||
                            repeats_uplink(second) || is_out_of_sync(second);
-    for (enum layer layer = 0; layer < LAYERS; layer++)
-        has_other_cause |= second->levels[BYTES_OF(DOWNLINK, layer)].sum >= DOWNLOAD_BYTES;
-    return !has_other_cause && mean_of(second, IS_PADDED, LEAST_BLOCKS) >= 0.8;
+    double downlink_bytes = NAN; /* of the layer that has most */
+    for (enum layer layer = 0; layer < LAYERS; layer++) {
+        struct mean bytes = second->levels[BYTES_OF(DOWNLINK, layer)];
+        if (bytes.count > 0 && (isnan(downlink_bytes) || bytes.sum > downlink_bytes))
+            downlink_bytes = bytes.sum;
+    }
+    return !has_other_cause && downlink_bytes + second->levels[OTHER_BYTES].sum < TRANSFER_BYTES &&
+           mean_of(second, IS_PADDED, LEAST_BLOCKS) >= 0.8;
 }
 
 /* A level's mean as evidence. One with no words before it is a share, and is told in percent. */

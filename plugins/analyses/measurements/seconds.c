@@ -79,7 +79,11 @@ static struct second *add_block(const struct entry *entry, enum technology techn
     }
     add_level(second, BYTES_OF(direction, layer), true, (double)new_bytes);
     add_level(second, REPEATS_OF(direction, layer), true, is_repeat);
-    entry->seconds->sims_with_traffic[technology][direction][layer] |= 1ULL << sim_of(second) % 64;
+    struct coverage *covered =
+        &entry->seconds->coverage[sim_of(second) % SIM_SLOTS][technology][direction][layer];
+    uint64_t now = second->key.word[0];
+    covered->first = covered->first && covered->first < now ? covered->first : now;
+    covered->last = covered->last > now ? covered->last : now;
     return second;
 }
 
@@ -108,7 +112,9 @@ static void add_nr_block(const struct entry *entry)
 {
     enum { BYTES = OWN, CRC_PASSED };
     bool has_passed = number_at(entry, CRC_PASSED);
-    add_block(entry, NR, DOWNLINK, PHY, has_passed ? number_at(entry, BYTES) : 0, !has_passed);
+    uint64_t bytes = has_passed ? number_at(entry, BYTES) : 0;
+    add_block(entry, NR, DOWNLINK, PHY, bytes, !has_passed);
+    add_level(second_of(entry, LTE), OTHER_BYTES, true, (double)bytes);
 }
 
 /* A transmission of no bytes is only a channel report. */
@@ -132,9 +138,12 @@ static void add_mac_block(const struct entry *entry)
     if (!is_text(cell_at(entry, RNTI_TYPE), "c") || !cell_at(entry, SIZE).present)
         return;
     enum direction direction = direction_at(entry, DIRECTION);
-    add_level(add_block(entry, LTE, direction, MAC, number_at(entry, SIZE), false), IS_PADDED,
-              direction == UPLINK && cell_at(entry, PADDING).present,
-              number_at(entry, PADDING) > 2);
+    uint64_t size = number_at(entry, SIZE);
+    uint64_t padding = number_at(entry, PADDING);
+    struct second *second = add_block(entry, LTE, direction, MAC, size, false);
+    add_level(second, IS_PADDED, direction == UPLINK && cell_at(entry, PADDING).present,
+              padding > 2);
+    add_level(second, OTHER_BYTES, direction == UPLINK && size > padding, (double)(size - padding));
 }
 
 /* What the phone sends again is nothing new. What it receives in a retransmission is, as the first

@@ -6,7 +6,7 @@
 #include "groups.h"
 #include "source.h"
 
-enum { NANOSECONDS = 1000000000, SECOND_SOURCES = 8 };
+enum { NANOSECONDS = 1000000000, SECOND_SOURCES = 8, SIM_SLOTS = 64 };
 
 enum technology { LTE, NR, TECHNOLOGIES };
 enum direction { DOWNLINK, UPLINK, DIRECTIONS };
@@ -20,6 +20,7 @@ enum level {
     TX_POWER_DBM,
     AT_FULL_POWER, /* of uplink transmissions */
     IS_PADDED,     /* of uplink blocks */
+    OTHER_BYTES,   /* of the uplink less its padding, and of 5G beside this LTE link */
     T310_RUNS,     /* of the judgements of the link */
     T310_EXPIRES,
     /* These two have a level for each direction and layer, over the blocks of the modem's own data.
@@ -47,8 +48,10 @@ struct seconds {
     struct groups groups;
     struct source sources[SECOND_SOURCES];
     struct second *latest; /* most rows are of the same second as the row before */
-    /* A bit for each SIM of which a layer has logged any data. */
-    uint64_t sims_with_traffic[TECHNOLOGIES][DIRECTIONS][LAYERS];
+    /* The first and the last biased second in which a layer logged data, or zeros. */
+    struct coverage {
+        uint64_t first, last;
+    } coverage[SIM_SLOTS][TECHNOLOGIES][DIRECTIONS][LAYERS];
 };
 
 enum source_use { NO_USE, FOR_LEVELS, FOR_TRAFFIC };

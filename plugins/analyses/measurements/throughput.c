@@ -1,7 +1,11 @@
-/* Several layers log the same data. So for each SIM, technology and direction, one layer is chosen
- * for the whole log, and the others are passed over. A second in which that layer logged no block
- * has no row: the log cannot tell an idle link from a pause in the logging. */
+/* Several layers log the same data. So for each SIM, technology and direction, the best layer is
+ * used from its first block to its last, and the others only before and after that. A second in
+ * which the chosen layer logged no block has no row: the log cannot tell an idle link from a pause
+ * in the logging. */
 #include "throughput.h"
+
+/* Two layers may log one block this many seconds apart, and it must not count twice. */
+enum { MOST_LAG_S = 2 };
 
 /* The best first. Only the physical layer knows which downlink blocks failed. */
 static const enum layer choices[DIRECTIONS][LAYERS] = {
@@ -90,11 +94,15 @@ static struct dc_cell percent_of(uint64_t part, uint64_t whole)
 static enum layer layer_for(const struct seconds *seconds, const struct second *second,
                             enum direction direction)
 {
-    const uint64_t *sims = seconds->sims_with_traffic[technology_of(second)][direction];
-    size_t choice = 0;
-    while (choice < LAYERS - 1 && !(sims[choices[direction][choice]] >> sim_of(second) % 64 & 1))
-        choice++;
-    return choices[direction][choice];
+    const struct coverage *of_layer =
+        seconds->coverage[sim_of(second) % SIM_SLOTS][technology_of(second)][direction];
+    uint64_t now = second->key.word[0];
+    for (size_t choice = 0; choice < LAYERS - 1; choice++) {
+        enum layer layer = choices[direction][choice];
+        if (now + MOST_LAG_S >= of_layer[layer].first && now <= of_layer[layer].last + MOST_LAG_S)
+            return layer;
+    }
+    return choices[direction][LAYERS - 1];
 }
 
 void emit_throughput(struct throughput *throughput, const struct seconds *seconds,
