@@ -305,6 +305,18 @@ TEST(short_work_at_full_speed_between_sleeps_is_no_overload)
     assert_string_equal(peaks_by("tlp markers", SERIES), "");
 }
 
+TEST(thread_that_runs_whenever_the_core_is_awake_is_not_named_for_a_series)
+{
+    plan_calm(0.75);
+    fill(1000, 2000, NETWORK, PLAIN);
+    for (uint32_t ms = 0; ms < RUN_MS; ms++) {
+        if (ms % 40 >= 20)
+            plan.at[ms] = (struct moment){.culprit = NOBODY};
+    }
+    assert_string_equal(peaks_by("tlp", SERIES), "1000-1980 25,40.0,,");
+    assert_string_equal(peaks_by("tlp markers", SERIES), "1000-1980 25,40.0,nn,conv");
+}
+
 /* ---- Random plans ---- */
 
 static uint32_t between(uint64_t *seed, uint32_t least, uint32_t most)
@@ -411,7 +423,10 @@ TEST(random_loads_never_name_a_thread_or_event_that_did_not_cause_the_peak)
     static const char *const logs[] = {"tlp markers", "tlp", "markers"};
     size_t planned = 0;
     size_t named = 0;
-    for (uint64_t trial = 1; trial <= 40; trial++) {
+    /* In these, the steady thread steps up just before an overload, or in the sleep before it. */
+    static const uint64_t hard[] = {1199, 1484, 2150, 2336};
+    for (size_t round = 0; round < DC_COUNT(hard) + 40; round++) {
+        uint64_t trial = round < DC_COUNT(hard) ? hard[round] : round + 1 - DC_COUNT(hard);
         uint64_t seed = trial * 0x9E3779B97F4A7C15;
         planned += plan_at_random(&seed);
         write_logs();
@@ -441,4 +456,5 @@ RUN_TESTS(CASE(peak_is_split_where_its_cause_changes_for_good),
           CASE(load_that_hovers_at_the_limit_has_no_period),
           CASE(series_take_in_lighter_frames_and_leave_out_other_peaks),
           CASE(short_work_at_full_speed_between_sleeps_is_no_overload),
+          CASE(thread_that_runs_whenever_the_core_is_awake_is_not_named_for_a_series),
           CASE(random_loads_never_name_a_thread_or_event_that_did_not_cause_the_peak))

@@ -5,13 +5,13 @@
 #include "figures.h"
 #include "shares.h"
 
-enum witness { TLP, MARKERS, WITNESSES };
+enum log_kind { TLP, MARKERS, LOG_KINDS };
 
 struct activity {
     struct dc_interval time_ns;
     struct totals totals;
-    struct dc_map shares[WITNESSES]; /* of struct share */
-    double seen_ns[WITNESSES];       /* the time awake that the shares are of */
+    struct dc_map shares[LOG_KINDS]; /* of struct share */
+    double seen_ns[LOG_KINDS];       /* the time awake that the shares are of */
 };
 
 /* Adds `later` to `activity`, and leaves `later` empty. */
@@ -20,7 +20,7 @@ void activity_scale(struct activity *activity, double factor);
 void activity_clear(struct activity *activity);
 
 /* What the thread and event of `like` had for each nanosecond awake. */
-double rate_in(const struct activity *activity, enum witness witness, const struct share *like,
+double rate_in(const struct activity *activity, enum log_kind kind, const struct share *like,
                enum measure measure);
 
 #endif

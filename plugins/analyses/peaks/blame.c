@@ -10,32 +10,36 @@
 
 #include <math.h>
 
-/* How much of the core's rise each must explain. TLP lists every thread, so its greatest riser is
- * the greatest of all. Markers show only some, and theirs must outweigh what they do not show. */
-#define TLP_PORTION (1 / 3.0)
+/* How much of the core's rise each must explain. A thread must outweigh all that its log does not
+ * show. Only in a peak of a few TLP samples is less enough, as those spread its cycles thin. */
+#define TLP_PORTION 0.6
+#define COARSE_TLP_PORTION (1 / 3.0)
 #define MARKERS_PORTION 0.5
 #define EVENT_OF_THREAD_PORTION 0.2
 #define UNCOMPARED_PORTION 0.75
+/* The culprit rose this many times as much as all others together. Of two that rose by about as
+ * much, the logs cannot tell which came last and filled the core. */
+#define CLEAR_LEAD 1.5
 
 struct question {
-    struct scene scene; /* with NULL for a side that the witness did not see */
-    enum witness witness;
+    struct scene scene; /* with NULL for a side that this kind of log did not see */
+    enum log_kind kind;
     double portion;
     bool of_threads, of_events;  /* what the shares that are looked at have */
     const struct thread *thread; /* if not NULL, only its shares are looked at */
 };
 
-static bool is_seen(struct scene scene, enum witness witness, const struct activity *activity)
+static bool is_seen(struct scene scene, enum log_kind kind, const struct activity *activity)
 {
     /* Where a log of markers has no span, none ran, unless it begins or ends within the peak. */
     const double slack_ns = 10e6;
-    struct dc_interval log = scene.work[witness].time_ns;
+    struct dc_interval log = scene.work[kind].time_ns;
     if ((activity == scene.before &&
          (double)log.first > (double)scene.peak->time_ns.first + slack_ns) ||
         (activity == scene.after && (double)log.last < (double)scene.peak->time_ns.last - slack_ns))
         return false;
-    return activity->seen_ns[witness] > 0 &&
-           2 * activity->seen_ns[witness] >= activity->totals.sampled_ns;
+    return activity->seen_ns[kind] > 0 &&
+           2 * activity->seen_ns[kind] >= activity->totals.sampled_ns;
 }
 
 /* A NULL share stands for the whole core. A span that is open all the time has a self time of 1. */
@@ -43,9 +47,9 @@ static double rate_of(const struct question *question, const struct activity *ac
                       const struct share *share, enum measure measure)
 {
     if (share &&
-        (activity == question->scene.peak || is_seen(question->scene, question->witness, activity)))
-        return rate_in(activity, question->witness, share, measure);
-    /* Where the witness saw nothing, a thread had at most what the whole core had. */
+        (activity == question->scene.peak || is_seen(question->scene, question->kind, activity)))
+        return rate_in(activity, question->kind, share, measure);
+    /* Where the log saw nothing, a thread had at most what the whole core had. */
     if (measure == SELF_TIME)
         return 0;
     return measure == CYCLES ? cycles_per_ns(&activity->totals)
@@ -75,7 +79,7 @@ static double rise_of(const struct question *question, const struct share *share
 static bool has_worked(const struct question *question, const struct share *share)
 {
     const struct work *markers = &question->scene.work[MARKERS];
-    if (question->witness == TLP || question->thread)
+    if (question->kind == TLP || question->thread)
         return true;
     if (!markers->has_packets)
         return markers->has_cycles ||
@@ -92,17 +96,27 @@ static bool is_asked(const struct question *question, const struct share *share)
            (!question->thread || may_be_same_thread(question->thread, share->thread));
 }
 
+static bool leads_clearly(const struct question *question, const struct share *riser)
+{
+    const struct dc_map *shares = &question->scene.peak->shares[question->kind];
+    double others = 0;
+    for (const struct share *share = NULL; (share = dc_map_next(shares, share));) {
+        if (share != riser && is_asked(question, share) && has_worked(question, share))
+            others += fmax(0, rise_of(question, share, CYCLES));
+    }
+    return rise_of(question, riser, CYCLES) >= CLEAR_LEAD * others;
+}
+
 static const struct share *greatest_riser(const struct question *question, double core_rise)
 {
     const struct activity *peak = question->scene.peak;
-    bool has_cycles = question->scene.work[question->witness].has_cycles;
+    bool has_cycles = question->scene.work[question->kind].has_cycles;
     double core = cycles_per_ns(&peak->totals);
     double needed = question->portion * fmax(core_rise, core / 10);
     const struct share *greatest = NULL;
     double most = 0;
     size_t rivals = 0;
-    for (struct share *share = NULL;
-         (share = dc_map_next(&peak->shares[question->witness], share));) {
+    for (struct share *share = NULL; (share = dc_map_next(&peak->shares[question->kind], share));) {
         if (!is_asked(question, share))
             continue;
         double rise = has_cycles ? rise_of(question, share, CYCLES)
@@ -114,7 +128,14 @@ static const struct share *greatest_riser(const struct question *question, doubl
         most = fmax(most, rise);
     }
     /* Time alone cannot tell the thread that works from one that waits for it. */
-    return has_cycles || question->thread || rivals == 1 ? greatest : NULL;
+    if (!has_cycles || question->thread)
+        return question->thread || rivals == 1 ? greatest : NULL;
+    /* Another that arrived with the peak is a rival even if it stays after it. */
+    struct question by_before = *question;
+    by_before.scene.after = question->scene.before ? NULL : question->scene.after;
+    return greatest && leads_clearly(question, greatest) && leads_clearly(&by_before, greatest)
+               ? greatest
+               : NULL;
 }
 
 static double tlp_samples_in(struct scene scene, const struct activity *activity)
@@ -125,8 +146,8 @@ static double tlp_samples_in(struct scene scene, const struct activity *activity
 static const struct share *answer(struct question question)
 {
     struct scene *scene = &question.scene;
-    bool has_before = is_seen(*scene, question.witness, scene->before);
-    bool has_after = is_seen(*scene, question.witness, scene->after);
+    bool has_before = is_seen(*scene, question.kind, scene->before);
+    bool has_after = is_seen(*scene, question.kind, scene->after);
     if (has_before || has_after) {
         scene->before = has_before ? scene->before : NULL;
         scene->after = has_after ? scene->after : NULL;
@@ -141,10 +162,10 @@ static const struct share *answer(struct question question)
     double first_rise = rise_of(&by_before, NULL, CYCLES);
     bool stays_high = core_rise < cycles_per_ns(&scene->peak->totals) / 10;
     const struct share *riser = greatest_riser(&question, stays_high ? first_rise : core_rise);
-    /* If the load fell, something left. Only a witness that would have seen it can go on. */
-    bool can_go_on = question.witness == MARKERS ? stays_high || question.thread
-                                                 : tlp_samples_in(*scene, scene->peak) >= 2 &&
-                                                       tlp_samples_in(*scene, scene->after) >= 1;
+    /* If the load fell, something left. Only a log that would have seen it can go on. */
+    bool can_go_on = question.kind == MARKERS ? stays_high || question.thread
+                                              : tlp_samples_in(*scene, scene->peak) >= 2 &&
+                                                    tlp_samples_in(*scene, scene->after) >= 1;
     return riser || !can_go_on ? riser : greatest_riser(&by_before, first_rise);
 }
 
@@ -152,7 +173,7 @@ static const struct share *answer(struct question question)
 static const struct share *greatest_share(struct question question, const struct event *event,
                                           enum measure measure)
 {
-    const struct dc_map *shares = &question.scene.peak->shares[question.witness];
+    const struct dc_map *shares = &question.scene.peak->shares[question.kind];
     const struct share *greatest = NULL;
     for (const struct share *share = NULL; (share = dc_map_next(shares, share));) {
         if (is_asked(&question, share) && (!event || share->event == event) &&
@@ -193,7 +214,8 @@ static const struct thread *thread_of(struct scene scene)
     const struct share *by_tlp = NULL;
     const struct share *by_markers = NULL;
     if (samples >= (scene.has_neighbours ? 1.5 : 0.5) && is_seen(scene, TLP, scene.peak))
-        by_tlp = answer((struct question){scene, TLP, TLP_PORTION, .of_threads = true});
+        by_tlp = answer((struct question){
+            scene, TLP, samples < 4 ? COARSE_TLP_PORTION : TLP_PORTION, .of_threads = true});
     if ((!by_tlp || samples < 2) && scene.work[MARKERS].has_cycles)
         by_markers = answer((struct question){scene, MARKERS, MARKERS_PORTION, .of_threads = true});
     if (by_markers && by_markers->thread->twin)

@@ -14,7 +14,7 @@ struct culprits {
 
 /* A part of an overload, and the calm load around it, which is empty if there is none. */
 struct scene {
-    const struct work *work; /* for each witness */
+    const struct work *work; /* for each kind of log */
     const struct activity *peak, *before, *after;
     bool has_neighbours; /* other parts, whose cycles the TLP samples at its edges hold too */
 };

@@ -13,7 +13,7 @@
 struct walk {
     struct recurrence *recurrence;
     const struct source *capture;
-    struct shares shares[WITNESSES];
+    struct shares shares[LOG_KINDS];
     struct parts parts;
     struct activity slice, before;
     struct progress progress; /* up to the first part that waits */
@@ -34,18 +34,17 @@ static void move_past(struct walk *walk, const struct activity *activity)
 /* With no calm load to compare with, what a thread has in every part is taken for its calm load. */
 static void find_steady_load(const struct parts *parts, struct activity *steady)
 {
-    for (enum witness witness = 0; witness < WITNESSES; witness++) {
+    for (enum log_kind kind = 0; kind < LOG_KINDS; kind++) {
         for (struct share *share = NULL;
-             (share = dc_map_next(&parts->list->shares[witness], share));) {
+             (share = dc_map_next(&parts->list->shares[kind], share));) {
             struct share least = {share->thread, share->event, {INFINITY, INFINITY, INFINITY}};
             for (size_t index = 0; index < parts->count; index++)
                 for (enum measure measure = 0; measure < MEASURES; measure++)
-                    least.amounts[measure] =
-                        fmin(least.amounts[measure],
-                             rate_in(&parts->list[index], witness, share, measure));
-            add_share(parts->host, &steady->shares[witness], least);
+                    least.amounts[measure] = fmin(
+                        least.amounts[measure], rate_in(&parts->list[index], kind, share, measure));
+            add_share(parts->host, &steady->shares[kind], least);
         }
-        steady->seen_ns[witness] = 1;
+        steady->seen_ns[kind] = 1;
     }
     /* The core's own steady load is unknown, and is taken to be half of it. */
     totals_add_all(&steady->totals, &parts->list->totals, 0.5 / parts->list->totals.sampled_ns);
@@ -65,6 +64,8 @@ static struct peak peak_of(const struct walk *walk, const struct activity *part,
     if (!worker_of(&peak.culprits))
         peak.culprits = culprits_of(scene);
     peak.suspects = suspects_of(scene, &peak.suspects_rate);
+    peak.awake_calm_rate =
+        fmax(0, fmax(cycles_per_ns(&walk->before.totals), cycles_per_ns(&after->totals)));
     peak.sample_ns = walk->sample_ns;
     return peak;
 }
@@ -135,11 +136,11 @@ static void end_slice(struct walk *walk, int64_t end_ns)
 {
     struct activity *slice = &walk->slice;
     slice->time_ns.last = end_ns;
-    for (enum witness witness = 0; witness < WITNESSES && slice->totals.sampled_ns > 0; witness++) {
-        shares_tally(&walk->shares[witness], slice->time_ns, &slice->shares[witness]);
-        slice->seen_ns[witness] =
+    for (enum log_kind kind = 0; kind < LOG_KINDS && slice->totals.sampled_ns > 0; kind++) {
+        shares_tally(&walk->shares[kind], slice->time_ns, &slice->shares[kind]);
+        slice->seen_ns[kind] =
             slice->totals.sampled_ns *
-            (witness == TLP ? share_covered(&walk->parts.work[TLP], slice->time_ns) : 1);
+            (kind == TLP ? share_covered(&walk->parts.work[TLP], slice->time_ns) : 1);
     }
     if (!walk->is_overloaded)
         take_calm_slice(walk);
@@ -203,8 +204,8 @@ void explain_overloads(struct load *load, struct dc_spool *overloads, struct wor
     walk->parts.host = host;
     walk->parts.work = work;
     walk->calm_ns = fmax(CALM_NS, usual_stint_ns(&work[TLP]));
-    for (enum witness witness = 0; witness < WITNESSES; witness++)
-        shares_open(&walk->shares[witness], &work[witness]);
+    for (enum log_kind kind = 0; kind < LOG_KINDS; kind++)
+        shares_open(&walk->shares[kind], &work[kind]);
 
     for (struct load_sample sample = load_replay(load); load_next(load, &sample);) {
         if (sample.capture != walk->capture) {
@@ -225,7 +226,7 @@ void explain_overloads(struct load *load, struct dc_spool *overloads, struct wor
     if (walk->is_overloaded) /* the conversion has failed, and the samples broke off */
         end_overload(walk);
     end_capture(walk);
-    for (enum witness witness = 0; witness < WITNESSES; witness++)
-        shares_free(&walk->shares[witness]);
+    for (enum log_kind kind = 0; kind < LOG_KINDS; kind++)
+        shares_free(&walk->shares[kind]);
     free(walk);
 }

@@ -5,7 +5,7 @@
 #include "recurrence.h"
 #include "search.h"
 
-/* `work` has an entry for each witness. */
+/* `work` has an entry for each kind of log. */
 void explain_overloads(struct load *load, struct dc_spool *overloads, struct work *work,
                        struct recurrence *recurrence);
 

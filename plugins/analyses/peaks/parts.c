@@ -18,7 +18,7 @@ static double gain_of(const struct activity *part, const struct activity *slice,
 {
     const struct share like = {sign.thread};
     double gain =
-        rate_in(slice, sign.witness, &like, CYCLES) - rate_in(part, sign.witness, &like, CYCLES);
+        rate_in(slice, sign.kind, &like, CYCLES) - rate_in(part, sign.kind, &like, CYCLES);
     return gain / cycles_per_ns(&part->totals);
 }
 
@@ -26,11 +26,11 @@ static struct sign strongest_sign(const struct activity *part, const struct acti
                                   enum cause cause)
 {
     struct sign strongest = {0};
-    for (enum witness witness = 0; witness < WITNESSES; witness++) {
-        for (struct share *share = NULL; (share = dc_map_next(&slice->shares[witness], share));) {
-            struct sign sign = {.witness = witness, .thread = share->thread};
+    for (enum log_kind kind = 0; kind < LOG_KINDS; kind++) {
+        for (struct share *share = NULL; (share = dc_map_next(&slice->shares[kind], share));) {
+            struct sign sign = {.kind = kind, .thread = share->thread};
             double gain = share->event ? 0 : gain_of(part, slice, sign);
-            sign.strength = witness == MARKERS ? 2 * gain : gain;
+            sign.strength = kind == MARKERS ? 2 * gain : gain;
             if (gain >= LEAST_GAIN && sign.strength > strongest.strength)
                 strongest = sign;
         }
@@ -67,9 +67,8 @@ void parts_add(struct parts *parts, struct activity *slice, enum cause cause)
     parts->absent_ns = shows ? 0 : parts->absent_ns + slice->totals.sampled_ns;
     activity_absorb(parts->host, &parts->turn, slice);
     /* One sample in which the load changes may look like neither side, so it takes two. */
-    double needed_ns =
-        fmax(FOR_GOOD_NS,
-             !sign.cause && sign.witness == TLP ? 2 * usual_stint_ns(&parts->work[TLP]) : 0);
+    double needed_ns = fmax(
+        FOR_GOOD_NS, !sign.cause && sign.kind == TLP ? 2 * usual_stint_ns(&parts->work[TLP]) : 0);
     if (sign.strength <= 0 || parts->absent_ns > SLICE_NS)
         end_turn(parts, false);
     else if (++parts->turn_slices >= 2 && parts->turn.totals.sampled_ns >= needed_ns)

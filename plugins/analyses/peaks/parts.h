@@ -12,13 +12,13 @@ enum { MOST_PARTS = 64 };
 struct sign {
     double strength;
     enum cause cause;
-    enum witness witness;
+    enum log_kind kind;
     const struct thread *thread;
 };
 
 struct parts {
     struct dc_host *host;
-    const struct work *work; /* for each witness */
+    const struct work *work; /* for each kind of log */
     size_t count;            /* of those that are complete; the one after them grows */
     struct activity list[MOST_PARTS + 2];
 

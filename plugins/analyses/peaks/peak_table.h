@@ -21,6 +21,7 @@ struct peak {
     double sample_ns;
     struct culprits suspects;
     double suspects_rate;
+    double awake_calm_rate; /* the core's cycles for each nanosecond awake around it, or 0 */
 
     /* These are 0 unless it is a series of peaks. Its totals are of the peaks alone. */
     uint64_t count;

@@ -24,7 +24,7 @@ struct taken_table {
 struct analysis {
     struct taken_table tables[DC_MAX_TABLES]; /* by their index */
     struct load load;
-    struct work work[WITNESSES];
+    struct work work[LOG_KINDS];
     struct peak_table peaks; /* has no table while no capture tells the core's usage */
     struct dc_table *span_metrics;
     bool has_sysmon;

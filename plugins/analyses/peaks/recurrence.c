@@ -105,6 +105,7 @@ static void join(struct series *series, const struct peak *peak)
     all->time_ns.last = peak->time_ns.last;
     all->busy_ns += length_of(peak);
     all->suspects_rate += peak->suspects_rate;
+    all->awake_calm_rate += peak->awake_calm_rate;
     totals_add_all(&all->totals, &peak->totals, 1);
     cast_ballot(&series->culprits, &peak->culprits);
     cast_ballot(&series->suspects, &peak->suspects);
@@ -124,7 +125,9 @@ static double calm_rate_of(const struct series *series)
 }
 
 /* TLP's samples may be too long to show any one peak. But if a thread has more cycles in them than
- * the whole core has between the peaks, it had the rest within the peaks. */
+ * the whole core has between the peaks, it had the rest within the peaks. That must be more than
+ * the core has in its calm time awake, or the thread may be one that runs whenever the core does.
+ */
 static bool is_busiest_to_blame(const struct series *series, double tlp_sample_ns)
 {
     const struct peak *all = &series->all;
@@ -135,7 +138,8 @@ static bool is_busiest_to_blame(const struct series *series, double tlp_sample_n
     double least =
         (all->suspects_rate / (double)all->count * around_ns - calm * (around_ns - length_ns)) /
         length_ns;
-    return core > calm && least - calm >= (core - calm) / 2;
+    double awake_calm = fmax(calm, all->awake_calm_rate / (double)all->count);
+    return core > awake_calm && least - awake_calm >= (core - awake_calm) / 2;
 }
 
 static void end_series(struct recurrence *self, struct series *series, struct peak_table *table)
