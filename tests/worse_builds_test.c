@@ -47,7 +47,35 @@ TEST(slow_minority_of_spans_fails)
         assert_fails("compare a b", "+100.00%");
         assert_fails("trend a a b b", "+100.00%");
         assert_passes("compare b a");
+        write_blocks("b", runs, 50, 21); /* (49 + 21) / 50 = 1.4 times */
+        assert_fails("trend a a a a b", "+40.00%");
     }
+}
+
+TEST(runs_that_are_far_slower_fail_if_b_has_too_many_for_chance)
+{
+    output_of("mkdir a all some");
+    for (uint64_t index = 0; index < 6; index++) {
+        const uint64_t us = 1000 + 10 * index;
+        WRITE_CALLS(text_of("a/%d", (int)index), TIME_ONLY, {"fft", .us = index ? us : 4 * us});
+        WRITE_CALLS(text_of("all/%d", (int)index), TIME_ONLY, {"fft", .us = 3 * us});
+        WRITE_CALLS(text_of("some/%d", (int)index), TIME_ONLY,
+                    {"fft", .us = index < 2 ? us : 10 * us});
+    }
+    assert_fails("compare a all", "<< regression"); /* 1 and 6 of 6, by chance 7 times in 924 */
+    assert_passes("compare a some");                /* 1 and 4 of 6, 112 times */
+    output_of("cp a/1 a/0");
+    assert_fails("compare a some", "<< regression"); /* 0 and 4 of 6, 28 times */
+}
+
+TEST(builds_that_creep_up_fail_though_none_is_a_step)
+{
+    static const uint64_t us[] = {1000, 1200, 1400, 1700, 2000, 2400, 2900, 3500, 3520};
+    for (size_t build = 0; build < DC_COUNT(us); build++)
+        WRITE_CALLS(text_of("n%zu", build), TIME_ONLY, {"fft", .us = us[build]});
+    assert_fails("trend n[0-7]", "+250.00%");
+    assert_fails("trend n0 n7 n8", "+252.00%");
+    assert_passes("trend n7 n6 n5 n4 n3 n2 n1 n0");
 }
 
 TEST(three_runs_that_lie_apart_fail_however_they_scatter)
@@ -114,6 +142,10 @@ TEST(span_that_hangs_fails_and_the_spans_of_a_stopped_program_do_not)
     assert_fails("compare a hung", "(5 ms to 5 s)");
     assert_fails("compare a hung_at_once", "(5 ms to 5 s)");
     assert_fails("trend a a hung hung", "a span never ended");
+    output_of("mkdir once always; for n in 1 2 3 4 5; do cp a once/$n; cp hung always/$n; done");
+    output_of("cp hung once/1");
+    assert_fails("compare once always", "a span never ended");
+    assert_passes("compare always once");
     output_of("diagconv compare a longer --rules %s",
               write_text("rules", "name,measure,limit\n*,,5\n*,time,5\n"));
 
@@ -147,6 +179,12 @@ TEST(failure_that_only_b_has_is_a_rise_from_zero)
     assert_passes("compare b a");
     output_of("mkdir as bs; for n in 1 2 3 4 5 6 7; do cp a as/$n; cp a bs/$n; done; cp b bs/4");
     assert_fails("compare as bs", "lte attach  << regression");
+    /* Nor does another failure of A hide it. */
+    struct bytes log = read_file("a");
+    put_packet(&log, 0, 1000, 0xB0ED, lte_nas("07 41 71"));
+    put_packet(&log, 0, 1100, 0xB0EC, lte_nas("07 44 0f"));
+    write_file("other", log);
+    assert_fails("compare other b", "from zero");
     /* Markers beside it do not hide it. */
     output_of("cp '%s' as/1; cp as/1 bs/1", FIXTURE("pipeline.dlf"));
     assert_fails("compare --merge as bs", "lte attach  << regression");
@@ -272,6 +310,8 @@ TEST(one_wild_run_does_not_make_a_wild_spread)
 }
 
 RUN_TESTS(CASE(slow_minority_of_spans_fails),
+          CASE(runs_that_are_far_slower_fail_if_b_has_too_many_for_chance),
+          CASE(builds_that_creep_up_fail_though_none_is_a_step),
           CASE(three_runs_that_lie_apart_fail_however_they_scatter),
           CASE(twice_the_cycles_or_time_for_the_same_packets_fails_and_a_tenth_more_does_not),
           CASE(span_that_hangs_fails_and_the_spans_of_a_stopped_program_do_not),

@@ -41,8 +41,8 @@ static const struct dc_column sample_columns[] = {
     {"unit", DC_TEXT, .description = "The unit of those three."},
 };
 static const struct dc_column failure_columns[] = {
-    {"findings", DC_TEXT, .description = "Which findings are counted.", .is_key = true},
-    {"failures", DC_UINT, .description = "Their cases of failure.", .roll_up = DC_ROLL_SUM,
+    {"finding", DC_TEXT, .description = "What went wrong.", .is_key = true},
+    {"failures", DC_UINT, .description = "How often it did.", .roll_up = DC_ROLL_SUM,
      .worse = DC_HIGHER_IS_WORSE, .is_headline = true},
 };
 
@@ -67,7 +67,7 @@ static const struct dc_schema sample_schema =
                    .description = "One column of the samples of a layout or plugin.");
 static const struct dc_schema failure_schema =
     DC_SCHEMA_WITH("failure_count", DC_SUMMARY, failure_columns, .yields_name = true,
-                   .is_internal = true, .description = "The failures of all kinds together.");
+                   .is_internal = true, .description = "The failures of one kind, for the gate.");
 static const struct dc_problem too_many_rows = {
     "too_many_labels", "tables have over 10000 labels or lanes; further ones are in no summary",
     true};
@@ -77,7 +77,7 @@ struct tally {
 };
 
 /* The spans of one label, with a tally for each axis; or the samples of one lane, with one for each
- * column. */
+ * column; or the failures of one finding. */
 struct group {
     const struct dc_table *table;
     char name[MOST_NAME_BYTES + 1];
@@ -90,7 +90,6 @@ struct analysis {
     const struct dc_table *findings;
     struct dc_map groups;
     size_t row_count;
-    uint64_t failures;
 };
 
 static bool is_ours(const struct dc_host *host, const struct dc_table *table)
@@ -149,6 +148,8 @@ static struct group *group_of(struct dc_host *host, const struct dc_row *row)
     int column = table->role_column[has_spans ? DC_LABEL : DC_LANE_NAME][DC_TIME];
     if (!has_spans && (column == DC_NO_COLUMN || !row->cells[column].present))
         column = table->role_column[DC_LANE][DC_TIME];
+    if (table == self->findings)
+        column = dc_column_named(table, "finding");
     struct dc_cell name =
         dc_text(column == DC_NO_COLUMN ? "" : host->rows->spell(host, row, (size_t)column));
     struct {
@@ -221,10 +222,12 @@ static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t co
     struct analysis *self = host->state;
     for (const struct dc_row *row = rows; row < rows + count; row++) {
         bool is_finding = row->table == self->findings;
-        struct group *group = !is_finding && counts(host, row) ? group_of(host, row) : NULL;
-        if (is_finding && dc_cell_is(dc_cell_named(*row, "severity"), "failure"))
-            self->failures += dc_cell_named(*row, "count").as.u;
-        if (group)
+        bool is_taken =
+            is_finding ? dc_cell_is(dc_cell_named(*row, "severity"), "failure") : counts(host, row);
+        struct group *group = is_taken ? group_of(host, row) : NULL;
+        if (group && is_finding)
+            group->count += dc_cell_named(*row, "count").as.u;
+        else if (group)
             (row->table->kind == DC_SPANS ? add_span : add_sample)(group, row);
     }
 }
@@ -263,14 +266,14 @@ static void finish(struct dc_host *host)
 {
     struct analysis *self = host->state;
     for (const struct group *group = NULL; (group = dc_map_next(&self->groups, group));) {
-        if (group->table->kind == DC_SPANS)
+        if (group->table == self->findings)
+            host->emit(host, self->failure_count,
+                       (const struct dc_cell[]){dc_text(group->name), dc_uint(group->count)});
+        else if (group->table->kind == DC_SPANS)
             emit_label(host, self->labels, group);
         else
             emit_lane(host, self->samples, group);
     }
-    if (self->failures)
-        host->emit(host, self->failure_count,
-                   (const struct dc_cell[]){dc_text("all"), dc_uint(self->failures)});
 }
 
 static void release(struct dc_host *host)

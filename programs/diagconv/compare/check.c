@@ -107,6 +107,25 @@ struct dc_check dc_with_limit_from(const struct dc_check *check, double percent)
     return copy;
 }
 
+static size_t runs_over(const struct dc_study *study, size_t side, const struct dc_check *check,
+                        const char *measure, double from)
+{
+    const struct dc_study_run *runs = study->runs + study->sides[side].first_run;
+    size_t count = 0;
+    for (size_t index = 0; index < study->sides[side].run_count; index++)
+        count += dc_exceeds_limit(check, from, dc_run_value(runs + index, check->subject, measure));
+    return count;
+}
+
+bool dc_is_oftener_over(const struct dc_study *study, size_t side, const struct dc_check *check,
+                        struct dc_quantity of, double from)
+{
+    size_t last = study->side_count - 1;
+    return dc_is_commoner_in_b(
+        runs_over(study, side, check, of.name, from), dc_runs_taken(study, side),
+        runs_over(study, last, check, of.name, from), dc_runs_taken(study, last));
+}
+
 /* ---- Spans that never ended ---- */
 
 static bool is_about(const struct dc_check *check, const struct dc_measure *open)
@@ -127,16 +146,19 @@ static struct dc_hang hang_in(const struct dc_study *study, const struct dc_chec
     size_t last = study->side_count - 1;
     struct dc_hang hang = {dc_quantity_of(subject, open), NAN,
                            dc_side_estimate(study, last, check->subject, open->name).most};
+    struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
+    far.judged = hang.of;
     double earlier_open = NAN; /* the least that every earlier side with the subject has too */
     for (size_t side = 0; side <= last && whole && !isnan(hang.open); side++) {
         double longest = dc_side_estimate(study, side, check->subject, whole->name).most;
         double also_open = dc_side_estimate(study, side, check->subject, open->name).most;
         hang.longest_whole = fmax(hang.longest_whole, longest);
+        /* A side that hung now and then does not excuse one that hangs as a rule. */
+        if (dc_is_oftener_over(study, side, &far, hang.of, longest))
+            also_open = 0;
         if (side < last && !isnan(fmax(longest, also_open)))
             earlier_open = fmin(earlier_open, fmax(also_open, 0));
     }
-    struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
-    far.judged = hang.of;
     if (dc_exceeds_budget(&far, hang.open))
         hang.reason = "a span never ended, and is over budget";
     else if (dc_has_limit(check) && dc_exceeds_limit(&far, hang.longest_whole, hang.open) &&

@@ -57,6 +57,11 @@ bool dc_exceeds_budget(const struct dc_check *check, double value);
 /* A copy of the check whose limit is at least this. */
 struct dc_check dc_with_limit_from(const struct dc_check *check, double percent);
 
+/* True if the last side's runs exceed the limit from `from` so much more often than those of the
+ * earlier `side` that it is no chance. */
+bool dc_is_oftener_over(const struct dc_study *study, size_t side, const struct dc_check *check,
+                        struct dc_quantity of, double from);
+
 /* A span of the last side that never ended, and that breaks the check by its least length alone. */
 struct dc_hang {
     struct dc_quantity of;

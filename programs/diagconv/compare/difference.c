@@ -134,6 +134,9 @@ static void consider(struct choice *choice, const struct dc_check *check,
         if (has_stalls && !lie_apart(&near, &each))
             continue;
         each.lies_apart = lie_apart(has_stalls && has_few_runs ? &far : &near, &each);
+        /* The t test takes a disturbed run of A, or a slowdown in some runs of B, for scatter. */
+        if (!has_stalls && each.noise == DC_NOISE_IS_TESTED)
+            each.lies_apart |= dc_is_oftener_over(study, DC_SIDE_A, &far, each.of, each.a.median);
         if (each.noise == DC_NOISE_IS_TESTED) /* Bonferroni's correction */
             each.p = fmin(1, each.p * choice->test_count * (count > 1 ? 2 : 1));
         bool needs_far = is_companion && each.noise == DC_NOISE_NOT_JUDGED;

@@ -19,7 +19,7 @@ struct dc_difference {
     double percent; /* infinite from zero; NaN unless both sides have the figure */
     enum dc_noise noise;
     double p;        /* that noise alone gives such a difference; NaN unless it is tested */
-    bool lies_apart; /* every run of B differs from every run of A by more than the limit */
+    bool lies_apart; /* by more than the limit in all runs, or far in too many for chance */
 };
 
 /* With `may_take_median`, a mean that is noisy gives way to the median of each run. */

@@ -6,6 +6,8 @@
 #include <math.h>
 
 enum { LEAST_STEP_PERCENT = 1, MOST_POINTS = 5000000 };
+/* How many series one check may try. */
+enum { SEARCHES = (1 + DC_MOST_COMPANIONS) * DC_MOST_STATISTICS };
 
 /* ---- Series ---- */
 
@@ -189,8 +191,9 @@ static bool is_each_run_over_limit(const struct dc_build_series *series, size_t 
             dc_counts_trouble(dc_measure_named(series->subject, series->of.name)));
 }
 
-/* Returns what the last build is worse than by more than the limit, or else NaN. Among few or noisy
- * builds no test finds it odd, so there it must be far worse than each build of its level. */
+/* Returns what the last build is worse than by more than the limit, or else NaN. Among few, noisy
+ * or drifting builds no test finds it odd, so there it must be far worse than its level, or than
+ * the build with which that began. */
 static double outdone_by_last_build(const struct dc_build_series *series, size_t last,
                                     const struct dc_check *check)
 {
@@ -199,15 +202,12 @@ static double outdone_by_last_build(const struct dc_build_series *series, size_t
     if (dc_is_odd_build(series, last))
         return is_each_run_over_limit(series, last, check, level) ? level : NAN;
     const struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
-    double previous = NAN;
-    for (size_t build = 0; build < last; build++) {
-        if (series->levels[build] != level)
-            continue;
-        previous = series->builds[build].centre;
-        if (!dc_exceeds_limit(&far, previous, figure))
-            return NAN;
-    }
-    return previous;
+    size_t first = 0;
+    while (first < last && series->levels[first] != level)
+        first++;
+    if (dc_exceeds_limit(&far, series->builds[first].centre, figure))
+        return series->builds[first].centre;
+    return dc_exceeds_limit(&far, level, figure) ? level : NAN;
 }
 
 /* `check` has the limit that holds for this series. Changes the line only if that is broken. */
@@ -224,17 +224,22 @@ static bool breaks_limit(struct dc_history *self, const struct dc_build_series *
 }
 
 /* A stall of the machine can spoil the plain mean of any run. So that counts only where each of the
- * last few runs is far worse than the best level. */
-static bool outlasts_stalls(const struct dc_study *study, const struct dc_build_series *series,
-                            const struct dc_check *far)
+ * last few runs is far worse than the best level, or over the limit if the test finds it real. */
+static bool outlasts_stalls(const struct dc_history *self, const struct dc_build_series *series,
+                            const struct dc_check *check)
 {
-    double best = NAN;
-    for (size_t build = 0; build < study->side_count; build++)
-        best = fmin(best, series->levels[build]);
+    size_t last = self->study->side_count - 1;
+    size_t best = 0;
+    for (size_t build = 1; build <= last; build++)
+        best = isnan(series->levels[best]) || series->levels[build] < series->levels[best] ? build
+                                                                                           : best;
+    double tests = (double)(SEARCHES * self->family_sizes[true] * last);
+    bool is_real =
+        dc_welch_p(&series->builds[best], &series->builds[last]) * tests <= DC_FALSE_ALARM_RATE;
+    const struct dc_check needed = dc_with_limit_from(check, is_real ? 0 : DC_FAR_PERCENT);
     size_t runs = 0;
-    for (size_t build = study->side_count - 1; build > 0 && runs < DC_FEWEST_RUNS_TO_TEST;
-         build--) {
-        if (!dc_exceeds_limit(far, best, series->builds[build].least))
+    for (size_t build = last; build > 0 && runs < DC_FEWEST_RUNS_TO_TEST; build--) {
+        if (!dc_exceeds_limit(&needed, series->levels[best], series->builds[build].least))
             return false;
         runs += series->builds[build].runs;
     }
@@ -246,9 +251,7 @@ static bool outlasts_stalls(const struct dc_study *study, const struct dc_build_
 static const struct dc_build_series *
 find_failing_extra(struct dc_history *self, struct dc_error *error, struct dc_verdict_line *line)
 {
-    enum { SEARCHES = (1 + DC_MOST_COMPANIONS) * DC_MOST_STATISTICS };
     const struct dc_check *check = line->check;
-    const struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
     for (size_t figure = check->limits_only_companions; figure <= DC_MOST_COMPANIONS; figure++) {
         struct dc_quantity mean = figure ? check->companions[figure - 1] : check->judged;
         struct dc_quantity statistics[DC_MOST_STATISTICS];
@@ -258,8 +261,8 @@ find_failing_extra(struct dc_history *self, struct dc_error *error, struct dc_ve
             bool has_stalls = index > 0 && index + 1 == count;
             series->can_gate = true;
             find_steps(self, error, series, SEARCHES);
-            if (!error->failed && (!has_stalls || outlasts_stalls(self->study, series, &far)) &&
-                breaks_limit(self, series, has_stalls ? &far : check, line))
+            if (!error->failed && (!has_stalls || outlasts_stalls(self, series, check)) &&
+                breaks_limit(self, series, check, line))
                 return series;
             self->step_count = series->first_step;
             free_series(&self->series[--self->series_count]);

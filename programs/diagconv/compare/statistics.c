@@ -37,9 +37,9 @@ static double squares_within(const double *values, size_t count, double low, dou
 struct dc_estimate dc_estimate_of(double *values, size_t count)
 {
     struct dc_estimate estimate = {count, NAN, NAN, NAN, NAN, NAN, NAN};
+    estimate.median = dc_median_of(values, count);
     if (!count)
         return estimate;
-    qsort(values, count, sizeof *values, by_value);
     size_t first = count < FEWEST_TO_TRIM ? 0 : count / TRIMMED_ONE_IN;
     size_t last = count - 1 - first;
     double kept = (double)(last - first + 1);
@@ -96,6 +96,22 @@ double dc_welch_p(const struct dc_estimate *a, const struct dc_estimate *b)
     double degrees =
         1 / (share_of_a * share_of_a / a->degrees + share_of_b * share_of_b / b->degrees);
     return dc_student_p((b->centre - a->centre) / sqrt(variance), degrees);
+}
+
+static double log_of_choices(size_t among, size_t chosen)
+{
+    return lgamma((double)among + 1) - lgamma((double)chosen + 1) -
+           lgamma((double)(among - chosen) + 1);
+}
+
+bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs_of_b)
+{
+    double all = log_of_choices(runs_of_a + runs_of_b, in_a + in_b);
+    double p = 0;
+    for (size_t moved = 0; moved <= in_a && in_b + moved <= runs_of_b; moved++)
+        p += exp(log_of_choices(runs_of_a, in_a - moved) + log_of_choices(runs_of_b, in_b + moved) -
+                 all);
+    return p <= DC_FALSE_ALARM_RATE * (1 + 1e-9);
 }
 
 double dc_percent_change(double from, double to)

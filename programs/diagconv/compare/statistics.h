@@ -2,6 +2,7 @@
 #ifndef DC_STATISTICS_H
 #define DC_STATISTICS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The chance that a gate raises any false alarm, which all its tests share. */
@@ -17,7 +18,7 @@ struct dc_estimate {
     double deviation;
     double variance; /* of the centre; likewise */
     double degrees;  /* of freedom of that variance */
-    double sum;
+    double sum, median;
 };
 
 /* These two sort the values. */
@@ -28,6 +29,10 @@ double dc_median_of(double *values, size_t count);
 double dc_student_p(double t, double degrees);
 /* The two-sided p of Welch's test, in Yuen's form where runs were trimmed. Needs 2 runs a side. */
 double dc_welch_p(const struct dc_estimate *a, const struct dc_estimate *b);
+
+/* True if `in_b` of B's runs and only `in_a` of A's show something, and chance would hardly share
+ * those out so unevenly. This is Fisher's exact test, one-sided. */
+bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs_of_b);
 
 /* Infinite from zero, and NaN if either is. */
 double dc_percent_change(double from, double to);
