@@ -166,7 +166,8 @@ TEST(no_output_is_more_readable_than_its_input)
     for (size_t index = 0; index < DC_COUNT(inputs); index++) {
         output_of("rm -rf out; umask 022; diagconv convert %s -o out --to csv,html,pcapng,sqlite",
                   inputs[index]);
-        assert_string_equal(modes_of("out/* out/.diagconv/inputs out/.diagconv/events"), "600\n");
+        assert_string_equal(modes_of("out/* out/.diagconv/inputs out/.diagconv/summaries"),
+                            "600\n");
     }
     output_of("rm -r out; umask 022; chmod 644 b; chmod 640 c; diagconv convert b c -o out");
     assert_string_equal(modes_of("out/b"), "644\n");

@@ -112,7 +112,64 @@ TEST(output_folder_of_0_2_keeps_its_runs_and_roll_ups)
         rows_of(where(procedures, "procedure", "attach"), "count,failures,worst_input"), "2,1,car");
 }
 
-RUN_TESTS(CASE(analysis_and_exporter_built_against_the_headers_of_0_2_work),
+/* The samples name no file of this machine, so this tells the state where its log lies. */
+static void take_output_of_0_1(void)
+{
+    output_of(
+        "cp -r '%s/output' out && chmod -R u+w out && mkdir day && cp '%s' day/ && "
+        "sed -i \"/workload/s/\\\"source\\\":\\\"/&$(printf %%s \"$(pwd -P)/day/workload.dlf\" | "
+        "od -An -v -tx1 | tr -d ' \\n')/\" out/.diagconv/inputs/*",
+        RELEASED, FIXTURE("workload.dlf"));
+}
+
+/* The log has 6 frames. */
+static const char *logs_and_frames(void)
+{
+    return rows_of(where(read_csv("out/span_summary.csv"), "event", "frame"), "logs,count");
+}
+
+TEST(log_of_0_1_gets_a_digest_and_is_known_after_a_later_renaming)
+{
+    take_output_of_0_1();
+    output_of("diagconv index out && ! grep '\"diagconv_state\":1' out/.diagconv/inputs/*");
+    assert_false(exists("out/.diagconv/events"));
+    output_of("mv day/workload.dlf day/renamed && diagconv convert day -o out");
+    assert_string_equal(index_of("folder"), "day/renamed");
+    assert_string_equal(logs_and_frames(), "1,6");
+}
+
+TEST(log_of_0_1_that_was_renamed_before_counts_once_and_keeps_its_output)
+{
+    take_output_of_0_1();
+    output_of("mv day/workload.dlf day/renamed && diagconv convert day -o out");
+    assert_string_equal(index_of("folder,in_totals"), "day/renamed,1 in/workload.dlf,0");
+    assert_contains(index_of("explanation"), "kept no digest");
+    assert_string_equal(logs_and_frames(), "1,6");
+}
+
+TEST(migration_that_is_killed_goes_on)
+{
+    build_plugin("tests/programs/kill_at_rename.c", "-D_GNU_SOURCE");
+    output_of(
+        "cp -r '%s/output' old && chmod -R u+w old && cp -r old whole && diagconv index whole",
+        RELEASED_0_2);
+    for (int step = 1; step <= 4; step++) { /* two renames for each of its two logs */
+        assert_int_equal(
+            run("rm -rf out count; cp -r old out; KILL_AT=%d LD_PRELOAD=mine/plugin.so "
+                "ASAN_OPTIONS=verify_asan_link_order=0 diagconv index out; exit $?",
+                step)
+                .status,
+            128 + 9);
+        output_of("diagconv index out && diff -r whole out >&2");
+    }
+    /* That release kept no findings for the index. */
+    assert_string_equal(index_of("failures,in_totals"), ",1 ,1");
+}
+
+RUN_TESTS(CASE(log_of_0_1_gets_a_digest_and_is_known_after_a_later_renaming),
+          CASE(log_of_0_1_that_was_renamed_before_counts_once_and_keeps_its_output),
+          CASE(migration_that_is_killed_goes_on),
+          CASE(analysis_and_exporter_built_against_the_headers_of_0_2_work),
           CASE(marker_log_of_0_2_gives_its_flows), CASE(rules_and_layout_of_0_2_are_read),
           CASE(output_folder_of_0_2_keeps_its_runs_and_roll_ups),
           CASE(plugin_that_uses_a_removed_call_is_told_to_rebuild),

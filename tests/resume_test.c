@@ -220,7 +220,7 @@ TEST(log_counts_once_in_whichever_ways_it_is_reached)
     }
     output_of(
         "cd here && ln -s a day1/latest && cp day1/a day1/copy && diagconv convert day1 -o ../out");
-    assert_string_equal(counted_in("out"), "day1/a day1/copy day1/latest day1/x/b: 3");
+    assert_string_equal(counted_in("out"), "day1/a day1/copy day1/latest day1/x/b: 2");
     assert_contains(index_of("note"), "counted once, as day1/a");
 }
 
@@ -277,37 +277,7 @@ TEST(files_of_options_may_be_pipes)
     assert_refused(run("yes | diagconv info in/a --layout /dev/stdin"), 2, "limit of 256 MiB");
 }
 
-/* Takes from the state what release 0.1 did not keep. */
-static void make_state_as_of_0_1(const char *output)
-{
-    output_of("sed -i -E 's/\"(member|moved_from)\":\"[^\"]*\",//g; s/\"is_link\":false,//; "
-              "s/\"(content|recipe)\":\"[^\"]*\"/\"\\1\":\"\"/g' %s/.diagconv/inputs/* && "
-              "sed -i 's/\"places\"/\"unknown\"/' %s/.diagconv/roots.json",
-              output, output);
-}
-
-TEST(logs_that_0_1_converted_count_once_after_a_move)
-{
-    output_of("mkdir -p here/day1");
-    write_span("here/day1/a", 1);
-    output_of("cd here && diagconv convert day1 -o o");
-    make_state_as_of_0_1("here/o");
-    output_of("mv here there && cd there && diagconv convert day1 -o o");
-    assert_string_equal(counted_in("there/o"), "day1/a: 1");
-
-    /* As 0.1 left it after such a move: the log has two outputs. */
-    output_of("mkdir there/day2");
-    write_file("there/day2/dated", plain_records(3));
-    output_of("cd there && mkdir gone && cp day2/dated gone && diagconv convert gone day2 -o o && "
-              "rm -r gone");
-    make_state_as_of_0_1("there/o");
-    output_of("cd there && diagconv convert day2 -o o");
-    assert_lacks(counted_in("there/o"), "gone/dated");
-    assert_contains(counted_in("there/o"), "day2/dated");
-}
-
-RUN_TESTS(CASE(logs_that_0_1_converted_count_once_after_a_move),
-          CASE(logs_count_once_after_their_folder_has_moved),
+RUN_TESTS(CASE(logs_count_once_after_their_folder_has_moved),
           CASE(log_counts_once_in_whichever_ways_it_is_reached),
           CASE(output_of_a_deleted_log_outlasts_a_namesake),
           CASE(log_that_is_no_longer_one_loses_its_tables), CASE(files_of_options_may_be_pipes),

@@ -107,7 +107,57 @@ TEST(samples_end_in_their_raw_tick)
                      MS(50));
 }
 
-RUN_TESTS(CASE(strangers_summary_is_rolled_up_with_its_worst_log),
+/* The phone of journey.qmdl is rejected once, and its link breaks once. */
+TEST(findings_are_listed_with_each_log_that_has_them_and_failures_first)
+{
+    output_of("cp '%s' a && cat a a >twice && cp '%s' calm", FIXTURE("journey.qmdl"),
+              FIXTURE("workload.dlf"));
+    output_of("head -c -1 twice >b && cp a copy && diagconv convert a b calm copy -o out --to csv");
+    const struct sheet index = read_csv("out/index.csv");
+    const struct sheet listed = read_csv("out/index.findings.csv");
+    assert_string_equal(row_of(index, 0, "input,failures"), "a,2");
+    assert_string_equal(row_of(index, 2, "input,failures,what_failed"), "calm,0,");
+    assert_string_equal(row_of(index, 3, "input,failures,in_totals"), "copy,2,0");
+    assert_contains(cell(index, 0, "what_failed"), "attach was rejected");
+    assert_string_equal(row_of(listed, 0, "severity,logs"), "failure,2");
+    assert_int_equal(where(listed, "input", "copy").rows, 0);
+    for (const char *const *log = (const char *const[]){"a", "b", NULL}; *log; log++) {
+        const struct sheet own = read_csv(text_of("out/%s/findings.csv", *log));
+        assert_int_equal(where(listed, "input", *log).rows, own.rows);
+        for (size_t row = 0; row < own.rows; row++) {
+            const char *columns = "severity,count,evidence,start_s";
+            assert_string_equal(
+                rows_of(where(where(listed, "input", *log), "finding", cell(own, row, "finding")),
+                        columns),
+                row_of(own, row, columns));
+        }
+    }
+}
+
+static void write_one_span(const char *path, uint64_t packets)
+{
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.thread = 1), {7, START}, {7, END, 1, packets, 1});
+    write_file(path, log);
+}
+
+TEST(total_is_exact_up_to_its_limit_and_empty_past_it)
+{
+    write_one_span("a", (1ULL << 62) + 1);
+    write_one_span("b", (1ULL << 62) - 2);
+    write_one_span("c", 1);
+    output_of("diagconv convert a b -o out --to csv");
+    assert_string_equal(rows_of(read_csv("out/span_summary.csv"), "total_packets"),
+                        "9223372036854775807");
+    output_of("diagconv convert c -o out --to csv");
+    assert_string_equal(rows_of(read_csv("out/span_summary.csv"),
+                                "total_packets,min_packets,max_packets,worst_input"),
+                        ",1,4611686018427387905,a");
+}
+
+RUN_TESTS(CASE(findings_are_listed_with_each_log_that_has_them_and_failures_first),
+          CASE(total_is_exact_up_to_its_limit_and_empty_past_it),
+          CASE(strangers_summary_is_rolled_up_with_its_worst_log),
           CASE(roll_up_goes_with_its_logs_and_spares_a_users_file),
           CASE(strangers_summary_is_compared_and_judged),
           CASE(threads_are_rolled_up_by_name_whatever_their_ids),

@@ -45,7 +45,8 @@ struct dc_path dc_state_path(const char *output, const char *part, const char *n
 json_t *dc_state_load(const char *output, const char *part, const char *name)
 {
     json_t *object = json_load_file(dc_state_path(output, part, name).text, 0, NULL);
-    if (json_integer_value(json_object_get(object, DC_STATE_VERSION_KEY)) == DC_STATE_VERSION)
+    const json_int_t version = json_integer_value(json_object_get(object, DC_STATE_VERSION_KEY));
+    if (version >= 1 && version <= DC_STATE_VERSION)
         return object;
     json_decref(object);
     return NULL;

@@ -17,7 +17,7 @@
 #define DC_ROLL_UP_LIST "roll_ups.json"
 #define DC_STATE_VERSION_KEY "diagconv_state"
 #define DC_STATE_NAME ".diagconv"
-enum { DC_STATE_VERSION = 1 };
+enum { DC_STATE_VERSION = 2 };
 
 /* The names of the files that diagconv wrote into `folder`, as a JSON array; NULL if the folder
  * has no manifest of ours under that name. */
@@ -27,7 +27,7 @@ bool dc_manifest_lists(const json_t *files, const char *name);
 /* Of `name` in a folder of the state, or in the state itself if `part` is ".". */
 struct dc_path dc_state_path(const char *output, const char *part, const char *name);
 
-/* NULL if it is missing, or of no use to this version. */
+/* NULL if it is missing, or of a later version. */
 json_t *dc_state_load(const char *output, const char *part, const char *name);
 /* True for a name such as index.TABLE.csv, whoever wrote the file. */
 bool dc_has_roll_up_name(const char *name);

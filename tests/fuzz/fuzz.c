@@ -1,5 +1,6 @@
 /* The libFuzzer targets: FUZZ_TARGET names one. scripts/fuzz runs them. */
 #include "batch/index.h"
+#include "batch/migration.h"
 #include "compare/rules.h"
 #include "file.h"
 #include "folder.h"
@@ -198,7 +199,7 @@ static void add_index_sinks(struct dc_model *model, const char *folder)
     dc_model_add_sink(model, dc_index_page_sink(&model->error, folder));
 }
 
-/* The first line is an input's record, and the others are its events. */
+/* The first line is a cache entry, and the others are its summaries. */
 static void fuzz_state(struct dc_bytes bytes)
 {
     const uint8_t *feed = memchr(bytes.data, '\n', bytes.length);
@@ -208,9 +209,11 @@ static void fuzz_state(struct dc_bytes bytes)
     dc_state_open(&state, &error, "batch");
     write_file("batch/" DC_MANIFEST_NAME, (struct dc_bytes){0});
     write_file(dc_state_path("batch", "inputs", "0").text, (struct dc_bytes){bytes.data, first});
-    write_file(dc_state_path("batch", "events", "0").text,
+    dc_make_folders(dc_state_path("batch", "events", "").text); /* so that it is migrated */
+    write_file(dc_state_path("batch", "summaries", "0").text,
                (struct dc_bytes){bytes.data + first, bytes.length - first});
-    dc_index_write(&state, &error, add_index_sinks, NULL);
+    dc_migrate_state(&state, &error);
+    dc_index_write(&state, &error, add_index_sinks);
     dc_state_close(&state);
 }
 

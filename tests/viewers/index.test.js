@@ -60,19 +60,28 @@ function pageTest(name, makePath, check) {
 }
 
 pageTest("the worst input is first, with its loss and the cause in words", () => CAMPAIGN, async () => {
-  assert.deepEqual((await column("input")).slice(0, 6),
-    ["zz.dlf", "torn.dlf", "unfinished.gz", "scratched.dlf", "empty.dlf", "notes.txt"].map((name) => `logs/${name}`));
+  assert.deepEqual((await column("input")).slice(0, 7),
+    ["zz.dlf", "journey.qmdl", "torn.dlf", "unfinished.gz", "scratched.dlf", "empty.dlf", "notes.txt"].map((name) => `logs/${name}`));
   // 288 of 864 + 288 bytes, and 4 of 868.
-  assert.deepEqual((await column("lost")).slice(0, 7), ["", "25.0%", "unknown", "0.46%", "", "", "none"]);
-  assert.deepEqual((await cellsOf("torn")).slice(1, 4), ["damaged", "25.0%", "Bytes that belong to no whole record (288 bytes)."]);
-  assert.deepEqual((await cellsOf("empty.dlf")).slice(1), ["not a log", "", "It is empty."]);
+  assert.deepEqual((await column("lost")).slice(0, 8), ["", "none", "25.0%", "unknown", "0.46%", "", "", "none"]);
+  assert.deepEqual((await cellsOf("torn")).slice(1, 5), ["0", "damaged", "25.0%", "Bytes that belong to no whole record (288 bytes)."]);
+  assert.deepEqual((await cellsOf("empty.dlf")).slice(1), ["", "not a log", "", "It is empty."]);
   assert.deepEqual(await page.locator(".legend dt").allTextContents(), ["failed", "damaged", "not a log", "converted"]);
+});
+
+pageTest("failures have a column, a filter finds them, and their roll-up leads to the log", () => CAMPAIGN, async () => {
+  await page.locator("#inputs input").fill("attach rejected");
+  assert.deepEqual([await column("input"), await column("failures")], [["logs/journey.qmdl"], ["2"]]);
+  assert.match((await column("explanation"))[0], /attach was rejected/);
+  assert.equal((await column("severity", "#roll-up-findings"))[0], "failure");
+  await page.locator("#roll-up-findings td a").first().click();
+  await page.locator("h1", { hasText: "journey.qmdl" }).waitFor();
 });
 
 test("index.csv gives the loss after the columns of release 0.1, and leaves an unknown one empty", () => {
   const lines = readFileSync(join(FOLDER, "out/index.csv"), "utf8").split(/\r?\n/);
   assert.equal(lines[0], "input,status,format,first_utc,last_utc,duration_s,bytes,rows,problems,note,folder,report," +
-    "lost_bytes,lost_percent,unmeasured_problems,explanation");
+    "lost_bytes,lost_percent,unmeasured_problems,explanation,failures,what_failed,in_totals");
   const lossOf = (name) => lines.find((line) => line.startsWith(`logs/${name}`)).split("report.html,")[1].split(",", 3);
   assert.deepEqual(["a.dlf", "torn", "unfinished"].map(lossOf), [["0", "0.000000", "0"], ["288", "25.000000", "0"], ["", "", "1"]]);
 });
@@ -130,5 +139,5 @@ pageTest("a merged folder tells of the file that it passed over, and does not co
 }, async () => {
   assert.match((await column("explanation")).at(-1), /drive\/b\.dlf.* It is in no roll-up, as drive\/a\.dlf counts/);
   assert.deepEqual(await column("count", "#roll-up-span_summary"), ["8"]);
-  assert.equal(await page.locator(".figures dd").nth(1).textContent(), "864 B");
+  assert.equal(await page.locator(".figures dd").nth(2).textContent(), "864 B");
 });

@@ -1,9 +1,10 @@
 #include "batch.h"
 
+#include "file_facts.h"
 #include "fingerprint.h"
 #include "index.h"
 #include "messages.h"
-#include "orphans.h"
+#include "migration.h"
 #include "schedule.h"
 #include "shards.h"
 #include "spool.h"
@@ -11,11 +12,17 @@
 #include "text.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 static struct dc_path index_page(const char *output)
 {
     return dc_path("%s%sindex.html", output, dc_slash_after(output));
+}
+
+static struct dc_path left_out(struct dc_index_counts counts)
+{
+    return dc_path(
+        counts.left_out ? "The totals leave out %" PRIu64 " input%s, and the index says why. " : "",
+        counts.left_out, DC_PLURAL(counts.left_out));
 }
 
 static void convert_all(struct dc_batch_run *run, struct dc_error *error,
@@ -24,14 +31,14 @@ static void convert_all(struct dc_batch_run *run, struct dc_error *error,
     struct dc_found_files files = {0};
     dc_take_fingerprints(run, error);
     dc_shard_begin(run, error);
-    dc_orphans_collect(run, error);
+    dc_departed_find(run, error);
     if (!error->failed && dc_find_files(&files, error, run)) {
         progress->total_bytes = files.bytes;
         dc_defer_stop_signals();
         dc_schedule(run, error, &files, progress);
     }
     dc_spool_close(files.spool);
-    json_decref(run->orphans);
+    dc_departed_free(&run->departed);
     dc_progress_hide(progress);
 }
 
@@ -40,10 +47,13 @@ static void finish(const struct dc_batch_run *run, struct dc_error *error,
 {
     const struct dc_batch_order *batch = run->batch;
     struct dc_path ending = {"When all shards are done, `diagconv index` joins them"};
-    if (batch->shard.count)
+    if (batch->shard.count) {
         dc_shard_end(run, error);
-    else if (dc_index_write(&run->state, error, batch->add_index_sinks, NULL))
-        ending = dc_path("See %s", index_page(batch->output).text);
+    } else {
+        const struct dc_index_counts counts =
+            dc_index_write(&run->state, error, batch->add_index_sinks);
+        ending = dc_path("%sSee %s", left_out(counts).text, index_page(batch->output).text);
+    }
     dc_progress_sum_up(progress, error->failed ? "" : ending.text);
 }
 
@@ -53,7 +63,7 @@ enum dc_exit dc_batch_convert(const struct dc_batch_order *batch)
     struct dc_batch_run run = {batch};
     struct dc_progress progress;
     dc_progress_start(&progress, batch);
-    if (dc_state_open(&run.state, &error, batch->output))
+    if (dc_state_open(&run.state, &error, batch->output) && dc_migrate_state(&run.state, &error))
         convert_all(&run, &error, &progress);
     if (dc_is_asked_to_stop())
         dc_progress_sum_up(&progress, "Stopped: the same command goes on from here");
@@ -67,16 +77,17 @@ enum dc_exit dc_batch_convert(const struct dc_batch_order *batch)
 enum dc_exit dc_batch_join(const struct dc_batch_order *batch)
 {
     struct dc_error error = {0};
-    if (access(dc_state_path(batch->output, "inputs", "").text, F_OK) != 0) {
+    if (!dc_exists(dc_state_path(batch->output, "inputs", "").text)) {
         dc_fail(&error, "it is no output folder of `diagconv convert`");
         return dc_tell_failure(batch->output, &error);
     }
     struct dc_state state;
-    uint64_t rows = 0;
-    if (dc_state_open(&state, &error, batch->output) &&
-        dc_index_write(&state, &error, batch->add_index_sinks, &rows)) {
-        dc_print_line(stdout, "%s: %" PRIu64 " input%s", index_page(batch->output).text, rows,
-                      DC_PLURAL(rows));
+    struct dc_index_counts counts = {0};
+    if (dc_state_open(&state, &error, batch->output) && dc_migrate_state(&state, &error))
+        counts = dc_index_write(&state, &error, batch->add_index_sinks);
+    if (!error.failed) {
+        dc_print_line(stdout, "%s%s: %" PRIu64 " input%s", left_out(counts).text,
+                      index_page(batch->output).text, counts.inputs, DC_PLURAL(counts.inputs));
         dc_shards_check(batch->output, &error);
     }
     dc_state_close(&state);

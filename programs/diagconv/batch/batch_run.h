@@ -2,7 +2,7 @@
 #ifndef DC_BATCH_RUN_H
 #define DC_BATCH_RUN_H
 
-#include "digest.h"
+#include "departed.h"
 #include "messages.h"
 #include "runner.h"
 #include "state.h"
@@ -33,7 +33,7 @@ struct dc_batch_run {
     struct dc_state state;
     struct dc_hash_text options;     /* a digest of all that shapes the output, but for --to */
     struct dc_hash_text fingerprint; /* the same with --to */
-    json_t *orphans;                 /* see orphans.h */
+    struct dc_departed departed;
 };
 
 #endif

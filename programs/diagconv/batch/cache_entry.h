@@ -1,50 +1,47 @@
-/* The state has a cache entry for each input: what its output was made from, so that an unchanged
- * input is not converted again, and what its row of the index says. */
+/* The state has a cache entry for each input. It says what the output was made from, so that an
+ * unchanged input is not converted again, and what its row of the index holds.
+ *
+ * Its array `logs` has an object for the log, or for each file of a merged run:
+ *
+ *     source     the real path of the file on disk that it is, or lies in; "" for a pipe
+ *     member     which member of that file it is, or ""
+ *     content    a digest of its bytes, after unpacking; "" if that is not known
+ *     bytes      how many those are
+ *     grew_from  the contents that it had when it was converted before, and was shorter
+ *     has_arrived  true if a log of this content had left its place when this one was converted
+ */
 #ifndef DC_CACHE_ENTRY_H
 #define DC_CACHE_ENTRY_H
 
-#include "batch_run.h"
 #include "candidate.h"
 
-const char *dc_status_name(enum dc_status status);
-
-bool dc_is_in_shard(const char *key, struct dc_shard shard);
-/* Fills in the key and the shard from the place. */
-void dc_candidate_identify(struct dc_candidate *candidate, struct dc_error *error,
-                           struct dc_shard shard);
-/* Fills in the source, the stamp and the access of a file on disk, and returns its size. */
-uint64_t dc_candidate_examine(struct dc_candidate *candidate);
-/* The same for the one run of --merge. */
-uint64_t dc_candidate_examine_run(struct dc_candidate *candidate,
-                                  const struct dc_batch_order *batch);
-/* Fills in `moved_from`, once the content is known. `earlier` is its folder's cache entry, or NULL.
- */
-void dc_candidate_note_move(struct dc_candidate *candidate, const json_t *earlier);
-
-/* `manifest` is NULL for a candidate with no output, whose earlier tables then go. If this fails,
- * so does the verdict. */
+/* NULL if there is none. Only a lack of memory is a failure. */
+json_t *dc_cache_entry_load(const struct dc_state *state, struct dc_error *error, const char *key);
+int64_t dc_cache_entry_time(const struct dc_state *state, const char *key);
+/* Takes over `made`, which has the `manifest`, `findings` and `logs` of an output. It is NULL for a
+ * candidate with no output, whose earlier tables then go. If this fails, so does the verdict. */
 void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candidate *candidate,
-                         struct dc_verdict *verdict, const json_t *manifest);
+                         struct dc_verdict *verdict, json_t *made);
 void dc_cache_entry_remove(const struct dc_state *state, const char *key);
-/* `folder` is below the output folder. The files that the user has changed stay. */
+/* Removes its output too, but for the files that the user has changed. */
+void dc_cache_entry_retire(const struct dc_state *state, const char *key);
+/* `folder` is below the output folder. */
 void dc_remove_output_of(const struct dc_state *state, const char *key, const char *folder);
-/* Removes its output too. Returns false if another process was first. */
-bool dc_cache_entry_retire(const struct dc_state *state, const char *key, const json_t *cached);
 /* Whether the candidate needs no work, and then its verdict. A member with its content known may be
  * unchanged in a changed archive. */
 bool dc_cache_entry_recall(const struct dc_batch_run *run, const struct dc_candidate *candidate,
                            struct dc_verdict *verdict);
 bool dc_cache_entry_has_its_files(const char *output, const json_t *cached);
-/* True if its output is gone, or if it had none and its file has changed. */
-bool dc_cache_entry_is_outdated(const char *output, const json_t *cached);
+enum dc_status dc_status_in(const json_t *cached);
 
-bool dc_cache_entry_is_of_0_1(const json_t *cached);
-/* The real path of the file that it is, or lies in; "" for a pipe. */
-struct dc_path dc_cache_entry_source(const json_t *cached);
-/* Tells the members of one archive apart: a digest of the output folder below the archive's. */
-struct dc_hash_text dc_cache_entry_member(const json_t *cached);
-/* Whether the file at `path` is that very file, untouched but for a move of its folder. */
-bool dc_cache_entry_was_made_from(const json_t *cached, const char *path);
+json_t *dc_stored_log(const char *source, const char *member, const char *content, uint64_t bytes);
+/* Where a log is now, whose cache entry was saved at that time. */
+enum dc_whereabouts { DC_IN_PLACE, DC_CHANGED, DC_GONE };
+enum dc_whereabouts dc_whereabouts_of(const json_t *log, int64_t saved_ns);
+
+/* Whether the conversion of this manifest had a --window. */
+bool dc_is_excerpt(const json_t *manifest);
+bool dc_has_broken_counter(const json_t *manifest);
 
 /* An archive that was gone through without a failure need not be opened again. `counts` has the
  * number of its inputs in each status. */

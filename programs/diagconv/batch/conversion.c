@@ -1,21 +1,17 @@
 #include "conversion.h"
 
 #include "cache_entry.h"
-#include "events.h"
 #include "feed.h"
+#include "file_facts.h"
+#include "folders.h"
 #include "manifest.h"
-#include "nameless.h"
-#include "orphans.h"
 #include "output_folder.h"
+#include "roll_up_findings.h"
+#include "summaries.h"
 #include "text.h"
 
 #include <errno.h>
 #include <inttypes.h>
-
-static struct dc_path staged_events(const struct dc_batch_run *run)
-{
-    return dc_path("%s/events", run->state.work.text);
-}
 
 static void describe_output(const struct dc_model *model, struct dc_verdict *verdict)
 {
@@ -35,82 +31,115 @@ static void describe_output(const struct dc_model *model, struct dc_verdict *ver
     }
 }
 
-/* The content of a member that the command line names is not known, so its stamp stands in. */
-static struct dc_hash_text origin_of(const struct dc_batch_run *run,
-                                     const struct dc_candidate *candidate)
+/* The cache entry is withdrawn first and saved last, so that an input counts as unfinished if the
+ * run is killed in between. That of a nameless input must still say whose folder it is. */
+static void withdraw_cache_entry(const struct dc_batch_run *run,
+                                 const struct dc_candidate *candidate)
 {
-    const char *log =
-        candidate->content.digits[0] ? candidate->content.digits : candidate->stamp.digits;
-    return log[0] ? dc_name_digest(dc_path("%s %s", log, run->options.digits).text)
-                  : (struct dc_hash_text){""};
+    struct dc_verdict unfinished = {DC_FAILED};
+    dc_fail(&unfinished.trouble, "its conversion was stopped");
+    if (candidate->is_nameless)
+        dc_cache_entry_save(run, candidate, &unfinished, NULL);
+    else
+        dc_state_remove(&run->state, "inputs", candidate->key.digits);
+    dc_state_remove(&run->state, "summaries", candidate->key.digits);
 }
 
-/* The cache entry is removed first and saved last, so that an input counts as unfinished if the run
- * is killed in between. */
 static bool commit(const struct dc_batch_run *run, const struct dc_candidate *candidate,
-                   struct dc_staging *staging, json_t *manifest, struct dc_error *error)
+                   struct dc_staging *staging, json_t *manifest, const char *staged_summaries,
+                   struct dc_error *error)
 {
     const char *output = run->state.output;
     const char *key = candidate->key.digits;
-    const struct dc_path staged = staged_events(run);
-    const struct dc_path events = dc_state_path(output, "events", key);
+    const struct dc_path summaries = dc_state_path(output, "summaries", key);
+    const struct dc_hash_text origin =
+        dc_name_digest(dc_path("%s %s", candidate->content.digits, run->options.digits).text);
     staging->target =
         dc_format(error, "%s%s%s", output, dc_slash_after(output), candidate->place.folder);
     staging->access = candidate->access;
-    dc_access_apply(candidate->access, staged.text);
-    dc_cache_entry_remove(&run->state, key);
+    dc_access_apply(candidate->access, staged_summaries);
+    withdraw_cache_entry(run, candidate);
     if (!error->failed &&
         dc_output_commit(staging, error, manifest, dc_state_path(output, "written", key).text,
-                         origin_of(run, candidate).digits) &&
-        rename(staged.text, events.text) != 0 && errno != ENOENT)
-        dc_fail(error, "cannot write %s: %s", events.text, strerror(errno));
+                         origin.digits) &&
+        rename(staged_summaries, summaries.text) != 0 && errno != ENOENT)
+        dc_fail(error, "cannot write %s: %s", summaries.text, strerror(errno));
     return !error->failed;
 }
 
-/* Whether its folder had another log, or none. A log that release 0.1 converted in this very place
- * is new as well, since 0.1 left the earlier output of a moved log standing. */
-static bool is_new(const json_t *earlier, const struct dc_candidate *candidate)
+static json_t *log_of_run(const struct dc_run_file *file)
 {
-    const char *content = dc_text_in(earlier, "content");
-    if (dc_cache_entry_is_of_0_1(earlier) &&
-        strcmp(dc_cache_entry_source(earlier).text, candidate->source.text) == 0)
-        return true;
-    return !json_object_get(earlier, "manifest") ||
-           (content[0] && strcmp(content, candidate->content.digits) != 0);
+    const struct dc_path path = dc_file_of_input(file->name);
+    const char *member = file->name + strlen(path.text);
+    const struct dc_path source =
+        dc_is_stream(path.text) ? (struct dc_path){""} : dc_resolved_path(path.text);
+    return dc_stored_log(source.text, member[0] ? dc_name_digest(member).digits : "",
+                         file->content.digits, file->bytes);
+}
+
+static json_t *logs_of(const struct dc_batch_run *run, const struct dc_candidate *candidate,
+                       struct dc_result *result)
+{
+    const struct dc_outcome *outcome = &result->outcome;
+    json_t *logs = json_array();
+    for (size_t index = 0; index < (candidate->is_run ? outcome->run_file_count : 1); index++) {
+        json_t *log = candidate->is_run
+                          ? log_of_run(&outcome->run_files[index])
+                          : dc_stored_log(candidate->source.text, candidate->member.digits,
+                                          candidate->content.digits, result->model.input_bytes);
+        dc_departed_recognise(&run->departed, &result->model.error, log);
+        if (json_array_append_new(logs, log) != 0)
+            dc_fail(&result->model.error, DC_OUT_OF_MEMORY);
+    }
+    return logs;
+}
+
+/* Returns what the cache entry says of the output, or NULL on failure. */
+static json_t *take_rows(const struct dc_batch_run *run, const struct dc_candidate *candidate,
+                         struct dc_result *result, const char *summaries)
+{
+    struct dc_error *error = &result->model.error;
+    json_t *findings = json_array();
+    struct dc_sink *sinks[] = {dc_summaries_sink(error, summaries),
+                               dc_findings_sink(error, findings)};
+    json_t *made = NULL;
+    if (dc_feed_sinks(run->batch->runner, result, sinks, DC_COUNT(sinks)))
+        made = dc_allocated(error, json_pack("{so sO so}", "manifest",
+                                             dc_manifest_of(&result->model), "findings", findings,
+                                             "logs", logs_of(run, candidate, result)));
+    json_decref(findings);
+    return made;
 }
 
 void dc_commit_conversion(const struct dc_batch_run *run, struct dc_candidate *candidate,
                           struct dc_result *result, struct dc_verdict *verdict)
 {
     const struct dc_outcome *outcome = &result->outcome;
-    const struct dc_path events = staged_events(run);
+    const struct dc_path summaries = dc_path("%s/summaries", run->state.work);
     struct dc_model *model = &result->model;
     const char *folder = result->input.output_folder;
     struct dc_staging staging = {folder ? dc_copy_text(&model->error, folder) : NULL};
-    struct dc_sink *sink = dc_events_sink(&model->error, events.text);
-    json_t *manifest =
-        dc_feed_sinks(run->batch->runner, result, &sink, 1) ? dc_manifest_of(model) : NULL;
     candidate->content = outcome->content;
     if (outcome->member_folder && outcome->member_folder[0])
         candidate->member = dc_name_digest(outcome->member_folder);
-    const struct dc_folder_lock claim =
-        manifest ? dc_nameless_claim(run, &model->error, candidate) : (struct dc_folder_lock){0};
+    json_t *made = take_rows(run, candidate, result, summaries.text);
 
+    /* Another run must not choose the same free folder before the output is in it. */
+    struct dc_folder_lock lock = {0};
+    if (made && candidate->is_nameless) {
+        lock = dc_state_lock(&run->state);
+        dc_place_if_nameless(&run->state, candidate);
+    }
     *verdict = (struct dc_verdict){DC_FAILED};
-    json_t *earlier = dc_state_load(run->state.output, "inputs", candidate->key.digits);
-    bool may_have_moved = json_object_size(run->orphans) && is_new(earlier, candidate);
-    dc_candidate_note_move(candidate, earlier);
-    json_decref(earlier);
-    if (manifest && commit(run, candidate, &staging, manifest, &model->error))
+    if (made && commit(run, candidate, &staging, json_object_get(made, "manifest"), summaries.text,
+                       &model->error))
         describe_output(model, verdict);
     else if (model->is_no_log)
         verdict->status = outcome->is_damaged ? DC_DAMAGED : DC_NOT_A_LOG;
-    if (verdict->has_output && may_have_moved)
-        dc_orphans_replace(run, candidate, manifest);
     verdict->trouble = model->error;
     dc_staging_close(&staging);
-    remove(events.text);
-    dc_cache_entry_save(run, candidate, verdict, verdict->has_output ? manifest : NULL);
-    dc_unlock_folder(claim);
-    json_decref(manifest);
+    remove(summaries.text);
+    dc_cache_entry_save(run, candidate, verdict, verdict->has_output ? json_incref(made) : NULL);
+    dc_unlock_folder(lock);
+    json_decref(made);
 }

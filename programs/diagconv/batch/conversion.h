@@ -2,7 +2,6 @@
 #ifndef DC_CONVERSION_H
 #define DC_CONVERSION_H
 
-#include "batch_run.h"
 #include "candidate.h"
 
 /* Takes the runner's latest result, which is that of a stream. Fills in the verdict, and what

@@ -1,9 +1,9 @@
 #include "finder.h"
 
 #include "folder.h"
+#include "folders.h"
 #include "merge/merge.h"
 #include "own_files.h"
-#include "roots.h"
 #include "spool.h"
 
 #include <errno.h>
@@ -91,21 +91,21 @@ static void add_unreadable(struct finder *finder, const char *path)
 static bool add_unless_folder(struct finder *finder, const char *path)
 {
     struct dc_path whole = dc_path("%s/%s", finder->root.input, path);
-    struct stat file;
-    errno = ENAMETOOLONG;
-    if (!whole.text[0] || lstat(whole.text, &file) != 0) {
+    const bool is_link = dc_is_link(whole.text);
+    const struct dc_file_status file = dc_file_status(whole.text);
+    if (!file.exists && !is_link) {
+        errno = whole.text[0] ? errno : ENAMETOOLONG;
         add_unreadable(finder, path);
         return false;
     }
-    if (S_ISDIR(file.st_mode))
+    if (file.is_folder && !is_link)
         return true;
-    bool is_link = S_ISLNK(file.st_mode);
-    if ((is_link && stat(whole.text, &file) != 0) || !S_ISREG(file.st_mode)) {
+    if (!file.is_file) {
         add_file(finder, path, DC_NOT_A_LOG,
                  is_link ? "it is a link to no ordinary file" : "it is no ordinary file");
         return false;
     }
-    finder->files->bytes += (uint64_t)file.st_size;
+    finder->files->bytes += file.size;
     finder->folder_has_file = true;
     if (!finder->merges_folders)
         add_file(finder, path, DC_CONVERTED, "");
@@ -124,7 +124,7 @@ static void add_folder(struct finder *finder, const char *path)
     struct dc_own_files own = dc_own_files_in(folder);
     bool has_file = false;
     for (size_t index = 0; index < listing.count && !finder->error->failed; index++) {
-        const char *name = listing.entries[index]->d_name;
+        const char *name = listing.names[index];
         char *below = dc_format(finder->error, "%s%s%s", path, path[0] ? "/" : "", name);
         finder->folder_has_file = false;
         if (below && !dc_is_own_file(&own, name) && add_unless_folder(finder, below))
@@ -143,15 +143,16 @@ static void add_folder(struct finder *finder, const char *path)
 static void add_root(struct finder *finder, const char *output)
 {
     const struct dc_place *root = &finder->root;
-    struct stat file;
-    bool exists = strcmp(root->input, "-") != 0 && stat(root->input, &file) == 0;
-    if (exists && dc_leads_to(dc_path("%s/%s", output, root->folder).text, &file)) {
+    const struct dc_file_status file =
+        dc_file_status(strcmp(root->input, "-") != 0 ? root->input : "");
+    if (file.exists &&
+        dc_lead_to_one_file(dc_path("%s/%s", output, root->folder).text, root->input)) {
         add_file(finder, "", DC_FAILED,
                  "it would be its own output folder: choose another with -o");
-    } else if (exists && S_ISDIR(file.st_mode)) {
+    } else if (file.is_folder) {
         add_folder(finder, "");
     } else {
-        finder->files->bytes += exists ? (uint64_t)file.st_size : 0;
+        finder->files->bytes += file.size;
         add_file(finder, "", DC_CONVERTED, "");
     }
     dc_naming_free(&finder->naming);
@@ -172,7 +173,7 @@ bool dc_find_files(struct dc_found_files *files, struct dc_error *error,
     char **folders = dc_allocate(error, batch->input_count * sizeof *folders);
     if (!folders)
         return false;
-    dc_roots_assign(run, error, folders);
+    dc_assign_folders(run, error, folders);
     for (size_t index = 0; index < batch->input_count; index++) {
         if (folders[index] && !error->failed) {
             snprintf(finder.root.input, sizeof finder.root.input, "%s", batch->inputs[index]);

@@ -2,7 +2,6 @@
 #ifndef DC_FINDER_H
 #define DC_FINDER_H
 
-#include "batch_run.h"
 #include "candidate.h"
 
 struct dc_found_files {

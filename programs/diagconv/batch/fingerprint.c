@@ -1,11 +1,9 @@
 #include "fingerprint.h"
 
+#include "file_facts.h"
+#include "file_status.h"
 #include "layout_files.h"
 #include "process.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static void add_text(dc_digest *digest, const char *text)
 {
@@ -14,18 +12,11 @@ static void add_text(dc_digest *digest, const char *text)
 
 static void add_file(dc_digest *digest, const char *path)
 {
-    struct stat file;
-    if (stat(path, &file) != 0)
-        return;
-    if (S_ISFIFO(file.st_mode)) /* it cannot be read twice, and is never the same */
-        dc_digest_add(digest, &file.st_ctim, sizeof file.st_ctim);
-    int descriptor = S_ISREG(file.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (descriptor < 0)
-        return;
-    char bytes[1 << 16];
-    for (ssize_t length; (length = read(descriptor, bytes, sizeof bytes)) > 0;)
-        dc_digest_add(digest, bytes, (size_t)length);
-    close(descriptor);
+    const struct dc_file_status file = dc_file_status(path);
+    if (file.is_file)
+        add_text(digest, dc_digest_of_start(&(struct dc_error){0}, path, file.size).digits);
+    else if (dc_is_stream(path)) /* it cannot be read twice, and is never the same */
+        dc_digest_add(digest, &file.touched_ns, sizeof file.touched_ns);
 }
 
 /* Only a plugin knows which of its options name files, so each line of a value is tried. */
@@ -73,7 +64,7 @@ static struct dc_hash_text digest_of_options(const struct dc_batch_order *batch,
         add_text(digest, job->offsets[index].input);
         dc_digest_add(digest, &job->offsets[index].start_ns, sizeof(int64_t));
     }
-    for (char **variable = environ; *variable; variable++) {
+    for (char *const *variable = dc_environment(); *variable; variable++) {
         if (is_for_plugins(*variable))
             add_assignment(digest, *variable);
     }

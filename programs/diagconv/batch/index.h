@@ -1,13 +1,17 @@
-/* The tables over all inputs of an output folder, made from their cache entries alone. */
+/* The tables over all inputs of an output folder, made from its state alone. */
 #ifndef DC_INDEX_H
 #define DC_INDEX_H
 
-#include "index_files.h"
 #include "model.h"
 #include "state.h"
 
-/* `add_sinks` must write the files of `dc_index_files`. `rows` may be NULL. */
-bool dc_index_write(const struct dc_state *state, struct dc_error *error,
-                    void (*add_sinks)(struct dc_model *, const char *folder), uint64_t *rows);
+struct dc_index_counts {
+    uint64_t inputs;
+    uint64_t left_out; /* those with an output that is in no total */
+};
+
+/* `add_sinks` must write the files of `dc_index_files`. */
+struct dc_index_counts dc_index_write(const struct dc_state *state, struct dc_error *error,
+                                      void (*add_sinks)(struct dc_model *, const char *folder));
 
 #endif

@@ -29,6 +29,10 @@ static const struct dc_column columns[] = {
     {"unmeasured_problems", DC_UINT, .worse = DC_HIGHER_IS_WORSE,
      .description = "The problems whose cost in bytes is not known, such as a missing part."},
     {"explanation", DC_TEXT, .description = "What is wrong with it, in sentences."},
+    {"failures", DC_UINT, .worse = DC_HIGHER_IS_WORSE,
+     .description = "How many cases its findings of the severity failure have."},
+    {"what_failed", DC_TEXT, .description = "Those findings."},
+    {"in_totals", DC_UINT, .description = "1 if it counts in the roll-ups, and 0 if not."},
 };
 
 const struct dc_schema dc_index_schema =
@@ -77,25 +81,56 @@ append(struct dc_path *list, const char *separator, const char *format, ...)
     return list->text + used;
 }
 
-/* Release 0.1 kept no note for a file that is not a log. */
-static const char *cause_in(const json_t *cached)
+/* Why an output is in no total, as the end of a sentence; or "" if it is in them. */
+static struct dc_path why_left_out(const struct dc_listed_output *entry)
 {
-    const char *note = dc_text_in(cached, "note");
-    bool is_no_log = strcmp(dc_text_in(cached, "status"), dc_status_name(DC_NOT_A_LOG)) == 0;
-    return is_no_log && !note[0] ? "unknown format" : note;
+    switch (entry->standing) {
+    case DC_COUNTED_ELSEWHERE:
+        return dc_path("%s counts in its place", entry->counted_as);
+    case DC_SHARES_A_LOG:
+        return dc_path("it shares a log with %s, and a merged run cannot count in part",
+                       entry->counted_as);
+    case DC_MAY_BE_A_COPY:
+        return dc_path("an earlier release kept no digest of it, and it has the very size of %s",
+                       entry->counted_as);
+    case DC_IS_AN_EXCERPT:
+        return dc_path("it was converted with --window, and other logs whole");
+    default:
+        return (struct dc_path){""};
+    }
 }
 
-static struct dc_path note_of(const struct dc_indexed *entry, const json_t *cached)
+/* Lists the findings that are failures, and returns the sum of their counts. */
+static uint64_t list_failures(struct dc_path *list, const json_t *findings)
+{
+    uint64_t sum = 0;
+    for (size_t index = 0; index < json_array_size(findings); index++) {
+        const json_t *finding = json_array_get(findings, index);
+        const uint64_t count = dc_count_in(finding, "count");
+        if (!dc_has_text(finding, "severity", "failure"))
+            continue;
+        sum += count;
+        append(list, " ", count > 1 ? "%s (%" PRIu64 " times)." : "%s.",
+               dc_text_in(finding, "finding"), count);
+    }
+    return sum;
+}
+
+static struct dc_path note_of(const struct dc_listed_output *entry, const json_t *cached)
 {
     const json_t *problems = json_object_get(json_object_get(cached, "manifest"), "problems");
-    struct dc_path note = dc_path("%s", cause_in(cached));
+    struct dc_path note = dc_path("%s", dc_text_in(cached, "note"));
     for (size_t index = 0; index < json_array_size(problems); index++) {
         const json_t *problem = json_array_get(problems, index);
         append(&note, ", ", "%s: %" PRIu64, dc_text_in(problem, "kind"),
                dc_count_in(problem, "count"));
     }
-    if (entry->counted_as && entry->has_output)
-        append(&note, ", ", "counted once, as %s", entry->counted_as);
+    if (dc_is_excerpt(json_object_get(cached, "manifest")))
+        append(&note, ", ", "only a window");
+    if (entry->counted_as)
+        append(&note, ", ",
+               entry->standing == DC_SHARES_A_LOG ? "shares a log with %s" : "counted once, as %s",
+               entry->counted_as);
     return note;
 }
 
@@ -151,32 +186,38 @@ static void explain_run(struct dc_path *words, const json_t *manifest)
     }
 }
 
-static struct dc_path explanation_of(const struct dc_indexed *entry, const json_t *cached)
+static struct dc_path explanation_of(const struct dc_listed_output *entry, const json_t *cached)
 {
     const json_t *manifest = json_object_get(cached, "manifest");
     const json_t *problems = json_object_get(manifest, "problems");
     struct dc_path words = dc_path("%s", "");
-    if (cause_in(cached)[0])
-        capitalise(append(&words, " ", "%s.", cause_in(cached)));
+    if (dc_text_in(cached, "note")[0])
+        capitalise(append(&words, " ", "%s.", dc_text_in(cached, "note")));
     for (size_t index = 0; index < json_array_size(problems); index++)
         explain_problem(&words, json_array_get(problems, index));
     explain_run(&words, manifest);
-    if (entry->counted_as && entry->has_output)
-        append(&words, " ", "It is in no roll-up, as %s counts in its place.", entry->counted_as);
+    if (why_left_out(entry).text[0])
+        append(&words, " ", "It is in no roll-up, as %s.", why_left_out(entry).text);
+    else if (dc_is_excerpt(manifest))
+        append(&words, " ", "Only what lies in its --window was converted.");
     return words;
 }
 
 void dc_index_row_emit(struct dc_model *model, struct dc_table *table,
-                       const struct dc_indexed *entry, const json_t *cached)
+                       const struct dc_listed_output *entry, const json_t *cached)
 {
     const json_t *manifest = json_object_get(cached, "manifest");
     const json_t *time = json_object_get(manifest, "time_range");
     const struct damage damage = damage_in(json_object_get(manifest, "problems"));
     const struct dc_path note = note_of(entry, cached);
     const struct dc_path explanation = explanation_of(entry, cached);
+    const json_t *findings = json_object_get(cached, "findings");
+    struct dc_path what_failed = {""};
+    const uint64_t failures = list_failures(&what_failed, findings);
+    const bool has_output = manifest != NULL;
     uint64_t bytes = dc_count_in(manifest, "bytes");
     /* If no problem has a size, the loss is unknown rather than zero. */
-    bool has_loss = entry->has_output && (damage.lost_bytes || !damage.problems);
+    bool has_loss = has_output && (damage.lost_bytes || !damage.problems);
     double lost_share = bytes ? fmin(1, (double)damage.lost_bytes / (double)bytes) : 0;
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_text(entry->input),
@@ -185,16 +226,19 @@ void dc_index_row_emit(struct dc_model *model, struct dc_table *table,
         dc_text(dc_text_in(time, "first_utc")),
         dc_text(dc_text_in(time, "last_utc")),
         dc_real_if(json_is_object(time), json_number_value(json_object_get(time, "duration_s"))),
-        dc_uint_if(entry->has_output, bytes),
-        dc_uint_if(entry->has_output, rows_in(manifest)),
-        dc_uint_if(entry->has_output, damage.problems),
+        dc_uint_if(has_output, bytes),
+        dc_uint_if(has_output, rows_in(manifest)),
+        dc_uint_if(has_output, damage.problems),
         dc_text(note.text),
-        dc_text(entry->has_output ? entry->folder : NULL),
+        dc_text(has_output ? entry->folder : NULL),
         dc_text(entry->report),
         dc_uint_if(has_loss, damage.lost_bytes),
         dc_real_if(has_loss, 100 * lost_share),
-        dc_uint_if(entry->has_output, damage.unmeasured_problems),
+        dc_uint_if(has_output, damage.unmeasured_problems),
         dc_text(explanation.text),
+        dc_uint_if(findings, failures),
+        dc_text(what_failed.text),
+        dc_uint(entry->standing == DC_COUNTED),
     };
     dc_model_emit(model, table, row);
 }

@@ -1,20 +1,17 @@
 #include "progress.h"
 
-#include "cache_entry.h"
+#include "console.h"
 #include "messages.h"
 #include "process.h"
 #include "text.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #define BAR_INTERVAL_S 0.1
 #define LINE_INTERVAL_S 10.0
 #define ERASE_LINE "\r\033[K"
-enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80 };
+enum { BAR_WIDTH = 20 };
 
 struct words {
     char text[128];
@@ -22,11 +19,10 @@ struct words {
 
 void dc_progress_start(struct dc_progress *progress, const struct dc_batch_order *batch)
 {
-    const char *terminal = getenv("TERM");
     *progress = (struct dc_progress){
         .batch = batch,
         .started_s = dc_steady_seconds(),
-        .has_bar = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0),
+        .has_bar = dc_console_columns() > 0,
     };
     progress->shown_s = progress->has_bar ? 0 : progress->started_s;
 }
@@ -109,12 +105,10 @@ static uint64_t input_count(const struct dc_progress *progress)
 
 static void draw_bar(struct dc_progress *progress, double share, const char *figures)
 {
-    struct winsize size = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
     char bar[BAR_WIDTH + 1] = "";
     memset(bar, '-', BAR_WIDTH);
     memset(bar, '#', (size_t)(share * BAR_WIDTH));
-    fprintf(stderr, ERASE_LINE "%.*s", (size.ws_col ? size.ws_col : USUAL_COLUMNS) - 1,
+    fprintf(stderr, ERASE_LINE "%.*s", dc_console_columns() - 1,
             dc_path("[%s] %s", bar, figures).text);
     progress->is_bar_drawn = true;
 }

@@ -2,7 +2,6 @@
 #ifndef DC_PROGRESS_H
 #define DC_PROGRESS_H
 
-#include "batch_run.h"
 #include "candidate.h"
 
 struct dc_progress {

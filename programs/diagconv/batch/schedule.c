@@ -2,10 +2,9 @@
 
 #include "cache_entry.h"
 #include "conversion.h"
-#include "file_facts.h"
-#include "folder.h"
+#include "folders.h"
 #include "log_list.h"
-#include "nameless.h"
+#include "roll_up_findings.h"
 #include "stop_signal.h"
 #include "volumes.h"
 
@@ -98,12 +97,11 @@ static bool next_file(struct dc_client *client, struct dc_job_file *given)
     struct dc_candidate candidate;
     struct dc_verdict verdict;
     while (goes_on(client) && dc_next_found_file(schedule->files, &candidate, &verdict)) {
-        dc_candidate_identify(&candidate, schedule->error, batch->shard);
-        given->size = batch->job->merged_files ? dc_candidate_examine_run(&candidate, batch)
-                                               : dc_candidate_examine(&candidate);
-        dc_nameless_place(schedule->run, &candidate);
+        dc_candidate_identify(&candidate, batch->shard);
+        given->size = dc_candidate_examine(&candidate, batch);
+        dc_place_if_nameless(&schedule->run->state, &candidate);
         /* A folder goes to one shard as a whole. The folders of an archive are shared out. */
-        bool is_folder = dc_file_facts(candidate.source.text).kind == DC_IS_FOLDER;
+        bool is_folder = dc_file_status(candidate.source.text).is_folder;
         if (!schedule->error->failed && !settle_here(schedule, &candidate, &verdict) &&
             (candidate.is_mine || !is_folder))
             return open_file(schedule, &candidate, is_folder, given);
@@ -120,8 +118,10 @@ static struct dc_candidate member_of(const struct schedule *schedule, const stru
     member.is_named = false;
     member.is_run = input->is_run;
     member.content = input->content;
-    dc_candidate_identify(&member, schedule->error, schedule->run->batch->shard);
-    dc_nameless_place(schedule->run, &member);
+    member.member = dc_name_digest(member.place.folder + strlen(file->candidate.place.folder));
+    member.name_length = 0;
+    dc_candidate_identify(&member, schedule->run->batch->shard);
+    dc_place_if_nameless(&schedule->run->state, &member);
     return member;
 }
 
@@ -145,10 +145,9 @@ static bool admits(struct dc_client *client, const struct dc_job_input *input, v
 /* As by `convert day1.z*`. */
 static bool lead_is_named(const struct dc_batch_order *batch, const char *volume)
 {
-    struct stat lead;
-    bool exists = stat(dc_lead_of_volume(volume).text, &lead) == 0;
-    for (size_t index = 0; exists && index < batch->input_count; index++) {
-        if (dc_leads_to(batch->inputs[index], &lead))
+    const struct dc_path lead = dc_lead_of_volume(volume);
+    for (size_t index = 0; index < batch->input_count; index++) {
+        if (dc_lead_to_one_file(lead.text, batch->inputs[index]))
             return true;
     }
     return false;
@@ -193,10 +192,11 @@ void dc_schedule(const struct dc_batch_run *run, struct dc_error *error,
                  struct dc_found_files *files, struct dc_progress *progress)
 {
     struct schedule schedule = {{next_file, admits, goes_on}, run, error, files, progress};
+    const char *findings = DC_FINDINGS_TABLE;
     struct dc_job job = *run->batch->job;
     job.scope = run->batch->merges_folders ? DC_EACH_FOLDER : DC_EACH_LOG;
-    job.selection = (struct dc_selection){DC_ROLLED_UP, .counts_all_tables = true};
-    job.output.folder = job.temporary_folder = run->state.work.text;
+    job.selection = (struct dc_selection){DC_ROLLED_UP, {&findings, 1}, .counts_all_tables = true};
+    job.output.folder = job.temporary_folder = run->state.work;
     job.digests_content = true;
     job.is_unordered = true; /* so that a long log holds back no other's output */
     dc_runner_begin(run->batch->runner, &job, &schedule.client);

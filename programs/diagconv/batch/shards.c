@@ -28,8 +28,8 @@ void dc_shard_begin(const struct dc_batch_run *run, struct dc_error *error)
     struct dc_listing listing;
     dc_list_folder(&listing, dc_state_path(run->state.output, "shards", "").text);
     for (size_t index = 0; index < listing.count; index++) {
-        if (count_in(listing.entries[index]->d_name) != run->batch->shard.count)
-            dc_state_remove(&run->state, "shards", listing.entries[index]->d_name);
+        if (count_in(listing.names[index]) != run->batch->shard.count)
+            dc_state_remove(&run->state, "shards", listing.names[index]);
     }
     dc_listing_free(&listing);
     save(run, error, false);
@@ -44,7 +44,7 @@ bool dc_shards_check(const char *output, struct dc_error *error)
 {
     struct dc_listing listing;
     dc_list_folder(&listing, dc_state_path(output, "shards", "").text);
-    struct dc_shard shard = {.count = listing.count ? count_in(listing.entries[0]->d_name) : 0};
+    struct dc_shard shard = {.count = listing.count ? count_in(listing.names[0]) : 0};
     dc_listing_free(&listing);
     uint64_t missing = 0;
     uint64_t first_missing = 0;

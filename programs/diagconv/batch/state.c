@@ -3,96 +3,40 @@
 #include "folder.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-static int open_lock(const char *folder)
+struct dc_folder_lock dc_state_lock(const struct dc_state *state)
 {
-    return open(dc_path("%s/lock", folder).text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-}
-
-void dc_state_lock(const struct dc_state *state)
-{
-    flock(state->lock, LOCK_EX);
-}
-
-void dc_state_unlock(const struct dc_state *state)
-{
-    flock(state->lock, LOCK_UN);
-}
-
-/* A run and its workers hold the lock of their folder for as long as they live. */
-static void remove_abandoned_work(const struct dc_state *state)
-{
-    struct dc_listing listing;
-    dc_list_folder(&listing, dc_state_path(state->output, "work", "").text);
-    for (size_t index = 0; index < listing.count; index++) {
-        struct dc_path folder =
-            dc_state_path(state->output, "work", listing.entries[index]->d_name);
-        int lock = open_lock(folder.text);
-        bool is_abandoned = flock(lock, LOCK_EX | LOCK_NB) == 0;
-        close(lock);
-        if (is_abandoned)
-            dc_remove_tree(folder.text);
-    }
-    dc_listing_free(&listing);
-}
-
-static bool make_folders(const char *output)
-{
-    static const char *const parts[] = {"archives", "claims", "events", "inputs",
-                                        "shards",   "work",   "written"};
-    for (size_t index = 0; index < sizeof parts / sizeof *parts; index++) {
-        if (!dc_make_folders(dc_state_path(output, parts[index], "").text))
-            return false;
-    }
-    return true;
-}
-
-static bool open_work_folder(struct dc_state *state)
-{
-    dc_state_lock(state);
-    remove_abandoned_work(state);
-    struct dc_path work = dc_state_path(state->output, "work", "XXXXXX");
-    if (mkdtemp(work.text)) {
-        state->work = work;
-        state->work_lock = open_lock(work.text);
-    }
-    int cause = errno;
-    flock(state->work_lock, LOCK_EX);
-    dc_state_unlock(state);
-    errno = cause;
-    return state->work_lock >= 0;
+    return dc_lock_shared_folder(dc_state_path(state->output, ".", "").text);
 }
 
 bool dc_state_open(struct dc_state *state, struct dc_error *error, const char *output)
 {
-    *state = (struct dc_state){output, .lock = -1, .work_lock = -1};
-    if (make_folders(output))
-        state->lock = open_lock(dc_state_path(output, ".", "").text);
-    return (state->lock >= 0 && open_work_folder(state)) ||
-           dc_fail(error, "cannot write into it: %s", strerror(errno));
+    static const char *const parts[] = {"archives",  "inputs", "shards",
+                                        "summaries", "work",   "written"};
+    *state = (struct dc_state){output};
+    bool is_made = true;
+    for (size_t index = 0; is_made && index < sizeof parts / sizeof *parts; index++)
+        is_made = dc_make_folders(dc_state_path(output, parts[index], "").text);
+    if (is_made)
+        state->work =
+            dc_make_scratch_folder(&state->work_lock, dc_state_path(output, ".", "work").text, "");
+    return state->work || dc_fail(error, "cannot write into it: %s", strerror(errno));
 }
 
 void dc_state_close(struct dc_state *state)
 {
-    if (state->lock < 0)
-        return;
-    dc_state_lock(state);
-    if (state->work_lock >= 0)
-        close(state->work_lock);
-    dc_remove_tree(state->work.text);
-    remove_abandoned_work(state);
-    close(state->lock);
+    if (state->work)
+        dc_remove_tree(state->work);
+    dc_unlock_folder(state->work_lock);
+    free(state->work);
 }
 
 bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, const char *part,
                        const char *name, json_t *object, struct dc_access access)
 {
-    struct dc_path staged = dc_path("%s/%d.json", state->work.text, (int)getpid());
+    struct dc_path staged = dc_path("%s/next.json", state->work);
     struct dc_path path = dc_state_path(state->output, part, name);
     if (json_object_set_new(object, DC_STATE_VERSION_KEY, json_integer(DC_STATE_VERSION)) != 0)
         dc_fail(error, "out of memory");
@@ -115,13 +59,31 @@ bool dc_state_save(const struct dc_state *state, struct dc_error *error, const c
 
 void dc_state_remove(const struct dc_state *state, const char *part, const char *name)
 {
-    unlink(dc_state_path(state->output, part, name).text);
+    remove(dc_state_path(state->output, part, name).text);
 }
 
 const char *dc_text_in(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
+}
+
+const char *dc_text_at(const json_t *array, size_t index)
+{
+    const char *text = json_string_value(json_array_get(array, index));
+    return text ? text : "";
+}
+
+struct dc_hash_text dc_digest_in(const json_t *object, const char *key)
+{
+    struct dc_hash_text digest;
+    snprintf(digest.digits, sizeof digest.digits, "%s", dc_text_in(object, key));
+    return digest;
+}
+
+bool dc_flag_in(const json_t *object, const char *key)
+{
+    return json_is_true(json_object_get(object, key));
 }
 
 bool dc_has_text(const json_t *object, const char *key, const char *text)

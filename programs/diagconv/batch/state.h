@@ -5,25 +5,28 @@
 #define DC_STATE_H
 
 #include "access.h"
+#include "digest.h"
 #include "error.h"
+#include "folder_lock.h"
 #include "own_files.h"
 
 #include <jansson.h>
 #include <stdint.h>
 
+#define DC_ROOTS_NAME "roots.json"
+
 struct dc_state {
     const char *output;
-    struct dc_path work; /* this run's own folder, for what is not yet whole */
-    int lock, work_lock;
+    char *work; /* this run's own folder, for what is not yet whole */
+    struct dc_folder_lock work_lock;
 };
 
-/* Creates what is missing. It must be closed even if this fails. */
+/* Creates what is missing, and removes the work of runs that were killed. It must be closed even if
+ * this fails. */
 bool dc_state_open(struct dc_state *state, struct dc_error *error, const char *output);
-/* Removes the work of this run, and of those that were killed. */
 void dc_state_close(struct dc_state *state);
 /* Keeps other runs from doing the same, where the file system has locks. */
-void dc_state_lock(const struct dc_state *state);
-void dc_state_unlock(const struct dc_state *state);
+struct dc_folder_lock dc_state_lock(const struct dc_state *state);
 
 /* Takes over the object, for which NULL means that memory ran out. */
 bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
@@ -35,6 +38,9 @@ void dc_state_remove(const struct dc_state *state, const char *part, const char 
 
 /* "" if the object has no such text. */
 const char *dc_text_in(const json_t *object, const char *key);
+const char *dc_text_at(const json_t *array, size_t index);
+struct dc_hash_text dc_digest_in(const json_t *object, const char *key);
+bool dc_flag_in(const json_t *object, const char *key);
 /* Whether it has this very text, which is not "". */
 bool dc_has_text(const json_t *object, const char *key, const char *text);
 /* 0 if it has no such number. */

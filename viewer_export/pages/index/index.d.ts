@@ -22,6 +22,8 @@ interface Field {
   title: string;
   description?: string;
   isNumber?: boolean;
+  /** The column is shown if this holds for any row. Without it, any row with a rank will do. */
+  isNeeded?(row: Cells): boolean;
   /** True where it may take the room of all fields after it, as they are empty. */
   takesRest?(row: Cells): boolean;
   show(row: Cells): Node | string;

@@ -1,4 +1,4 @@
-// The list of inputs: the worst first, with what went wrong in words.
+// The list of inputs: the worst first, with what failed or was damaged in words.
 import { choice, fill, make, searchBox, toolbar } from "../report/page/dom.js";
 import { amount, figure, matcherOf } from "../report/page/format.js";
 import { lossCell, size } from "./loss.js";
@@ -24,9 +24,10 @@ const severityOf = (input) => STATUSES.findIndex((status) => status.name === inp
 /** A loss of unknown size may be any, so it ranks as if it were 1%: above a stray byte, and below a large hole. @param {Cells} input */
 const lossRankOf = (input) => (input.bytes ? Math.max(Number(input.lost_percent), Number(input.unmeasured_problems) ? 1 : 0) : undefined);
 
-/** @param {Cells} a @param {Cells} b */
+/** A log that could not be converted may hide anything. Next come the failures that logs tell of, and then damage. @param {Cells} a @param {Cells} b */
 function worstFirst(a, b) {
-  return severityOf(a) - severityOf(b) || (lossRankOf(b) ?? 0) - (lossRankOf(a) ?? 0) || Number(b.problems) - Number(a.problems);
+  return Number(b.status === "failed") - Number(a.status === "failed") || Number(b.failures) - Number(a.failures) ||
+    severityOf(a) - severityOf(b) || (lossRankOf(b) ?? 0) - (lossRankOf(a) ?? 0) || Number(b.problems) - Number(a.problems);
 }
 
 /** @param {number} seconds */
@@ -46,10 +47,14 @@ function explanation(text) {
 const FIELDS = [
   { name: "input", title: "input", description: "A link leads to its report.",
     show: (row) => pathLink(row.input, row.report || row.folder), rank: (row) => row.input },
+  { name: "failures", title: "failures", isNumber: true, description: "How many failures its findings tell of.",
+    show: (row) => row.failures && make("span", Number(row.failures) ? "status failed" : "soft", figure(Number(row.failures))),
+    rank: (row) => numberIn(row.failures), isNeeded: (row) => Number(row.failures) > 0 },
   { name: "status", title: "status", show: (row) => badge(row.status), rank: severityOf },
   { name: "lost", title: "lost", isNumber: true, description: "The share of its bytes that could not be read.", show: lossCell, rank: lossRankOf },
-  { name: "explanation", title: "explanation", takesRest: (row) => !row.bytes, show: (row) => explanation(row.explanation),
-    rank: (row) => row.explanation || undefined },
+  { name: "explanation", title: "explanation", takesRest: (row) => !row.bytes,
+    show: (row) => make("div", "", row.what_failed && make("div", "what-failed", explanation(row.what_failed)), explanation(row.explanation)),
+    rank: (row) => row.what_failed || row.explanation || undefined },
   { name: "format", title: "format", show: (row) => row.format, rank: (row) => row.format || undefined },
   { name: "start", title: "start (UTC)", show: (row) => row.first_utc.slice(0, 19).replace("T", " "),
     rank: (row) => (row.first_utc ? Date.parse(row.first_utc) : undefined) },
@@ -60,7 +65,7 @@ const FIELDS = [
 ];
 
 /** @param {Cells} input */
-const searchedText = (input) => [input.input, input.status, input.format, input.first_utc.replace("T", " "), input.note, input.explanation].join(" ");
+const searchedText = (input) => [input.input, input.status, input.format, input.first_utc.replace("T", " "), input.note, input.what_failed, input.explanation].join(" ");
 
 /** @param {Cells[]} inputs @param {import("../report/page/address.js").Address} address */
 export function inputsSection(inputs, address) {
@@ -70,7 +75,7 @@ export function inputsSection(inputs, address) {
   const names = ["", ...statuses.map((status) => status.name)];
 
   const table = new PagedTable("inputs", PAGE_ROWS, address);
-  table.setFields(FIELDS.filter((field) => !rows.length || rows.some((row) => field.rank(row) !== undefined)));
+  table.setFields(FIELDS.filter((field) => !rows.length || rows.some((row) => field.isNeeded?.(row) ?? field.rank(row) !== undefined)));
   const statusChoice = choice(names.map((name) => (name ? `${figure(countOf(name))} ${name}` : `All ${figure(rows.length)}`)), (index) =>
     address.set({ status: names[index], [table.pageKey]: undefined }));
   statusChoice.element.hidden = statuses.length < 2;

@@ -8,7 +8,7 @@ import { link, numberIn, PagedTable, pathLink, rowsOf } from "./table.js";
 const PAGE_ROWS = 10;
 /** The batch adds these columns to a summary. A log's name and its report are shown as one link. */
 const LOGS = "logs";
-const REPORT_OF_INPUT = new Map([["worst_input", "worst_report"], ["longest_input", "longest_report"]]);
+const REPORT_OF_INPUT = new Map([["worst_input", "worst_report"], ["longest_input", "longest_report"], ["input", "report"]]);
 
 const twoDecimals = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
@@ -54,7 +54,8 @@ function isNeedlessId(id, columns, rows) {
 /** @param {BatchTable} data @param {string} file @param {Address} address */
 function contentOf(data, file, address) {
   const rows = rowsOf(data);
-  const all = data.columns.filter((column) => ![...REPORT_OF_INPUT.values()].includes(column.name) && rows.some((row) => row[column.name]));
+  const reports = [...REPORT_OF_INPUT].filter(([input]) => data.columns.some(({ name }) => name === input)).map(([, report]) => report);
+  const all = data.columns.filter((column) => !reports.includes(column.name) && rows.some((row) => row[column.name]));
   const extremes = all.filter(isBadExtreme);
   const worstBy = extremes.filter((column) => rows.some((row) => column === extremes.find((each) => row[each.name])));
   const isMain = (/** @type {BatchColumn} */ column) => (column.isKey ? !isNeedlessId(column, all, rows)
@@ -94,14 +95,15 @@ function sectionOf(table, file, startsOpen, address) {
   return Object.assign(make("section", "roll-up", details), { id: `roll-up-${table.name}` });
 }
 
-/** A table with a worst case among its headlines leads to a log, so it comes first and starts open. @param {BatchTable} table */
-const leadsToLog = (table) => table.columns.some((column) => isBadExtreme(column) && column.isHeadline);
+/** The findings, and a table with a worst case among its headlines, lead to a log. So they come first and start open. @param {BatchTable} table */
+const leadsToLog = (table) => table.name === "findings" || table.columns.some((column) => isBadExtreme(column) && column.isHeadline);
 
 /** @param {BatchTable[]} tables @param {Address} address */
 export function rollUpSections(tables, address) {
-  // The first table's file is the only one with no prefix, as release 0.1 wrote it.
+  // The first table's file is the only one with no prefix.
   const fileOf = (/** @type {BatchTable} */ table) => `${table === tables[0] ? "" : "index."}${table.name}.csv`;
-  const filled = tables.filter((table) => table.count).sort((a, b) => Number(leadsToLog(b)) - Number(leadsToLog(a)));
+  const rankOf = (/** @type {BatchTable} */ table) => Number(leadsToLog(table)) + Number(table.name === "findings");
+  const filled = tables.filter((table) => table.count).sort((a, b) => rankOf(b) - rankOf(a));
   return [filled.length > 0 && make("h2", "part", "Over all logs"),
     ...filled.map((table, index) => sectionOf(table, fileOf(table), leadsToLog(table) || index === 0, address))];
 }

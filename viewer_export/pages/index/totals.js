@@ -9,13 +9,15 @@ const total = (name, value) => make("div", "", make("dt", "", name), make("dd", 
 /** @param {Cells[]} inputs */
 export function totalsOf(inputs) {
   const read = inputs.filter((input) => input.bytes);
-  // A log that has a second row, such as through a link, would count twice.
-  const distinct = read.filter((input) => !/(^|, )counted once, as /.test(input.note));
+  const distinct = read.filter((input) => Number(input.in_totals));
+  const failing = distinct.filter((input) => Number(input.failures));
   const sum = (/** @type {string} */ name) => distinct.reduce((sofar, input) => sofar + Number(input[name]), 0);
   const days = read.flatMap((input) => [input.first_utc, input.last_utc]).filter(Boolean).map((time) => time.slice(0, 10)).sort();
   return make("header", "", make("h1", "", "Converted logs"), make("dl", "figures",
     total("inputs read", `${figure(read.length)} of ${figure(inputs.length)}`),
-    read.length > 0 && total("their size", size(sum("bytes"))),
+    distinct.length < read.length && total("left out of the totals", figure(read.length - distinct.length)),
+    failing.length > 0 && total("logs with failures", figure(failing.length)),
+    read.length > 0 && total("size of the logs", size(sum("bytes"))),
     read.length > 0 && total("of it lost", lossText(sum("lost_bytes"), sum("bytes"), sum("unmeasured_problems") > 0)),
     days.length > 0 && total("recorded (UTC)", [...new Set([days[0], days.at(-1)])].join(" to "))));
 }
