@@ -6,6 +6,7 @@ from pathlib import Path
 
 import batches
 import cores
+import frames
 import gate
 import growth
 import markers
@@ -27,7 +28,7 @@ BENCHMARKS = {"markers": markers.run, "profiles": profiles.run, "modem": modem.r
               "measurements": measurements.run, "message_db": message_db.run,
               "signalling": signalling.run, "sql": sql.run, "merging": merging.run,
               "cores": cores.run, "report": report.run, "gate": gate.run,
-              "growth": growth.run, "release": release.run}
+              "growth": growth.run, "frames": frames.run, "release": release.run}
 
 
 def main() -> None:

@@ -11,3 +11,6 @@ endforeach()
 
 add_executable(workload workload/host.c workload/workload.c)
 target_link_libraries(workload PRIVATE diagconv::marker)
+
+add_executable(total total/total.c)
+target_link_libraries(total PRIVATE diagconv::diagconv)

@@ -1,3 +1,8 @@
+if(SKBUILD) # pip is building the wheel
+    add_subdirectory(../python python)
+    return()
+endif()
+
 # The programs find their plugins by a relative path, and so do the package files: the installed
 # tree can be moved. That is why lib/ is not the system's multiarch folder.
 install(TARGETS diagconv sysmon_parser SysmonParser DESTINATION bin)
@@ -25,7 +30,7 @@ install(DIRECTORY ../docs DESTINATION share/doc/diagconv)
 install(FILES ../README.md DESTINATION share/doc/diagconv)
 install(FILES diagconv.bash DESTINATION share/bash-completion/completions RENAME diagconv)
 
-foreach(file diagconv.1 diagconv.pc diagconv-marker.pc diagconvConfig.cmake)
+foreach(file diagconv.1 diagconv.pc libdiagconv.pc diagconv-marker.pc diagconvConfig.cmake)
     configure_file(${file} ${file} @ONLY)
 endforeach()
 include(CMakePackageConfigHelpers)
@@ -36,7 +41,9 @@ foreach(program sysmon_parser SysmonParser diagconv-slurm)
     file(WRITE ${made}/${program}.1 ".so man1/diagconv.1\n")
     install(FILES ${made}/${program}.1 DESTINATION share/man/man1)
 endforeach()
-install(FILES ${made}/diagconv.pc ${made}/diagconv-marker.pc DESTINATION lib/pkgconfig)
+install(TARGETS libdiagconv DESTINATION lib)
+install(FILES ${made}/diagconv.pc ${made}/libdiagconv.pc ${made}/diagconv-marker.pc
+        DESTINATION lib/pkgconfig)
 install(FILES ${made}/diagconvConfig.cmake ${made}/diagconvConfigVersion.cmake
         DESTINATION lib/cmake/diagconv)
 

@@ -37,6 +37,11 @@ set_tests_properties(limits_test marker_posix_test profile_damage_test resume_te
                      PROPERTIES COST 100)
 target_link_libraries(formula_test PRIVATE dc_metrics)
 
+target_link_libraries(library_test PRIVATE libdiagconv)
+add_executable(total ../examples/total/total.c)
+target_link_libraries(total PRIVATE libdiagconv)
+add_dependencies(library_test total)
+
 # It compiles the source of the pairing.
 target_link_libraries(pairing_test PRIVATE dc_marker_feed)
 

@@ -56,6 +56,38 @@ TEST(tables_of_one_name_are_united_by_column_in_the_order_of_the_inputs)
         "input,cost,weight\na,0,\na,10,\nb,,0\nb,,10\nc,0,\n");
 }
 
+TEST(a_time_of_day_compares_by_its_time_in_any_spelling)
+{
+    /* SQLite's own calendar is the reference. */
+    static const char *const spellings[] = {
+        "datetime(t)", "strftime('%Y-%m-%dT%H:%M:%SZ', t)", "strftime('%Y-%m-%d %H:%M:%f', t)",
+        "strftime('%Y-%m-%dT%H:%M:%S+05:30', t, '+330 minutes')",
+        "strftime('%Y-%m-%d %H:%M:%S-0100', t, '-1 hour')"};
+    write_recipe("a", "jobs 200 cost ms good");
+    for (size_t index = 0; index < DC_COUNT(spellings); index++) {
+        const char *sql = text_of("WITH bounds AS (SELECT %s bound, unixepoch(t) s FROM (SELECT "
+                                  "substr(time_utc, 1, 19) t FROM jobs)) "
+                                  "SELECT count(*) pairs, sum((time_utc >= bound) != "
+                                  "(unixepoch(substr(time_utc, 1, 19)) >= s)) wrong "
+                                  "FROM jobs, bounds WHERE s IS NOT NULL AND time_utc IS NOT NULL",
+                                  spellings[index]);
+        assert_string_equal(answer_to(sql, "a"), "pairs,wrong\n40000,0\n");
+    }
+}
+
+TEST(temporary_files_go_into_tmpdir_or_tmp)
+{
+    write_recipe("a", "jobs 1 cost ms good");
+    write_text("sql", "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 40) "
+                      "SELECT randomblob(1000000) FROM n ORDER BY 1");
+    /* The pipe is not read, so the query waits with its sorted rows. */
+    assert_contains(
+        output_of(
+            "(env -u TMPDIR sh -c 'echo $$ >pid; exec diagconv query --plugin-dir mine "
+            "\"$(cat sql)\" a' || true) | { head -c 1 >/dev/null; ls -l /proc/$(cat pid)/fd; }"),
+        "-> /tmp/diagconv-");
+}
+
 TEST(formats_that_share_a_table_name_keep_their_tables_apart)
 {
     assert_string_equal(answer_to("SELECT DISTINCT input FROM thread_summary UNION ALL "
@@ -429,6 +461,8 @@ RUN_TESTS(CASE(a_table_has_the_cells_of_its_csv_and_its_input),
           CASE(schema_lists_tables_columns_units_and_descriptions),
           CASE(a_users_names_win_over_ours), CASE(a_file_name_stays_text),
           CASE(a_faulty_query_gets_the_cause_and_the_tables), CASE(a_query_only_reads),
+          CASE(a_time_of_day_compares_by_its_time_in_any_spelling),
+          CASE(temporary_files_go_into_tmpdir_or_tmp),
           CASE(a_failed_input_is_named_and_leaves_no_row_in_the_partial_result),
           CASE(a_column_is_never_united_with_one_in_another_unit),
           CASE(damage_is_told_and_is_a_table),

@@ -100,4 +100,16 @@ char *dc_list_find(const char *list, struct dc_cell text);
 /* The start of the text, of at most `limit` bytes and whole characters. */
 struct dc_cell dc_text_within(struct dc_cell text, size_t limit);
 
+/* True if the column is a counter or a code, and has a value that no signed integer holds. */
+static inline bool dc_has_huge_counter(const struct dc_columns *part, size_t column)
+{
+    enum dc_type type = part->table->columns[column]->type;
+    const uint64_t *values = part->arrays[column].values;
+    size_t count = type == DC_UINT || type == DC_CODE ? part->row_count : 0;
+    uint64_t bits = 0;
+    for (size_t row = 0; row < count; row++)
+        bits |= values[row];
+    return bits > INT64_MAX;
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "result_rows.h"
 
 #include "parent.h"
+#include "row.h"
 #include "selection.h"
 
 enum { SENT_AT_ONCE_BYTES = 64 << 10 };
@@ -87,10 +88,23 @@ static void write_part(struct result_sink *self, const struct dc_columns *given)
     }
 }
 
+static bool has_huge_counter(const struct dc_row_batch *batch)
+{
+    for (size_t index = 0; index < batch->part_count; index++) {
+        for (size_t column = 0; column < batch->parts[index]->table->column_count; column++) {
+            if (dc_has_huge_counter(batch->parts[index], column))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void take_batch(struct dc_sink *sink, const struct dc_row_batch *given)
 {
     struct result_sink *self = (struct result_sink *)sink;
     struct dc_row_batch batch = *given;
+    if (self->selection->wants_only_huge_counters && !has_huge_counter(given))
+        return;
     size_t start = dc_message_begin(&self->messages, DC_ROWS_MESSAGE);
     DC_MARSHAL_VALUE(&self->messages, self->sent_count);
     dc_marshal_array(&self->messages, batch.parts, &batch.part_count, sizeof(void *));

@@ -75,7 +75,8 @@ static struct seat *add_seat(struct dc_runner *runner, struct dc_error *error)
     struct seat *seat = dc_allocate(error, sizeof *seat);
     if (!seat)
         return NULL;
-    if (!dc_worker_start(&seat->worker, error, runner->program.text, &runner->search)) {
+    if (!dc_worker_start(&seat->worker, error, runner->program.text, runner->options.working_folder,
+                         &runner->search)) {
         dc_worker_close(&seat->worker);
         free(seat);
         return NULL;
@@ -419,7 +420,8 @@ static bool note_fatal_plugin(struct dc_runner *runner, const struct dc_worker *
     const char *path = paths[fatal->count++] = dc_format(
         runner->error, "%.*s", (int)sizeof vitals->opened_plugin, (char *)vitals->opened_plugin);
     if (path && runner->options.tell_skipped)
-        runner->options.tell_skipped(dc_path("%s: %s", path, cause.cause).text);
+        runner->options.tell_skipped(runner->options.context,
+                                     dc_path("%s: %s", path, cause.cause).text);
     return path != NULL;
 }
 
@@ -438,7 +440,7 @@ static void load_plugins(struct dc_runner *runner)
     }
     const struct dc_texts skipped = runner->report.skipped;
     for (size_t index = 0; index < skipped.count && runner->options.tell_skipped; index++)
-        runner->options.tell_skipped(skipped.items[index]);
+        runner->options.tell_skipped(runner->options.context, skipped.items[index]);
     dc_pass_on(runner->error, &runner->report.error);
 }
 

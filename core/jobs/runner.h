@@ -23,7 +23,9 @@ struct dc_runner_options {
     struct dc_texts plugin_folders; /* which must outlive the runner */
     size_t cores;
     /* Gets a line for each plugin that is left out. May be NULL. */
-    void (*tell_skipped)(const char *line);
+    void (*tell_skipped)(void *context, const char *line);
+    void *context;
+    const char *working_folder; /* of the workers, or NULL for ours. It must outlive the runner */
 };
 
 /* A file that a job is to be done on. The runner copies all that it points to. */

@@ -7,9 +7,9 @@
 #include <stdlib.h>
 
 bool dc_worker_start(struct dc_worker *worker, struct dc_error *error, const char *program,
-                     struct dc_plugin_search *search)
+                     const char *folder, struct dc_plugin_search *search)
 {
-    *worker = (struct dc_worker){dc_child_start(program)};
+    *worker = (struct dc_worker){dc_child_start(program, folder)};
     if (!worker->child)
         return dc_fail(error, "cannot start the worker process %s: %s", program, strerror(errno));
     struct dc_marshal message = {error};

@@ -24,7 +24,7 @@ struct dc_worker {
 
 /* Starts the program, and has it load its plugins. Returns false on failure. */
 bool dc_worker_start(struct dc_worker *worker, struct dc_error *error, const char *program,
-                     struct dc_plugin_search *search);
+                     const char *folder, struct dc_plugin_search *search);
 /* Sends the messages that were written, and empties `messages`. */
 void dc_worker_send(const struct dc_worker *worker, struct dc_marshal *messages);
 /* The next whole message, for the caller to free, or NULL. It never waits. */

@@ -1,7 +1,7 @@
 /* A child process, as the process that started it sees it. The two talk through a channel of bytes,
  * and share the child's vitals. parent.h is the other end.
  *
- * The child gets this process's standard streams, environment and working folder. Nothing here
+ * The child gets this process's standard streams and environment. Nothing here
  * touches a signal's handler, so it is safe inside anybody's program. */
 #ifndef DC_CHILD_H
 #define DC_CHILD_H
@@ -12,8 +12,8 @@
 
 struct dc_child;
 
-/* Returns NULL on failure, with errno set. */
-struct dc_child *dc_child_start(const char *program);
+/* It works in `folder`, unless that is NULL or "". Returns NULL on failure, with errno set. */
+struct dc_child *dc_child_start(const char *program, const char *folder);
 /* How many more children the limit on open files leaves room for. */
 size_t dc_child_room(void);
 

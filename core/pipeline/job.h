@@ -77,6 +77,8 @@ struct dc_selection {
     /* A result names the other tables too. These say whether it lists their columns, and whether
      * their rows are made so that they can be counted. */
     bool describes_all_tables, counts_all_tables;
+    /* Rows come only where some of them have a counter of 2^63 or more. */
+    bool wants_only_huge_counters;
 };
 
 /* What a worker writes for each log, besides the files of the job's exporters. */

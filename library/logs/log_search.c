@@ -1,6 +1,9 @@
 #include "log_search.h"
 
 #include "log_list.h"
+#include "process.h"
+
+#define ASKING_INTERVAL_S 0.05
 
 /* These stand for the contexts of the runner's files. Behind the files of each operand comes one
  * that is never opened, and that only marks their end. */
@@ -34,7 +37,8 @@ static bool list_operand(struct dc_log_search *search, const char *operand)
     if (search->repeats_files)
         dc_map_clear(&search->seen);
     search->given_count = 0;
-    bool is_new = dc_list_operand(&search->files, search->error, &search->seen, operand);
+    bool is_new = search->listed_files ||
+                  dc_list_operand(&search->files, search->error, &search->seen, operand);
     if (search->merges_folders && search->files.count && !search->error->failed)
         qsort(search->files.entries, search->files.count, sizeof(struct dc_listed), compare_places);
     return is_new;
@@ -54,7 +58,7 @@ static struct dc_job_input next_folder(struct dc_log_search *search, const char 
 static bool give_file(struct dc_client *client, struct dc_job_file *file)
 {
     struct dc_log_search *search = (struct dc_log_search *)client;
-    const struct dc_log_list *files = &search->files;
+    const struct dc_log_list *files = search->listed_files ? search->listed_files : &search->files;
     if (search->listed_count == search->operand_count)
         return false;
     const char *operand = search->operands[search->listed_count];
@@ -75,12 +79,30 @@ static bool give_file(struct dc_client *client, struct dc_job_file *file)
     return !search->error->failed;
 }
 
+bool dc_log_search_goes_on(struct dc_log_search *search)
+{
+    if (search->goes_on && !search->error->failed &&
+        dc_steady_seconds() - search->asked_at_s >= ASKING_INTERVAL_S) {
+        search->asked_at_s = dc_steady_seconds();
+        if (!search->goes_on(search->context))
+            dc_fail(search->error, DC_INTERRUPTED);
+    }
+    return !search->error->failed;
+}
+
+static bool goes_on(struct dc_client *client)
+{
+    return dc_log_search_goes_on((struct dc_log_search *)client);
+}
+
 void dc_log_search_begin(struct dc_log_search *search, const struct dc_job *given)
 {
     struct dc_job job = *given;
     job.scope = search->merges_folders ? DC_EACH_FOLDER : DC_EACH_LOG;
     search->merged_files = job.merged_files;
     search->client.next_file = job.merged_files ? give_merged_files : give_file;
+    if (search->goes_on)
+        search->client.goes_on = goes_on;
     dc_runner_begin(search->runner, &job, &search->client);
 }
 

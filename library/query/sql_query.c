@@ -3,8 +3,9 @@
 #include "huge_counter.h"
 #include "percentile.h"
 #include "statement.h"
+#include "utc_text.h"
 
-enum { CACHE_MB = 16, MOST_VALUE_MB = 8 };
+enum { CACHE_MB = 16, MOST_VALUE_MB = 8, STEPS_BETWEEN_ASKING = 10000 };
 /* A query that is faulty whatever the logs hold should not wait for a whole campaign. */
 enum { LOGS_READ_FOR_FAULTY_QUERY = 8 };
 
@@ -15,12 +16,22 @@ enum { LOGS_READ_FOR_FAULTY_QUERY = 8 };
 
 /* ---- Before the answer ---- */
 
+static int is_interrupted(void *search)
+{
+    return !dc_log_search_goes_on(search);
+}
+
 static bool open_database(struct dc_query *self)
 {
     struct dc_database *database = &self->database;
     if (!dc_database_open(database, &self->error, "", "the query's temporary database"))
         return false;
     dc_database_run(database, "PRAGMA cache_size = -%d", CACHE_MB << 10);
+    if (self->search.goes_on)
+        sqlite3_progress_handler(database->handle, STEPS_BETWEEN_ASKING, is_interrupted,
+                                 &self->search);
+    database->utc_collation = DC_UTC_COLLATION;
+    dc_database_check(database, dc_add_utc_collation(database->handle));
     return dc_database_check(database, dc_add_percentiles(database->handle, &self->saw_fraction));
 }
 
@@ -95,7 +106,7 @@ static void take_log(struct dc_query *self, struct dc_result *result)
         dc_load_log(&self->loading, self->search.runner, result);
     if (self->error.failed)
         return;
-    self->tell_of_log(self, model);
+    self->tell_of_log(self, result);
     if (model->error.failed || !model->log_count)
         ++*(model->error.failed ? &self->failed_count : &self->read_count);
     for (size_t index = 0; index < model->log_count && !model->error.failed; index++)
@@ -104,7 +115,6 @@ static void take_log(struct dc_query *self, struct dc_result *result)
 
 static void load_logs(struct dc_query *self, struct dc_job job)
 {
-    self->search.error = &self->error;
     job.selection = self->mentions.selection;
     job.selection.describes_all_tables = true;
     dc_log_search_begin(&self->search, &job);
@@ -123,6 +133,7 @@ static void load_logs(struct dc_query *self, struct dc_job job)
 
 bool dc_query_load(struct dc_query *self, const struct dc_job *job)
 {
+    self->search.error = &self->error;
     self->loading = (struct dc_loading){&self->database, &self->mentions};
     if (open_database(self) && self->sql)
         look_for_early_fault(self);
@@ -144,6 +155,14 @@ sqlite3_stmt *dc_query_prepare(struct dc_query *self)
     return dc_database_prepare(database, SCHEMA_QUERY,
                                dc_database_own_name(database, "tables").text,
                                dc_database_own_name(database, "columns").text);
+}
+
+const struct dc_known_column *dc_query_origin(const struct dc_database *database,
+                                              sqlite3_stmt *statement, int column)
+{
+    const char *table = sqlite3_column_table_name(statement, column);
+    const char *name = sqlite3_column_origin_name(statement, column);
+    return table && name ? dc_database_column(database, table, name) : NULL;
 }
 
 void dc_query_explain(struct dc_query *self, int result)

@@ -14,7 +14,7 @@ struct dc_query {
     struct dc_log_search search; /* with its runner and its operands */
     const char *sql;             /* NULL lists the tables and their columns */
     /* Is called for each log, whether it was loaded or has failed. */
-    void (*tell_of_log)(struct dc_query *, const struct dc_model *);
+    void (*tell_of_log)(struct dc_query *, const struct dc_result *);
     void (*tell)(struct dc_query *, const char *news);
 
     struct dc_error error; /* of the machine */
@@ -30,6 +30,9 @@ struct dc_query {
 bool dc_query_load(struct dc_query *self, const struct dc_job *job);
 /* The statement that gives the answer, for the caller to finalize, or NULL on failure. */
 sqlite3_stmt *dc_query_prepare(struct dc_query *self);
+/* The column of a table that a column of the answer shows, or NULL if the query computes it. */
+const struct dc_known_column *dc_query_origin(const struct dc_database *database,
+                                              sqlite3_stmt *statement, int column);
 /* Turns what a failed step of that statement returned into the error or the fault. */
 void dc_query_explain(struct dc_query *self, int result);
 /* After a fault: tells which tables there are. */

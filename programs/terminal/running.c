@@ -4,8 +4,9 @@
 #include "process.h"
 #include "stop_signal.h"
 
-static void tell_skipped(const char *line)
+static void tell_skipped(void *context, const char *line)
 {
+    (void)context;
     dc_print_line(stderr, "diagconv: skipped %s", line);
 }
 

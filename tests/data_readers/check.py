@@ -6,74 +6,38 @@ Run by scripts/test-data-readers, with the build folder as the argument.
 import csv
 import io
 import json
+import os
+import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 import tempfile
 import unittest
-from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime, timedelta, timezone
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-import duckdb  # type: ignore[import]
-import pyarrow.parquet  # type: ignore[import]
+import duckdb
+import pyarrow.parquet
+from truth import (
+    ROOT,
+    TYPES,
+    Row,
+    as_csv_tells,
+    build_recipes,
+    cells_of,
+    gather_inputs,
+    parse_rows,
+    utc_of,
+)
 
-ROOT = Path(__file__).resolve().parent.parent.parent
-CAPTURES = ROOT.parent / "shared" / "captures"
 DIAGCONV = Path(sys.argv.pop(1)).resolve() / "bin" / "diagconv"
-EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
-
-Row = tuple[Any, ...]
-
-
-def text_of(cell: str) -> str:
-    """Without the apostrophe that keeps a spreadsheet from running a cell."""
-    is_guarded = cell[:1] == "'" and cell[1:].lstrip(" \t\n")[:1] in ("=", "+", "-", "@")
-    return cell[1:] if is_guarded else cell
-
-
-def microseconds(time: datetime) -> int:
-    return (time - EPOCH) // timedelta(microseconds=1)
-
-
-def utc_of(cell: str) -> int:
-    return microseconds(datetime.fromisoformat(cell.replace("Z", "+00:00")))
-
-
-# For each of our types: how the CSV spells it, and what Arrow and DuckDB must call it.
-TYPES: dict[str, tuple[Callable[[str], Any], str, str]] = {
-    "uint": (int, "uint64", "UBIGINT"),
-    "int": (int, "int64", "BIGINT"),
-    "real": (float, "double", "DOUBLE"),
-    "text": (text_of, "string", "VARCHAR"),
-    "code": (lambda cell: int(cell, 16), "uint64", "UBIGINT"),
-    "bytes": (bytes.fromhex, "binary", "BLOB"),
-    "seconds": (float, "double", "DOUBLE"),
-    "utc": (utc_of, "timestamp[us, tz=UTC]", "TIMESTAMP WITH TIME ZONE"),
-}
 
 
 def diagconv(*arguments: str | Path) -> str:
     return subprocess.run([DIAGCONV, *arguments], check=True, capture_output=True,
                           encoding="utf-8").stdout
-
-
-def parse_rows(lines: Iterable[Sequence[str]], types: Sequence[str]) -> list[Row]:
-    parsers = [TYPES[name][0] for name in types]
-    return [tuple(parse(cell) if cell else None for parse, cell in zip(parsers, line, strict=True))
-            for line in lines]
-
-
-def as_csv_tells(rows: Iterable[Iterable[Any]]) -> list[Row]:
-    """A CSV file cannot tell an empty text from none."""
-    return [tuple(None if cell in ("", b"") else cell for cell in row) for row in rows]
-
-
-def cells_of(column: Any) -> list[Any]:
-    is_time = pyarrow.types.is_timestamp(column.type)
-    return list((column.cast("int64") if is_time else column).to_pylist())
 
 
 class Table:
@@ -94,6 +58,12 @@ class Table:
             lines = [[self.input, *line] for line in lines]
         self.rows = parse_rows(lines, self.types)
 
+    def types_in(self, tool: int, unsigned: str) -> list[str]:
+        """A counter is unsigned only where it has to be."""
+        return [unsigned if name in ("uint", "code") and any((row[at] or 0) >> 63
+                                                             for row in self.rows)
+                else str(TYPES[name][tool]) for at, name in enumerate(self.types)]
+
 
 def tables_in(folder: Path) -> list[Table]:
     database = sqlite3.connect(folder / "tables.sqlite")
@@ -102,19 +72,6 @@ def tables_in(folder: Path) -> list[Table]:
               for name, in database.execute("SELECT table_name FROM tables").fetchall()]
     database.close()
     return tables
-
-
-def gather_inputs(folder: Path) -> None:
-    folder.mkdir()
-    for pattern in "*.dlf", "*.qmdl", "*.hdf", "*.bin":
-        for log in (ROOT / "fixtures").glob(pattern):
-            shutil.copy(log, folder)
-    for name in "diag/attach_sample.dlf", "modem/pixel5.qmdl", "markers/lossy.dlf":
-        if (CAPTURES / name).exists():
-            shutil.copy(CAPTURES / name, folder)
-    # Past the end of a row group, and at the edges of the encodings' blocks.
-    for rows in 1, 2, 9, 257, 258, 66000:
-        (folder / f"recipe-{rows}").write_text(f"RECIPE awkward {rows} last ms good")
 
 
 class Readers(unittest.TestCase):
@@ -126,11 +83,9 @@ class Readers(unittest.TestCase):
     def setUpClass(cls) -> None:
         cls.folder = Path(tempfile.mkdtemp())
         cls.addClassCleanup(shutil.rmtree, cls.folder)
-        plugins = cls.folder / "plugins"
-        plugins.mkdir()
-        subprocess.run(["cc", "-shared", "-fPIC", "-I", ROOT / "core/include",
-                        ROOT / "tests/plugins/recipes.c", "-o", plugins / "recipes.so"], check=True)
-        gather_inputs(cls.folder / "in")
+        plugins = build_recipes(cls.folder)
+        # Past the end of a row group, and at the edges of the encodings' blocks.
+        gather_inputs(cls.folder / "in", recipe_rows=(1, 2, 9, 257, 258, 66000))
         cls.options = ["--plugin-dir", plugins, "--layout", ROOT / "layouts/lte_serving_cell.xml"]
         for shard in "1/2", "2/2":
             diagconv("convert", cls.folder / "in", "-o", cls.folder / "out", "--shard", shard,
@@ -162,7 +117,7 @@ class Readers(unittest.TestCase):
             data.validate(full=True)
             self.assertEqual(data.column_names, table.columns)
             self.assertEqual([str(each) for each in data.schema.types],
-                             [TYPES[name][1] for name in table.types])
+                             table.types_in(1, "uint64"))
             return zip(*map(cells_of, data.columns))
         self.check_each_table(read)
 
@@ -170,7 +125,7 @@ class Readers(unittest.TestCase):
         def read(table: Table) -> Iterable[Row]:
             data = duckdb.read_parquet(str(table.parquet))
             self.assertEqual([str(each) for each in data.types],
-                             [TYPES[name][2] for name in table.types])
+                             table.types_in(2, "UBIGINT"))
             return list(data.project(", ".join(
                 f'epoch_us("{column}")' if kind == "utc" else f'"{column}"'
                 for column, kind in zip(table.columns, table.types))).fetchall())
@@ -230,6 +185,32 @@ class Readers(unittest.TestCase):
                                        union_by_name=by_name)
             self.assertEqual(dict(data.aggregate("input, count(*)").fetchall()),
                              {table.input: len(table.rows) for table in tables if table.rows})
+
+    def test_a_huge_counter_is_pointed_out(self) -> None:
+        for rows, is_huge in (1, False), (2, True):
+            told = subprocess.run([DIAGCONV, "convert", self.folder / f"in/recipe-{rows}", "--to",
+                                   "parquet", "-o", self.folder / "huge", *self.options],
+                                  check=True, capture_output=True).stderr
+            self.assertEqual(b"2^63 or more, so it is unsigned" in told, is_huge)
+
+    def test_the_manual_reads_a_campaign_whatever_its_logs_are_called(self) -> None:
+        folder = self.folder / "manual"
+        names = ["_first/a.dlf", "_b.dlf", "day=1/c [2].dlf", "{d,e}*?%20\\.dlf"]
+        for name in names:
+            (folder / "campaign" / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / "fixtures/pipeline.dlf", folder / "campaign" / name)
+        diagconv("convert", folder / "campaign", "--to", "parquet", "-o", folder / "out")
+        with open(ROOT / "fixtures/pipeline.spans.csv", encoding="utf-8") as file:
+            rows = len(names) * (len(file.readlines()) - 1)
+        blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/sql.md").read_text(), re.DOTALL)
+        script = "\n".join(blocks) + """
+print(len(in_duckdb), len(in_pandas), len(in_polars.collect()), in_spark.count(),
+      dict(in_spark.dtypes)["cycles"])"""
+        printed = subprocess.check_output(
+            [sys.executable, "-c", script], cwd=folder, text=True,
+            env={**os.environ, "JAVA_HOME": f"{sys.prefix}/lib/jvm", "SPARK_LOCAL_IP": "127.0.0.1",
+                 "PYSPARK_SUBMIT_ARGS": "--conf spark.ui.enabled=false pyspark-shell"})
+        self.assertEqual(printed.split(), [str(rows)] * 4 + ["bigint"])
 
     def test_parquet_keeps_units_and_descriptions(self) -> None:
         path = self.folder / "out/in/recipe-1/awkward.parquet"

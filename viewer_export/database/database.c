@@ -1,5 +1,6 @@
 #include "database.h"
 
+#include "file.h"
 #include "huge_counter.h"
 #include "number.h"
 #include "text.h"
@@ -9,6 +10,9 @@
 
 /* No table of a log has a space in its name. */
 #define PENDING "pending "
+/* Nobody else sees a file before it is whole, so it needs no journal and no locks, which some file
+ * systems of clusters refuse. */
+#define FILES_WITHOUT_LOCKS "unix-none"
 
 bool dc_database_check(struct dc_database *database, int result)
 {
@@ -48,14 +52,51 @@ sqlite3_stmt *dc_database_prepare(struct dc_database *database, const char *form
     return statement;
 }
 
+/* Left to itself, SQLite puts temporary files into /var/tmp, and its setting for that would hold in
+ * all of a program that uses our library. So we name them. The name is kept behind the file. */
+static int open_file(sqlite3_vfs *files, const char *name, sqlite3_file *file, int flags,
+                     int *granted)
+{
+    (void)files;
+    sqlite3_vfs *usual = sqlite3_vfs_find(FILES_WITHOUT_LOCKS);
+    if (!name) {
+        char *own = memset((char *)file + usual->szOsFile, 0, sizeof(struct dc_path));
+        unsigned long long random = 0;
+        sqlite3_randomness(sizeof random, &random);
+        /* SQLite wants two zero bytes at the end of a name. */
+        snprintf(own, sizeof(struct dc_path) - 1, "%s/diagconv-%llx", dc_temporary_folder(),
+                 random);
+        name = own;
+    }
+    return usual->xOpen(usual, name, file, flags, granted);
+}
+
+static bool add_file_system(struct dc_database *database)
+{
+    const sqlite3_vfs *usual = dc_allocated(database->error, sqlite3_vfs_find(FILES_WITHOUT_LOCKS));
+    if (!usual)
+        return false;
+    /* Other threads change the link to the next one. */
+    sqlite3_mutex *lock = sqlite3_mutex_alloc(SQLITE_MUTEX_STATIC_MAIN);
+    sqlite3_mutex_enter(lock);
+    database->files = *usual;
+    sqlite3_mutex_leave(lock);
+    snprintf(database->files_name, sizeof database->files_name, "diagconv-%p", (void *)database);
+    database->files.zName = database->files_name;
+    database->files.szOsFile += (int)sizeof(struct dc_path);
+    database->files.xOpen = open_file;
+    return dc_database_check(database, sqlite3_vfs_register(&database->files, false));
+}
+
 bool dc_database_open(struct dc_database *database, struct dc_error *error, const char *path,
                       const char *title)
 {
     *database = (struct dc_database){error, title};
-    /* Nobody else sees the file before it is whole, so it needs no journal and no locks, which some
-     * file systems of clusters refuse. */
+    if (!add_file_system(database))
+        return false;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    dc_database_check(database, sqlite3_open_v2(path, &database->handle, flags, "unix-none"));
+    dc_database_check(database,
+                      sqlite3_open_v2(path, &database->handle, flags, database->files_name));
     dc_database_run(
         database,
         "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;"
@@ -145,7 +186,8 @@ static void describe_column(struct dc_database *database, const char *table,
         database->error, dc_map_add(&database->columns, key.text, key.length, sizeof *known));
     if (known)
         *known = (struct dc_known_column){column->type, column->decimals,
-                                          dc_copy_text(database->error, column->unit)};
+                                          dc_copy_text(database->error, column->unit),
+                                          dc_copy_text(database->error, column->description)};
     const char *const row[] = {table, column->name, dc_type_name(column->type), column->unit,
                                column->description};
     insert_texts(database, database->add_column, row, DC_COUNT(row));
@@ -182,12 +224,15 @@ void dc_database_create(struct dc_database *database, const struct dc_typed_tabl
         if (known->is_stored || (is_kept && !is_kept[index]))
             continue;
         known->is_stored = true;
+        struct dc_path type = dc_path("%s", sql_types[known->type]);
+        if (known->type == DC_UTC && database->utc_collation)
+            type = dc_path("%s COLLATE %s", type.text, database->utc_collation);
         if (known_table->is_stored)
             dc_database_run(database, "ALTER TABLE \"%w\" ADD COLUMN \"%w\" %s", table->name, name,
-                            sql_types[known->type]);
+                            type.text);
         else
             sqlite3_str_appendf(list, "%s\"%w\" %s", sqlite3_str_length(list) ? ", " : "", name,
-                                sql_types[known->type]);
+                                type.text);
     }
     if (dc_database_check(database, sqlite3_str_errcode(list)) && !known_table->is_stored)
         dc_database_run(database, "CREATE TABLE \"%w\" (%s)", table->name, sqlite3_str_value(list));
@@ -251,8 +296,12 @@ void dc_database_close(struct dc_database *database)
     sqlite3_finalize(database->add_column);
     sqlite3_finalize(database->add_problem);
     sqlite3_close(database->handle);
-    for (struct dc_known_column *known = NULL; (known = dc_map_next(&database->columns, known));)
+    if (database->files.zName)
+        sqlite3_vfs_unregister(&database->files);
+    for (struct dc_known_column *known = NULL; (known = dc_map_next(&database->columns, known));) {
         free(known->unit);
+        free(known->description);
+    }
     dc_map_clear(&database->columns);
     dc_map_clear(&database->tables);
 }

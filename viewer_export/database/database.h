@@ -13,7 +13,7 @@
 struct dc_known_column {
     enum dc_type type;
     int decimals;
-    char *unit;
+    char *unit, *description;
     bool is_stored;
 };
 
@@ -21,6 +21,9 @@ struct dc_database {
     struct dc_error *error;
     const char *title; /* for messages */
     sqlite3 *handle;
+    sqlite3_vfs files;
+    char files_name[32];
+    const char *utc_collation; /* of the columns with times of day. May be NULL */
     struct dc_map tables, columns;
     sqlite3_stmt *add_table, *add_column, *add_problem;
     uint64_t huge_count; /* of the counters that were stored as digits: see huge_counter.h */

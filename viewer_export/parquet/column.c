@@ -82,5 +82,5 @@ void column_release(struct column *column)
     column_empty(column);
     free(column->is_present);
     free(column->values);
-    *column = (struct column){column->schema};
+    *column = (struct column){column->schema, .is_unsigned = column->is_unsigned};
 }

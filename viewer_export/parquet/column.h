@@ -25,6 +25,7 @@ struct column {
     uint64_t *values;    /* for each cell that is not empty: its number, or the index of its text */
     size_t row_count, value_count;
     struct dc_map texts;
+    bool is_unsigned; /* as it has a counter of 2^63 or more. All others are signed */
 };
 
 enum { COLUMN_BYTES_PER_ROW = sizeof(uint8_t) + sizeof(uint64_t) };

@@ -128,15 +128,17 @@ static const struct annotation {
     void (*put_logical_type)(struct thrift *);
     enum converted_type converted_type;
 } annotations[DC_UTC + 1] = {
-    [DC_UINT] = {put_unsigned_type, UINT_64},
-    [DC_CODE] = {put_unsigned_type, UINT_64},
     [DC_TEXT] = {put_string_type, UTF8},
     [DC_UTC] = {put_timestamp_type, TIMESTAMP_MICROS},
 };
 
-static void put_schema_element(struct thrift element, const struct dc_column *column)
+static const struct annotation unsigned_annotation = {put_unsigned_type, UINT_64};
+
+static void put_schema_element(struct thrift element, const struct dc_column *column,
+                               bool is_unsigned)
 {
-    const struct annotation *annotation = &annotations[column->type];
+    const struct annotation *annotation =
+        is_unsigned ? &unsigned_annotation : &annotations[column->type];
     thrift_i32(&element, 1, physical_type_of(column)); /* type */
     thrift_i32(&element, 3, OPTIONAL);                 /* repetition_type */
     thrift_string(&element, 4, column->name);          /* name */
@@ -151,8 +153,8 @@ static void put_schema_element(struct thrift element, const struct dc_column *co
 
 /* ---- The footer ---- */
 
-void put_footer_start(struct buffer *out, const struct dc_typed_table *table, uint64_t rows,
-                      size_t row_groups)
+void put_footer_start(struct buffer *out, const struct dc_typed_table *table,
+                      const struct column *columns, uint64_t rows, size_t row_groups)
 {
     struct thrift file = {out};
     thrift_i32(&file, 1, FORMAT_VERSION);                          /* version */
@@ -162,7 +164,7 @@ void put_footer_start(struct buffer *out, const struct dc_typed_table *table, ui
     thrift_i32(&root, 5, table->column_count); /* num_children */
     thrift_end(&root);
     for (size_t index = 0; index < table->column_count; index++)
-        put_schema_element((struct thrift){out}, dc_typed_column(table, index));
+        put_schema_element((struct thrift){out}, columns[index].schema, columns[index].is_unsigned);
     thrift_i64(&file, 3, rows); /* num_rows */
     thrift_list(&file, ROW_GROUPS_OF_FILE, THRIFT_STRUCT, row_groups);
 }

@@ -28,8 +28,8 @@ void put_chunk(struct buffer *out, const struct column *column, const struct chu
 void put_row_group_end(struct buffer *out, size_t rows, uint64_t plain_bytes);
 
 /* The footer is its start, the descriptions of the row groups, and its end. */
-void put_footer_start(struct buffer *out, const struct dc_typed_table *table, uint64_t rows,
-                      size_t row_groups);
+void put_footer_start(struct buffer *out, const struct dc_typed_table *table,
+                      const struct column *columns, uint64_t rows, size_t row_groups);
 void put_footer_end(struct buffer *out, const struct dc_typed_table *table);
 
 #endif

@@ -102,12 +102,24 @@ static void for_each_file(struct exporter *self, void (*act)(struct parquet_file
     }
 }
 
+static void tell_of_huge_counters(struct dc_host *host, const struct parquet_file *file)
+{
+    for (size_t index = 0; file->columns && index < file->table.column_count; index++) {
+        if (file->columns[index].is_unsigned)
+            host->rows->advise(host, dc_path(DC_UNSIGNED_ADVICE, file->table.name,
+                                             file->columns[index].schema->name)
+                                         .text);
+    }
+}
+
 static void finish(struct dc_host *host)
 {
     struct exporter *self = host->state;
     for_each_file(self, parquet_file_flush);
     dc_spool_replay(self->workspace.row_groups);
     for_each_file(self, parquet_file_finish);
+    for (size_t index = 0; index < DC_COUNT(self->files); index++)
+        tell_of_huge_counters(host, &self->files[index]);
     pass_failure_on(host);
 }
 

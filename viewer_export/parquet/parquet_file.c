@@ -105,6 +105,9 @@ static void add_to_row_group(struct parquet_file *file, const struct dc_columns 
 
 void parquet_file_add_rows(struct parquet_file *file, const struct dc_columns *part)
 {
+    for (size_t index = 0; index < part->table->column_count; index++)
+        file->columns[file->table.added_count + index].is_unsigned |=
+            dc_has_huge_counter(part, index);
     for (size_t first = 0, count = 0; first < part->row_count && !file->workspace->error->failed;
          first += count) {
         size_t room = ROW_GROUP_ROWS - file->waiting_rows;
@@ -132,7 +135,8 @@ void parquet_file_finish(struct parquet_file *file)
 {
     struct workspace *work = file->workspace;
     uint64_t start = file->offset;
-    put_footer_start(&work->metadata, &file->table, file->written_rows, file->row_group_count);
+    put_footer_start(&work->metadata, &file->table, file->columns, file->written_rows,
+                     file->row_group_count);
     write_buffer(file, &work->metadata);
     /* Each row group has left its start, a piece for each column, and its end. */
     size_t pieces = file->row_group_count * (file->table.column_count + 2);

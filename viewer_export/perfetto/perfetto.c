@@ -1,13 +1,18 @@
 /* trace.json, in the Trace Event format. Spans become slices, flows arrows, and samples counters.
  */
 #include "arrows.h"
+#include "file_status.h"
 #include "json.h"
 #include "origins.h"
+#include "path.h"
 #include "row_status.h"
 #include "sink_plugin.h"
 #include "tracks.h"
 
 #include <stdlib.h>
+
+/* A browser holds more than the file to show it, so the advice comes before the limit. */
+enum { MOST_LOADED_BYTES = 1000000000 };
 
 struct perfetto {
     struct dc_sink sink;
@@ -120,6 +125,12 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
         write_span(self, &span);
     dc_arrows_write(&self->arrows, &self->file, self->tracks.time_origin);
     dc_trace_file_finish(&self->file);
+    const struct dc_path path = dc_path("%s/trace.json", self->host->rows->folder);
+    if (dc_file_status(path.text).size > MOST_LOADED_BYTES)
+        self->host->rows->advise(
+            self->host,
+            "trace.json has over 1 GB, and Perfetto's page has only about 2 GB of memory: convert "
+            "a part with --window, or open it with trace_processor --httpd");
     if (self->arrows.count && self->has_spans_off_time && self->tracks.axis != DC_TIME)
         self->host->rows->advise(self->host,
                                  "the arrows of trace.json lie on time: add --axis time "

@@ -8,6 +8,10 @@
 #include "map.h"
 #include "row.h"
 
+/* Takes the names of the table and the column. */
+#define DC_UNSIGNED_ADVICE                                                                         \
+    "%s.%s has counters of 2^63 or more, so it is unsigned: a difference below 0 wraps around"
+
 struct dc_typed_table {
     const struct dc_table *source;
     char *name;

@@ -26,7 +26,7 @@ struct dc_child {
 };
 
 /* The child finds its end of the channel and its vitals by the numbers in its arguments. */
-static int spawn(pid_t *pid, const char *program, int channel, int vitals)
+static int spawn(pid_t *pid, const char *program, const char *folder, int channel, int vitals)
 {
     char numbers[2][16];
     snprintf(numbers[0], sizeof numbers[0], "%d", channel);
@@ -41,6 +41,8 @@ static int spawn(pid_t *pid, const char *program, int channel, int vitals)
     failure = posix_spawn_file_actions_adddup2(&actions, channel, channel);
     if (!failure)
         failure = posix_spawn_file_actions_adddup2(&actions, vitals, vitals);
+    if (!failure && folder && *folder)
+        failure = posix_spawn_file_actions_addchdir_np(&actions, folder);
     if (!failure)
         failure = posix_spawn(pid, program, &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -56,7 +58,7 @@ static volatile struct dc_vitals *map_vitals(int file)
     return memory == MAP_FAILED ? NULL : memory;
 }
 
-struct dc_child *dc_child_start(const char *program)
+struct dc_child *dc_child_start(const char *program, const char *folder)
 {
     struct dc_child *child = calloc(1, sizeof *child);
     if (!child)
@@ -66,7 +68,7 @@ struct dc_child *dc_child_start(const char *program)
     child->vitals = map_vitals(vitals);
     bool is_ready =
         child->vitals && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0;
-    int failure = is_ready ? spawn(&child->pid, program, channel[1], vitals) : errno;
+    int failure = is_ready ? spawn(&child->pid, program, folder, channel[1], vitals) : errno;
     child->channel = channel[0];
     close(channel[1]);
     close(vitals);

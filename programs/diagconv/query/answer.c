@@ -2,6 +2,7 @@
 
 #include "huge_counter.h"
 #include "number.h"
+#include "sql_query.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -21,12 +22,8 @@ bool dc_answer_open(struct dc_answer *answer, const struct dc_database *database
     *answer = (struct dc_answer){database->error, statement, sqlite3_step(statement),
                                  .column_count = count,
                                  .origins = dc_allocate(database->error, count * sizeof(void *))};
-    for (size_t index = 0; answer->origins && index < count; index++) {
-        const char *table = sqlite3_column_table_name(statement, (int)index);
-        const char *column = sqlite3_column_origin_name(statement, (int)index);
-        answer->origins[index] =
-            table && column ? dc_database_column(database, table, column) : NULL;
-    }
+    for (size_t index = 0; answer->origins && index < count; index++)
+        answer->origins[index] = dc_query_origin(database, statement, (int)index);
     return answer->origins && !dc_answer_has_failed(answer);
 }
 

@@ -25,10 +25,10 @@ static void tell_news(struct dc_query *query, const char *news)
     tell(news);
 }
 
-static void tell_of_log(struct dc_query *query, const struct dc_model *model)
+static void tell_of_log(struct dc_query *query, const struct dc_result *result)
 {
     struct printed_query *self = (struct printed_query *)query;
-    self->falls_short |= dc_conclude(model, self->call->options.is_strict) != DC_EXIT_DONE;
+    self->falls_short |= dc_conclude(&result->model, self->call->options.is_strict) != DC_EXIT_DONE;
 }
 
 static void print_answer(struct dc_query *self, const struct dc_call *call)

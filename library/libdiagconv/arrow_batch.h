@@ -1,0 +1,58 @@
+/* A table as an Arrow stream: its schema, and batches that a source of rows fills.
+ *
+ * The cells are copied once. The workers' batches are too small for data frames, their times are
+ * nanoseconds, and a campaign's logs differ in their columns. */
+#ifndef DC_ARROW_BATCH_H
+#define DC_ARROW_BATCH_H
+
+#include "error.h"
+
+#include <diagconv/columns.h>
+#include <diagconv/diagconv.h>
+
+/* Counters are signed, so that differences are right. A column with one of 2^63 or more has this
+ * format instead, which keeps it exact. */
+#define DC_UNSIGNED_FORMAT "L"
+
+/* All its cells are empty until they are put. */
+struct dc_arrow_column {
+    uint8_t *validity;
+    uint64_t *values; /* of text and bytes: the offsets, so row n ends at values[n + 1] */
+    char *data;
+    size_t data_bytes, data_capacity;
+    const void *buffers[3];
+};
+
+struct dc_arrow_batch {
+    struct dc_error *error;
+    struct dc_arrow_column **columns;
+    size_t row_count, data_bytes;
+    size_t wanted_rows; /* there is room for DC_MAX_BATCH_ROWS more */
+};
+
+struct dc_stream {
+    const struct diagconv_table *table;
+    struct dc_error error;
+    /* Adds rows while the batch wants them. Adding none ends the stream. */
+    void (*fill)(struct dc_stream *, struct dc_arrow_batch *);
+    void (*close)(struct dc_stream *);
+};
+
+const char *dc_arrow_format(enum dc_type type);
+/* Releasing `out` closes the stream and frees it. */
+void dc_stream_export(struct dc_stream *stream, struct ArrowArrayStream *out);
+
+bool dc_arrow_wants_rows(const struct dc_arrow_batch *batch);
+/* A column's texts must be put in the order of their rows. */
+void dc_arrow_put_data(struct dc_arrow_batch *batch, size_t column, size_t row,
+                       struct dc_cell cell);
+
+/* Takes the 64 bits of an integer or a real. */
+static inline void dc_arrow_put_number(struct dc_arrow_column *column, size_t row,
+                                       struct dc_cell cell)
+{
+    column->values[row] = cell.as.u;
+    column->validity[row / 8] |= (uint8_t)(cell.present << row % 8);
+}
+
+#endif

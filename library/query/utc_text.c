@@ -1,0 +1,102 @@
+#include "utc_text.h"
+
+#include "number.h"
+
+#include <string.h>
+
+/* Its failure sticks. */
+struct cursor {
+    const char *next, *end;
+    bool has_failed;
+};
+
+static bool skip(struct cursor *cursor, const char *one_of)
+{
+    bool is_there = cursor->next < cursor->end && *cursor->next && strchr(one_of, *cursor->next);
+    cursor->next += is_there;
+    return is_there;
+}
+
+static bool skip_digit(struct cursor *cursor)
+{
+    return skip(cursor, "0123456789");
+}
+
+static int64_t read_digits(struct cursor *cursor, int count, int least, int most)
+{
+    int64_t number = 0;
+    for (; count && skip_digit(cursor); count--)
+        number = number * 10 + (cursor->next[-1] - '0');
+    cursor->has_failed |= count || number < least || number > most;
+    return number;
+}
+
+static int64_t read_days_since_1970(struct cursor *cursor)
+{
+    enum { DAYS_FROM_YEAR_0_TO_1970 = 719468 };
+    int64_t year = read_digits(cursor, 4, 1, 9999);
+    cursor->has_failed |= !skip(cursor, "-");
+    int64_t month = read_digits(cursor, 2, 1, 12);
+    cursor->has_failed |= !skip(cursor, "-");
+    int64_t day = read_digits(cursor, 2, 1, 31);
+    /* Years are counted from March, so that a leap day is the last. Five months have 153 days. */
+    year -= month < 3;
+    int64_t day_of_year = (153 * ((month + 9) % 12) + 2) / 5 + day - 1;
+    return 365 * year + year / 4 - year / 100 + year / 400 + day_of_year - DAYS_FROM_YEAR_0_TO_1970;
+}
+
+bool dc_read_utc(const char *text, size_t length, int64_t *microseconds)
+{
+    struct cursor cursor = {text, text + length};
+    int64_t seconds = 86400 * read_days_since_1970(&cursor);
+    int64_t fraction = 0;
+    if (skip(&cursor, "Tt "))
+        seconds += 3600 * read_digits(&cursor, 2, 0, 24);
+    if (skip(&cursor, ":"))
+        seconds += 60 * read_digits(&cursor, 2, 0, 59);
+    if (skip(&cursor, ":"))
+        seconds += read_digits(&cursor, 2, 0, 59);
+    bool has_fraction = skip(&cursor, ".,");
+    for (int64_t place = 100000; has_fraction && skip_digit(&cursor); place /= 10)
+        fraction += place * (cursor.next[-1] - '0');
+    skip(&cursor, " ");
+    if (!skip(&cursor, "Zz") && skip(&cursor, "+-")) {
+        int64_t sign = cursor.next[-1] == '+' ? 1 : -1;
+        seconds -= sign * 3600 * read_digits(&cursor, 2, 0, 14);
+        if (skip(&cursor, ":") || cursor.next < cursor.end)
+            seconds -= sign * 60 * read_digits(&cursor, 2, 0, 59);
+    }
+    *microseconds = seconds * 1000000 + fraction;
+    return !cursor.has_failed && cursor.next == cursor.end;
+}
+
+bool dc_is_our_utc(const char *text, size_t length)
+{
+    return length == strlen("2025-03-04T12:00:00.000000Z") && text[10] == 'T' && text[19] == '.' &&
+           text[26] == 'Z';
+}
+
+/* Any other text stays as it is. */
+static struct dc_cell in_our_spelling(char *room, const char *text, size_t length)
+{
+    int64_t microseconds = 0;
+    if (dc_is_our_utc(text, length) || !dc_read_utc(text, length, &microseconds))
+        return dc_data(text, length);
+    return dc_data(room, (size_t)(dc_put_utc(room, microseconds) - room));
+}
+
+static int compare(void *unused, int first_length, const void *first, int second_length,
+                   const void *second)
+{
+    (void)unused;
+    char room[2][DC_NUMBER_BYTES];
+    const struct dc_cell a = in_our_spelling(room[0], first, (size_t)first_length);
+    const struct dc_cell b = in_our_spelling(room[1], second, (size_t)second_length);
+    int order = memcmp(a.as.text, b.as.text, a.length < b.length ? a.length : b.length);
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+int dc_add_utc_collation(sqlite3 *handle)
+{
+    return sqlite3_create_collation(handle, DC_UTC_COLLATION, SQLITE_UTF8, NULL, compare);
+}

@@ -1,0 +1,9 @@
+from typing import TypeAlias
+
+_Table: TypeAlias = tuple[str, str, str, int, list[tuple[str, str, str, str]]]
+_Problem: TypeAlias = tuple[str, str, str, int, int, list[int], bool]
+
+def open(sql: str | None, inputs: tuple[bytes, ...], options: tuple[bytes, ...], main_thread: int,
+         /) -> tuple[object, str | None, list[_Table], list[_Problem]]: ...
+def read(log: object, table: str, /) -> object: ...
+def raise_interruption() -> None: ...
