@@ -116,21 +116,20 @@ bool dc_grid_parse(struct dc_grid *grid, struct dc_error *error, const char *tex
                    size_t (*fit)(const struct dc_grid *, const void *context), const void *context)
 {
     size_t best_fit = 0;
-    *grid = (struct dc_grid){0};
+    char best = ',';
     for (const char *separator = "\t;|,"; *separator && !error->failed; separator++) {
-        struct dc_grid tried = {0};
-        bool is_split = (*separator == ',' || strchr(text, *separator)) &&
-                        split(&tried, error, text, *separator);
-        size_t its_fit = is_split ? fit(&tried, context) : 0;
+        if (*separator != ',' && !strchr(text, *separator))
+            continue;
+        struct dc_grid tried;
+        size_t its_fit = split(&tried, error, text, *separator) ? fit(&tried, context) : 0;
         if (its_fit > best_fit) {
-            const struct dc_grid worse = *grid;
             best_fit = its_fit;
-            *grid = tried;
-            tried = worse;
+            best = *separator;
         }
         dc_grid_free(&tried);
     }
-    return !error->failed;
+    *grid = (struct dc_grid){0};
+    return best_fit && !error->failed ? split(grid, error, text, best) : !error->failed;
 }
 
 const char *dc_grid_cell(const struct dc_grid *grid, size_t row, size_t column)
