@@ -3,6 +3,7 @@
 
 #include "digits.h"
 #include "huge_counter.h"
+#include "ranks.h"
 #include "spool.h"
 
 #define SIGN (1ULL << 63)
@@ -114,8 +115,9 @@ static struct value advance(struct group *group, uint64_t places)
 
 static struct value median_of(struct group *group)
 {
-    struct value low = advance(group, (group->count + 1) / 2);
-    if (group->count % 2)
+    const struct dc_middle_ranks ranks = dc_middle_ranks(group->count);
+    struct value low = advance(group, ranks.low);
+    if (ranks.low == ranks.high)
         return low;
     struct value high = advance(group, 1);
     long double half_step = (high.number - low.number) / 2;
@@ -125,12 +127,7 @@ static struct value median_of(struct group *group)
 
 static struct value percentile_of(struct group *group)
 {
-    /* In whole numbers, as 99.9 per cent of 1000 is a little more than 999 in doubles. */
-    const uint64_t whole = 100ULL * DC_MILLION;
-    uint64_t share = (uint64_t)llround(group->percent * DC_MILLION);
-    uint64_t rank =
-        group->count / whole * share + (group->count % whole * share + whole - 1) / whole;
-    return advance(group, rank ? rank : 1);
+    return advance(group, dc_percentile_rank(group->count, group->percent));
 }
 
 static void finish(sqlite3_context *context, struct value (*choose)(struct group *))

@@ -26,7 +26,7 @@ static bool grow(struct dc_call_stacks *stacks, struct dc_call_stack *stack)
     if (stacks->grown_by + stack->capacity > MOST_CALLS)
         return false;
     uint32_t capacity = stack->capacity ? 2 * stack->capacity : 1;
-    struct dc_call *calls =
+    struct dc_stacked_call *calls =
         dc_checked(stacks->host, realloc(stack->calls, capacity * sizeof *calls));
     if (!calls)
         return false;
@@ -40,7 +40,7 @@ static bool grow(struct dc_call_stacks *stacks, struct dc_call_stack *stack)
     return true;
 }
 
-static bool encloses(const struct dc_call *outer, const struct dc_call *inner)
+static bool encloses(const struct dc_stacked_call *outer, const struct dc_stacked_call *inner)
 {
     return outer->start < inner->start && inner->end < outer->end;
 }
@@ -52,7 +52,7 @@ bool dc_call_stacks_push(struct dc_call_stacks *stacks, const struct dc_paired_s
         free_stacks_in_use(stacks);
     stacks->run = span->thread->run;
     struct dc_call_stack *own = *stack = &stacks->by_thread[span->thread->index];
-    const struct dc_call call = {span->start.order, span->end.order, span->event};
+    const struct dc_stacked_call call = {span->start.order, span->end.order, span->event};
     while (own->count && !encloses(&own->calls[own->count - 1], &call))
         own->count--;
     if (own->count == own->capacity && !grow(stacks, own))

@@ -9,14 +9,14 @@
 
 #include "paired_span.h"
 
-struct dc_call {
+struct dc_stacked_call {
     uint64_t start, end; /* the order of its two markers */
     uint64_t event;
     struct dc_call_node *node; /* NULL until the call tree needs it */
 };
 
 struct dc_call_stack {
-    struct dc_call *calls; /* the outermost first */
+    struct dc_stacked_call *calls; /* the outermost first */
     uint32_t count, capacity;
     struct dc_call_stack *next_in_use;
 };

@@ -145,7 +145,8 @@ static struct dc_call_node *node_on_top(struct dc_call_tree *tree, const struct 
     while (known && !stack->calls[known - 1].node)
         known--;
     struct dc_call_node *node = known ? stack->calls[known - 1].node : NULL;
-    for (struct dc_call *call = stack->calls + known; known < stack->count; known++, call++) {
+    for (struct dc_stacked_call *call = stack->calls + known; known < stack->count;
+         known++, call++) {
         struct dc_id_text id_text;
         struct dc_cell name = dc_event_label(runs, thread, call->event, true).name;
         struct dc_recent_child *recent =

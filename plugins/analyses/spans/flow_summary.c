@@ -1,5 +1,7 @@
 #include "flow_summary.h"
 
+#include "ranks.h"
+
 #include "totals.h"
 
 #define TIME(name, text, ...)                                                                      \
@@ -81,7 +83,8 @@ static void emit_event(struct dc_flow_summary *summary, const struct event *even
     struct dc_host *host = summary->host;
     uint64_t timed = event->counts[TIMED];
     uint64_t whole = timed + event->counts[UNTIMED];
-    const uint64_t ranks[PICKS] = {1, (timed + 1) / 2, timed / 2 + 1, timed - timed / 100};
+    const uint64_t ranks[PICKS] = {1, dc_middle_ranks(timed).low, dc_middle_ranks(timed).high,
+                                   dc_percentile_rank(timed, 99)};
     uint64_t picked[PICKS] = {0};
     struct dc_item item;
     for (uint64_t rank = 1;

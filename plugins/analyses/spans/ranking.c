@@ -12,6 +12,8 @@
  */
 #include "ranking.h"
 
+#include "ranks.h"
+
 enum { BUCKET_BITS = 8, BUCKETS = 1 << BUCKET_BITS };
 enum { LOW_MIDDLE, HIGH_MIDDLE, P97, P99, SEARCHES };
 
@@ -90,10 +92,11 @@ static struct dc_order_statistics statistics_of(const struct dc_ranking *ranking
                                                 struct dc_host *host)
 {
     uint64_t count = ranking->count;
-    struct search searches[SEARCHES] = {[LOW_MIDDLE] = {ranking->least, (count + 1) / 2},
-                                        [HIGH_MIDDLE] = {ranking->least, count / 2 + 1},
-                                        [P97] = {ranking->least, count - 3 * count / 100},
-                                        [P99] = {ranking->least, count - count / 100}};
+    struct search searches[SEARCHES] = {
+        [LOW_MIDDLE] = {ranking->least, dc_middle_ranks(count).low},
+        [HIGH_MIDDLE] = {ranking->least, dc_middle_ranks(count).high},
+        [P97] = {ranking->least, dc_percentile_rank(count, 97)},
+        [P99] = {ranking->least, dc_percentile_rank(count, 99)}};
     uint64_t distance = ranking->most - ranking->least;
     for (int bits = distance ? 64 - __builtin_clzll(distance) : 0; bits > 0; bits -= BUCKET_BITS) {
         int shift = bits > BUCKET_BITS ? bits - BUCKET_BITS : 0;

@@ -1,5 +1,7 @@
 #include "statistics.h"
 
+#include "ranks.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -17,7 +19,8 @@ static int by_value(const void *first, const void *second)
 double dc_median_of(double *values, size_t count)
 {
     qsort(values, count, sizeof *values, by_value);
-    return count ? (values[(count - 1) / 2] + values[count / 2]) / 2 : NAN;
+    const struct dc_middle_ranks ranks = dc_middle_ranks(count);
+    return count ? (values[ranks.low - 1] + values[ranks.high - 1]) / 2 : NAN;
 }
 
 /* The squared distances from their mean, of the values once they are held within low..high. */
