@@ -224,7 +224,44 @@ TEST(summary_over_all_logs_has_no_figure_that_a_broken_counter_spoils)
                         "1,1");
 }
 
-RUN_TESTS(CASE(refused_run_hides_no_file_from_a_later_one),
+/* Linux counts for a process all the bytes that its children have read. */
+static uint64_t bytes_read_by(const char *command)
+{
+    return strtoull(output_of("diagconv %s >printed; sed -n 's/^rchar: //p' /proc/$$/io", command),
+                    NULL, 10);
+}
+
+TEST(summary_and_compare_read_an_archive_a_few_times_however_many_logs_it_has)
+{
+    enum { LOGS = 40, LOG_BYTES = 20000, MOST_PASSES = 6 };
+    static const char *const commands[] = {"summary all.tgz", "compare all.tgz all.tgz"};
+    uint64_t seed = 1;
+    uint64_t read[2][2];
+    for (int half = 0; half < 2; half++) {
+        for (int number = 0; number < LOGS; number++) {
+            struct bytes log = {0};
+            PUT_MARKERS(&log, PACKET(.thread = 1), {7, START}, {7, END, 1, 10, 1});
+            for (int index = 0; index < 4; index++) {
+                struct bytes noise = {0};
+                put_noise(&noise, &seed, LOG_BYTES / 4);
+                put_bytes(&log, record(0x1100, STAMP(0), noise));
+            }
+            write_file(text_of("log%d-%d", half, number), log);
+        }
+        output_of("tar czf all.tgz log*");
+        for (size_t index = 0; index < DC_COUNT(commands); index++) {
+            read[index][half] = bytes_read_by(commands[index]);
+            assert_contains(read_text("printed"), index ? text_of("%d", (half + 1) * LOGS)
+                                                        : text_of("log%d-%d", half, LOGS - 1));
+        }
+    }
+    for (size_t index = 0; index < DC_COUNT(commands); index++)
+        assert_in_range(read[index][1] - read[index][0], LOGS * LOG_BYTES,
+                        (index + 1) * MOST_PASSES * LOGS * LOG_BYTES);
+}
+
+RUN_TESTS(CASE(summary_and_compare_read_an_archive_a_few_times_however_many_logs_it_has),
+          CASE(refused_run_hides_no_file_from_a_later_one),
           CASE(log_that_is_kept_among_outputs_gets_a_row),
           CASE(every_input_that_is_no_log_says_why),
           CASE(more_jobs_than_open_files_allow_still_finish_and_stop),

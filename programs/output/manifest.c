@@ -143,10 +143,24 @@ json_t *dc_manifest_of(struct dc_model *model)
     return manifest;
 }
 
+bool dc_json_print(const json_t *value, FILE *stream, size_t flags)
+{
+    char *text = json_dumps(value, flags);
+    bool is_printed = text && fputs(text, stream) != EOF && fputc('\n', stream) != EOF;
+    free(text);
+    return is_printed;
+}
+
+bool dc_json_save(const json_t *value, const char *path)
+{
+    FILE *file = fopen(path, "we");
+    bool is_printed = file && dc_json_print(value, file, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    return file && fclose(file) == 0 && is_printed;
+}
+
 bool dc_manifest_print(const json_t *manifest, FILE *stream)
 {
-    return json_dumpf(manifest, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15)) == 0 &&
-           fputc('\n', stream) != EOF;
+    return dc_json_print(manifest, stream, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
 }
 
 void dc_manifest_add_file(json_t *manifest, struct dc_error *error, const char *name)

@@ -18,4 +18,8 @@ bool dc_manifest_write(const json_t *manifest, struct dc_error *error, const cha
 json_t *dc_json_text(const char *raw);
 bool dc_manifest_print(const json_t *manifest, FILE *stream);
 
+/* These write in one piece, and end the line. Jansson's own calls write each token by itself. */
+bool dc_json_print(const json_t *value, FILE *stream, size_t flags);
+bool dc_json_save(const json_t *value, const char *path);
+
 #endif

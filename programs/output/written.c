@@ -1,9 +1,10 @@
 #include "written.h"
 
 #include "digest.h"
+#include "file.h"
 #include "file_facts.h"
 #include "folder.h"
-#include "heartbeat.h"
+#include "manifest.h"
 #include "messages.h"
 #include "path.h"
 
@@ -47,15 +48,15 @@ struct visit {
 
 static struct dc_hash_text content_of(struct dc_error *error, const char *name, const char *path)
 {
-    FILE *file = dc_file_facts(path).kind == DC_IS_FILE ? fopen(path, "rbe") : NULL;
-    if (!file)
+    const int file = dc_file_facts(path).kind == DC_IS_FILE ? dc_open_to_read(path) : -1;
+    if (file < 0)
         return (struct dc_hash_text){""};
     dc_digest *digest = dc_digest_start(error);
     dc_digest_add(digest, name, strlen(name) + 1);
     char bytes[1 << 16];
-    for (size_t length; (length = fread(bytes, 1, sizeof bytes, file)); dc_heartbeat->steps++)
-        dc_digest_add(digest, bytes, length);
-    fclose(file);
+    for (ptrdiff_t length; (length = dc_read(file, bytes, sizeof bytes)) > 0;)
+        dc_digest_add(digest, bytes, (size_t)length);
+    dc_close(file);
     return dc_digest_end(digest);
 }
 
@@ -167,8 +168,8 @@ void dc_written_save(struct dc_written *written, const char *scratch_path)
 {
     json_t *record =
         json_pack("{sO sO}", "names", written->next.names, "contents", written->next.contents);
-    if (!written->error->failed && (json_dump_file(record, scratch_path, JSON_COMPACT) != 0 ||
-                                    rename(scratch_path, written->record_path) != 0))
+    if (!written->error->failed &&
+        (!dc_json_save(record, scratch_path) || rename(scratch_path, written->record_path) != 0))
         dc_fail(written->error, "cannot write %s: %s", written->record_path, strerror(errno));
     json_decref(record);
 }

@@ -22,7 +22,8 @@ static struct dc_writer *writer_of(struct dc_error *error, int descriptor, const
         fail_to_write(error, name);
         return NULL;
     }
-    struct dc_writer *writer = dc_allocate(error, sizeof *writer);
+    struct dc_writer *writer =
+        dc_allocated(error, malloc(sizeof *writer)); /* not zeroed: it is large */
     if (!writer) {
         dc_close(descriptor);
         return NULL;

@@ -46,6 +46,20 @@ enum dc_whereabouts dc_whereabouts_of(const json_t *log, int64_t saved_ns)
     return has_other_size && file.touched_ns >= saved_ns ? DC_CHANGED : DC_IN_PLACE;
 }
 
+void dc_shorten_manifest(json_t *manifest, struct dc_error *error)
+{
+    uint64_t rows = 0;
+    const char *name = NULL;
+    json_t *table = NULL;
+    json_object_foreach(json_object_get(manifest, "tables"), name, table)
+    {
+        rows += dc_count_in(table, "rows");
+    }
+    if (json_object_del(manifest, "tables") == 0 &&
+        json_object_set_new(manifest, "rows", json_integer((json_int_t)rows)) != 0)
+        dc_fail(error, DC_OUT_OF_MEMORY);
+}
+
 bool dc_is_excerpt(const json_t *manifest)
 {
     const json_t *window = json_object_get(manifest, "window");
@@ -124,8 +138,9 @@ void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candida
     if (json_object_update_missing(cached, made) != 0)
         dc_fail(&error, DC_OUT_OF_MEMORY);
     json_decref(made);
+    dc_shorten_manifest(json_object_get(cached, "manifest"), &error);
     /* This reaches the files that an earlier conversion wrote, when the log was more readable. */
-    for (size_t index = 0; index < output_file_count(cached); index++)
+    for (size_t index = 0; access.denied && index < output_file_count(cached); index++)
         dc_access_apply(access, output_file(output, cached, index).text);
     dc_access_apply(access, dc_state_path(output, "summaries", key).text);
     if (!dc_state_save_for(&run->state, &error, "inputs", key, cached, access)) {

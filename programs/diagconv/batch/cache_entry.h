@@ -39,6 +39,8 @@ json_t *dc_stored_log(const char *source, const char *member, const char *conten
 enum dc_whereabouts { DC_IN_PLACE, DC_CHANGED, DC_GONE };
 enum dc_whereabouts dc_whereabouts_of(const json_t *log, int64_t saved_ns);
 
+/* Replaces its tables with the sum of their `rows`, which is all that the index needs of them. */
+void dc_shorten_manifest(json_t *manifest, struct dc_error *error);
 /* Whether the conversion of this manifest had a --window. */
 bool dc_is_excerpt(const json_t *manifest);
 bool dc_has_broken_counter(const json_t *manifest);

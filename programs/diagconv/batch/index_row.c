@@ -55,18 +55,6 @@ static struct damage damage_in(const json_t *problems)
     return damage;
 }
 
-static uint64_t rows_in(const json_t *manifest)
-{
-    uint64_t rows = 0;
-    const char *name = NULL;
-    json_t *table = NULL;
-    json_object_foreach(json_object_get(manifest, "tables"), name, table)
-    {
-        rows += dc_count_in(table, "rows");
-    }
-    return rows;
-}
-
 /* Returns where the new part starts. The separator stands only between parts. */
 __attribute__((format(printf, 3, 4))) static char *
 append(struct dc_path *list, const char *separator, const char *format, ...)
@@ -227,7 +215,7 @@ void dc_index_row_emit(struct dc_model *model, struct dc_table *table,
         dc_text(dc_text_in(time, "last_utc")),
         dc_real_if(json_is_object(time), json_number_value(json_object_get(time, "duration_s"))),
         dc_uint_if(has_output, bytes),
-        dc_uint_if(has_output, rows_in(manifest)),
+        dc_uint_if(has_output, dc_count_in(manifest, "rows")),
         dc_uint_if(has_output, damage.problems),
         dc_text(note.text),
         dc_text(has_output ? entry->folder : NULL),

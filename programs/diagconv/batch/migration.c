@@ -131,6 +131,7 @@ static void migrate_entry(const struct dc_state *state, struct dc_error *error, 
     if (json_object_set_new(cached, "logs",
                             logs_of(error, cached, dc_cache_entry_time(state, key))) != 0)
         dc_fail(error, DC_OUT_OF_MEMORY);
+    dc_shorten_manifest(json_object_get(cached, "manifest"), error);
     dc_state_save_for(state, error, "inputs", key, cached, access);
 }
 

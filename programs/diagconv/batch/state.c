@@ -1,6 +1,7 @@
 #include "state.h"
 
 #include "folder.h"
+#include "manifest.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -40,8 +41,7 @@ bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, con
     struct dc_path path = dc_state_path(state->output, part, name);
     if (json_object_set_new(object, DC_STATE_VERSION_KEY, json_integer(DC_STATE_VERSION)) != 0)
         dc_fail(error, "out of memory");
-    bool is_staged = !error->failed && json_dump_file(object, staged.text,
-                                                      JSON_COMPACT | JSON_REAL_PRECISION(15)) == 0;
+    bool is_staged = !error->failed && dc_json_save(object, staged.text);
     if (is_staged)
         dc_access_apply(access, staged.text);
     if (!is_staged || rename(staged.text, path.text) != 0)

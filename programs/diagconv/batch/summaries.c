@@ -1,5 +1,6 @@
 #include "summaries.h"
 
+#include "manifest.h"
 #include "state.h"
 #include "summary_keys.h"
 
@@ -57,7 +58,7 @@ static void write_line(struct summaries_sink *self, json_t *line)
 {
     if (!self->file)
         self->file = fopen(self->path, "we");
-    if (!self->file || json_dumpf(line, self->file, JSON_COMPACT) || fputc('\n', self->file) < 0)
+    if (!self->file || !dc_json_print(line, self->file, JSON_COMPACT))
         fail_to_write(self);
     json_decref(line);
 }
