@@ -13,9 +13,24 @@ TEST(convert_writes_csv_gantt_and_html_by_default)
     output_of("diagconv convert '%s'", FIXTURE("pipeline.dlf"));
     assert_string_equal(
         output_of("cd diagconv-out/pipeline.dlf && LC_ALL=C ls -A | xargs"),
-        "call_tree.csv diag_events.csv findings.csv flow_summary.csv flows.csv gantt.csv gantt.svg "
-        "gantt.xml instants.csv log_packets.csv manifest.json markers.csv messages.csv "
+        "call_tree.csv gantt.csv gantt.svg "
+        "gantt.xml log_packets.csv manifest.json markers.csv "
         "packet_summary.csv report.html span_summary.csv spans.csv thread_summary.csv\n");
+}
+
+TEST(an_empty_table_has_no_file_and_is_not_listed_but_can_be_asked_for)
+{
+    write_file("log", plain_records(3));
+    output_of("diagconv convert log -o out --to csv,xml,gantt");
+    assert_string_equal(
+        output_of("cd out/log && find . -name '*.*v' -o -name 'gantt*' | sort | xargs"),
+        "./log_packets.csv ./packet_summary.csv\n");
+    assert_false(exists("out/log/markers.xml"));
+    assert_int_equal(count_of(output_of("diagconv table log markers"), "\n"), 1);
+    assert_string_equal(output_of("diagconv query 'select count(*) n from markers' log"), "n\n0\n");
+    assert_string_equal(output_of("diagconv table log | awk '{print $1, $2}' | xargs"),
+                        "log_packets 3 packet_summary 1\n");
+    assert_contains(output_of("diagconv table --merge ./log"), "log_packets");
 }
 
 TEST(info_json_is_what_the_manifest_holds)
@@ -143,7 +158,7 @@ TEST(wrong_calls_exit_with_2)
         {"", "no command"},
         {"konvert log", "unknown command"},
         {"convert", "usage: diagconv convert INPUT"},
-        {"table log", "usage: diagconv table INPUT TABLE"},
+        {"table log a b", "usage: diagconv table INPUT [TABLE]"},
         {"plugins check", "usage"},
         {"convert log --fast", "unknown option --fast"},
         {"convert log -x", "unknown option -x"},
@@ -179,6 +194,7 @@ TEST(help_shows_examples_and_version_shows_the_version)
 }
 
 RUN_TESTS(CASE(convert_writes_csv_gantt_and_html_by_default),
+          CASE(an_empty_table_has_no_file_and_is_not_listed_but_can_be_asked_for),
           CASE(info_json_is_what_the_manifest_holds),
           CASE(format_is_chosen_by_content_from_a_file_or_a_pipe),
           CASE(damage_is_told_in_one_line_a_kind_and_fails_only_when_strict),

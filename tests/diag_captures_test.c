@@ -28,6 +28,12 @@ static void assert_packets_match(const char *folder, json_t *expected)
     json_decref(codes);
 }
 
+static size_t rows_in(const char *folder, const char *table)
+{
+    const char *path = text_of("%s/%s.csv", folder, table);
+    return exists(path) ? read_csv(path).rows : 0;
+}
+
 static void assert_commands_match(const char *folder, const json_t *commands)
 {
     struct sheet counted = read_csv(text_of("%s/diag_commands.csv", folder));
@@ -35,7 +41,7 @@ static void assert_commands_match(const char *folder, const json_t *commands)
     for (size_t row = 0; row < counted.rows; row++)
         assert_int_equal(number(counted, row, "count"),
                          integer(commands, cell(counted, row, "command")));
-    assert_int_equal(read_csv(text_of("%s/messages.csv", folder)).rows,
+    assert_int_equal(rows_in(folder, "messages"),
                      integer(commands, "0x79") + integer(commands, "0x92"));
 }
 
@@ -54,8 +60,7 @@ TEST(real_logs_give_the_reference_counts_codes_and_times)
         else
             assert_string_equal(result.err, "");
         assert_packets_match(name, expected);
-        assert_int_equal(read_csv(text_of("%s/diag_events.csv", name)).rows,
-                         integer(expected, "events"));
+        assert_int_equal(rows_in(name, "diag_events"), integer(expected, "events"));
         if (!strstr(name, ".dlf"))
             assert_commands_match(name, json_object_get(expected, "commands"));
     }

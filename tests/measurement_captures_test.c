@@ -239,7 +239,8 @@ TEST(real_logs_give_the_expected_rows_and_sums_of_the_radio_packets)
         for (size_t index = 0; index < DC_COUNT(tables); index++)
             assert_radio_table_matches(tables[index], json_object_get(expected, tables[index]));
         /* These links are all in good order, so nothing may be blamed. */
-        assert_lacks(read_text("out/log/findings.csv"), "of the log's seconds");
+        if (exists("out/log/findings.csv"))
+            assert_lacks(read_text("out/log/findings.csv"), "of the log's seconds");
     }
     json_decref(logs);
 }

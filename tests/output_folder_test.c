@@ -44,9 +44,9 @@ TEST(outputs_of_the_same_content_and_options_add_up)
 TEST(outputs_add_up_after_a_file_was_deleted_and_the_log_was_touched)
 {
     write_logs();
-    output_of("diagconv convert a -o out && rm out/a/gantt.svg && touch a");
+    output_of("diagconv convert a -o out && rm out/a/packet_summary.csv && touch a");
     output_of("diagconv convert a -o out --to xml && test -s out/a/report.html");
-    assert_lacks(read_text("out/a/manifest.json"), "gantt.svg");
+    assert_lacks(read_text("out/a/manifest.json"), "packet_summary.csv");
 }
 
 TEST(what_is_out_of_date_goes_with_a_word)

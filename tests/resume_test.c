@@ -40,7 +40,7 @@ TEST(only_what_is_new_changed_or_missing_is_converted_again)
     assert_string_equal(converted_by("in"), "in/new in/x/c");
     assert_string_equal(index_of("input,rows"), "in/a,4 in/new,7 in/x/b,5 in/x/c,8");
 
-    output_of("rm -r out/in/a out/in/x/b/gantt.svg");
+    output_of("rm -r out/in/a out/in/x/b/report.html");
     assert_string_equal(converted_by("in"), "in/a in/x/b");
     assert_string_equal(converted_by("in --force"), "in/a in/new in/x/b in/x/c");
 }
@@ -95,11 +95,12 @@ TEST(failed_input_is_tried_again_and_a_mended_archive_loses_its_row)
 TEST(files_of_others_are_never_replaced)
 {
     write_logs();
-    output_of("mkdir -p out/in/a out/in/x/b && for file in index.html in/a/spans.csv in/x/b/mine; "
-              "do echo mine >out/$file; done");
+    output_of(
+        "mkdir -p out/in/a out/in/x/b && for file in index.html in/a/log_packets.csv in/x/b/mine; "
+        "do echo mine >out/$file; done");
     struct run result = run("diagconv convert in -o out --force");
     assert_int_equal(result.status, 1);
-    assert_contains(result.err, "out/in/a/spans.csv is in the way");
+    assert_contains(result.err, "out/in/a/log_packets.csv is in the way");
     assert_contains(result.err, "index.html is in the way");
     assert_string_equal(index_of("status"), "failed converted converted not a log");
     assert_string_equal(output_of("cd out && cat index.html in/a/* in/x/b/mine"),

@@ -1,3 +1,4 @@
+#include "gate_runs.h"
 #include "logs.h"
 #include "profiles.h"
 #include "program.h"
@@ -193,7 +194,26 @@ TEST(damage_is_shown_and_fails_only_strictly)
     assert_refused(run("diagconv summary log --strict"), 1, "--strict");
 }
 
-RUN_TESTS(CASE(strangers_table_is_shown_by_cost_aligned_and_with_units),
+TEST(json_has_the_costliest_rows_and_the_verdicts_of_budgets)
+{
+    struct bytes log = {0};
+    for (uint16_t event = 1; event <= 12; event++)
+        PUT_MARKERS(&log, PACKET(1, event), {event, START, 0, 0, 0},
+                    {event, END, 9, 100ULL * event, 900});
+    write_file("log", log);
+    const char *json = output_of("diagconv summary log --json");
+    assert_json(json, "tables/span_summary/rows", "12");
+    assert_json(json, "tables/span_summary/first_rows/0/total_packets", "1200");
+    assert_json(json, "tables/span_summary/first_rows/9/total_time_s", "0.009");
+    write_text("rules.csv", "name,measure,budget\n12,max_packets,1000\n");
+    struct run judged = run("diagconv summary log --json --rules rules.csv");
+    assert_int_equal(judged.status, 1);
+    assert_json(judged.out, "budgets/0/verdict", "failed");
+    assert_json(judged.out, "budgets/0/value", "1200");
+}
+
+RUN_TESTS(CASE(json_has_the_costliest_rows_and_the_verdicts_of_budgets),
+          CASE(strangers_table_is_shown_by_cost_aligned_and_with_units),
           CASE(long_table_is_cut_to_its_costliest_rows_and_says_so),
           CASE(table_of_one_row_takes_one_line),
           CASE(wide_table_shortens_its_numbers_and_names_to_fit),

@@ -46,10 +46,13 @@ struct dc_subcommand {
     const char *operands, *purpose, *examples; /* for --help */
     size_t fewest_operands, most_operands;
     unsigned option_groups;
-    /* The operands in front of its inputs and behind them. --merge lifts the limit on inputs. */
-    size_t leading_operands, trailing_operands;
+    size_t leading_operands; /* in front of its inputs, whose limit --merge lifts */
+    bool may_end_in_table;
     enum dc_exit (*run)(const struct dc_call *, const struct dc_job *);
 };
+
+/* The name of the table that follows the inputs, or NULL. */
+const char *dc_table_operand(const struct dc_call *call);
 
 extern const struct dc_subcommand dc_convert_command, dc_index_command, dc_info_command,
     dc_summary_command, dc_table_command, dc_query_command, dc_compare_command, dc_trend_command,

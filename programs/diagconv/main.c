@@ -46,7 +46,7 @@ static bool list_merged_files(struct dc_job *job, struct dc_log_list *files, str
 {
     const struct dc_subcommand *command = call->command;
     size_t first = call->wants_schema ? 0 : command->leading_operands;
-    size_t others = first + command->trailing_operands;
+    size_t others = first + (dc_table_operand(call) != NULL);
     if (call->operand_count <= others)
         return dc_fail(error, "--merge needs some logs");
     job->merged_files = files;

@@ -37,8 +37,7 @@ static json_t *time_range(const struct dc_model *model)
                      (double)((uint64_t)time.last - (uint64_t)time.first) / 1e9);
 }
 
-/* These two return NULL for the whole if a part is missing for lack of memory. */
-static json_t *with_item(json_t *array, json_t *item)
+json_t *dc_json_with_item(json_t *array, json_t *item)
 {
     if (json_array_append_new(array, item) == 0)
         return array;
@@ -46,7 +45,7 @@ static json_t *with_item(json_t *array, json_t *item)
     return NULL;
 }
 
-static json_t *with_field(json_t *object, const char *key, json_t *value)
+json_t *dc_json_with_field(json_t *object, const char *key, json_t *value)
 {
     if (json_object_set_new(object, key, value) == 0)
         return object;
@@ -59,9 +58,9 @@ static json_t *tables(const struct dc_model *model)
     json_t *object = json_object();
     for (size_t index = 0; index < model->table_count; index++) {
         const struct dc_table *table = model->tables[index];
-        object = with_field(object, table->name,
-                            json_pack("{ss sI}", "kind", dc_kind_name(table->kind), "rows",
-                                      (json_int_t)table->rows));
+        object = dc_json_with_field(object, table->name,
+                                    json_pack("{ss sI}", "kind", dc_kind_name(table->kind), "rows",
+                                              (json_int_t)table->rows));
     }
     return object;
 }
@@ -70,7 +69,7 @@ static json_t *problem(const struct dc_tally *tally)
 {
     json_t *offsets = json_array();
     for (size_t index = 0; index < tally->offset_count; index++)
-        offsets = with_item(offsets, json_integer((json_int_t)tally->offsets[index]));
+        offsets = dc_json_with_item(offsets, json_integer((json_int_t)tally->offsets[index]));
     return json_pack("{ss sI sI sI so so}", "kind", tally->kind, "count", (json_int_t)tally->count,
                      "offset", (json_int_t)tally->offsets[0], "bytes", (json_int_t)tally->bytes,
                      "first_offsets", offsets, "meaning", dc_json_text(tally->meaning));
@@ -81,7 +80,7 @@ static json_t *problems(const struct dc_problems *all, bool harmless)
     json_t *array = json_array();
     for (size_t index = 0; index < all->count; index++) {
         if (all->tallies[index].harmless == harmless)
-            array = with_item(array, problem(&all->tallies[index]));
+            array = dc_json_with_item(array, problem(&all->tallies[index]));
     }
     return array;
 }
@@ -98,10 +97,10 @@ static json_t *parts(const struct dc_merged_log *log)
     for (size_t index = 0; index < log->part_count; index++) {
         const struct dc_log_part *part = &log->parts[index];
         uint64_t end = index + 1 < log->part_count ? part[1].offset : log->bytes;
-        array = with_item(array, json_pack("{so sI sI sb}", "input", dc_json_text(part->name),
-                                           "offset", (json_int_t)part->offset, "bytes",
-                                           (json_int_t)(end - part->offset), "follows_gap",
-                                           part->follows_gap));
+        array = dc_json_with_item(
+            array, json_pack("{so sI sI sb}", "input", dc_json_text(part->name), "offset",
+                             (json_int_t)part->offset, "bytes", (json_int_t)(end - part->offset),
+                             "follows_gap", part->follows_gap));
     }
     return array;
 }
@@ -123,7 +122,7 @@ static json_t *merged_logs(const struct dc_model *model)
 {
     json_t *array = json_array();
     for (size_t index = 0; index < model->log_count; index++)
-        array = with_item(array, merged_log(&model->logs[index]));
+        array = dc_json_with_item(array, merged_log(&model->logs[index]));
     return array;
 }
 
@@ -137,7 +136,7 @@ json_t *dc_manifest_of(struct dc_model *model)
                   "end_s", seconds_or_null(model->window.last), "tables", tables(model), "problems",
                   problems(&model->problems, false), "notes", problems(&model->problems, true));
     if (model->log_count)
-        manifest = with_field(manifest, "inputs", merged_logs(model));
+        manifest = dc_json_with_field(manifest, "inputs", merged_logs(model));
     if (!manifest)
         dc_fail(&model->error, "out of memory");
     return manifest;

@@ -16,6 +16,9 @@ bool dc_manifest_write(const json_t *manifest, struct dc_error *error, const cha
 
 /* Any bytes, escaped as in every output. */
 json_t *dc_json_text(const char *raw);
+/* These two return NULL for the whole if a part is missing for lack of memory. */
+json_t *dc_json_with_item(json_t *array, json_t *item);
+json_t *dc_json_with_field(json_t *object, const char *key, json_t *value);
 bool dc_manifest_print(const json_t *manifest, FILE *stream);
 
 /* These write in one piece, and end the line. Jansson's own calls write each token by itself. */

@@ -1,4 +1,4 @@
-/* Writes each table as a CSV file. */
+/* Writes each table that has rows as a CSV file. */
 #include "sink_plugin.h"
 #include "table_file.h"
 

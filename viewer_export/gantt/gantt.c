@@ -197,7 +197,7 @@ static void close_files(struct gantt *self)
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)
 {
     struct gantt *self = (struct gantt *)sink;
-    if (!self->files[0] && !create_files(self))
+    if (!self->files[0])
         return;
     close_files(self);
     struct dc_writer *svg = dc_writer_create(self->error, self->output->folder, "gantt.svg");

@@ -28,6 +28,7 @@ struct table_sink {
     const struct dc_syntax *syntax;
     const char *folder;     /* for all tables, or */
     const char *table_name; /* for standard output */
+    bool waits_for_rows;    /* before it creates a file */
     struct dc_writer *writers[DC_MAX_TABLES];
     struct dc_speller spellers[DC_BATCH_SLOTS];
 };
@@ -36,6 +37,8 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     struct table_sink *self = (struct table_sink *)sink;
     struct dc_writer *writer = NULL;
+    if (self->waits_for_rows)
+        return true;
     if (self->folder) {
         writer = dc_table_file_create(self->error, self->syntax, self->folder, table);
     } else if (strcmp(table->name, self->table_name) == 0) {
@@ -73,9 +76,14 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
     const char *next = speller->output.text;
     for (size_t index = 0; index < batch->part_count && dc_pass_on(self->error, &speller->error);
          index++) {
+        const struct dc_table *table = batch->parts[index]->table;
+        struct dc_writer **writer = &self->writers[table->index];
+        if (!*writer)
+            *writer = dc_table_file_create(self->error, self->syntax, self->folder, table);
         size_t length = 0;
         memcpy(&length, next, sizeof length);
-        dc_write(self->writers[batch->parts[index]->table->index], next + sizeof length, length);
+        if (*writer)
+            dc_write(*writer, next + sizeof length, length);
         next += sizeof length + length;
     }
     speller->output.length = 0;
@@ -110,7 +118,7 @@ static void free_sink(struct dc_sink *sink)
 }
 
 static struct dc_sink *table_sink(struct dc_error *error, const struct dc_syntax *syntax,
-                                  const char *folder, const char *table_name)
+                                  const char *folder, const char *table_name, bool waits_for_rows)
 {
     struct table_sink *self = dc_allocate(error, sizeof *self);
     if (self) {
@@ -125,6 +133,7 @@ static struct dc_sink *table_sink(struct dc_error *error, const struct dc_syntax
         self->syntax = syntax;
         self->folder = folder;
         self->table_name = table_name;
+        self->waits_for_rows = waits_for_rows;
     }
     return (struct dc_sink *)self;
 }
@@ -132,11 +141,17 @@ static struct dc_sink *table_sink(struct dc_error *error, const struct dc_syntax
 struct dc_sink *dc_table_files_sink(struct dc_error *error, const struct dc_syntax *syntax,
                                     const char *folder)
 {
-    return table_sink(error, syntax, folder, NULL);
+    return table_sink(error, syntax, folder, NULL, true);
+}
+
+struct dc_sink *dc_all_table_files_sink(struct dc_error *error, const struct dc_syntax *syntax,
+                                        const char *folder)
+{
+    return table_sink(error, syntax, folder, NULL, false);
 }
 
 struct dc_sink *dc_table_output_sink(struct dc_error *error, const struct dc_syntax *syntax,
                                      const char *table_name)
 {
-    return table_sink(error, syntax, NULL, table_name);
+    return table_sink(error, syntax, NULL, table_name, false);
 }

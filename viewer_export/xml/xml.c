@@ -1,4 +1,4 @@
-/* Writes each table as an XML file. */
+/* Writes each table that has rows as an XML file. */
 #include "sink_plugin.h"
 #include "table_file.h"
 

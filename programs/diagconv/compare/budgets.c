@@ -4,6 +4,7 @@
 #include "overruns.h"
 #include "result_file.h"
 #include "snapshot_sink.h"
+#include "study_json.h"
 #include "verdicts.h"
 
 #include <inttypes.h>
@@ -164,7 +165,22 @@ static void print_verdicts(const struct dc_budgets *self, const struct dc_verdic
     }
 }
 
-enum dc_exit dc_budgets_conclude(struct dc_budgets *budgets)
+static json_t *verdicts_json(const struct dc_verdicts *verdicts)
+{
+    json_t *array = json_array();
+    for (size_t index = 0; index < verdicts->count; index++) {
+        const struct dc_verdict_line *line = &verdicts->lines[index];
+        const struct dc_row_figures *subject = &verdicts->study->subjects[line->check->subject];
+        array = dc_json_with_item(
+            array, json_pack("{ss so ss? so ss so}", "kind", subject->table->kind, "name",
+                             dc_json_text(subject->name), "measure", line->of.name, "value",
+                             dc_json_number(line->to), "verdict", dc_ruling_name(line->ruling),
+                             "reason", dc_json_text(line->reason)));
+    }
+    return array;
+}
+
+enum dc_exit dc_budgets_conclude(struct dc_budgets *budgets, json_t *json)
 {
     struct dc_error error = {0};
     struct dc_checks checks = {0};
@@ -175,9 +191,12 @@ enum dc_exit dc_budgets_conclude(struct dc_budgets *budgets)
         if (!isnan(checks.list[index].budget))
             judge(budgets, &verdicts, &error, &checks.list[index]);
     }
+    if (json && !error.failed &&
+        json_object_set_new(json, "budgets", verdicts_json(&verdicts)) != 0)
+        dc_fail(&error, "out of memory");
     if (error.failed)
         dc_print_line(stderr, "diagconv: %s", error.cause);
-    else if (!dc_result_is_printed(budgets->call))
+    else if (!json && !dc_result_is_printed(budgets->call))
         print_verdicts(budgets, &verdicts);
     enum dc_exit status = error.failed || !dc_has_verdict(&verdicts, budgets->call)
                               ? DC_GATE_TROUBLE

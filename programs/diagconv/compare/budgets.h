@@ -3,6 +3,7 @@
 #define DC_BUDGETS_H
 
 #include "command.h"
+#include "manifest.h"
 #include "study.h"
 
 struct dc_budgets {
@@ -23,8 +24,9 @@ bool dc_budgets_open(struct dc_budgets *budgets, const struct dc_call *call,
 void dc_budgets_watch(struct dc_budgets *budgets, struct dc_model *model,
                       struct dc_sink *sinks[DC_BUDGET_SINKS]);
 /* Once the run is fed: prints the verdicts and the spans over budget, writes --junit and
- * --markdown, and returns the exit status. */
-enum dc_exit dc_budgets_conclude(struct dc_budgets *budgets);
+ * --markdown, and returns the exit status. With `json`, the verdicts become its member "budgets",
+ * and are not printed. */
+enum dc_exit dc_budgets_conclude(struct dc_budgets *budgets, json_t *json);
 /* Also takes a zeroed one. */
 void dc_budgets_close(struct dc_budgets *budgets);
 

@@ -3,8 +3,8 @@
 #include "compare/budgets.h"
 #include "compare/result_file.h"
 #include "feed.h"
-#include "fitting.h"
 #include "log_search.h"
+#include "summary_json.h"
 
 struct summary {
     struct dc_sink sink;
@@ -54,12 +54,18 @@ static enum dc_exit summarise(const struct dc_call *call, struct dc_budgets *bud
     if (call->rules_path)
         dc_budgets_watch(budgets, model, sinks + 1);
     bool is_read = dc_feed_sinks(call->runner, result, sinks, DC_COUNT(sinks)) && summary;
-    if (is_read && !dc_result_is_printed(call))
+    json_t *json = NULL;
+    if (is_read && call->wants_json)
+        is_read = (json = dc_summary_json(model, summary->sections, summary->share)) != NULL;
+    else if (is_read && !dc_result_is_printed(call))
         dc_print_summary(model, summary->sections, summary->share);
     free_summary(summary);
     if (!is_read)
         return dc_conclude(model, call->options.is_strict);
-    enum dc_exit verdict = call->rules_path ? dc_budgets_conclude(budgets) : DC_EXIT_DONE;
+    enum dc_exit verdict = call->rules_path ? dc_budgets_conclude(budgets, json) : DC_EXIT_DONE;
+    if (json)
+        dc_manifest_print(json, stdout);
+    json_decref(json);
     return verdict != DC_EXIT_DONE ? verdict : dc_status_of_damage(model, call->options.is_strict);
 }
 
@@ -114,6 +120,6 @@ const struct dc_subcommand dc_summary_command = {
                 "  diagconv summary run.dlf --rules budgets.csv\n",
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
-    .option_groups = DC_GENERAL | DC_READING | DC_MERGING | DC_JUDGING | DC_PARALLEL,
+    .option_groups = DC_GENERAL | DC_READING | DC_PRINTING | DC_MERGING | DC_JUDGING | DC_PARALLEL,
     .run = run,
 };
