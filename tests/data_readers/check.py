@@ -109,7 +109,7 @@ class Readers(unittest.TestCase):
         for log in (self.folder / "in").iterdir():
             folder = self.folder / "out" / "in" / log.name
             names = {table.name for table in self.tables if table.folder == folder}
-            self.assertGreaterEqual({path.stem for path in folder.glob("*.parquet")}, names)
+            self.assertEqual({path.stem for path in folder.glob("*.parquet")}, names)
             self.assertEqual(len(list(folder.glob("*.csv"))), len(names))
             self.assertTrue(names)
 

@@ -1,4 +1,4 @@
-/* Writes each table as a Parquet file.
+/* Writes each table that has rows as a Parquet file.
  *
  * Debian 12 packages no Parquet library, and flat tables need little of the format. So this is a
  * writer of our own, made from the specification at github.com/apache/parquet-format.
@@ -54,12 +54,18 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
     struct exporter *self = host->state;
     struct parquet_file *file = &self->files[table->index];
     file->workspace = &self->workspace;
-    if (dc_typed_table_open(&file->table, &self->error, table, host->rows->overview->input,
-                            &self->names))
-        file->stream = host->rows->create(host, dc_path("%s.parquet", file->table.name).text);
+    bool is_open = dc_typed_table_open(&file->table, &self->error, table,
+                                       host->rows->overview->input, &self->names);
+    pass_failure_on(host);
+    return is_open;
+}
+
+/* Returns false on failure. */
+static bool create_file(struct dc_host *host, struct parquet_file *file)
+{
+    file->stream = host->rows->create(host, dc_path("%s.parquet", file->table.name).text);
     if (file->stream)
         parquet_file_start(file);
-    pass_failure_on(host);
     return file->columns != NULL;
 }
 
@@ -85,6 +91,8 @@ static void take_batch(struct dc_host *host, const struct dc_row_batch *batch)
     struct exporter *self = host->state;
     for (size_t index = 0; index < batch->part_count && !self->error.failed; index++) {
         struct parquet_file *file = &self->files[batch->parts[index]->table->index];
+        if (!file->columns && !create_file(host, file))
+            break;
         self->held_bytes -= file->held_bytes;
         parquet_file_add_rows(file, batch->parts[index]);
         self->held_bytes += file->held_bytes;
@@ -97,7 +105,7 @@ static void take_batch(struct dc_host *host, const struct dc_row_batch *batch)
 static void for_each_file(struct exporter *self, void (*act)(struct parquet_file *))
 {
     for (size_t index = 0; index < DC_COUNT(self->files); index++) {
-        if (self->files[index].workspace)
+        if (self->files[index].columns)
             act(&self->files[index]);
     }
 }
@@ -127,7 +135,10 @@ static void release(struct dc_host *host)
 {
     struct exporter *self = host->state;
     struct workspace *work = &self->workspace;
-    for_each_file(self, parquet_file_free);
+    for (size_t index = 0; index < DC_COUNT(self->files); index++) {
+        if (self->files[index].workspace)
+            parquet_file_free(&self->files[index]);
+    }
     chunk_encoder_close(&work->encoder);
     free(work->metadata.bytes);
     dc_spool_close(work->row_groups);
