@@ -93,7 +93,49 @@ TEST(truncated_file_is_followed_from_its_new_start)
     assert_followed_through("dd if=new.dlf of=a.dlf conv=notrunc status=none", "truncated");
 }
 
-RUN_TESTS(CASE(rows_of_a_pipe_come_before_it_closes),
+TEST(half_a_record_before_a_rotation_holds_back_no_row)
+{
+    for (size_t written = 5; written < 3000; written *= 8) {
+        struct bytes old = plain_records(3);
+        struct bytes payload = {0};
+        put_noise(&payload, &(uint64_t){1}, 3000);
+        put(&old, record(0x1234, STAMP(2400), payload).data, written);
+        write_file("a.dlf", old);
+        write_file("new.dlf", bytes_of(plain_records(9).data + 80, 100));
+        output_of(AWAIT "diagconv table -f a.dlf log_packets >>rows & await 3; mv new.dlf a.dlf; "
+                        "await 9; kill $!; test ! -e late");
+        assert_string_equal(rows_of(read_csv("rows"), "offset"),
+                            text_of("0 20 40 %zu %zu %zu %zu %zu", written + 60, written + 80,
+                                    written + 100, written + 120, written + 140));
+    }
+}
+
+TEST(folder_that_takes_the_name_is_a_failure)
+{
+    write_file("a.dlf", plain_records(3));
+    struct run result = run(AWAIT "timeout 20 diagconv table -f a.dlf log_packets >>rows & "
+                                  "await 4; rm a.dlf; mkdir a.dlf; wait $!");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "Is a directory");
+}
+
+TEST(records_that_a_half_written_payload_quotes_give_no_rows)
+{
+    struct bytes log = plain_records(8);
+    struct bytes payload = LITERAL("quoted: ");
+    put_bytes(&payload, log);
+    put_bytes(&payload, log);
+    put_bytes(&log, record(0x1234, STAMP(8000), payload));
+    write_file("a.dlf", bytes_of(log.data, log.length - 40));
+    write_file("rest", bytes_of(log.data + log.length - 40, 40));
+    output_of(AWAIT "diagconv table -f a.dlf log_packets >>rows & await 9; sleep 0.2; "
+                    "cat rest >>a.dlf; await 10; kill $!; test ! -e late");
+    assert_string_equal(rows_of(read_csv("rows"), "offset"), "0 20 40 60 80 100 120 140 160");
+}
+
+RUN_TESTS(CASE(records_that_a_half_written_payload_quotes_give_no_rows),
+          CASE(half_a_record_before_a_rotation_holds_back_no_row),
+          CASE(folder_that_takes_the_name_is_a_failure), CASE(rows_of_a_pipe_come_before_it_closes),
           CASE(growing_file_is_followed_across_a_record_that_is_half_written),
           CASE(markers_come_as_they_were_logged_with_the_names_so_far),
           CASE(other_tables_say_that_they_need_the_whole_log), CASE(compressed_log_is_refused),

@@ -53,8 +53,11 @@ static size_t read_what_there_is(struct dc_input *input, void *out, size_t lengt
     ptrdiff_t got = input->is_paused ? 0 : dc_read(self->descriptor, out, length);
     if (got < 0)
         return dc_fail(&input->error, "cannot read it: %s", strerror(errno));
-    length = self->is_file ? check_file(self, out, (size_t)got) : (size_t)got;
-    input->is_paused |= self->is_file && !length;
+    length = (size_t)got;
+    if (self->is_file) {
+        length = check_file(self, out, length);
+        input->is_paused |= !length;
+    }
     dc_heartbeat->steps += length;
     return length;
 }

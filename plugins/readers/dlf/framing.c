@@ -358,10 +358,37 @@ static bool take_at_pause(struct framer *framer, struct found_record *found)
     return is_taken;
 }
 
+/* Damage in a growing input can be judged once sure records have come behind it. Returns a limit
+ * just past the start of the first of those, or 0. Records that a half-written payload only quotes
+ * do not count, as they are stamped no later than the outer one. */
+static size_t limit_at_pause(const struct framer *framer)
+{
+    if (!framer->is_paused || !has_header(framer, framer->at))
+        return 0;
+    struct dc_log_header own = header_at(framer, framer->at);
+    size_t own_end = has_time_of_log(framer->history, own) ? framer->at + own.length : 0;
+    for (size_t at = framer->at + 1; has_header(framer, at); at++) {
+        struct dc_log_header header = header_at(framer, at);
+        if (!is_network_time(header.stamp) || !is_usual_code(header.code) ||
+            !is_well_formed(header) || (at < own_end && header.stamp <= own.stamp))
+            continue;
+        struct chain chain = chain_from(framer, at, header);
+        if (chain.links == LONG_CHAIN ? chain.end <= framer->length
+                                      : chain.links && chain.end == framer->length)
+            return at + 1;
+    }
+    return 0;
+}
+
 bool find_record(struct framer *framer, size_t limit, struct found_record *found)
 {
-    if (framer->at >= limit)
-        return take_without_look_ahead(framer, found) || take_at_pause(framer, found);
+    if (framer->at >= limit) {
+        if (take_without_look_ahead(framer, found) || take_at_pause(framer, found))
+            return true;
+        limit = limit_at_pause(framer);
+        if (!limit)
+            return false;
+    }
     if (framer->in_step && has_header(framer, framer->at)) {
         struct dc_log_header header = header_at(framer, framer->at);
         if (is_whole_record(framer, framer->at, header)) {
