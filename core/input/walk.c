@@ -40,11 +40,12 @@ static void visit(const struct tour *tour, struct spot spot, struct dc_find find
     dc_heartbeat->is_unpacking = true;
 }
 
-void dc_input_save(struct dc_input *input, int descriptor, dc_digest *digest)
+void dc_input_save(struct dc_input *input, int descriptor, const char *folder, dc_digest *digest)
 {
     for (struct dc_bytes bytes; (bytes = dc_input_peek_any(input)).length;) {
         if (!dc_write_all(descriptor, bytes.data, bytes.length))
-            dc_fail(&input->error, "cannot write a temporary file: %s", strerror(errno));
+            dc_fail(&input->error, "cannot write a temporary file in %s: %s", folder,
+                    strerror(errno));
         if (digest)
             dc_digest_add(digest, bytes.data, bytes.length);
         dc_input_consume(input, bytes.length);
@@ -121,7 +122,7 @@ static void open_copy(struct tour *tour, struct dc_layer *layer, struct spot spo
                       enum dc_archive_format format)
 {
     int descriptor = dc_open_temporary(&layer->input.error, tour->walk->temporary_folder);
-    dc_input_save(&layer->input, descriptor, NULL);
+    dc_input_save(&layer->input, descriptor, tour->walk->temporary_folder, NULL);
     dc_file_seek(descriptor, 0);
     struct dc_file_layer copy;
     dc_file_layer_open(&copy, &tour->unpacking, layer->depth, descriptor);

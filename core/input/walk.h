@@ -37,8 +37,8 @@ struct dc_walk {
 /* The file is at place->input, where "-" is standard input. */
 void dc_walk_file(struct dc_walk *walk, const struct dc_place *place);
 
-/* Writes the rest of the input to a file. A failure goes to the input's error. `digest` may be
- * NULL. */
-void dc_input_save(struct dc_input *input, int descriptor, dc_digest *digest);
+/* Writes the rest of the input to a temporary file in `folder`. A failure goes to the input's
+ * error. `digest` may be NULL. */
+void dc_input_save(struct dc_input *input, int descriptor, const char *folder, dc_digest *digest);
 
 #endif

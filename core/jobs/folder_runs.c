@@ -118,10 +118,12 @@ static void offer_run(struct dc_service *service, const struct run *run)
 void dc_offer_runs(struct dc_service *service, const struct dc_job_input *container,
                    struct dc_outcome *outcome, struct dc_error *error)
 {
-    struct dc_parts parts = {.store = dc_open_to_write(container->copy)};
+    struct dc_parts parts = {.store = dc_open_to_write(container->copy),
+                             .store_folder = service->job.temporary_folder};
     const struct dc_place place = dc_place_of(container);
     if (parts.store < 0)
-        dc_fail(error, "cannot write a temporary file: %s", strerror(errno));
+        dc_fail(error, "cannot write a temporary file in %s: %s", parts.store_folder,
+                strerror(errno));
     else
         gather_parts(&parts, error, &service->job, &place, container->files);
     for (struct run run = {.parts = &parts}; !error->failed && next_run(&run);)

@@ -125,16 +125,17 @@ static void convert_copy(struct dc_work *work)
 
 /* ---- Finding the logs in a file ---- */
 
-static void unpack(struct dc_job_input *member, struct dc_input *stream, const char *path)
+static void unpack(struct dc_job_input *member, struct dc_input *stream, const char *path,
+                   const char *folder)
 {
     int descriptor = dc_open_to_write(path);
     dc_digest *digest = dc_digest_start(&stream->error);
     dc_heartbeat->is_unpacking = true;
     if (descriptor >= 0)
-        dc_input_save(stream, descriptor, digest);
+        dc_input_save(stream, descriptor, folder, digest);
     dc_heartbeat->is_unpacking = false;
     if (descriptor < 0 || !dc_close(descriptor))
-        dc_fail(&stream->error, "cannot write a temporary file: %s", strerror(errno));
+        dc_fail(&stream->error, "cannot write a temporary file in %s: %s", folder, strerror(errno));
     dc_digest_add(digest, stream->damage.cause, strlen(stream->damage.cause));
     member->content = dc_digest_end(digest);
     if (stream->damage.failed)
@@ -152,7 +153,7 @@ static void offer_member(struct dc_service *service, const struct dc_find *find)
     const struct dc_path copy = dc_service_offer(service, member);
     if (!copy.text[0])
         return;
-    unpack(&member, find->input, copy.text);
+    unpack(&member, find->input, copy.text, service->job.temporary_folder);
     dc_service_hand_over(service, member);
 }
 

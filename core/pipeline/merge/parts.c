@@ -141,10 +141,12 @@ static void set_unreadable(const struct gathering *work, struct dc_part *part, c
 static void store(const struct gathering *work, struct dc_part *part, struct dc_input *input)
 {
     struct dc_parts *parts = work->parts;
-    if (parts->store < 0)
-        parts->store = dc_open_temporary(work->error, dc_temporary_folder());
+    if (parts->store < 0) {
+        parts->store_folder = dc_temporary_folder();
+        parts->store = dc_open_temporary(work->error, parts->store_folder);
+    }
     dc_heartbeat->is_unpacking = true;
-    dc_input_save(input, parts->store, NULL);
+    dc_input_save(input, parts->store, parts->store_folder, NULL);
     dc_heartbeat->is_unpacking = false;
     int64_t end = dc_file_offset(parts->store);
     part->is_stored = true;

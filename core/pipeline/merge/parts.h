@@ -29,6 +29,7 @@ struct dc_parts {
     struct dc_part *items;
     size_t count, capacity;
     int store;
+    const char *store_folder; /* for messages */
     uint64_t stored;
 };
 #define DC_NO_PARTS ((struct dc_parts){.store = -1})
