@@ -358,6 +358,30 @@ TEST(copy_of_a_part_and_an_empty_part_leave_no_hole)
                         "30,parts/log1.dlf");
 }
 
+TEST(part_with_no_number_may_start_or_end_a_series)
+{
+    const char *namings[][3] = {{"a.dlf", "a.1.dlf", "a.2.dlf"},
+                                {"a.dlf", "a (2).dlf", "a (3).dlf"},
+                                {"a-1.dlf", "a-2.dlf", "a.dlf"},
+                                {"a_2.dlf", "a_1.dlf", "a.dlf"}};
+    for (size_t index = 0; index < DC_COUNT(namings); index++) {
+        write_parts(namings[index], 3);
+        assert_string_equal(merged("parts packet_summary --strict", "count"), "30");
+    }
+    write_parts((const char *[]){"b.dlf", "a.1.dlf", "a.2.dlf"}, 3);
+    assert_string_equal(merged("parts packet_summary", "count"), "10 20");
+}
+
+TEST(copies_that_were_taken_while_a_log_grew_count_once)
+{
+    struct bytes log = packets_at(0, 30);
+    output_of("mkdir logs");
+    write_file("logs/a.dlf", bytes_of(log.data, log.length / 3));
+    write_file("logs/m.dlf", log);
+    write_file("logs/z.dlf", bytes_of(log.data, log.length / 2 + 5));
+    assert_string_equal(merged("logs packet_summary --strict", "count,input"), "30,logs/m.dlf");
+}
+
 TEST(times_of_day_in_names_are_no_missing_parts)
 {
     write_parts((const char *[]){"a_1158.dlf", "a_1159.dlf", "a_1200.dlf"}, 3);
@@ -538,6 +562,8 @@ RUN_TESTS(CASE(markers_are_tied_to_the_packets_of_their_own_log),
           CASE(span_across_a_missing_part_adds_nothing_to_the_load),
           CASE(missing_part_is_seen_among_names_that_count_down_or_are_compressed),
           CASE(copy_of_a_part_and_an_empty_part_leave_no_hole),
+          CASE(part_with_no_number_may_start_or_end_a_series),
+          CASE(copies_that_were_taken_while_a_log_grew_count_once),
           CASE(times_of_day_in_names_are_no_missing_parts),
           CASE(files_that_only_their_times_join_get_a_warning),
           CASE(logs_that_rotate_side_by_side_keep_their_own_parts),

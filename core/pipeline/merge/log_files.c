@@ -68,11 +68,35 @@ static bool is_alone(const struct dc_log_files *list, const struct dc_log_file *
             strcmp(file[1].series_name, file->series_name) != 0);
 }
 
+/* A copy that was taken while a log grew is the start of that log. The first part of a series is
+ * no such copy of a file outside it, as its later parts need it. */
+static void mark_earlier_copy(struct dc_map *longest, const struct dc_log_files *list,
+                              const struct dc_previewer *previewer, struct dc_log_file *file)
+{
+    const struct dc_side *start = &file->head.after;
+    if (file->is_repeat || !start->believed.count)
+        return;
+    const int64_t key[] = {start->believed.first_ns, (int64_t)start->first_offset};
+    struct dc_log_file **kept = dc_map_find(longest, key, sizeof key);
+    if (!kept) {
+        kept = dc_allocated(previewer->error, dc_map_add(longest, key, sizeof key, sizeof(void *)));
+        if (kept)
+            *kept = file;
+        return;
+    }
+    struct dc_log_file *shorter = file->part->size > (*kept)->part->size ? *kept : file;
+    *kept = shorter == file ? *kept : file;
+    shorter->is_repeat =
+        (is_alone(list, shorter) || strcmp(shorter->series_name, (*kept)->series_name) == 0) &&
+        dc_parts_start_alike(previewer->parts, shorter->part, (*kept)->part, shorter->part->size);
+}
+
 /* Of a part and a stray copy of it, the part stays, so that its series has no hole. */
 static void preview_files(struct dc_log_files *list, const struct dc_previewer *previewer)
 {
     struct dc_log_file *end = list->files + list->count;
     struct dc_map seen = {0};
+    struct dc_map longest = {0};
     for (int takes_lone = 0; takes_lone < 2; takes_lone++) {
         for (struct dc_log_file *file = list->files; file < end && !previewer->error->failed;
              file++) {
@@ -82,9 +106,11 @@ static void preview_files(struct dc_log_files *list, const struct dc_previewer *
             file->reader = file->part->reader;
             file->head = dc_preview_edge(previewer, file->reader, file->part, false);
             file->is_repeat = repeats_earlier(&seen, previewer, file);
+            mark_earlier_copy(&longest, list, previewer, file);
         }
     }
     dc_map_clear(&seen);
+    dc_map_clear(&longest);
     list->count = 0;
     for (struct dc_log_file *file = list->files; file < end; file++) {
         list->repeats += file->is_repeat;

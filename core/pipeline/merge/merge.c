@@ -16,7 +16,8 @@
 static const struct dc_problem missing_part = {"missing_part",
                                                "a part of the rotated log is missing here"};
 static const struct dc_problem repeated_input = {
-    "repeated_input", "a file has the same bytes as another, and counts once", .harmless = true};
+    "repeated_input", "a file is a copy of another or of its start, and counts once",
+    .harmless = true};
 static const struct dc_problem untimed_log = {
     "untimed_log", "nothing ties the stamps of this log to the run, so it gets no time_s",
     .harmless = true};

@@ -51,6 +51,19 @@ struct dc_path dc_series_of(const char *name)
     return series;
 }
 
+bool dc_is_name_without_number(const char *bare, const char *numbered)
+{
+    const char *number = last_short_number(basename(numbered));
+    if (!number)
+        return false;
+    const char *from = number;
+    const char *rest = number + strspn(number, DIGITS);
+    while (from > numbered && strchr(" ._-(", from[-1]))
+        from--;
+    rest += *rest == ')';
+    return strcmp(bare, dc_path("%.*s%s", (int)(from - numbered), numbered, rest).text) == 0;
+}
+
 uint64_t dc_step_between(const char *a, const char *b)
 {
     uint64_t step = 0;

@@ -8,12 +8,15 @@
 
 #include "path.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* The name without an ending such as .gz, as loggers compress their older parts. */
 struct dc_path dc_plain_name(const char *name);
-/* The two below take plain names. This gives the same text for all names of a series. */
+/* The calls below take plain names. This gives the same text for all names of a series. */
 struct dc_path dc_series_of(const char *name);
+/* True for log.dlf beside log.1.dlf, log_2.dlf or "log (2).dlf". */
+bool dc_is_name_without_number(const char *bare, const char *numbered);
 /* How far apart two names of a series are by their part numbers, or 0 if they have none. */
 uint64_t dc_step_between(const char *a, const char *b);
 

@@ -242,8 +242,11 @@ struct dc_seam dc_seam_by_time(const struct dc_previewer *previewer,
     struct dc_seam seam = {0};
     if (!gather_evidence(&crossing, &seam))
         return (struct dc_seam){0};
-    /* A log whose parts are counted does not go on under another name, after a mere silence. */
-    bool is_counted = before->series->is_counted || after->series->is_counted;
+    /* A log whose parts are counted does not go on under another name, after a mere silence. But
+     * loggers often give the first part no number, or the last. */
+    bool is_counted = (before->series->is_counted || after->series->is_counted) &&
+                      !dc_is_name_without_number(before->plain_name, after->plain_name) &&
+                      !dc_is_name_without_number(after->plain_name, before->plain_name);
     bool misfits =
         (seam.is_broken && !after->head.starts_clean) || crossing.seen.sequence >= DC_NUMBERS_SKIP;
     bool is_near =
