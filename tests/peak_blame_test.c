@@ -423,8 +423,9 @@ TEST(random_loads_never_name_a_thread_or_event_that_did_not_cause_the_peak)
     static const char *const logs[] = {"tlp markers", "tlp", "markers"};
     size_t planned = 0;
     size_t named = 0;
-    /* In these, the steady thread steps up just before an overload, or in the sleep before it. */
-    static const uint64_t hard[] = {1199, 1484, 2150, 2336};
+    /* In these, the steady thread steps up just before an overload or in the sleep before it,
+     * or its long span crosses a change of the clock. */
+    static const uint64_t hard[] = {1199, 1484, 2150, 2336, 5221, 6102};
     for (size_t round = 0; round < DC_COUNT(hard) + 40; round++) {
         uint64_t trial = round < DC_COUNT(hard) ? hard[round] : round + 1 - DC_COUNT(hard);
         uint64_t seed = trial * 0x9E3779B97F4A7C15;

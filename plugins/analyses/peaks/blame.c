@@ -20,6 +20,8 @@
 /* The culprit rose this many times as much as all others together. Of two that rose by about as
  * much, the logs cannot tell which came last and filled the core. */
 #define CLEAR_LEAD 1.5
+/* A span's cycles beyond this many were spent waiting. */
+#define MOST_CYCLES_PER_PACKET 8
 
 struct question {
     struct scene scene; /* with NULL for a side that this kind of log did not see */
@@ -74,6 +76,17 @@ static double rise_of(const struct question *question, const struct share *share
     return rate_of(question, scene->peak, share, measure) - calm;
 }
 
+/* A span's packets are spread evenly, also across a change of the clock. So the markers may show
+ * more of them in a peak than the core ran, and a rise of that size proves nothing. */
+static double surplus_packets(const struct question *question)
+{
+    const struct activity *peak = question->scene.peak;
+    double marked = 0;
+    for (const struct share *share = NULL; (share = dc_map_next(&peak->shares[MARKERS], share));)
+        marked += share->event ? 0 : rate_of(question, peak, share, PACKETS);
+    return fmax(0, marked - rate_of(question, peak, NULL, PACKETS));
+}
+
 /* On Hexagon a span's cycles are the whole core's, also while it waits. Its packets are its own.
  * With neither, a span must at least fill much of the peak, and be rare around it. */
 static bool has_worked(const struct question *question, const struct share *share)
@@ -86,8 +99,9 @@ static bool has_worked(const struct question *question, const struct share *shar
                rise_of(question, share, SELF_TIME) >=
                    fmax(0.5, 0.75 * rate_of(question, question->scene.peak, share, SELF_TIME));
     double own = rate_of(question, question->scene.peak, share, PACKETS);
-    return rise_of(question, share, PACKETS) >
-           fmax(own / 5, rise_of(question, NULL, PACKETS) * 2 / 3);
+    double rise = rise_of(question, share, PACKETS);
+    return rise > fmax(own / 5, rise_of(question, NULL, PACKETS) * 2 / 3) &&
+           rise > 1.5 * surplus_packets(question);
 }
 
 static bool is_asked(const struct question *question, const struct share *share)
@@ -101,8 +115,12 @@ static bool leads_clearly(const struct question *question, const struct share *r
     const struct dc_map *shares = &question->scene.peak->shares[question->kind];
     double others = 0;
     for (const struct share *share = NULL; (share = dc_map_next(shares, share));) {
-        if (share != riser && is_asked(question, share) && has_worked(question, share))
-            others += fmax(0, rise_of(question, share, CYCLES));
+        if (share == riser || !is_asked(question, share))
+            continue;
+        double worked = question->scene.work[question->kind].has_packets
+                            ? MOST_CYCLES_PER_PACKET * rise_of(question, share, PACKETS)
+                            : INFINITY;
+        others += fmax(0, fmin(worked, rise_of(question, share, CYCLES)));
     }
     return rise_of(question, riser, CYCLES) >= CLEAR_LEAD * others;
 }
