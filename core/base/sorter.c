@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum { WORD = sizeof(uint64_t), BLOCK_RECORDS = 256, RECENT_LANE_BITS = 8 };
-enum { MOST_WAITING_BYTES = 4 << 20, MOST_OPEN_BYTES = 8 << 20 };
+enum { MOST_WAITING_BYTES = 2 << 20, MOST_OPEN_BYTES = 6 << 20 };
 
 /* Its records also share the first word of their keys. */
 struct lane {

@@ -244,6 +244,8 @@ void dc_model_absorb(struct dc_model *model, struct dc_stage *stage)
     }
     dc_problems_merge(&model->problems, stage->error, &(struct dc_problems *){&stage->problems}, 1);
     dc_clocks_move(&model->clocks, &stage->clocks);
+    dc_batch_pool_free(&stage->batches);
+    stage->batch = NULL;
 }
 
 struct dc_overview dc_model_overview(const struct dc_model *model)

@@ -65,7 +65,8 @@ void dc_model_open_stage(struct dc_model *model, struct dc_stage *stage, struct 
  * error. */
 struct dc_table *dc_model_declare_for(struct dc_model *model, struct dc_stage *stage,
                                       const struct dc_schema *given, const char *id);
-/* Takes over the row counts, problems and clocks of a stage that is done. */
+/* Takes over the row counts, problems and clocks of a stage that is done and settled, and frees its
+ * batches. */
 void dc_model_absorb(struct dc_model *model, struct dc_stage *stage);
 
 /* These two are for a program that fills the model itself. */

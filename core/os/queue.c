@@ -12,7 +12,7 @@ enum { MESSAGES_BEFORE_THREADS = 1, MESSAGES_WORTH_WAKING = 1 };
 #else
 enum {
     MESSAGES_BEFORE_THREADS = 32, /* a small log is done before a thread would have started */
-    MESSAGES_WORTH_WAKING = DC_QUEUE_CAPACITY / 4,
+    MESSAGES_WORTH_WAKING = DC_QUEUE_CAPACITY / 2 - 1,
 };
 #endif
 

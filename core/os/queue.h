@@ -19,7 +19,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { DC_QUEUE_CAPACITY = 16 };
+enum { DC_QUEUE_CAPACITY = 8 };
 
 /* Messages only ever go to a greater depth. */
 enum dc_depth {
