@@ -11,7 +11,7 @@
 
 #include <diagconv/plugin.h>
 
-#define DC_SPOOL_MEMORY (2U << 20)
+#define DC_SPOOL_MEMORY (1U << 20)
 
 /* These two are not for plugins. A spool holds about `memory` bytes before it makes a file. */
 struct dc_spool *dc_spool_open(struct dc_error *error, size_t memory);

@@ -8,7 +8,7 @@
 #define END_UTC_US (253402300800LL * 1000000)
 
 /* Small enough that the rows are still in the cache when they are taken. */
-enum { USUAL_CAPACITY = 512 << 10, MOST_DATA_BYTES = 96 << 10, MOST_CELLS_IN_PART = 20 << 10 };
+enum { USUAL_CAPACITY = 384 << 10, MOST_DATA_BYTES = 96 << 10, MOST_CELLS_IN_PART = 20 << 10 };
 enum { FEWEST_ROWS_IN_PART = 16, CACHE_LINE_BYTES = 64 };
 
 /* The values of every column that is wholly empty. */

@@ -1,4 +1,5 @@
 /* diagconv-worker: the program in which plugins run. The runner starts it, and nobody else. */
+#include "allocator.h"
 #include "printed_table.h"
 #include "sdk_output.h"
 #include "serving.h"
@@ -11,6 +12,7 @@ int main(int count, char **arguments)
         {"sdk", open_sdk_output, close_sdk_output},
         {NULL},
     };
+    dc_return_large_blocks();
     dc_survive_failed_writes();
     return dc_serve(count, arguments, outputs);
 }

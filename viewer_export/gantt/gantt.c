@@ -48,7 +48,8 @@ struct gantt {
     struct dc_text_buffer shared_texts;
     /* Of the batch at hand, part after part. */
     uint16_t first_alike[DC_MAX_BATCH_ROWS];
-    struct kind_of_span kinds[DC_MAX_BATCH_ROWS];
+    struct kind_of_span *kinds;
+    size_t kind_capacity;
 };
 
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
@@ -175,11 +176,16 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
     }
     struct dc_row_in_batch order[DC_MAX_BATCH_ROWS];
     size_t count = dc_list_rows(order, batch);
+    struct kind_of_span *kinds =
+        dc_grow(self->error, self->kinds, &self->kind_capacity, count, sizeof *kinds);
+    if (!kinds)
+        return;
+    self->kinds = kinds;
     self->shared_texts.length = 0;
     for (const struct dc_row_in_batch *at = order; at < order + count && !self->error->failed;
          at++) {
         size_t first_alike = self->first_alike[part_starts[at->part] + at->row];
-        struct kind_of_span *kind = &self->kinds[part_starts[at->part] + first_alike];
+        struct kind_of_span *kind = &kinds[part_starts[at->part] + first_alike];
         if (first_alike == at->row)
             kind->placing = 0;
         take_span(self, kind, batch->parts[at->part], at->row);
@@ -214,6 +220,7 @@ static void free_sink(struct dc_sink *sink)
     close_files(self);
     dc_chart_close(&self->chart);
     free(self->shared_texts.text);
+    free(self->kinds);
     free(self);
 }
 

@@ -1,0 +1,13 @@
+#include "allocator.h"
+
+#include <malloc.h>
+
+/* Only glibc moves its threshold up by itself. A batch of rows stays below this one, so that a
+ * worker uses the same pages for log after log. */
+void dc_return_large_blocks(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 400 << 10);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#endif
+}
