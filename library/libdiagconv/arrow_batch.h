@@ -44,8 +44,7 @@ void dc_stream_export(struct dc_stream *stream, struct ArrowArrayStream *out);
 
 bool dc_arrow_wants_rows(const struct dc_arrow_batch *batch);
 /* A column's texts must be put in the order of their rows. */
-void dc_arrow_put_data(struct dc_arrow_batch *batch, size_t column, size_t row,
-                       struct dc_cell cell);
+void dc_arrow_put_data(struct dc_arrow_batch *batch, size_t index, size_t row, struct dc_cell cell);
 
 /* Takes the 64 bits of an integer or a real. */
 static inline void dc_arrow_put_number(struct dc_arrow_column *column, size_t row,

@@ -77,12 +77,12 @@ bool dc_is_our_utc(const char *text, size_t length)
 }
 
 /* Any other text stays as it is. */
-static struct dc_cell in_our_spelling(char *room, const char *text, size_t length)
+static struct cursor in_our_spelling(char *room, const char *text, size_t length)
 {
     int64_t microseconds = 0;
     if (dc_is_our_utc(text, length) || !dc_read_utc(text, length, &microseconds))
-        return dc_data(text, length);
-    return dc_data(room, (size_t)(dc_put_utc(room, microseconds) - room));
+        return (struct cursor){text, text + length};
+    return (struct cursor){room, dc_put_utc(room, microseconds)};
 }
 
 static int compare(void *unused, int first_length, const void *first, int second_length,
@@ -90,10 +90,11 @@ static int compare(void *unused, int first_length, const void *first, int second
 {
     (void)unused;
     char room[2][DC_NUMBER_BYTES];
-    const struct dc_cell a = in_our_spelling(room[0], first, (size_t)first_length);
-    const struct dc_cell b = in_our_spelling(room[1], second, (size_t)second_length);
-    int order = memcmp(a.as.text, b.as.text, a.length < b.length ? a.length : b.length);
-    return order ? order : (a.length > b.length) - (a.length < b.length);
+    const struct cursor a = in_our_spelling(room[0], first, (size_t)first_length);
+    const struct cursor b = in_our_spelling(room[1], second, (size_t)second_length);
+    int excess = (int)((a.end - a.next) - (b.end - b.next));
+    int order = memcmp(a.next, b.next, (size_t)(excess < 0 ? a.end - a.next : b.end - b.next));
+    return order ? order : excess;
 }
 
 int dc_add_utc_collation(sqlite3 *handle)
