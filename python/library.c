@@ -107,7 +107,8 @@ static PyObject *open_log(PyObject *module, PyObject *arguments)
     if (!PyArg_ParseTuple(arguments, "zO!O!k", &sql, &PyTuple_Type, &inputs, &PyTuple_Type,
                           &options, &main_thread))
         return NULL;
-    const struct diagconv_request request = {list_of(inputs), list_of(options), goes_on};
+    const struct diagconv_request request = {list_of(inputs), list_of(options), goes_on,
+                                             .is_quick = true};
     const struct diagconv_log *log = NULL;
     if (!PyErr_Occurred()) {
         PyThreadState *state = PyEval_SaveThread();
@@ -119,6 +120,18 @@ static PyObject *open_log(PyObject *module, PyObject *arguments)
     if (log)
         return describe_log(log);
     return PyErr_Occurred() ? NULL : PyErr_NoMemory();
+}
+
+static PyObject *complete_log(PyObject *module, PyObject *capsule)
+{
+    (void)module;
+    const struct diagconv_log *log = PyCapsule_GetPointer(capsule, LOG_CAPSULE);
+    if (!log)
+        return NULL;
+    PyThreadState *state = PyEval_SaveThread();
+    log = diagconv_complete(log);
+    PyEval_RestoreThread(state);
+    return log ? describe_log(log) : PyErr_NoMemory();
 }
 
 /* ---- Streams ---- */
@@ -142,10 +155,13 @@ static PyObject *read_table(PyObject *module, PyObject *arguments)
     if (!log)
         return NULL;
     struct ArrowArrayStream *stream = malloc(sizeof *stream);
-    if (stream && diagconv_read(log, name, stream) == 0)
+    int failure = stream ? diagconv_read(log, name, stream) : ENOMEM;
+    if (!failure)
         return PyCapsule_New(stream, STREAM_CAPSULE, close_stream);
     free(stream);
-    return PyErr_NoMemory();
+    return failure == ENOMEM
+               ? PyErr_NoMemory()
+               : PyErr_Format(PyExc_KeyError, "no readable log has the table %s", name);
 }
 
 PyMODINIT_FUNC PyInit__library(void);
@@ -153,6 +169,7 @@ PyMODINIT_FUNC PyInit__library(void);
 PyMODINIT_FUNC PyInit__library(void)
 {
     static PyMethodDef functions[] = {{"open", open_log, METH_VARARGS},
+                                      {"complete", complete_log, METH_O},
                                       {"read", read_table, METH_VARARGS},
                                       {"raise_interruption", raise_interruption, METH_NOARGS},
                                       {NULL}};

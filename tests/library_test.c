@@ -135,6 +135,24 @@ TEST(units_are_never_mixed_and_a_changed_log_is_noticed)
     diagconv_close(log);
 }
 
+TEST(a_quick_log_refuses_what_it_has_missed_and_is_completed_from_any_folder)
+{
+    output_of("mkdir elsewhere");
+    write_recipe("a", "jobs 2 cost ms good"); /* its second row has a counter of 2^64 - 1 */
+    const struct diagconv_log *quick = diagconv_open(
+        &(struct diagconv_request){LIST("a"), LIST("--plugin-dir=mine"), .is_quick = true});
+    assert_contains(total_of(quick, "jobs", "cost").error, "a quick opening did not find");
+    assert_int_equal(chdir("elsewhere"), 0);
+    const struct diagconv_log *log = diagconv_complete(quick);
+    diagconv_close(quick);
+    assert_int_equal(chdir(".."), 0);
+    assert_null(log->error);
+    assert_int_equal(log->tables[0]->row_count, 2);
+    assert_string_equal(log->tables[0]->columns[1].format, "L");
+    assert_int_equal(total_of(log, "jobs", "cost").sum, 10);
+    diagconv_close(log);
+}
+
 TEST(a_wrong_request_gets_its_cause)
 {
     const struct {
@@ -216,5 +234,6 @@ RUN_TESTS(CASE(the_example_adds_up_a_column),
           CASE(a_log_is_read_after_a_change_of_folder_and_a_stream_outlives_it),
           CASE(a_crash_costs_one_log_of_a_folder_but_fails_a_log_that_is_named),
           CASE(units_are_never_mixed_and_a_changed_log_is_noticed),
+          CASE(a_quick_log_refuses_what_it_has_missed_and_is_completed_from_any_folder),
           CASE(a_wrong_request_gets_its_cause), CASE(the_program_can_stop_an_endless_query),
           CASE(threads_read_their_own_logs_and_shared_ones))

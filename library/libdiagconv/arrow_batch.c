@@ -170,12 +170,15 @@ static int get_next(struct ArrowArrayStream *exported, struct ArrowArray *out)
     const struct diagconv_table *table = stream->table;
     size_t count = table->column_count;
     size_t most_rows = MOST_CELLS / count < MOST_ROWS ? MOST_CELLS / count : MOST_ROWS;
-    struct dc_arrow_batch batch = {
-        error, dc_allocate(error, count * sizeof(void *)),
-        .wanted_rows = table->row_count < most_rows ? (size_t)table->row_count + 1 : most_rows};
+    /* Where the count of rows is not known, the batches grow. */
+    uint64_t likely_rows = table->row_count + 1 + 8 * stream->given_rows;
+    struct dc_arrow_batch batch = {error, dc_allocate(error, count * sizeof(void *)),
+                                   .wanted_rows =
+                                       likely_rows < most_rows ? (size_t)likely_rows : most_rows};
     open_columns(&batch, count, out);
     if (!error->failed)
         stream->fill(stream, &batch);
+    stream->given_rows += batch.row_count;
     out->length = (int64_t)batch.row_count;
     for (size_t index = 0; index < count && !error->failed; index++)
         finish_column(out->children[index], table->columns[index].format, batch.row_count);

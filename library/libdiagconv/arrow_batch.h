@@ -36,6 +36,7 @@ struct dc_stream {
     /* Adds rows while the batch wants them. Adding none ends the stream. */
     void (*fill)(struct dc_stream *, struct dc_arrow_batch *);
     void (*close)(struct dc_stream *);
+    uint64_t given_rows;
 };
 
 const char *dc_arrow_format(enum dc_type type);

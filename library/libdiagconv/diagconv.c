@@ -88,6 +88,19 @@ static void refuse_empty_log(struct dc_log *log)
     dc_fail(&log->error, "%s: it holds no log", log->inputs[0]);
 }
 
+static const struct diagconv_log *finish_opening(struct dc_log *log)
+{
+    const struct dc_error *error = &log->error;
+    if (!error->failed && !log->read_count)
+        refuse_empty_log(log);
+    list_tables(log);
+    if (error->failed) {
+        const char *cause = dc_log_text(log, error->cause);
+        log->shown.error = cause[0] ? cause : DC_OUT_OF_MEMORY;
+    }
+    return &log->shown;
+}
+
 static const struct diagconv_log *open_log(const struct diagconv_request *request, const char *sql)
 {
     struct dc_log *log = calloc(1, sizeof *log);
@@ -99,6 +112,7 @@ static const struct diagconv_log *open_log(const struct diagconv_request *reques
     log->working_folder = dc_resolved_path(".");
     take_options(log, request->options);
     take_inputs(log, request->inputs);
+    log->request.is_quick = request->is_quick && !log->options.is_strict;
     if (!error->failed && dc_log_options_load_names(&log->options, error, &log->names) &&
         dc_list_files(&log->files, error, log->inputs, log->input_count)) {
         if (sql)
@@ -106,14 +120,7 @@ static const struct diagconv_log *open_log(const struct diagconv_request *reques
         else
             dc_survey_tables(log);
     }
-    if (!error->failed && !log->read_count)
-        refuse_empty_log(log);
-    list_tables(log);
-    if (error->failed) {
-        const char *cause = dc_log_text(log, error->cause);
-        log->shown.error = cause[0] ? cause : DC_OUT_OF_MEMORY;
-    }
-    return &log->shown;
+    return finish_opening(log);
 }
 
 const struct diagconv_log *diagconv_open(const struct diagconv_request *request)
@@ -124,6 +131,30 @@ const struct diagconv_log *diagconv_open(const struct diagconv_request *request)
 const struct diagconv_log *diagconv_query(const struct diagconv_request *request, const char *sql)
 {
     return open_log(request, sql ? sql : "");
+}
+
+const struct diagconv_log *diagconv_complete(const struct diagconv_log *log)
+{
+    struct dc_log *quick = (struct dc_log *)log;
+    bool is_complete = log->error || quick->answer_lock || !quick->request.is_quick;
+    struct dc_log *self = is_complete ? quick : malloc(sizeof *self);
+    if (!self)
+        return NULL;
+    atomic_fetch_add(&quick->user_count, 1);
+    if (is_complete)
+        return log;
+    *self = (struct dc_log){.user_count = 1,
+                            .quick = quick,
+                            .request = quick->request,
+                            .inputs = quick->inputs,
+                            .input_count = quick->input_count,
+                            .options = quick->options,
+                            .names = quick->names,
+                            .working_folder = quick->working_folder,
+                            .files = quick->files};
+    self->request.is_quick = false;
+    dc_survey_tables(self);
+    return finish_opening(self);
 }
 
 int diagconv_read(const struct diagconv_log *log, const char *table, struct ArrowArrayStream *out)
@@ -143,6 +174,5 @@ int diagconv_read(const struct diagconv_log *log, const char *table, struct Arro
 
 void diagconv_close(const struct diagconv_log *log)
 {
-    if (log)
-        dc_log_release((struct dc_log *)log);
+    dc_log_release((struct dc_log *)log);
 }

@@ -6,10 +6,8 @@
 
 #include <stdlib.h>
 
-void dc_log_release(struct dc_log *log)
+static void free_log(struct dc_log *log)
 {
-    if (atomic_fetch_sub(&log->user_count, 1) > 1)
-        return;
     for (struct dc_log_table *table = NULL; (table = dc_map_next(&log->tables, table));)
         free(table->columns);
     dc_map_clear(&log->tables);
@@ -17,13 +15,24 @@ void dc_log_release(struct dc_log *log)
     dc_map_clear(&log->left_out);
     dc_database_close(&log->answer);
     sqlite3_mutex_free(log->answer_lock);
-    dc_log_options_free(&log->options);
-    dc_names_free(&log->names);
-    dc_log_list_free(&log->files);
     free((void *)log->shown.tables);
     free(log->problems);
-    free((void *)log->inputs);
+    if (!log->quick) {
+        dc_log_options_free(&log->options);
+        dc_names_free(&log->names);
+        dc_log_list_free(&log->files);
+        free((void *)log->inputs);
+    }
     free(log);
+}
+
+void dc_log_release(struct dc_log *log)
+{
+    while (log && atomic_fetch_sub(&log->user_count, 1) == 1) {
+        struct dc_log *quick = log->quick;
+        free_log(log);
+        log = quick;
+    }
 }
 
 /* ---- Passes ---- */

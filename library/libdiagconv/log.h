@@ -25,6 +25,8 @@ struct dc_log {
     struct diagconv_problem *problems;
     size_t problem_capacity;
 
+    struct dc_log
+        *quick; /* that this one completes, and that owns the following fields up to `files` */
     struct diagconv_request request; /* without its lists */
     char **inputs;
     size_t input_count;
@@ -34,7 +36,8 @@ struct dc_log {
     struct dc_path working_folder;
     struct dc_log_list files;
 
-    size_t read_count;      /* of logs, where a merged run is one */
+    size_t read_count; /* of logs, where a merged run is one */
+    uint64_t damage_count;
     struct dc_map left_out; /* the names of those that failed */
     bool is_single;         /* a log or a merged run, whose tables are then as in its CSV files */
 
@@ -42,7 +45,7 @@ struct dc_log {
     sqlite3_mutex *answer_lock;
 };
 
-/* Ends one use of the log. The last frees it. */
+/* Ends one use of the log. The last frees it. Takes NULL. */
 void dc_log_release(struct dc_log *log);
 
 /* One pass over the inputs of a log. */

@@ -35,6 +35,24 @@ static bool fits(const struct diagconv_column *known, const struct dc_column *co
            (!known->unit[0] || !column->unit[0] || strcmp(known->unit, column->unit) == 0);
 }
 
+static uint64_t count_damage(const struct dc_model *model)
+{
+    uint64_t count = 0;
+    for (size_t index = 0; index < model->input_problem_count; index++) {
+        const struct dc_tally *tally = model->input_problems[index].tally;
+        count += tally->harmless ? 0 : tally->count;
+    }
+    for (size_t index = 0; index < model->log_count; index++)
+        count += model->logs[index].failure != NULL;
+    return count;
+}
+
+static void search_listed_files(struct dc_log_search *search, const struct dc_log *log)
+{
+    search->listed_files = &log->files;
+    search->operand_count = 1;
+}
+
 /* ---- The survey ---- */
 
 static void unite_columns(struct dc_log *log, struct dc_log_table *table,
@@ -74,6 +92,7 @@ static void survey_log(struct dc_log *log, struct dc_runner *runner, struct dc_r
     const struct dc_model *model = &result->model;
     struct dc_log_table *tables[DC_MAX_TABLES] = {0};
     struct dc_map names = {0};
+    log->damage_count += count_damage(model);
     log->is_single = log->options.wants_merge ||
                      (log->input_count == 1 && strcmp(model->input, log->inputs[0]) == 0);
     for (size_t index = 0; index < model->table_count && !log->error.failed; index++) {
@@ -86,7 +105,7 @@ static void survey_log(struct dc_log *log, struct dc_runner *runner, struct dc_r
         if (table) {
             table->shown.kind = dc_kind_name(source->kind);
             table->shown.description = dc_log_text(log, source->description);
-            table->shown.row_count += source->rows;
+            table->shown.row_count += log->request.is_quick ? 0 : source->rows;
             table->merged_name = dc_log_text(log, source->merged_name);
             unite_columns(log, table, &typed, model->input);
         }
@@ -111,6 +130,10 @@ void dc_survey_tables(struct dc_log *log)
         dc_log_add_skipped_plugins(log, &pass);
         pass.job.selection = (struct dc_selection){DC_ANY_TABLE, .counts_all_tables = true,
                                                    .wants_only_huge_counters = true};
+        if (log->request.is_quick)
+            pass.job.selection = (struct dc_selection){.describes_all_tables = true};
+        if (log->quick)
+            search_listed_files(&search, log);
         dc_log_search_begin(&search, &pass.job);
         for (struct dc_result *result;
              !log->error.failed && (result = dc_log_search_next(&search));) {
@@ -132,6 +155,7 @@ struct table_stream {
     struct dc_pass pass;
     bool is_started;
     size_t read_count;
+    uint64_t damage_count;
 
     /* Of the log that is being read. */
     struct dc_result *result;
@@ -143,7 +167,9 @@ struct table_stream {
 
 static void refuse_change(struct table_stream *self, const char *input)
 {
-    dc_fail(&self->stream.error, "%s: it has changed since it was opened", input);
+    dc_fail(&self->stream.error, "%s: %s", input,
+            self->log->request.is_quick ? "it holds what a quick opening did not find"
+                                        : "it has changed since it was opened");
 }
 
 static void place_columns(struct table_stream *self)
@@ -229,6 +255,7 @@ static void take_rows(struct table_stream *self, struct dc_arrow_batch *batch)
         if (result->model.error.failed)
             dc_fail(batch->error, "%s: %s", result->input.name, result->model.error.cause);
         self->read_count++;
+        self->damage_count += count_damage(&result->model);
         dc_pass_on(batch->error, &self->pass.lease->error);
         forget_log(self);
         return;
@@ -247,7 +274,8 @@ static void take_log(struct table_stream *self)
     struct dc_result *result = dc_log_search_next(&self->search);
     if (!result) {
         dc_pass_close(&self->pass, true);
-        if (self->read_count != self->log->read_count)
+        if (self->read_count != self->log->read_count ||
+            (self->log->request.is_quick && self->damage_count != self->log->damage_count))
             refuse_change(self, self->log->inputs[0]);
     } else if (!dc_map_find(&self->log->left_out, result->input.name, strlen(result->input.name))) {
         self->result = result;
@@ -260,8 +288,7 @@ static void begin(struct table_stream *self)
     self->search = (struct dc_log_search){.error = &self->stream.error};
     if (!dc_pass_open(&self->pass, self->log, &self->search))
         return;
-    self->search.listed_files = &self->log->files;
-    self->search.operand_count = 1;
+    search_listed_files(&self->search, self->log);
     self->pass.job.selection.tables = (struct dc_texts){&self->merged_name, 1};
     self->pass.job.streams_rows = true;
     dc_log_search_begin(&self->search, &self->pass.job);

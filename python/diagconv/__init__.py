@@ -7,18 +7,17 @@
 
 import os
 import threading
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timezone
 from typing import Any
 
 from . import _library
-from ._log import Column, DamageWarning, Error, Log, Problem, Table
+from ._log import Log, Table
+from ._survey import Column, DamageWarning, Error, Problem, Survey
 
 __all__ = ["Column", "DamageWarning", "Error", "Log", "Problem", "Table", "open", "query"]
 
 _Path = str | bytes | os.PathLike[str]
-_MOST_WARNED = 5
 
 
 def open(*inputs: _Path | Iterable[_Path], **options: Any) -> Log:
@@ -66,21 +65,6 @@ def _open(sql: str | None, inputs: Iterable[_Path | Iterable[_Path]],
     paths = [os.path.expanduser(os.fsdecode(path)) for given in inputs
              for path in ([given] if isinstance(given, str | bytes | os.PathLike) else given)]
     words = [word for name, value in options.items() for word in _words_of(name, value)]
-    handle, error, tables, found = _library.open(
+    return Log(paths, Survey(_library.open(
         sql, tuple(map(os.fsencode, paths)), tuple(map(os.fsencode, words)),
-        threading.main_thread().ident or 0)
-    if error:
-        raise Error.of(error)
-    problems = [Problem(*problem) for problem in found]
-    # What makes rows go missing or an answer wrong comes first.
-    grave = sorted((problem for problem in problems if not problem.is_harmless),
-                   key=lambda problem: bool(problem.first_offsets))
-    if grave:
-        lines = [str(problem) for problem in grave[:_MOST_WARNED]]
-        if len(grave) > _MOST_WARNED:
-            lines.append(f"and {len(grave) - _MOST_WARNED} more: see .problems")
-        warnings.warn("\n".join(lines), DamageWarning, stacklevel=3)
-    return Log(paths, {name: Table(name, kind, description, rows,
-                                   {column[0]: Column(*column) for column in columns},
-                                   problems, handle)
-                       for name, kind, description, rows, columns in tables}, problems)
+        threading.main_thread().ident or 0)))

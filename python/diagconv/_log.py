@@ -1,4 +1,4 @@
-"""Logs, their tables and their problems."""
+"""Logs and their tables."""
 
 import html
 import importlib
@@ -7,46 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import _library
-
-
-class Error(Exception):
-    """A log or an option cannot be used. The message names the file and the cause."""
-
-    @staticmethod
-    def of(message: str) -> "Error":
-        """If Ctrl-C has caused the failure, this raises its KeyboardInterrupt instead."""
-        if message.endswith("the reading was interrupted"):
-            _library.raise_interruption()
-        return Error(message)
-
-
-class DamageWarning(UserWarning):
-    """The tables lack something that the logs should hold, or may mislead."""
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    type: str
-    unit: str
-    description: str
-
-
-@dataclass(frozen=True)
-class Problem:
-    input: str
-    kind: str
-    meaning: str
-    count: int
-    bytes: int
-    first_offsets: list[int]
-    is_harmless: bool
-
-    def __str__(self) -> str:
-        parts = [self.input, self.kind, self.meaning]
-        if self.first_offsets:
-            parts[2] = f"{self.count}, first at offset {self.first_offsets[0]} ({self.meaning})"
-        return ": ".join(filter(None, parts))
+from ._survey import Column, Error, Problem, Survey
 
 
 def _as_text(title: str, rows: Sequence[Sequence[str]]) -> str:
@@ -61,23 +22,44 @@ def _as_html(title: str, rows: Sequence[Sequence[str]]) -> str:
     return f"<p>{html.escape(title)}</p><table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
 
 
+@dataclass(frozen=True)
+class _Stream:
+    capsule: object
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self.capsule
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Table:
     """It holds no rows: each use reads them anew. Polars, DuckDB and pyarrow take it as it is."""
 
     name: str
-    kind: str
-    description: str
-    row_count: int
-    columns: dict[str, Column]
-    problems: list[Problem]  # of its logs
-    _handle: object
+    _survey: Survey
+
+    @property
+    def kind(self) -> str:
+        return self._survey.tables[self.name].kind
+
+    @property
+    def description(self) -> str:
+        return self._survey.tables[self.name].description
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return self._survey.tables[self.name].columns
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Those of its logs."""
+        return self._survey.complete().problems
 
     def __len__(self) -> int:
-        return self.row_count
+        return self._survey.complete().tables[self.name].row_count
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return _library.read(self._handle, self.name)
+        # Another reader cannot be asked to start anew, as to_arrow does.
+        return _library.read(self._survey.complete().handle, self.name)
 
     def batches(self) -> Iterator[Any]:
         """Yields the rows as pyarrow.RecordBatch, for a table that is larger than memory."""
@@ -89,10 +71,15 @@ class Table:
 
     def to_arrow(self) -> Any:
         """Returns a pyarrow.Table."""
-        try:
-            return importlib.import_module("pyarrow").table(self)
-        except OSError as error:
-            raise Error.of(str(error)) from None
+        pyarrow = importlib.import_module("pyarrow")
+        while True:
+            try:
+                return pyarrow.table(_Stream(_library.read(self._survey.handle, self.name)))
+            except OSError as error:
+                fault = Error.of(str(error))
+            if self._survey.is_complete:
+                raise fault
+            self._survey.complete()
 
     def to_pandas(self) -> Any:
         """Returns a DataFrame, in which integers stay exact beside empty cells. Needs pyarrow."""
@@ -101,7 +88,7 @@ class Table:
         return self.to_arrow().to_pandas(types_mapper=exact.get, split_blocks=True)
 
     def _outline(self) -> tuple[str, list[Sequence[str]]]:
-        return (f"Table {self.name}: {self.row_count:,} rows. {self.description}".rstrip(),
+        return (f"Table {self.name}: {len(self):,} rows. {self.description}".rstrip(),
                 [(each.name, each.type, each.unit, each.description)
                  for each in self.columns.values()])
 
@@ -117,13 +104,20 @@ class Log(Mapping[str, Table]):
     """The tables of some logs, by their names. It holds no file or process, so needs no closing."""
 
     inputs: list[str]
-    tables: dict[str, Table]
-    problems: list[Problem]
+    _survey: Survey
+
+    @property
+    def tables(self) -> dict[str, Table]:
+        return {name: Table(name, self._survey) for name in self._survey.complete().tables}
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self._survey.complete().problems
 
     def __getitem__(self, name: str) -> Table:
-        if name not in self.tables:
+        if name not in self._survey.tables and name not in self.tables:
             raise KeyError(f"there is no table {name!r}; there are {', '.join(self.tables)}")
-        return self.tables[name]
+        return Table(name, self._survey)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.tables)
@@ -135,7 +129,7 @@ class Log(Mapping[str, Table]):
         more = f" and {len(self.inputs) - 1} more" if len(self.inputs) > 1 else ""
         grave = sum(not problem.is_harmless for problem in self.problems)
         return (f"Log {self.inputs[0]}{more}" + (f", with problems: {grave}" if grave else ""),
-                [(each.name, f"{each.row_count:,} rows", each.description)
+                [(each.name, f"{len(each):,} rows", each.description)
                  for each in self.tables.values()])
 
     def __repr__(self) -> str:

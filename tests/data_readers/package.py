@@ -51,8 +51,8 @@ def duckdb_rows(table: diagconv.Table) -> Iterable[Row]:
     return list(duckdb.from_arrow(table).project(cells).fetchall())
 
 
-def input_of(row: Row) -> str:
-    return str(row[0])
+def input_of(row: Iterable[Any]) -> str:
+    return str(next(iter(row)))
 
 
 def count_spans(path: Path) -> int:
@@ -89,16 +89,22 @@ class Package(unittest.TestCase):
             if row != wanted:
                 self.assertEqual(row, wanted)
 
-    def assert_equals_csv(self, log: diagconv.Log, folder: Path) -> None:
-        self.assertEqual(set(log), {path.stem for path in folder.glob("*.csv")})
+    def assert_equals_csv(self, folder: Path, *inputs: Any, **options: Any) -> None:
+        """pandas reads after the quick look alone, and the others after the complete one."""
+        log, quick = (diagconv.open(*inputs, **options) for _ in range(2))
+        files = {path.stem for path in folder.glob("*.csv")}
+        self.assertLessEqual(files, set(log))
         for name, table in log.tables.items():
+            if name not in files:  # an empty table gets none
+                self.assertEqual(quick[name].to_pandas().shape, (0, len(table.columns)))
+                continue
             with open(folder / f"{name}.csv", newline="", encoding="utf-8") as file:
                 header, *lines = csv.reader(file)
             self.assertEqual((list(table.columns), len(table)), (header, len(lines)))
             rows = parse_rows(lines, [column.type for column in table.columns.values()])
             for read in pandas_rows, polars_rows, duckdb_rows:
                 with self.subTest(log=log.inputs, table=name, reader=read.__name__):
-                    self.assert_rows(read(table), rows)
+                    self.assert_rows(read(quick[name] if read is pandas_rows else table), rows)
 
     def test_every_table_of_every_kind_of_input_equals_its_csv(self) -> None:
         gather_inputs(self.folder / "in", recipe_rows=(1, 4200))
@@ -108,13 +114,13 @@ class Package(unittest.TestCase):
             path = json.loads(manifest.read_text())["input"]
             # Its plugin would cost each read of the other logs a new worker.
             plugins = self.plugins if "recipe" in path else None
-            self.assert_equals_csv(diagconv.open(path, plugin_dir=plugins), manifest.parent)
+            self.assert_equals_csv(manifest.parent, path, plugin_dir=plugins)
 
     def test_a_merged_run_with_options_equals_its_csv(self) -> None:
         logs = [FIXTURES / name for name in ("camera.dlf", "camera_sysmon.bin", "camera_tlp.bin")]
         out = self.convert("--merge", "--window", "0.5:", "--names", FIXTURES / "names.csv", *logs)
-        self.assert_equals_csv(diagconv.open(logs, merge=True, window=(0.5, None),
-                                             names=FIXTURES / "names.csv"), out / "merged")
+        self.assert_equals_csv(out / "merged", logs, merge=True, window=(0.5, None),
+                               names=FIXTURES / "names.csv")
 
     def test_an_archive_is_its_logs_one_after_the_other(self) -> None:
         archive = FIXTURES / "field.zip"
@@ -195,6 +201,7 @@ class Package(unittest.TestCase):
 
     def test_ctrl_c_stops_an_opening_a_read_and_a_query(self) -> None:
         table = self.recipe(3)
+        self.assertEqual(len(table), 3)
         path = self.folder / "recipe-3"
         path.write_text("RECIPE awkward 1000000000000 last ms good")
         endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT max(i) FROM n"

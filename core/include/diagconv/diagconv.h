@@ -68,6 +68,10 @@ struct diagconv_request {
      * times a second. Returning false ends that wait with an error. */
     bool (*goes_on)(void *context);
     void *context;
+    /* Opens the log without making its tables, which for 2,000,000 markers takes a tenth of the
+     * time. It then has no row counts and may lack problems. Its streams fail where they meet what
+     * it lacks, so turn to diagconv_complete when one does. --strict overrides this. */
+    bool is_quick;
 };
 
 struct diagconv_column {
@@ -104,9 +108,11 @@ struct diagconv_log {
 /* Reads the inputs once, to learn their tables and problems, and keeps no rows. The request is
  * copied. Returns NULL only if memory runs out. Close the log even if it has an error. */
 const struct diagconv_log *diagconv_open(const struct diagconv_request *request);
-/* The same, but the log's one table is "answer": what `diagconv query` gives for this SQL. Its rows
- * wait in a temporary file. */
+/* Like diagconv_open, but the log's one table is "answer": what `diagconv query` gives for this
+ * SQL. Its rows wait in a temporary file. */
 const struct diagconv_log *diagconv_query(const struct diagconv_request *request, const char *sql);
+/* Returns a further log of the same inputs, as it would be without `is_quick`. */
+const struct diagconv_log *diagconv_complete(const struct diagconv_log *log);
 /* Starts a stream of the table's rows, for you to release. It may outlive the log. Returns 0,
  * ENOENT if there is no such table, or ENOMEM. Any other failure comes from the stream. */
 int diagconv_read(const struct diagconv_log *log, const char *table, struct ArrowArrayStream *out);
