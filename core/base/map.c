@@ -12,7 +12,7 @@
 
 /* Each entry of a chain is a miss of the cache, so chains are kept shorter than the usual 10. */
 #undef HASH_BKT_CAPACITY_THRESH
-#define HASH_BKT_CAPACITY_THRESH 4U
+#define HASH_BKT_CAPACITY_THRESH 5U
 #undef HASH_INITIAL_NUM_BUCKETS
 #define HASH_INITIAL_NUM_BUCKETS 128U
 #undef HASH_INITIAL_NUM_BUCKETS_LOG2

@@ -140,7 +140,8 @@ void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_runs 
     if (!markers->rows && markers->host->wanted(markers->host, markers->table))
         count_rows(markers, runs);
     dc_sorter_replay(markers->sorter);
-    for (const struct stored_marker *marker; (marker = dc_sorter_next(markers->sorter));)
+    for (const struct stored_marker *marker;
+         markers->rows && (marker = dc_sorter_next(markers->sorter));)
         emit_row(markers, marker,
                  dc_gather_event(markers->rows, runs, marker->thread, marker->event),
                  marker->thread->name);

@@ -228,7 +228,8 @@ static void place_rows(struct dc_page_table *self, struct addition *added)
     memset((void *)lines, 0, part->row_count * sizeof(void *));
     const struct dc_array status = array_of(part, DC_STATUS, DC_TIME);
     const uint64_t ok = index_of(&status, "ok");
-    for (struct dc_tile_row *row = added->rows; row < added->rows + added->count; row++) {
+    for (size_t number = 0; number < added->count; number++) {
+        struct dc_tile_row *row = &added->rows[number];
         size_t kind = first_alike[row->index];
         if (!lines[kind]) {
             struct dc_cell cells[DC_MAX_COLUMNS];
@@ -355,7 +356,7 @@ static size_t room_for_rows(const struct dc_page_table *self, const struct dc_co
 
 size_t dc_page_table_add(struct dc_page_table *self, const struct dc_columns *part, size_t row)
 {
-    struct addition added;
+    struct addition added; /* too large to zero for a few rows */
     added.part = part;
     added.count = 0;
     /* The ends of spans are left out, as another table has them whole. */
@@ -363,8 +364,8 @@ size_t dc_page_table_add(struct dc_page_table *self, const struct dc_columns *pa
     const uint64_t instant = index_of(&phase, "instant");
     for (size_t room = room_for_rows(self, part); row < part->row_count && added.count < room;
          row++) {
-        added.rows[added.count].index = (uint32_t)row;
-        added.count += (phase.values[row] == instant) | !dc_is_present(&phase, row);
+        if (phase.values[row] == instant || !dc_is_present(&phase, row))
+            added.rows[added.count++].index = (uint32_t)row;
     }
     if (!added.count)
         return row;
