@@ -110,6 +110,18 @@ TEST(namesake_of_a_deleted_folder_replaces_no_other_log)
     assert_string_equal(totals(), "5 4 3");
 }
 
+TEST(run_and_single_log_never_remove_each_other_when_a_file_is_overwritten)
+{
+    write_file("a", records_of(0, 0, 5));
+    output_of(CONVERT "--merge a");
+    write_file("a", records_of(1, 0, 4));
+    output_of(CONVERT "a");
+    write_file("a", records_of(2, 0, 3));
+    write_file("b", records_of(3, 0, 2));
+    output_of(CONVERT "--merge a b");
+    assert_string_equal(totals(), "5 4 3 2");
+}
+
 /* ---- Random histories ---- */
 
 enum { MOST_FILES = 8, FOLDERS = 3, STEPS = 14, HISTORIES = IS_SANITIZED ? 4 : 16 };
@@ -229,7 +241,8 @@ TEST(totals_after_a_random_history_are_those_of_a_fresh_conversion)
     }
 }
 
-RUN_TESTS(CASE(run_counts_in_place_of_a_part_that_was_converted_alone),
+RUN_TESTS(CASE(run_and_single_log_never_remove_each_other_when_a_file_is_overwritten),
+          CASE(run_counts_in_place_of_a_part_that_was_converted_alone),
           CASE(two_runs_of_the_same_files_count_once),
           CASE(runs_that_share_a_log_do_not_count_it_twice_and_say_what_is_missing),
           CASE(log_that_grew_and_was_renamed_counts_once),

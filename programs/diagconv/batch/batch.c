@@ -20,9 +20,10 @@ static struct dc_path index_page(const char *output)
 
 static struct dc_path left_out(struct dc_index_counts counts)
 {
-    return dc_path(
-        counts.left_out ? "The totals leave out %" PRIu64 " input%s, and the index says why. " : "",
-        counts.left_out, DC_PLURAL(counts.left_out));
+    if (!counts.left_out)
+        return (struct dc_path){""};
+    return dc_path("The totals leave out %" PRIu64 " input%s, and the index says why. ",
+                   counts.left_out, DC_PLURAL(counts.left_out));
 }
 
 static void convert_all(struct dc_batch_run *run, struct dc_error *error,

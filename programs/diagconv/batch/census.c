@@ -48,11 +48,13 @@ struct taking {
     struct dc_map counted, shown;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): they declare their first argument */
 #define FOR_EACH_ENTRY(entry, self)                                                                \
     for (struct entry *entry = (self)->entries; (entry) < (self)->entries + (self)->count;         \
          (entry)++)
 #define FOR_EACH_LOG(log, entry)                                                                   \
     for (struct log *log = (entry)->logs; (log) < (entry)->logs + (entry)->log_count; (log)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const struct log *find(const struct dc_map *map, const char *digest)
 {
@@ -154,16 +156,6 @@ static void put_if_newest(struct taking *self, struct dc_map *map, const char *d
         put(self, map, digest, log);
 }
 
-/* A part of a run may be no log alone, and a run knows members by their names, which may repeat. */
-static bool is_replaced_by(const struct log *log, const struct log *newest)
-{
-    const struct entry *entry = log->entry;
-    bool can_be_compared = entry->is_run == newest->entry->is_run ||
-                           (entry->has_output && newest->entry->has_output && !log->is_member);
-    return can_be_compared && differ(entry->stamp, newest->entry->stamp) &&
-           differ(log->content, newest->content);
-}
-
 /* A log moves within its archive, or else to another output of its kind: single or merged. */
 static struct dc_path move_key(const struct log *log, bool is_within_archive)
 {
@@ -186,8 +178,12 @@ static void trace_log(struct taking *self, struct log *log)
         log->is_gone = true;
         log->is_outdated = of_file->entry->is_plain_file;
     }
-    log->is_outdated |= grown || (at_place && is_replaced_by(log, at_place));
-    entry->has_outdated_log |= log->is_outdated;
+    /* Another log has taken its place. A merged run stays all the same, and removes no other
+     * output. */
+    const bool is_replaced = at_place && differ(entry->stamp, at_place->entry->stamp) &&
+                             differ(log->content, at_place->content);
+    log->is_outdated |= grown || (is_replaced && !entry->is_run && !at_place->entry->is_run);
+    entry->has_outdated_log |= log->is_outdated || is_replaced;
     if (grown) {
         log->content = grown->content;
     } else if (!log->content.digits[0] && entry->has_output && alike &&
