@@ -1,5 +1,6 @@
 #include "batch.h"
 
+#include "departed.h"
 #include "file_facts.h"
 #include "fingerprint.h"
 #include "index.h"

@@ -2,7 +2,6 @@
 #ifndef DC_BATCH_RUN_H
 #define DC_BATCH_RUN_H
 
-#include "departed.h"
 #include "messages.h"
 #include "runner.h"
 #include "state.h"
@@ -25,6 +24,15 @@ struct dc_batch_order {
 
     struct dc_shard shard;
     bool merges_folders, is_forced, is_strict, is_quiet;
+};
+
+/* See departed.h. */
+struct dc_departed {
+    json_t *logs;     /* as cache_entry.h describes them, each with its entry's `stamp` */
+    json_t *contents; /* theirs, as the keys of an object */
+    uint64_t *sizes;  /* theirs, from the least */
+    /* The output folder was moved or copied, perhaps with its logs. So each log may have left. */
+    bool has_output_moved;
 };
 
 /* What the parts of a batch share. */

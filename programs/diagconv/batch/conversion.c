@@ -1,6 +1,7 @@
 #include "conversion.h"
 
 #include "cache_entry.h"
+#include "departed.h"
 #include "feed.h"
 #include "file_facts.h"
 #include "folders.h"

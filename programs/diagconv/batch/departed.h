@@ -3,19 +3,8 @@
 #ifndef DC_DEPARTED_H
 #define DC_DEPARTED_H
 
-#include "digest.h"
-#include "state.h"
+#include "batch_run.h"
 
-/* Starts zeroed. */
-struct dc_departed {
-    json_t *logs;     /* as cache_entry.h describes them, each with its entry's `stamp` */
-    json_t *contents; /* theirs, as the keys of an object */
-    uint64_t *sizes;  /* theirs, from the least */
-    /* The output folder was moved or copied, perhaps with its logs. So each log may have left. */
-    bool has_output_moved;
-};
-
-struct dc_batch_run;
 /* Goes through all cache entries. On the way, it removes those of this shard that are of no use. */
 void dc_departed_find(struct dc_batch_run *run, struct dc_error *error);
 /* Sets `has_arrived` and `grew_from` of a log that was just converted, if it is one of them. */

@@ -1,5 +1,6 @@
 #include "fingerprint.h"
 
+#include "departed.h"
 #include "file_facts.h"
 #include "file_status.h"
 #include "layout_files.h"

@@ -1,5 +1,6 @@
 #include "folders.h"
 
+#include "departed.h"
 #include "file_facts.h"
 #include "index_files.h"
 #include "output_folder.h"

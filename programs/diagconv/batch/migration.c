@@ -1,6 +1,7 @@
 #include "migration.h"
 
 #include "cache_entry.h"
+#include "departed.h"
 #include "file_facts.h"
 #include "folder.h"
 #include "roll_up.h"

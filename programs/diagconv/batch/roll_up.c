@@ -66,7 +66,7 @@ static struct dc_roll_up_table *roll_up_named(struct loading *self, const char *
         return NULL;
     roll_up->number = self->count;
     roll_up->name = keep_text(self, name);
-    dc_database_run(&self->database, "CREATE TABLE t%d (key, log)", roll_up->number);
+    dc_database_run(&self->database, "CREATE TABLE loaded%d (key, log)", roll_up->number);
     return self->roll_ups[self->count++] = roll_up;
 }
 
@@ -82,10 +82,10 @@ static void add_column(struct loading *self, struct dc_roll_up_table *roll_up,
                            .worse = column->worse};
     sqlite3_finalize(roll_up->insertion);
     roll_up->insertion = NULL;
-    dc_database_run(&self->database, "ALTER TABLE t%d ADD c%d DEFAULT %s", roll_up->number, place,
-                    column->is_key ? "NULL" : DC_LOST);
+    dc_database_run(&self->database, "ALTER TABLE loaded%d ADD c%d DEFAULT %s", roll_up->number,
+                    place, column->is_key ? "NULL" : DC_LOST);
     if (column->roll_up == DC_ROLL_MEAN)
-        dc_database_run(&self->database, "ALTER TABLE t%d ADD w%d", roll_up->number, place);
+        dc_database_run(&self->database, "ALTER TABLE loaded%d ADD w%d", roll_up->number, place);
 }
 
 /* Adds the column if it is new. Returns DC_NO_COLUMN if it is no key and no roll-up, or if another
@@ -179,7 +179,7 @@ static void bind_cell(sqlite3_stmt *insertion, int parameter, struct dc_row row,
 static void prepare_insertion(struct loading *self, struct dc_roll_up_table *roll_up)
 {
     sqlite3_str *sql = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(sql, "INSERT INTO t%d VALUES (?1, ?2", roll_up->number);
+    sqlite3_str_appendf(sql, "INSERT INTO loaded%d VALUES (?1, ?2", roll_up->number);
     for (int place = 0; place < roll_up->column_count; place++) {
         const int parameter = FIRST_CELL_PARAMETER + 2 * place;
         sqlite3_str_appendf(

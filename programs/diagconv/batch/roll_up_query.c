@@ -34,7 +34,8 @@ static int first_bad_extreme(const struct dc_roll_up_table *roll_up, bool is_of_
 
 /* ---- The query ---- */
 
-/* Appends `sql`, in which each # stands for the place of a column, and each @ for the table. */
+/* Appends `sql`, in which each # stands for the place of a column, and each @ for the sorted table.
+ */
 static void put(sqlite3_str *query, const struct dc_roll_up_table *roll_up, int place,
                 const char *sql)
 {
@@ -95,6 +96,15 @@ static void put_for_worst_case(sqlite3_str *query, const struct dc_roll_up_table
     sqlite3_str_appendall(query, " END");
 }
 
+/* A copy in the order of the keys lets the query read the rows in one pass, however many. */
+static void sort_rows(struct dc_database *database, int number)
+{
+    dc_database_run(
+        database, "CREATE TABLE t%d AS SELECT rowid AS place, * FROM loaded%d ORDER BY key, rowid",
+        number, number);
+    dc_database_run(database, "CREATE INDEX keys%d ON t%d (key)", number, number);
+}
+
 /* Keys are shown as the first log has them. Rows that are equally bad go by their id, or else as
  * they came. */
 static sqlite3_stmt *prepare_query(struct dc_database *database,
@@ -104,7 +114,7 @@ static sqlite3_stmt *prepare_query(struct dc_database *database,
     const int longest = first_bad_extreme(roll_up, true);
     sqlite3_str *query = sqlite3_str_new(NULL);
     put(query, roll_up, 0,
-        "WITH sums AS (SELECT key, min(rowid) AS place, count(DISTINCT log) AS logs");
+        "WITH sums AS (SELECT key, min(rowid) AS start, count(DISTINCT log) AS logs");
     for (int place = 0; place < count; place++) {
         if (!roll_up->columns[place].is_key)
             put_figure(query, roll_up, place);
@@ -115,13 +125,13 @@ static sqlite3_stmt *prepare_query(struct dc_database *database,
         longest < count ? ", NULL, " LOG_WITH_FIGURE ", NULL" : ", NULL, NULL, NULL");
     for (int place = 0; place < count; place++)
         put(query, roll_up, place, roll_up->columns[place].is_key ? ", earliest.c#" : ", f#");
-    put(query, roll_up, 0, " FROM sums JOIN @ AS earliest ON earliest.rowid = place ORDER BY ");
+    put(query, roll_up, 0, " FROM sums JOIN @ AS earliest ON earliest.rowid = start ORDER BY ");
     put_for_worst_case(query, roll_up, "#");
     put(query, roll_up, 0, " NULLS LAST, ");
     put_for_worst_case(query, roll_up, NULL);
     bool has_id = count > 1 && dc_is_id_of(&roll_up->columns[1], &roll_up->columns[0]);
     put(query, roll_up, 1, has_id ? ", ifnull(earliest.c#, 0), sums.key" : ", place");
-    dc_database_run(database, "CREATE INDEX keys%d ON t%d (key)", roll_up->number, roll_up->number);
+    sort_rows(database, roll_up->number);
     return dc_database_prepare(database, "%z",
                                dc_allocated(database->error, sqlite3_str_finish(query)));
 }

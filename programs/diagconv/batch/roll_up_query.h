@@ -1,5 +1,5 @@
-/* The SQL that adds up the rows of one summary. They wait in a temporary table, `t0` for the first
- * summary, which has these columns:
+/* The SQL that adds up the rows of one summary. They wait in a temporary table, `loaded0` for the
+ * first summary, which has these columns:
  *
  *     key      a digest of the row's keys
  *     log      the number of its log in the census
