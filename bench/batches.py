@@ -2,6 +2,7 @@
 
 import csv
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 
@@ -20,7 +21,9 @@ def convert_small_logs(setup: Setup) -> None:
     for number in range(SMALL_LOGS):
         folder = logs / str(number // 100)
         folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(FIXTURES / "workload.dlf", folder / f"{number}.dlf")
+        # A last record tells the logs apart, as copies would count only once in the roll-ups.
+        last = struct.pack("<HHQI", 16, 0x1100, 0, number)
+        (folder / f"{number}.dlf").write_bytes((FIXTURES / "workload.dlf").read_bytes() + last)
     command: Command = [setup.diagconv, "convert", logs, "-o", output]
     [first] = measure([command], 1, [output])
     require_index(output, SMALL_LOGS)
