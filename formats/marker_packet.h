@@ -15,6 +15,9 @@
  * Site entry:   u32 line, u8 what (3 of a scope, 4 of an instant or a flow), u8 length, the event's
  *               name, u8 length, the source file. It stands among the names.
  *
+ * A packet of kind 3 says that its run may hold markers that are not written yet, and one of kind 4
+ * that this file lacks none of them. These two have no entries, thread or sequence number.
+ *
  * The id of an event that is marked by name is a 40-bit hash of that name, with bit 40 set. Its
  * markers have bit 7 of the type set. In place of the zero bytes they have bits 32-39 of the id,
  * and as a u16 the packets that the call spent on finding its thread, beyond the header's figure.
@@ -42,7 +45,7 @@ enum {
     DC_MARKER_HEADER_BYTES = 32,
     DC_FIRST_WHAT_OFFSET = 36, /* in a packet of names */
 };
-enum { DC_PACKET_OF_MARKERS = 1, DC_PACKET_OF_NAMES };
+enum { DC_PACKET_OF_MARKERS = 1, DC_PACKET_OF_NAMES, DC_OPENING_PACKET, DC_CLOSING_PACKET };
 enum { DC_ENTRY_START = 1, DC_ENTRY_END, DC_ENTRY_INSTANT, DC_ENTRY_FLOW_START, DC_ENTRY_FLOW_END };
 enum { DC_ENTRY_BY_NAME = 0x80, DC_NAME_HASH_BITS = 40, DC_MOST_NAME_BYTES = 255 };
 enum { DC_NAME_OF_EVENT = 1, DC_NAME_OF_THREAD, DC_SITE_OF_SCOPE, DC_SITE_OF_OTHER_MARKER };
@@ -101,6 +104,11 @@ static inline void dc_unpack_event_word(uint64_t word, struct dc_marker_entry *e
 static inline bool dc_is_site(const struct dc_name_entry *entry)
 {
     return entry->what == DC_SITE_OF_SCOPE || entry->what == DC_SITE_OF_OTHER_MARKER;
+}
+
+static inline bool dc_opens_or_closes(const struct dc_marker_header *header)
+{
+    return header->kind == DC_OPENING_PACKET || header->kind == DC_CLOSING_PACKET;
 }
 
 /* Each returns false if the bytes are cut short. */

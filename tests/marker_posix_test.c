@@ -82,6 +82,15 @@ TEST(log_of_a_killed_program_converts_up_to_its_last_whole_record)
     assert_int_equal(rows_with(",work,"), 2728);
 }
 
+TEST(only_the_last_file_of_a_killed_program_is_unclosed)
+{
+    run_threads("", "1 20000 200000 kill; test $? = 137");
+    assert_string_equal(
+        output_of("for part in run-*.dlf; do diagconv info $part | grep -c unclosed; done | xargs"),
+        "0 0 1\n");
+    assert_contains(output_of("diagconv info --merge run-*.dlf"), "unclosed_marker_run: 1,");
+}
+
 TEST(example_has_nested_stages_and_no_imitated_packets)
 {
     output_of("marker_workload mine");
@@ -115,5 +124,6 @@ RUN_TESTS(CASE(eight_threads_write_or_count_a_million_markers_each),
           CASE(threads_that_still_run_are_written_at_exit),
           CASE(forked_child_does_not_repeat_its_parents_markers),
           CASE(log_of_a_killed_program_converts_up_to_its_last_whole_record),
+          CASE(only_the_last_file_of_a_killed_program_is_unclosed),
           CASE(example_has_nested_stages_and_no_imitated_packets), CASE(library_is_usable_from_cpp),
           CASE(one_macro_leaves_nothing_to_link_or_run))

@@ -130,6 +130,29 @@ TEST(daemon_keeps_the_spans_of_all_threads_and_logs_on)
     assert_string_equal(counts_in("run.dlf"), "even,3 step,5\n");
 }
 
+TEST(process_that_ends_with_markers_in_a_buffer_leaves_damage)
+{
+    static const char *const habits[] = {"fork and-mark", "end-parent", "exec",
+                                         "run 'kill -9 $PPID'"};
+    for (size_t index = 0; index < DC_COUNT(habits); index++) {
+        output_of("{ " LOGGED " %s; true; } 2>&1 | cat", habits[index]);
+        assert_contains(output_of("diagconv info run.dlf"), "unclosed_marker_run: 1,");
+        assert_int_equal(run("diagconv table --strict run.dlf spans").status, 1);
+    }
+    output_of("cat run.dlf | diagconv table --follow --strict - markers");
+    output_of(LOGGED " fork");
+    assert_string_equal(counts_in("run.dlf"), "even,2 step,3\n");
+}
+
+TEST(window_of_a_closed_log_is_not_unclosed)
+{
+    output_of(LOGGED " run 'sleep 0.3'");
+    assert_string_equal(answer("run.dlf", "SELECT count - decoded FROM packet_summary"), "0\n");
+    output_of("diagconv table --strict --window 0:0.001 run.dlf spans");
+    output_of("diagconv convert --to dlf --window 0:0.2 run.dlf -o out");
+    output_of("diagconv table --strict out/run.dlf/packets.dlf spans");
+}
+
 TEST(threads_have_the_kernels_names_unless_the_program_logs_others)
 {
     output_of(LOGGED " leave-thread-running && " HABITS " open");
@@ -164,6 +187,8 @@ RUN_TESTS(CASE(libraries_threads_and_exceptions_of_a_cpp_program_give_every_span
           CASE(file_that_cannot_be_written_is_reported_and_the_program_runs),
           CASE(child_never_empties_its_parents_log),
           CASE(daemon_keeps_the_spans_of_all_threads_and_logs_on),
+          CASE(process_that_ends_with_markers_in_a_buffer_leaves_damage),
+          CASE(window_of_a_closed_log_is_not_unclosed),
           CASE(threads_have_the_kernels_names_unless_the_program_logs_others),
           CASE(call_to_open_starts_the_log_unless_the_variable_has),
           CASE(privileged_program_ignores_the_variable))

@@ -88,6 +88,54 @@ static bool append(struct dcm_log_file *file, int descriptor, uint8_t *record, s
     return false;
 }
 
+/* The caller holds the lock. */
+static void append_empty_packet(struct dcm_log_file *file, int descriptor, uint8_t kind)
+{
+    uint8_t record[DC_LOG_HEADER_BYTES + DC_MARKER_HEADER_BYTES] = {0};
+    uint8_t *header = record + DC_LOG_HEADER_BYTES;
+    const uint16_t length_and_code[] = {sizeof record, file->log_code};
+    const uint64_t magic_and_version = DC_MARKER_MAGIC | (uint64_t)DC_MARKER_VERSION << 32;
+    memcpy(record, length_and_code, sizeof length_and_code);
+    memcpy(header, &magic_and_version, sizeof magic_and_version);
+    header[DC_MARKER_KIND_OFFSET] = kind;
+    memcpy(header + DC_MARKER_RUN_OFFSET, &file->run_id, sizeof file->run_id);
+    if (descriptor < 0)
+        dcm_log_file_fail(file, errno);
+    else
+        append(file, descriptor, record, sizeof record);
+}
+
+void dcm_log_file_expect_markers(struct dcm_log_file *file, uint16_t log_code)
+{
+    pthread_mutex_lock(&file->lock);
+    if (file->backlog == DCM_ALL_WRITTEN) {
+        file->log_code = log_code;
+        append_empty_packet(file, restore_descriptor(file), DC_OPENING_PACKET);
+    }
+    if (file->backlog != DCM_RUN_ENDED)
+        file->backlog = DCM_SOME_PENDING;
+    pthread_mutex_unlock(&file->lock);
+}
+
+void dcm_log_file_begin_catching_up(struct dcm_log_file *file)
+{
+    atomic_compare_exchange_strong(&file->backlog, &(enum dcm_backlog){DCM_SOME_PENDING},
+                                   DCM_CATCHING_UP);
+}
+
+void dcm_log_file_end_catching_up(struct dcm_log_file *file, enum dcm_backlog outcome)
+{
+    pthread_mutex_lock(&file->lock);
+    bool is_last = outcome == DCM_RUN_ENDED;
+    bool closes =
+        file->backlog == DCM_CATCHING_UP || (is_last && file->backlog == DCM_SOME_PENDING);
+    if (closes && !file->first_errno)
+        append_empty_packet(file, restore_descriptor(file), DC_CLOSING_PACKET);
+    if (closes || is_last)
+        file->backlog = outcome;
+    pthread_mutex_unlock(&file->lock);
+}
+
 /* As a thread of its own, so that the real ones keep their sequences when files are joined. */
 static void repeat_names(struct dcm_log_file *file, int descriptor)
 {
@@ -167,6 +215,7 @@ static bool start_run(struct dcm_log_file *file, int descriptor)
     dcm_descriptor_keep(&file->descriptor, descriptor);
     file->first_errno = 0;
     file->is_unwritten = true;
+    file->backlog = DCM_ALL_WRITTEN;
     return true;
 }
 
@@ -210,19 +259,27 @@ void dcm_log_file_leave_to_parent(struct dcm_log_file *file)
     dcm_descriptor_close(&file->descriptor);
     dcm_descriptor_close(&file->folder);
     file->first_errno = 0;
+    file->backlog = DCM_RUN_ENDED;
 }
 
 /* Others go on writing meanwhile, and the descriptor changes under them at once. If the next file
- * cannot be made, this one grows on. */
+ * cannot be made, this one grows on. The next file takes over the debt of a closing packet. */
 static void rotate(struct dcm_log_file *file)
 {
     pthread_mutex_lock(&file->lock);
+    bool owes_closing = file->backlog == DCM_SOME_PENDING || file->backlog == DCM_CATCHING_UP;
+    restore_descriptor(file);
     int next = create_next(file);
     if (next >= 0) {
-        repeat_names(file, next);
         int number = file->descriptor.number;
-        if (number != next && dcm_descriptor_matches(&file->descriptor, number) &&
-            dup3(next, number, O_CLOEXEC) >= 0) {
+        bool is_ours = number != next && dcm_descriptor_matches(&file->descriptor, number);
+        if (owes_closing) {
+            append_empty_packet(file, next, DC_OPENING_PACKET);
+            if (is_ours)
+                append_empty_packet(file, number, DC_CLOSING_PACKET);
+        }
+        repeat_names(file, next);
+        if (is_ours && dup3(next, number, O_CLOEXEC) >= 0) {
             close(next);
             next = number;
         }

@@ -33,6 +33,22 @@ static void read_counters(void *context, uint64_t *values)
     }
 }
 
+void dcm_member_expect_markers(struct dcm_member *member)
+{
+    dcm_shield(true);
+    dcm_log_file_expect_markers(member->packets.file, member->thread.setup.log_code);
+    dcm_shield(false);
+}
+
+/* Each marker reads the time, so here the log learns that a buffer will hold one. */
+static uint64_t read_ticks(void *context)
+{
+    struct dcm_member *member = context;
+    if (member->packets.file->backlog < DCM_SOME_PENDING)
+        dcm_member_expect_markers(member);
+    return dcm_read_monotonic_ns(context);
+}
+
 static bool write_record(void *context, uint8_t *record, size_t length)
 {
     struct dcm_member *member = context;
@@ -96,6 +112,7 @@ void dcm_member_start(struct dcm_member *member, struct dcm_log_file *file,
         .flushes_by_hand = options->flushes_by_hand,
     };
     dcm_open(&member->thread, &port, &setup);
+    member->thread.port.read_ticks = read_ticks; /* only now, as opening makes trial markers */
     static const struct dcm_system system = {dcm_shield, sleep_briefly};
     member->thread.extension.in_use = (struct dcm_thread_extension){&system, file->ticket};
     member->thread.dropped_before = dropped_since_fork;

@@ -28,6 +28,8 @@ struct dcm_member *dcm_member_new(size_t buffer_bytes);
 /* Sets a new or an inherited member up for the calling thread. */
 void dcm_member_start(struct dcm_member *member, struct dcm_log_file *file,
                       const struct dcm_posix_options *options);
+/* Tells the log that it will be incomplete until the thread's buffer is written. */
+void dcm_member_expect_markers(struct dcm_member *member);
 /* In a forked child: gives up the markers and the counters, which are the parent's. */
 void dcm_member_inherit(struct dcm_member *member);
 /* True once the thread is gone, so that not even a destructor of it can mark. */

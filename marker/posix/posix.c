@@ -164,8 +164,10 @@ bool dcm_posix_close(void)
     pthread_mutex_lock(&process.lock);
     if (process.state == LOG_OPEN || process.state == LOG_LEFT_TO_PARENT)
         for_each_member(close_member);
-    if (process.state == LOG_OPEN)
+    if (process.state == LOG_OPEN) {
+        dcm_log_file_end_catching_up(&log_file, DCM_RUN_ENDED);
         process.state = LOG_CLOSED;
+    }
     pthread_mutex_unlock(&process.lock);
     dcm_shield(false);
     if (log_file.first_errno)
@@ -189,6 +191,10 @@ __attribute__((destructor(101))) static void close_at_exit(void)
 static void send_entries(struct dcm_member *member)
 {
     dcm_send_entries(&member->thread);
+    /* A full buffer may drop markers, and their count is not written yet. */
+    if (!member->is_inherited &&
+        __atomic_load_n(&member->thread.next, __ATOMIC_ACQUIRE) >= member->thread.limit)
+        dcm_member_expect_markers(member);
 }
 
 /* The parent may never get to write its buffers: daemon ends it with _exit. */
@@ -196,7 +202,11 @@ static void before_fork(void)
 {
     dcm_shield(true);
     pthread_mutex_lock(&process.lock);
-    for_each_member(send_entries);
+    if (process.state == LOG_OPEN) {
+        dcm_log_file_begin_catching_up(&log_file);
+        for_each_member(send_entries);
+        dcm_log_file_end_catching_up(&log_file, DCM_ALL_WRITTEN);
+    }
     pthread_mutex_unlock(&process.lock);
     dcm_shield(false);
 }

@@ -5,6 +5,7 @@
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static const char *argument;
@@ -39,6 +40,34 @@ static int become_daemon(void)
     return leave_thread_running() || daemon(0, 1) || step(2);
 }
 
+static int mark_in_child_that_ends_abruptly(void)
+{
+    struct dcm_thread *thread = dcm_posix_thread();
+    if (fork() == 0) {
+        if (argument)
+            dcm_instant(thread, 1, 0);
+        _exit(0);
+    }
+    return wait(NULL) < 0;
+}
+
+/* This is what daemon does, with a marker between its two steps. */
+static int mark_between_fork_and_end(void)
+{
+    if (fork() == 0)
+        return 0;
+    pthread_t thread;
+    if (sem_init(&has_marked, 0, 0) || pthread_create(&thread, NULL, step_and_stay, NULL) ||
+        sem_wait(&has_marked))
+        return 1;
+    _exit(0);
+}
+
+static int become_program(void)
+{
+    return execlp("true", "true", NULL);
+}
+
 static int open_log_inside_scope(void)
 {
     DCM_SCOPE("open");
@@ -61,6 +90,9 @@ int main(int count, char **arguments)
     } habits[] = {
         {"leave-thread-running", leave_thread_running},
         {"become-daemon", become_daemon},
+        {"fork", mark_in_child_that_ends_abruptly},
+        {"end-parent", mark_between_fork_and_end},
+        {"exec", become_program},
         {"open", open_log_inside_scope},
         {"run", run_command},
     };

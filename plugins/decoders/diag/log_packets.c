@@ -2,6 +2,7 @@
 
 #include "columns.h"
 #include "diag_log.h"
+#include "marker_packet.h"
 #include "names.h"
 #include "plugin_support.h"
 
@@ -74,6 +75,17 @@ static uint64_t stamp_of(const struct dc_record *record)
     return dc_stamp_after((uint64_t)(record->utc_us - epoch_us), 1000000 / DC_STEPS_PER_SECOND) + 1;
 }
 
+/* Returns DC_OPENING_PACKET or DC_CLOSING_PACKET for such a marker packet, and otherwise 0. */
+static uint8_t run_edge_of(const struct dc_record *record)
+{
+    struct dc_cursor in = dc_cursor_over(record->payload, record->length);
+    struct dc_marker_header header;
+    return record->length == DC_MARKER_HEADER_BYTES && dc_read_marker_header(&in, &header) &&
+                   header.magic == DC_MARKER_MAGIC && dc_opens_or_closes(&header)
+               ? header.kind
+               : 0;
+}
+
 static void emit_record(struct dc_host *host, const struct log_packets *packets,
                         const struct dc_record *record)
 {
@@ -132,10 +144,14 @@ void take_log_packet(struct dc_host *host, struct log_packets *packets,
     if (dc_is_in_window(host, record->time_ns, record->time_ns)) {
         total->count++;
         total->bytes += length;
+        if (packets->decoded && run_edge_of(record)) /* it is understood, but gives no row */
+            packets->decoded[record->code]++;
     }
     if (dc_is_stored_packet(record->code) && record->code != DC_EVENT_REPORT_CODE)
         host->report(host, &undecoded_record, record->offset, 1, 0);
-    if (packets->record)
+    /* A window may cut off the closing packet of a run of markers, which would then look killed. */
+    if (packets->record &&
+        (host->window_end_ns == INT64_MAX || run_edge_of(record) != DC_OPENING_PACKET))
         emit_record(host, packets, record);
     if (!host->wanted(host, packets->table))
         return;

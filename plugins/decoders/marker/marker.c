@@ -1,5 +1,6 @@
 /* Decodes diagconv's own marker packets. See formats/marker_packet.h. */
 #include "diag_log.h"
+#include "map.h"
 #include "marker_feed.h"
 #include "marker_packet.h"
 
@@ -11,6 +12,9 @@ static const struct dc_problem damaged_packet = {"damaged_marker_packet",
                                                  "a marker packet is garbled or cut short"};
 static const struct dc_problem unknown_entry = {"unknown_marker_entry",
                                                 "a marker or a name is of an unknown type"};
+static const struct dc_problem unclosed_run = {
+    "unclosed_marker_run", "the last markers of a process may be missing: it was killed, called "
+                           "_exit or exec, or still runs"};
 
 struct packet {
     const struct dc_record *record;
@@ -22,6 +26,12 @@ struct decoder {
     struct dc_marker_feed feed;
     struct dc_marker_block block; /* of the packet at hand */
     struct dc_marker markers[64];
+    struct dc_map openings; /* by run: its latest opening or closing packet */
+};
+
+struct opening {
+    uint64_t offset;
+    bool is_open;
 };
 
 static void start(struct dc_host *host)
@@ -70,9 +80,10 @@ static const struct dc_problem *fault_of(struct packet *packet)
         return &foreign_packet;
     if (!is_whole)
         return &damaged_packet;
-    if (header->version != DC_MARKER_VERSION ||
-        (header->kind != DC_PACKET_OF_MARKERS && header->kind != DC_PACKET_OF_NAMES))
+    if (header->version != DC_MARKER_VERSION || !header->kind || header->kind > DC_CLOSING_PACKET)
         return &newer_packet;
+    if (dc_opens_or_closes(header))
+        return header->entries || packet->entries.left ? &damaged_packet : NULL;
     if (header->kind == DC_PACKET_OF_NAMES)
         return NULL;
     bool has_width =
@@ -154,6 +165,20 @@ static void take_entries(struct dc_host *host, struct packet *packet)
     feed_block(host->state, is_damaged && holds_markers ? DC_LOSS_IN_THREAD : DC_NO_LOSS);
 }
 
+static void open_or_close(struct dc_host *host, const struct packet *packet)
+{
+    struct dc_map *openings = &((struct decoder *)host->state)->openings;
+    const uint32_t *run = &packet->header.run;
+    struct opening *opening = dc_map_find(openings, run, sizeof *run);
+    if (!opening)
+        opening = dc_map_add(openings, run, sizeof *run, sizeof *opening);
+    if (opening)
+        *opening =
+            (struct opening){packet->record->offset, packet->header.kind == DC_OPENING_PACKET};
+    else
+        host->fail(host, "out of memory");
+}
+
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
     struct decoder *self = host->state;
@@ -163,6 +188,10 @@ static void decode(struct dc_host *host, const struct dc_record *record)
     if (fault) {
         /* If it was a thread's, that thread's next sequence number will show the gap. */
         host->report(host, fault, record->offset, 1, DC_LOG_HEADER_BYTES + record->length);
+        return;
+    }
+    if (dc_opens_or_closes(header)) {
+        open_or_close(host, &packet);
         return;
     }
     self->block = (struct dc_marker_block){
@@ -180,6 +209,18 @@ static void decode(struct dc_host *host, const struct dc_record *record)
     take_entries(host, &packet);
 }
 
+static void finish(struct dc_host *host)
+{
+    const struct dc_map *openings = &((struct decoder *)host->state)->openings;
+    for (const struct opening *each = NULL; (each = dc_map_next(openings, each));)
+        host->report(host, &unclosed_run, each->offset, each->is_open && !host->is_following, 0);
+}
+
+static void release(struct dc_host *host)
+{
+    dc_map_clear(&((struct decoder *)host->state)->openings);
+}
+
 static bool sequence_of(const struct dc_record *record, uint64_t *stream, uint32_t *number)
 {
     struct dc_cursor in = dc_cursor_over(record->payload, record->length);
@@ -187,7 +228,7 @@ static bool sequence_of(const struct dc_record *record, uint64_t *stream, uint32
     bool is_whole = dc_read_marker_header(&in, &header);
     *stream = (uint64_t)header.run << 32 | header.thread;
     *number = header.sequence;
-    return is_whole && header.magic == DC_MARKER_MAGIC;
+    return is_whole && header.magic == DC_MARKER_MAGIC && !dc_opens_or_closes(&header);
 }
 
 static const struct dc_option options[] = {
@@ -198,4 +239,4 @@ static const struct dc_option options[] = {
 DC_PLUGIN(.name = "marker", .version = DC_VERSION, .is_reusable = true,
           .description = "decodes the packets of the marker library", .family = "diag",
           .options = options, .state_size = sizeof(struct decoder), .start = start,
-          .decode = decode, .sequence_of = sequence_of);
+          .decode = decode, .finish = finish, .release = release, .sequence_of = sequence_of);
