@@ -387,6 +387,27 @@ TEST(a_users_table_keeps_its_name_and_ours_still_feeds_the_analysis)
     assert_int_equal(ours.rows, 11);
 }
 
+TEST(users_layout_of_emm_states_needs_no_substates)
+{
+    write_text("mine.xml",
+               "<layouts><table name='lte_emm_state'/>"
+               "<layout table='lte_emm_state' code='0xB0EE'>"
+               "<field name='state' type='u8' at='1'><enum value='3' name='registered'/>"
+               "<enum value='4' name='busy'/></field><skip/></layout></layouts>");
+    struct bytes log = LOG({0, &registered}, {1000, &updating}, {3000, &registered});
+    assert_string_equal(rows_of(table_of(log, "modem_states --layout mine.xml"), "state,end_s"),
+                        "registered,1.000000 another state,3.000000 registered,3.000000");
+}
+
+TEST(handover_from_5g_has_the_5g_cell_as_its_source)
+{
+    static const struct step from_nr = {0xB821, NR_DL_DCCH, "4000"};
+    struct bytes log = LOG({0, &nr_setup, 7}, {1000, &from_nr, 7}, {1005, &handover, 2},
+                           {1040, &reconfiguration_complete, 2});
+    assert_string_equal(rows_of(table_of(log, "handovers"), "technology,source_pci,status"),
+                        "lte,7,ok");
+}
+
 TEST(only_a_cell_that_serves_the_phone_is_a_stay)
 {
     assert_string_equal(layer_of(LOG({0, &paging, 1}, {1000, &system_information, 2},
@@ -503,6 +524,8 @@ RUN_TESTS(CASE(a_weak_secondary_carrier_is_no_weak_signal), CASE(the_journey_giv
           CASE(nothing_lasts_across_a_missing_file_of_a_rotated_log),
           CASE(a_users_table_keeps_its_name_and_ours_still_feeds_the_analysis),
           CASE(standalone_nr_has_its_own_connection_and_registration),
+          CASE(users_layout_of_emm_states_needs_no_substates),
+          CASE(handover_from_5g_has_the_5g_cell_as_its_source),
           CASE(only_a_cell_that_serves_the_phone_is_a_stay),
           CASE(a_connection_whose_release_is_missing_ends_where_it_was_last_seen),
           CASE(lost_service_and_an_attach_without_a_detach_are_findings),

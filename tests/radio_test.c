@@ -1,4 +1,5 @@
 /* The packets that explain a slow link, the throughput of each layer, and the findings on them. */
+#include "modem_packets.h"
 #include "poked_packets.h"
 
 static struct bytes link_judgement(uint8_t t310)
@@ -337,6 +338,16 @@ TEST(stretch_that_was_logged_twice_counts_once_in_throughput)
     assert_string_equal(throughput_of(log), "lte,downlink,phy,200007 lte,uplink,mac,20000");
 }
 
+TEST(padding_says_nothing_in_a_log_that_shows_5g)
+{
+    const struct scene idle = {4, .downlink_bytes = 10, .uplink_bytes = 100, .padding_bytes = 60};
+    struct bytes log = log_of(&idle, 1);
+    assert_contains(rows_of(table_of(log, "findings"), "finding"), "little or no data");
+    add(&log, 4000, 0xB821, nr_rrc(1, NR_UL_DCCH, 0, hex("0000")));
+    assert_string_equal(rows_of(table_of(log, "signalling"), "technology"), "nr");
+    assert_int_equal(table_of(log, "findings").rows, 0);
+}
+
 TEST(link_that_broke_is_told_with_its_cause)
 {
     const struct scene scenes[] = {{2, -105, 5, .t310 = 1}, {1}, {1, -125, -8, .t310 = 2}};
@@ -358,4 +369,5 @@ RUN_TESTS(CASE(link_quality_has_both_error_rates_and_the_state_of_t310),
           CASE(each_cause_of_a_slow_link_is_found_alone_and_none_where_the_log_cannot_tell),
           CASE(finding_counts_its_stretches_and_gives_the_figures_of_the_longest),
           CASE(stretch_that_was_logged_twice_counts_once_in_throughput),
+          CASE(padding_says_nothing_in_a_log_that_shows_5g),
           CASE(link_that_broke_is_told_with_its_cause))

@@ -1,4 +1,4 @@
-folder_plugin(measurements dc_findings dc_log_breaks)
+folder_plugin(measurements dc_message_feed dc_findings dc_log_breaks)
 folder_plugin(modem_states dc_findings dc_log_breaks dc_message_feed)
 folder_plugin(peaks dc_findings)
 folder_plugin(spans dc_marker_feed)

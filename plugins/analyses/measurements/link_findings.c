@@ -85,7 +85,8 @@ static bool is_out_of_sync(const struct second *second)
     return second->levels[T310_RUNS].sum > 0 || has_broken(second);
 }
 
-/* A phone pads a block only when it has nothing more to send. During a transfer that is no news. */
+/* A phone pads a block only when it has nothing more to send. During a transfer that is no news,
+ * and 5G may carry one unseen. */
 static bool has_little_to_send(const struct second *second)
 {
     bool has_other_cause = has_weak_signal(second) || has_interference(second) ||
@@ -97,7 +98,8 @@ static bool has_little_to_send(const struct second *second)
         if (bytes.count > 0 && (isnan(downlink_bytes) || bytes.sum > downlink_bytes))
             downlink_bytes = bytes.sum;
     }
-    return !has_other_cause && downlink_bytes + second->levels[OTHER_BYTES].sum < TRANSFER_BYTES &&
+    return !has_other_cause && !second->may_use_nr &&
+           downlink_bytes + second->levels[UPLINK_DATA].sum < TRANSFER_BYTES &&
            mean_of(second, IS_PADDED, LEAST_BLOCKS) >= 0.8;
 }
 
@@ -187,6 +189,7 @@ static void end_stretch(struct cause_tally *tally, const struct cause *cause,
         if (is_worse(stretch, &tally->worst))
             tally->worst = *stretch;
         tally->count++;
+        tally->sims |= 1U << sim_of(&stretch->total);
         tally->seconds += stretch->seconds;
     }
     stretch->seconds = 0;
@@ -228,9 +231,10 @@ static void emit_finding(struct dc_host *host, const struct cause *cause, const 
                     (struct dc_finding){finding, cause->severity, (uint64_t)tally->count,
                                         dc_time(start_ns_of(&tally->first.total)),
                                         dc_time(tally->first.seconds * NANOSECONDS)},
-                    "In %" PRId64 " of the log's seconds. The clearest case is between %" PRId64
+                    "In %" PRId64 " of the log's seconds%s. The clearest case is between %" PRId64
                     " s and %" PRId64 " s%s%s.",
-                    tally->seconds, start_s, start_s + tally->worst.seconds, sim, figures);
+                    tally->seconds, tally->sims & (tally->sims - 1) ? ", counted for each SIM" : "",
+                    start_s, start_s + tally->worst.seconds, sim, figures);
 }
 
 void emit_link_findings(struct link_findings *findings, struct dc_host *host)

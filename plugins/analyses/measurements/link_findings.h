@@ -17,6 +17,7 @@ struct link_findings {
         struct stretch open[JUDGED_SIMS];
         struct stretch first, worst;
         int64_t count, seconds;
+        unsigned sims; /* a bit for each that has a stretch */
     } causes[TECHNOLOGIES][CAUSES];
 };
 

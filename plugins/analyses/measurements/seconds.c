@@ -1,10 +1,12 @@
 #include "seconds.h"
 
+#include "message_feed.h"
+
 /* A phone of the usual power class 3 can send with no more than this (3GPP TS 36.101, 6.2.2). */
 enum { FULL_POWER_DBM = 23 };
 
-/* Every source has these columns, and its own follow them. */
-enum { TIME, UTC, OFFSET, SUBSCRIPTION, OWN };
+/* Every source has these columns, and its own follow them. Only messages have no offset. */
+enum { TIME, UTC, SUBSCRIPTION, OFFSET, OWN };
 
 static const struct dc_problem untimed = {
     "untimed_transport_blocks", "transport blocks have no believed time, so throughput lacks them",
@@ -58,6 +60,12 @@ static struct second *second_of(const struct entry *entry, enum technology techn
     if (second && subscription)
         second->subscription = subscription;
     return second;
+}
+
+static void note_nr(const struct entry *entry, bool is_nr)
+{
+    uint64_t subscription = number_at(entry, SUBSCRIPTION);
+    entry->seconds->shows_nr[(subscription ? subscription - 1 : 0) % SIM_SLOTS] |= is_nr;
 }
 
 static void add_level(struct second *second, enum level level, bool is_known, double value)
@@ -114,7 +122,7 @@ static void add_nr_block(const struct entry *entry)
     bool has_passed = number_at(entry, CRC_PASSED);
     uint64_t bytes = has_passed ? number_at(entry, BYTES) : 0;
     add_block(entry, NR, DOWNLINK, PHY, bytes, !has_passed);
-    add_level(second_of(entry, LTE), OTHER_BYTES, true, (double)bytes);
+    note_nr(entry, true);
 }
 
 /* A transmission of no bytes is only a channel report. */
@@ -143,7 +151,7 @@ static void add_mac_block(const struct entry *entry)
     struct second *second = add_block(entry, LTE, direction, MAC, size, false);
     add_level(second, IS_PADDED, direction == UPLINK && cell_at(entry, PADDING).present,
               padding > 2);
-    add_level(second, OTHER_BYTES, direction == UPLINK && size > padding, (double)(size - padding));
+    add_level(second, UPLINK_DATA, direction == UPLINK && size > padding, (double)(size - padding));
 }
 
 /* What the phone sends again is nothing new. What it receives in a retransmission is, as the first
@@ -162,6 +170,7 @@ static void add_cell_measurement(const struct entry *entry)
 {
     enum { TECHNOLOGY = OWN, ROLE, CARRIER, RSRP, SNR };
     bool is_nr = is_text(cell_at(entry, TECHNOLOGY), "nr");
+    note_nr(entry, is_nr);
     if (!is_text(cell_at(entry, ROLE), "serving") || number_at(entry, CARRIER) ||
         !(is_nr || is_text(cell_at(entry, TECHNOLOGY), "lte")))
         return;
@@ -186,10 +195,19 @@ static void add_link_judgement(const struct entry *entry)
     add_level(second, T310_EXPIRES, true, (double)number_at(entry, EXPIRED));
 }
 
+static void add_message(const struct entry *entry)
+{
+    enum { TECHNOLOGY = OFFSET, CONTENTS };
+    struct dc_message_contents contents;
+    dc_read_contents(&contents, cell_at(entry, CONTENTS));
+    note_nr(entry, is_text(cell_at(entry, TECHNOLOGY), "nr") || contents.leg == DC_LEG_SYNCED ||
+                       contents.leg == DC_LEG_ADJUSTED);
+}
+
 #define COLUMNS(...)                                                                               \
     {                                                                                              \
-        {"time_s", DC_SECONDS}, {"time_utc", DC_UTC}, {"offset", DC_UINT},                         \
-            {"subscription", DC_UINT}, __VA_ARGS__                                                 \
+        {"time_s", DC_SECONDS}, {"time_utc", DC_UTC}, {"subscription", DC_UINT},                   \
+            {"offset", DC_UINT}, __VA_ARGS__                                                       \
     }
 
 static const struct {
@@ -212,6 +230,14 @@ static const struct {
      COLUMNS({"size_bytes"}, {"rnti_type", DC_TEXT}, {"direction", DC_TEXT}, {"padding_bytes"})},
     {"link_quality", FOR_LEVELS, add_link_judgement, COLUMNS({"t310_running"}, {"t310_expired"})},
     {"channel_quality", FOR_LEVELS, add_channel_report, COLUMNS({"carrier"}, {"cqi"})},
+    {"modem_messages",
+     FOR_LEVELS,
+     add_message,
+     {{"time_s", DC_SECONDS},
+      {"time_utc", DC_UTC},
+      {"subscription"},
+      {"technology", DC_TEXT},
+      {"contents", DC_BYTES}}},
 };
 
 void merge_seconds(void *total, const void *more)

@@ -6,7 +6,7 @@
 #include "groups.h"
 #include "source.h"
 
-enum { NANOSECONDS = 1000000000, SECOND_SOURCES = 8, SIM_SLOTS = 64 };
+enum { NANOSECONDS = 1000000000, SECOND_SOURCES = 9, SIM_SLOTS = 64 };
 
 enum technology { LTE, NR, TECHNOLOGIES };
 enum direction { DOWNLINK, UPLINK, DIRECTIONS };
@@ -20,7 +20,7 @@ enum level {
     TX_POWER_DBM,
     AT_FULL_POWER, /* of uplink transmissions */
     IS_PADDED,     /* of uplink blocks */
-    OTHER_BYTES,   /* of the uplink less its padding, and of 5G beside this LTE link */
+    UPLINK_DATA,   /* the bytes of those, less the padding */
     T310_RUNS,     /* of the judgements of the link */
     T310_EXPIRES,
     /* These two have a level for each direction and layer, over the blocks of the modem's own data.
@@ -42,12 +42,14 @@ struct second {
     struct dc_cell utc;
     uint64_t subscription; /* as the log gives it, or 0 */
     struct mean levels[LEVELS];
+    bool may_use_nr; /* the log shows 5G for this SIM; set once all rows are in */
 };
 
 struct seconds {
     struct groups groups;
     struct source sources[SECOND_SOURCES];
-    struct second *latest; /* most rows are of the same second as the row before */
+    struct second *latest;    /* most rows are of the same second as the row before */
+    bool shows_nr[SIM_SLOTS]; /* by a block, a measurement or a message */
     /* The first and the last biased second in which a layer logged data, or zeros. */
     struct coverage {
         uint64_t first, last;

@@ -7,6 +7,9 @@
 
 enum { NAMED_SUBSTATES = 7 };
 
+/* A user's layout may leave a cell empty, or give a name that is not ours. */
+#define UNTOLD UINT32_MAX
+
 static const struct {
     const char *name;
     struct substate {
@@ -48,33 +51,32 @@ static const char *const logged_substates[][NAMED_SUBSTATES] = {
                         "limited"},
 };
 
-static bool read_number(uint32_t *number, struct dc_cell text, const char *const *names,
-                        size_t count)
+static uint32_t number_of(struct dc_cell text, const char *const *names, size_t count)
 {
     if (!text.present)
-        return false;
-    for (*number = 0; *number < count; ++*number) {
-        if (names[*number] && dc_cell_is(text, names[*number]))
-            return true;
+        return UNTOLD;
+    for (uint32_t number = 0; number < count; number++) {
+        if (names[number] && dc_cell_is(text, names[number]))
+            return number;
     }
+    uint32_t number = 0;
     size_t at = 0;
-    for (*number = 0; at < text.length && isdigit((unsigned char)text.as.text[at]); at++)
-        *number = *number * 10 + (uint32_t)(text.as.text[at] - '0');
-    return at && at == text.length;
+    for (; at < text.length && isdigit((unsigned char)text.as.text[at]); at++)
+        number = number * 10 + (uint32_t)(text.as.text[at] - '0');
+    return at && at == text.length ? number : UNTOLD;
 }
 
 bool read_emm_status(struct emm_status *status, struct dc_cell state, struct dc_cell substate)
 {
-    *status = (struct emm_status){0};
-    return read_number(&status->state, state, logged_states, DC_COUNT(logged_states)) &&
-           (!has_substates(status->state) ||
-            read_number(&status->substate, substate, logged_substates[status->state],
-                        NAMED_SUBSTATES));
+    *status = (struct emm_status){number_of(state, logged_states, DC_COUNT(logged_states))};
+    if (has_substates(status->state))
+        status->substate = number_of(substate, logged_substates[status->state], NAMED_SUBSTATES);
+    return state.present;
 }
 
 static struct substate substate_of(struct emm_status status)
 {
-    if (!has_substates(status.state))
+    if (!has_substates(status.state) || status.substate == UNTOLD)
         return (struct substate){""};
     return status.substate < NAMED_SUBSTATES ? states[status.state].substates[status.substate]
                                              : (struct substate){0};
@@ -89,7 +91,9 @@ struct phrase emm_phrase(struct emm_status status)
 {
     struct phrase phrase;
     const char *substate = substate_of(status).name;
-    if (status.state >= DC_COUNT(states))
+    if (status.state == UNTOLD)
+        stpcpy(phrase.text, "another state");
+    else if (status.state >= DC_COUNT(states))
         snprintf(phrase.text, sizeof phrase.text, "state %u", status.state);
     else if (!substate)
         snprintf(phrase.text, sizeof phrase.text, "%s, substate %u", states[status.state].name,

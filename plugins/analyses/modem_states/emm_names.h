@@ -11,7 +11,7 @@ static inline bool has_substates(uint32_t state)
 }
 
 /* Takes the cells of a row of lte_emm_state. Each is a name, or else the modem's number. Returns
- * false if the state is neither. */
+ * false if the state is empty. */
 bool read_emm_status(struct emm_status *status, struct dc_cell state, struct dc_cell substate);
 bool is_without_cell(struct emm_status status);
 /* Such as "attaching", "registered" or "registered, no cell". */

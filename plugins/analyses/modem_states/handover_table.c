@@ -11,13 +11,13 @@ static const struct dc_column columns[] = {
      "From the command to the message that ended it.", .worse = DC_HIGHER_IS_WORSE},
     {"end_s", DC_SECONDS, DC_END, DC_TIME, MICROSECOND_DECIMALS, "s",
      "The time of the last that the log shows of it."},
-    {"technology", DC_TEXT, .description = "Either lte or nr."},
+    {"technology", DC_TEXT, .description = "That of the target: lte or nr."},
     {"source_arfcn", DC_UINT, .description = "The downlink frequency of the cell that it left."},
     {"source_pci", DC_UINT, .description = "The physical cell id of that cell."},
     {"target_arfcn", DC_UINT, .description = "The downlink frequency of the cell that it went to."},
     {"target_pci", DC_UINT, .description = "The physical cell id of that cell."},
     {"kind", DC_TEXT, DC_LABEL,
-     .description = "One of intra_cell, intra_frequency and inter_frequency."},
+     .description = "One of intra_cell, intra_frequency, inter_frequency and inter_technology."},
     {"trigger", DC_TEXT,
      .description = "The event of the latest report of the target, such as A3."},
     {"source_rsrp_dbm", LEVEL, .description = "The source's level in that report."},
@@ -40,6 +40,8 @@ static const char *kind_of(const struct handover *handover)
 {
     if (!handover->source.is_identified || !handover->target.is_identified)
         return NULL;
+    if (handover->source.technology != handover->target.technology)
+        return "inter_technology";
     if (handover->source.arfcn != handover->target.arfcn)
         return "inter_frequency";
     return handover->source.pci == handover->target.pci ? "intra_cell" : "intra_frequency";

@@ -107,6 +107,13 @@ static inline bool leaves_lte_attached(const struct message *detach)
 }
 
 /* The numbers are the modem's own. */
+static inline bool leaves_technology(const struct message *message)
+{
+    static const struct dc_cell from_lte = TEXT("mobilityFromEUTRACommand");
+    static const struct dc_cell from_nr = TEXT("mobilityFromNRCommand");
+    return is_same_text(message->name, from_lte) || is_same_text(message->name, from_nr);
+}
+
 enum emm_state {
     EMM_NULL,
     EMM_DEREGISTERED,

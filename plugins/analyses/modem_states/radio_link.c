@@ -64,11 +64,12 @@ static const struct sighting *sighting_of_age(const struct radio_link *self, uin
     return is_within(sighting->at, now, recent_ns) ? sighting : NULL;
 }
 
-static void take_handover(struct radio_link *self, const struct message *message)
+static void take_handover(struct radio_link *self, const struct message *message,
+                          struct cell source)
 {
     struct handover *handover = &self->handover;
     *handover = (struct handover){
-        message->cell, cell_at(message->cell, message->cell.technology, message->contents->target),
+        source, cell_at(message->cell, message->cell.technology, message->contents->target),
         .source_rsrp_dbm = NAN, .target_rsrp_dbm = NAN};
     const struct sighting *sighting;
     for (uint64_t age = 0; (sighting = sighting_of_age(self, age, message->at)); age++) {
@@ -166,10 +167,12 @@ bool follow_radio_link(struct radio_link *self, const struct message *message, b
     }
     if (message->use == CAMPED) /* a connection is being set up */
         forget_radio_link(self);
+    /* A command from another technology holds the target's own, which is logged after it. */
+    if (dc_cell_is(message->cause, "handover"))
+        take_handover(self, message, self->is_leaving_technology ? self->cell : message->cell);
+    self->is_leaving_technology = leaves_technology(message);
     if (message->use != CAMPED || message->is_downlink)
         self->cell = message->cell;
-    if (dc_cell_is(message->cause, "handover"))
-        take_handover(self, message);
     if (!IS_NAMED(message, "scgFailureInformationNR"))
         return false;
     describe_failure(self, message, pscell.technology ? pscell : (struct cell){NR}, failure);

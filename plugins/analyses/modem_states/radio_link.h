@@ -41,6 +41,7 @@ enum { KEPT_SIGHTINGS = 128 };
 
 struct radio_link {
     struct cell cell;                          /* of the connection's latest message, or none */
+    bool is_leaving_technology;                /* that message was a command to do so */
     struct handover handover;                  /* the connection's latest */
     struct sighting sightings[KEPT_SIGHTINGS]; /* of the connection, as a ring */
     uint64_t sighting_count, report_count;

@@ -191,13 +191,6 @@ bool is_of_added_nr(const struct states *self, const struct message *message)
             (message->use == CONNECTED_DOWNLINK && current == LTE));
 }
 
-static bool leaves_technology(const struct message *message)
-{
-    static const struct dc_cell from_lte = TEXT("mobilityFromEUTRACommand");
-    static const struct dc_cell from_nr = TEXT("mobilityFromNRCommand");
-    return is_same_text(message->name, from_lte) || is_same_text(message->name, from_nr);
-}
-
 static void follow_connection(struct states *self, const struct message *message)
 {
     const struct state *stay = &self->current[CELL_LAYER];
