@@ -22,6 +22,22 @@ def _as_html(title: str, rows: Sequence[Sequence[str]]) -> str:
     return f"<p>{html.escape(title)}</p><table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
 
 
+def _for_pandas(column: Any) -> Any:
+    """pandas' own conversion of integers with empty cells would take longer than reading them."""
+    numpy, pandas = map(importlib.import_module, ("numpy", "pandas"))
+    kind = str(column.type)
+    if kind not in ("int64", "uint64"):
+        # A single chunk would be shared, and so could not be changed.
+        return column.to_pandas().copy(deep=column.num_chunks == 1)
+    if column.null_count == len(column):
+        return pandas.arrays.IntegerArray(numpy.zeros(len(column), kind),
+                                          numpy.ones(len(column), bool))
+    values = numpy.concatenate([numpy.frombuffer(chunk.buffers()[1], kind, len(chunk))
+                                for chunk in column.chunks])
+    is_empty = column.is_null().to_numpy() if column.null_count else numpy.zeros(len(column), bool)
+    return pandas.arrays.IntegerArray(values, is_empty.copy())
+
+
 @dataclass(frozen=True)
 class _Stream:
     capsule: object
@@ -83,9 +99,9 @@ class Table:
 
     def to_pandas(self) -> Any:
         """Returns a DataFrame, in which integers stay exact beside empty cells. Needs pyarrow."""
-        pandas, pyarrow = map(importlib.import_module, ("pandas", "pyarrow"))
-        exact = {pyarrow.int64(): pandas.Int64Dtype(), pyarrow.uint64(): pandas.UInt64Dtype()}
-        return self.to_arrow().to_pandas(types_mapper=exact.get, split_blocks=True)
+        table = self.to_arrow()
+        return importlib.import_module("pandas").DataFrame(
+            dict(zip(table.column_names, map(_for_pandas, table.columns))), copy=False)
 
     def _outline(self) -> tuple[str, list[Sequence[str]]]:
         return (f"Table {self.name}: {len(self):,} rows. {self.description}".rstrip(),

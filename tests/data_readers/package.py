@@ -165,6 +165,12 @@ class Package(unittest.TestCase):
         self.assertEqual(str(frame["number"].dtype), "Int64")
         self.assertEqual(str(frame["time_utc"].dt.tz), "UTC")
 
+    def test_a_frame_can_be_changed(self) -> None:
+        for rows in 2, 9000:
+            frame = self.recipe(rows).to_pandas()
+            frame.iloc[0] = frame.iloc[1]
+            self.assertEqual(frame["last"].iloc[0], 10)
+
     def test_units_and_descriptions_travel_and_are_shown(self) -> None:
         table = self.recipe(1)
         schema = pyarrow.table(table).schema
