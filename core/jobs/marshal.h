@@ -35,14 +35,19 @@ static inline struct dc_marshal dc_unmarshal(struct dc_error *error, char *bytes
 void dc_marshal_value(struct dc_marshal *marshal, void *value, size_t size);
 #define DC_MARSHAL_VALUE(marshal, value) dc_marshal_value(marshal, &(value), sizeof(value))
 
-/* The same for an array. Returns where its items are, which is `items` when writing. */
+/* Writing stores nothing, as several threads may send the same options at once. */
+#define DC_MARSHAL_POINTER(marshal, pointer, call)                                                 \
+    ((marshal)->is_reading ? (void)((pointer) = (call)) : (void)(call))
+
+/* Writes or reads an array. Returns where its items are, which is `items` when writing. */
 void *dc_marshal_array(struct dc_marshal *marshal, const void *items, size_t *count, size_t size);
 #define DC_MARSHAL_ARRAY(marshal, items, count)                                                    \
-    ((items) = dc_marshal_array(marshal, items, &(count), sizeof *(items)))
+    DC_MARSHAL_POINTER(marshal, items, dc_marshal_array(marshal, items, &(count), sizeof *(items)))
 
 /* Takes NULL. Returns where the text is, which is `text` when writing. */
 char *dc_marshal_text(struct dc_marshal *marshal, const char *text);
-#define DC_MARSHAL_TEXT(marshal, text) ((text) = dc_marshal_text(marshal, text))
+#define DC_MARSHAL_TEXT(marshal, text)                                                             \
+    DC_MARSHAL_POINTER(marshal, text, dc_marshal_text(marshal, text))
 
 struct dc_texts;
 void dc_marshal_texts(struct dc_marshal *marshal, struct dc_texts *texts);

@@ -18,7 +18,7 @@ static void marshal_array(struct dc_marshal *marshal, struct dc_array *array, si
     DC_MARSHAL_ARRAY(marshal, array->values, row_count);
     DC_MARSHAL_ARRAY(marshal, array->validity, word_count);
     DC_MARSHAL_ARRAY(marshal, array->offsets, offset_count);
-    size_t data_bytes = offset_count ? array->offsets[offset_count - 1] : 0;
+    size_t data_bytes = array->offsets && offset_count ? array->offsets[offset_count - 1] : 0;
     DC_MARSHAL_ARRAY(marshal, array->data, data_bytes);
     if (!array->data)
         array->data = "";
