@@ -88,6 +88,38 @@ TEST(factors_multiply_to_the_change_in_total_time)
     assert_contains(output_of("diagconv compare a b"),
                     "total time x2.000 = calls x2.000 * packets/call x0.650 * cycles/packet x2.000 "
                     "/ clock x1.300");
+    assert_json(
+        json, "changes/0/explanation/sentence",
+        "In all, it takes 100% more time, because it has 100% more calls and each packet takes "
+        "100% more cycles, though each call runs 35% fewer packets and the clock is 30% faster.");
+}
+
+/* frame holds fft, which holds twiddle. Each runs 100 packets of its own, but for the changes. */
+static void write_nest(const char *path, uint64_t more_in_fft, uint64_t more_in_twiddle)
+{
+    struct bytes log = {0};
+    const char *const names[] = {"frame", "fft", "twiddle"};
+    for (uint32_t id = 1; id <= 3; id++)
+        put_name(&log, PACKET(0), EVENT_NAME, id, names[id - 1]);
+    uint64_t inner = 200 + more_in_fft;
+    uint64_t end = inner + 100 + more_in_twiddle;
+    PUT_MARKERS(&log, PACKET(.sequence = 1), {1, START, 0, 0, 0}, {2, START, 100, 100, 100},
+                {3, START, inner, inner, inner}, {3, END, end, end, end}, {2, END, end, end, end},
+                {1, END, end, end, end});
+    write_file(path, log);
+}
+
+TEST(nested_events_that_rose_for_one_cause_name_it)
+{
+    write_nest("a", 0, 0);
+    write_nest("b", 0, 60);
+    write_nest("c", 30, 30);
+    const char *text = output_of("diagconv compare a b");
+    assert_int_equal(count_of(text, "matches that of twiddle."), 2);
+    assert_contains(text, "it takes 60% more time, because each call runs 60% more packets.\n");
+    text = output_of("diagconv compare a c");
+    assert_lacks(text, "matches that of");
+    assert_int_equal(count_of(text, "The change lies in the events within it."), 1);
 }
 
 TEST(more_calls_and_more_cycles_are_shown_and_fail_by_one_rule)
@@ -308,6 +340,7 @@ TEST(summary_checks_budgets_and_lists_the_spans_over_them)
 RUN_TESTS(CASE(change_within_the_noise_of_the_runs_passes),
           CASE(too_few_runs_are_judged_by_the_limit_alone_and_say_so),
           CASE(exact_counts_need_no_repeats), CASE(cost_of_marking_is_no_regression),
+          CASE(nested_events_that_rose_for_one_cause_name_it),
           CASE(factors_multiply_to_the_change_in_total_time),
           CASE(more_calls_and_more_cycles_are_shown_and_fail_by_one_rule),
           CASE(saturated_core_is_judged_by_one_rule_on_its_pcpp), CASE(users_metric_can_gate),

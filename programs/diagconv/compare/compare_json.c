@@ -63,9 +63,11 @@ static json_t *explanation_json(const struct dc_explanation *explanation)
     json_t *factors = json_array();
     for (size_t index = 0; index < explanation->count; index++)
         json_array_append_new(factors, factor_json(&explanation->factors[index]));
-    return json_pack("{so so so ss}", "spread_percent", dc_json_number(explanation->spread_percent),
-                     "total", factor_json(&explanation->total), "factors", factors, "text",
-                     dc_spell_explanation(explanation).text);
+    return json_pack("{so so so ss so}", "spread_percent",
+                     dc_json_number(explanation->spread_percent), "total",
+                     factor_json(&explanation->total), "factors", factors, "text",
+                     dc_spell_explanation(explanation).text, "sentence",
+                     dc_json_text(dc_explain_in_words(explanation).text));
 }
 
 static json_t *details_json(const struct dc_study *study, const struct dc_change *change)

@@ -76,15 +76,14 @@ static struct dc_path spell_other_changes(const struct dc_study *study,
 }
 
 /* Where noise is all that changed, the factors would only explain the noise. */
-static struct dc_phrase spell_cause(const struct dc_study *study,
-                                    const struct dc_judged_check *judged, bool has_other_changes)
+static struct dc_explanation explain(const struct dc_study *study,
+                                     const struct dc_judged_check *judged, bool has_other_changes)
 {
-    const struct dc_explanation explanation = dc_explain(study, judged->check->subject);
     const struct dc_difference *difference = &judged->difference;
     bool is_noise = difference->noise == DC_NOISE_IS_TESTED &&
                     (!dc_is_real(difference) || fabs(difference->percent) < 1);
-    return is_noise && !has_other_changes ? (struct dc_phrase){""}
-                                          : dc_spell_explanation(&explanation);
+    return is_noise && !has_other_changes ? (struct dc_explanation){0}
+                                          : dc_explain(study, judged->check->subject);
 }
 
 static void print_details(const struct dc_comparison *comparison, const struct dc_change *change)
@@ -110,7 +109,11 @@ static void print_details(const struct dc_comparison *comparison, const struct d
     if (own > comparison->judged && own[-1].check->subject == check->subject)
         return;
     const struct dc_path others = spell_other_changes(comparison->study, own);
-    const struct dc_phrase cause = spell_cause(comparison->study, own, others.text[0]);
+    const struct dc_explanation explanation = explain(comparison->study, own, others.text[0]);
+    const struct dc_path sentence = dc_explain_in_words(&explanation);
+    const struct dc_phrase cause = dc_spell_explanation(&explanation);
+    if (sentence.text[0])
+        dc_print_line(stdout, INDENT "%s", sentence.text);
     if (cause.text[0])
         dc_print_line(stdout, INDENT "%s", cause.text);
     if (others.text[0])
@@ -215,9 +218,12 @@ static void add_verdict(struct dc_verdicts *verdicts, struct dc_error *error,
     struct dc_path reason = {""};
     if (is_wordy) {
         const struct dc_path others = spell_other_changes(verdicts->study, judged);
-        const struct dc_phrase cause = spell_cause(verdicts->study, judged, others.text[0]);
-        reason = dc_path("%s%s%s%s%s", spell_reason(judged).text, cause.text[0] ? "; " : "",
-                         cause.text, others.text[0] ? "; " : "", others.text);
+        const struct dc_explanation explanation = explain(verdicts->study, judged, others.text[0]);
+        const struct dc_phrase cause = dc_spell_explanation(&explanation);
+        const struct dc_path sentence = dc_explain_in_words(&explanation);
+        reason = dc_path("%s%s%s%s%s%s%s", spell_reason(judged).text, cause.text[0] ? "; " : "",
+                         cause.text, others.text[0] ? "; " : "", others.text,
+                         sentence.text[0] ? ". " : "", sentence.text);
     }
     dc_verdicts_add(verdicts, error,
                     (struct dc_verdict_line){judged->check, judged->ruling, difference->of,

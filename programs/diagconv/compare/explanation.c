@@ -2,29 +2,46 @@
 
 #include <math.h>
 
-enum { LARGE_PERCENT = 10 };
+enum { LARGE_PERCENT = 10, MOST_SUSPECTS = 1000 };
 enum total { NOTHING, CALLS, PACKETS, INSTRUCTIONS, CYCLES, TIME, TOTALS };
 
 /* A summary's totals are told by their units. */
 static const char *const units[TOTALS] = {[CALLS] = "", "packets", "instructions", "cycles", "s"};
 
+#define MANY(start, end)                                                                           \
+    {                                                                                              \
+        start, "more", "fewer", end                                                                \
+    }
+#define MUCH(start)                                                                                \
+    {                                                                                              \
+        start, "more", "less", " time"                                                             \
+    }
+
 static const struct link {
     const char *name, *words, *unit;
+    struct dc_clause clause;
 } links[TOTALS][TOTALS] = {
-    [CALLS][NOTHING] = {"calls", "calls", ""},
-    [PACKETS][NOTHING] = {"packets", "packets", "packets"},
-    [PACKETS][CALLS] = {"packets_per_call", "packets/call", "packets"},
-    [INSTRUCTIONS][NOTHING] = {"instructions", "instructions", "instructions"},
-    [INSTRUCTIONS][CALLS] = {"instructions_per_call", "instructions/call", "instructions"},
-    [CYCLES][NOTHING] = {"cycles", "cycles", "cycles"},
-    [CYCLES][CALLS] = {"cycles_per_call", "cycles/call", "cycles"},
-    [CYCLES][PACKETS] = {"cycles_per_packet", "cycles/packet", "cycles"},
-    [CYCLES][INSTRUCTIONS] = {"cycles_per_instruction", "cycles/instruction", "cycles"},
-    [TIME][NOTHING] = {"time", "time", "s"},
-    [TIME][CALLS] = {"time_per_call", "time/call", "s"},
-    [TIME][PACKETS] = {"time_per_packet", "time/packet", "s"},
-    [TIME][INSTRUCTIONS] = {"time_per_instruction", "time/instruction", "s"},
-    [TIME][CYCLES] = {"clock", "clock", "MHz"},
+    [CALLS][NOTHING] = {"calls", "calls", "", MANY("it has", " calls")},
+    [PACKETS][NOTHING] = {"packets", "packets", "packets", MANY("it runs", " packets")},
+    [PACKETS][CALLS] = {"packets_per_call", "packets/call", "packets",
+                        MANY("each call runs", " packets")},
+    [INSTRUCTIONS][NOTHING] = {"instructions", "instructions", "instructions",
+                               MANY("it runs", " instructions")},
+    [INSTRUCTIONS][CALLS] = {"instructions_per_call", "instructions/call", "instructions",
+                             MANY("each call runs", " instructions")},
+    [CYCLES][NOTHING] = {"cycles", "cycles", "cycles", MANY("it takes", " cycles")},
+    [CYCLES][CALLS] = {"cycles_per_call", "cycles/call", "cycles",
+                       MANY("each call takes", " cycles")},
+    [CYCLES][PACKETS] = {"cycles_per_packet", "cycles/packet", "cycles",
+                         MANY("each packet takes", " cycles")},
+    [CYCLES][INSTRUCTIONS] = {"cycles_per_instruction", "cycles/instruction", "cycles",
+                              MANY("each instruction takes", " cycles")},
+    [TIME][NOTHING] = {"time", "time", "s", MUCH("it takes")},
+    [TIME][CALLS] = {"time_per_call", "time/call", "s", MUCH("each call takes")},
+    [TIME][PACKETS] = {"time_per_packet", "time/packet", "s", MUCH("each packet takes")},
+    [TIME][INSTRUCTIONS] = {"time_per_instruction", "time/instruction", "s",
+                            MUCH("each instruction takes")},
+    [TIME][CYCLES] = {"clock", "clock", "MHz", {"the clock is", "faster", "slower", ""}},
 };
 
 static const struct dc_measure *total_of(const struct dc_row_figures *subject, enum total total)
@@ -44,9 +61,41 @@ static struct dc_factor factor_of(enum total total, enum total per, double a, do
 {
     const struct link *link = &links[total][per];
     bool is_clock = total == TIME && per == CYCLES;
-    return (struct dc_factor){
-        link->name, link->words, link->unit, is_clock ? 1e-6 / a : a, is_clock ? 1e-6 / b : b,
-        b / a};
+    return (struct dc_factor){link->name,
+                              link->words,
+                              link->unit,
+                              &link->clause,
+                              is_clock ? 1e-6 / a : a,
+                              is_clock ? 1e-6 / b : b,
+                              b / a};
+}
+
+/* By how much a subject's own code changed, without the events nested in it. NaN if unknown. */
+static double own_change(const struct dc_study *study, size_t subject, const char *measure)
+{
+    return dc_side_estimate(study, DC_SIDE_B, subject, measure).centre -
+           dc_side_estimate(study, DC_SIDE_A, subject, measure).centre;
+}
+
+/* What a subject's own code leaves of its change lies in the events within it. The cause is named
+ * only if just one event's own code changed by as much, to within a tenth. */
+static void look_within(struct dc_explanation *explanation, const struct dc_study *study,
+                        size_t subject, enum total total)
+{
+    static const char *const measures[TOTALS] = {
+        [PACKETS] = "self_packets", "self_instructions", "self_cycles", "self_time_s"};
+    double change = explanation->total.b - explanation->total.a;
+    double within = measures[total] ? change - own_change(study, subject, measures[total]) : NAN;
+    explanation->lies_within = within / change >= 0.8;
+    size_t matches = 0;
+    for (size_t other = 0; explanation->lies_within && study->subject_count <= MOST_SUSPECTS &&
+                           other < study->subject_count;
+         other++) {
+        if (other != subject &&
+            !strcmp(study->subjects[other].table->name, study->subjects[subject].table->name) &&
+            fabs(own_change(study, other, measures[total]) / within - 1) <= 0.1)
+            explanation->cause = matches++ ? NULL : study->subjects[other].name;
+    }
 }
 
 struct dc_explanation dc_explain(const struct dc_study *study, size_t subject)
@@ -75,6 +124,8 @@ struct dc_explanation dc_explain(const struct dc_study *study, size_t subject)
         previous_b = b;
     }
     explanation.count = explanation.count > 1 ? explanation.count : 0;
+    if (explanation.count && fabs(explanation.total.factor - 1) >= 0.01)
+        look_within(&explanation, study, subject, previous);
     return explanation;
 }
 
@@ -98,6 +149,40 @@ struct dc_phrase dc_spell_explanation(const struct dc_explanation *explanation)
         snprintf(phrase.text + used, sizeof phrase.text - used,
                  ", but it varies by %.0f%% between runs", explanation->spread_percent);
     return has_change ? phrase : (struct dc_phrase){""};
+}
+
+static struct dc_phrase spell_clause(const struct dc_factor *factor)
+{
+    const struct dc_clause *clause = factor->clause;
+    double percent = fabs(100 * (factor->b / factor->a - 1));
+    struct dc_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%s %.*f%% %s%s", clause->start,
+             percent < 9.95 || (percent > 99 && percent < 100), percent,
+             factor->b > factor->a ? clause->more : clause->less, clause->end);
+    return phrase;
+}
+
+struct dc_path dc_explain_in_words(const struct dc_explanation *explanation)
+{
+    if (!explanation->count || fabs(explanation->total.factor - 1) < 0.01)
+        return (struct dc_path){""};
+    struct dc_path reasons[2] = {{""}, {""}}; /* that work for the change, and against it */
+    for (size_t index = 0; index < explanation->count; index++) {
+        const struct dc_factor *factor = &explanation->factors[index];
+        double share = log(factor->factor) / log(explanation->total.factor);
+        struct dc_path *list = &reasons[share < 0];
+        const char *first_word = share < 0 ? ", though" : ", because";
+        if (fabs(share) >= 0.2)
+            *list = dc_path("%s%s %s", list->text, list->text[0] ? " and" : first_word,
+                            spell_clause(factor).text);
+    }
+    struct dc_path sentence = dc_path("In all, %s%s%s.", spell_clause(&explanation->total).text,
+                                      reasons[0].text, reasons[1].text);
+    if (explanation->cause)
+        return dc_path("%s The change lies within it, and matches that of %.200s.", sentence.text,
+                       explanation->cause);
+    return dc_path("%s%s", sentence.text,
+                   explanation->lies_within ? " The change lies in the events within it." : "");
 }
 
 /* Totals and extremes would only repeat the means, or their noise. */

@@ -10,12 +10,19 @@
 #define DC_EXPLANATION_H
 
 #include "difference.h"
+#include "path.h"
 
 enum { DC_MOST_FACTORS = 4, DC_MOST_OTHER_CHANGES = 12 };
+
+/* A change in words, such as "each call runs", "35% fewer", "packets". */
+struct dc_clause {
+    const char *start, *more, *less, *end;
+};
 
 struct dc_factor {
     const char *name; /* such as cycles_per_packet */
     const char *words, *unit;
+    const struct dc_clause *clause;
     double a, b;
     double factor; /* b / a, but a / b for the clock */
 };
@@ -25,11 +32,17 @@ struct dc_explanation {
     struct dc_factor factors[DC_MOST_FACTORS];
     double spread_percent; /* of the total between runs, on the noisier side; NaN if unknown */
     size_t count;          /* 0 if there is nothing to explain it with */
+    bool lies_within;      /* the change is in the events that are nested in the subject */
+    const char *cause;     /* the one of those whose own code changed by as much, or NULL */
 };
 
 struct dc_explanation dc_explain(const struct dc_study *study, size_t subject);
 /* Such as "time x0.850 = calls x1.000 * packets a call x0.650 * ...". Empty if nothing changed. */
 struct dc_phrase dc_spell_explanation(const struct dc_explanation *explanation);
+
+/* Such as "In all, it takes 15% less time, because each call runs 35% fewer packets." Empty if the
+ * total changed by less than 1%. */
+struct dc_path dc_explain_in_words(const struct dc_explanation *explanation);
 
 /* The large and real changes in figures of the subject other than `judged` and the gated ones.
  * Returns how many. */
