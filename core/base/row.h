@@ -6,7 +6,7 @@
 
 enum {
     DC_AXIS_COUNT = DC_CYCLES + 1,
-    DC_ROLE_COUNT = DC_OFFSET + 1,
+    DC_ROLE_COUNT = DC_BUSY + 1,
     DC_MAX_COLUMNS = 1024,
     DC_MAX_EXPORTED_TABLES = 320, /* 256 for users, and room for ours */
     DC_MAX_INTERNAL_TABLES = 32,

@@ -45,6 +45,8 @@ static const char *column_fault(const struct dc_table *table, const struct dc_co
         return "its role needs DC_TEXT";
     if (column->role == DC_OFFSET && column->type != DC_UINT)
         return "its role needs DC_UINT";
+    if (column->role == DC_BUSY && column->type != DC_SECONDS)
+        return "its role needs DC_SECONDS";
     bool needs_bytes = column->role == DC_PACKET || column->role == DC_LOG_RECORD;
     if (column->role != DC_NO_ROLE && (column->type == DC_BYTES) != needs_bytes)
         return "DC_BYTES can have no role but DC_PACKET or DC_LOG_RECORD, which need that type";

@@ -110,7 +110,7 @@ async function checkSamples(page, plot, series, seed) {
   assert.ok(kinds.has("sample") && kinds.size > 1, `only readings of ${[...kinds]}`);
 }
 
-const loadBeside = (report) => [["mpps", csvBeside(report, "samples", ["time_s", "duration_s", "mpps"]).map((row) => sampleOf(row, "mpps"))]];
+const loadBeside = (report) => [["MPPS", csvBeside(report, "samples", ["time_s", "duration_s", "mpps"]).map((row) => sampleOf(row, "mpps"))]];
 
 pageTest("each reading of a small marker log is in its CSV file", () => reportOf(save("small.dlf", untidyMarkers(1, 6000))), async (page, report) => {
   assert.ok(!existsSync(join(dirname(report), "report_tiles")));

@@ -39,7 +39,13 @@ pageTest("the mouse zooms, pans and selects, and Back undoes each", recursion, a
   await point(page, 0.1, "thread 7", "fft");
   await page.mouse.up();
   assert.ok(Math.abs((await viewOf(page))[1] - 6500) < 10);
+  await page.mouse.wheel(0, 100);
+  await page.waitForFunction(() => scrollY > 0);
+  assert.ok((await viewOf(page))[1] > 6000, "the wheel alone must only scroll");
+  await point(page, 0.1, "thread 7", "fft");
+  await page.keyboard.down("Control");
   await page.mouse.wheel(0, 2000);
+  await page.keyboard.up("Control");
   await page.waitForSelector("[data-view='packets 0 10000']");
   await named(page, "Close").click();
   while ((await viewOf(page))[1] !== 5000) await page.goBack();
@@ -159,7 +165,7 @@ pageTest("the flame graph gives each path its share, and opens one", recursion, 
 
 pageTest("a sample reads the same over its whole width, and sleep is not load", () =>
   reportOf(save("sleep.bin", sampledCapture([[0, 100_000], [1, 637_200], [502, 200_000], [503, 300_000]]))), async (page) => {
-  const readAt = async (share) => (await point(page, share, "MPPS")).values.mpps;
+  const readAt = async (share) => (await point(page, share, "MPPS")).values.MPPS;
   assert.deepEqual(await viewOf(page), ["time", 0, 504 * MS]);
   assert.equal(await readAt(0.5), "no sample");
   assert.ok((await inkAt(page, 0, 0.5)).every((alpha) => alpha < 100));
@@ -167,7 +173,7 @@ pageTest("a sample reads the same over its whole width, and sleep is not load", 
   assert.deepEqual([await readAt(0.45), await readAt(0.55), await readAt(0.95)], ["100", "637.2", "637.2"]);
   await go(page, `axis=time&view=${503 * MS}:${504 * MS}&stretch=${MS}:${503 * MS}`);
   assert.equal(await readAt(0.99), "300");
-  assert.match(await textOf(page, ".details tbody tr"), /^mpps\s+200\s+418.6\s+637.2\s/);
+  assert.match(await textOf(page, ".details tbody tr"), /^MPPS\s+200\s+418.6\s+637.2\s/);
 });
 
 pageTest("the thread with the most cycles leads, in one colour, and any other can be added", () =>

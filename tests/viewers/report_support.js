@@ -116,13 +116,16 @@ export function threadCapture(threadCount, sampleCount, gainOf) {
   return bytes.all;
 }
 
-/** The rows of a table beside a report, as objects. No cell may have a comma. */
+/** The cells of a line of CSV, in which no cell has a line break or a quote. */
+const cellsOf = (line) => (line.includes('"') ? [...`${line},`.matchAll(/"([^"]*)",|([^,]*),/g)].map((cell) => cell[1] ?? cell[2]) : line.split(","));
+
+/** The rows of a table beside a report, as objects. */
 export function csvBeside(report, table, names) {
   const [head, ...lines] = readFileSync(join(dirname(report), `${table}.csv`), "utf8").trimEnd().split("\n");
   const places = names.map((name) => head.split(",").indexOf(name));
   assert.ok(!places.includes(-1), `${table} lacks one of ${names}`);
   return lines.map((line) => {
-    const [cells, row] = [line.split(","), {}];
+    const [cells, row] = [cellsOf(line), {}];
     names.forEach((name, index) => { row[name] = cells[places[index]]; });
     return row;
   });

@@ -62,6 +62,7 @@ enum dc_role {
     DC_LOG_RECORD,    /* bytes: a DIAG log record with its header, as QXDM stores it */
     DC_OFFSET,        /* DC_UINT: the `offset` of the row's record. In a rotated log, the host makes
                          it the offset within the part, and names that part as the row's input */
+    DC_BUSY,          /* DC_SECONDS: how much of a span's or sample's time was work */
 };
 
 /* Columns on the time axis are DC_SECONDS; on the others, DC_UINT. */

@@ -1,5 +1,7 @@
 #include "activity.h"
 
+#include "time_summary.h"
+
 static const struct dc_column columns[] = {
     {"kind", DC_TEXT, .description = "What went on: marker, hvx, island or thread."},
     {"id", DC_UINT, .description = "The number of the marker or the thread."},
@@ -17,6 +19,8 @@ static const struct dc_column columns[] = {
      .description = "The cycles that the core had run before it."},
     {"cycles", DC_UINT, DC_LENGTH, DC_CYCLES, .unit = "cycles",
      .description = "The cycles that the whole core ran during it."},
+    {"active_s", DC_SECONDS, DC_BUSY, .unit = "s",
+     .description = "How long the thread ran during it."},
 };
 
 void dc_activity_open(struct dc_activity *activity, struct dc_host *host, const char *merged_name,
@@ -57,7 +61,8 @@ void dc_episode_end(struct dc_episode *episode, const struct dc_activity *activi
         dc_uint_if(activity->has_packets, place->end_packets - place->start_packets),
         dc_uint_if(activity->has_cycles, place->start_cycles),
         dc_uint_if(activity->has_cycles, place->end_cycles - place->start_cycles),
+        dc_microseconds_if(episode->active_us > 0, episode->active_us),
     };
     activity->host->emit(activity->host, activity->table, row);
-    episode->samples = 0;
+    *episode = (struct dc_episode){0};
 }

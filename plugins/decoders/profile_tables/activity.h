@@ -14,6 +14,7 @@ struct dc_sample_extent {
 struct dc_episode {
     struct dc_sample_extent place;
     uint64_t samples; /* 0 while nothing is going on */
+    double active_us; /* of a thread; NaN if that is unknown */
 };
 
 struct dc_activity {

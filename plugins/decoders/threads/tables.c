@@ -37,7 +37,7 @@ static const struct dc_column thread_columns[] = {
      .plot_group = "CPP by thread"},
     {"cycles", DC_UINT, .unit = "cycles", .description = "The cycles that it used."},
     {"packets", DC_UINT, .unit = "packets", .description = "The packets that it completed."},
-    {"active_s", DC_SECONDS, .unit = "s",
+    {"active_s", DC_SECONDS, DC_BUSY, .unit = "s",
      .description = "The time in which it ran: its cycles over the core's clock."},
     DC_STATUS_COLUMN,
     DC_TIMESTAMP_COLUMN,
@@ -122,8 +122,10 @@ static void take_thread_gain(struct tables *tables, const struct gain *gain)
     bool is_busy = gain->cycles && is_trusted && !gain->spans_lost_samples;
     if (!is_busy || thread->busy.place.end_ns != gain->start_ns)
         end_busy_period(tables, thread);
-    if (is_busy)
-        dc_episode_extend(&thread->busy, &(struct dc_sample_extent){gain->start_ns, gain->end_ns});
+    if (!is_busy || gain->start_ns == DC_NO_TIME)
+        return;
+    dc_episode_extend(&thread->busy, &(struct dc_sample_extent){gain->start_ns, gain->end_ns});
+    thread->busy.active_us += active_us_of(gain);
 }
 
 static inline struct gain gain_since(struct moment since, const struct held_sample *sample)

@@ -34,11 +34,9 @@ void dc_histogram_add(struct dc_histogram *histogram, uint64_t length, uint64_t 
     add_to(&histogram->buckets[key % DC_BUCKETS], (struct dc_bucket){1, length, length, row});
 }
 
-/* The narrowest buckets lie between two whole numbers, where no length can be. */
-static bool is_possible(const struct dc_histogram *histogram, uint64_t key)
+static uint64_t least_length(const struct dc_histogram *histogram, uint64_t key)
 {
-    return ceil(dc_uint(key << histogram->dropped_bits).as.real) <
-           dc_uint((key + 1) << histogram->dropped_bits).as.real;
+    return (uint64_t)fmin(ceil(dc_uint(key << histogram->dropped_bits).as.real), 0x1p62) - 1;
 }
 
 void dc_histogram_put(const struct dc_histogram *histogram, struct dc_tile *tile, uint32_t event,
@@ -49,12 +47,15 @@ void dc_histogram_put(const struct dc_histogram *histogram, struct dc_tile *tile
     uint32_t count = 0;
     for (uint64_t key = histogram->first; key && key <= histogram->last; key++) {
         const struct dc_bucket *bucket = &histogram->buckets[key % DC_BUCKETS];
-        const uint64_t cells[] = {axis, bucket->count, bucket->shortest, bucket->longest,
-                                  bucket->row_of_longest};
+        uint64_t from = least_length(histogram, key);
+        uint64_t to = least_length(histogram, key + 1);
+        const uint64_t cells[] = {
+            axis, bucket->count, bucket->shortest, bucket->longest, bucket->row_of_longest, from,
+            to};
         for (size_t column = 0; column < DC_HISTOGRAM_COLUMNS; column++)
             values[column][count] = cells[column];
         rows[count] = (struct dc_tile_row){event, count};
-        count += is_possible(histogram, key);
+        count += from < to || bucket->count; /* the narrowest lie between two whole numbers */
     }
     bool is_begun = count && dc_tile_begin_rows(tile, rows, count);
     for (size_t column = 0; is_begun && column < DC_HISTOGRAM_COLUMNS; column++)

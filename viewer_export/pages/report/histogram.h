@@ -24,8 +24,10 @@ struct dc_histogram {
 
 void dc_histogram_add(struct dc_histogram *histogram, uint64_t length, uint64_t row);
 
-/* Adds a row for each bucket: the axis, and the bucket's four fields. */
-enum { DC_HISTOGRAM_COLUMNS = 5 };
+/* Adds a row for each bucket: the axis, the bucket's four fields, and the least length that
+ * belongs in it and in the next. Buckets differ in width, so the page needs those two to draw them.
+ */
+enum { DC_HISTOGRAM_COLUMNS = 7 };
 void dc_histogram_put(const struct dc_histogram *histogram, struct dc_tile *tile, uint32_t event,
                       enum dc_axis axis);
 

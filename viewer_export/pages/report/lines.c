@@ -173,7 +173,7 @@ struct dc_event *dc_event_of(const struct dc_lines *lines, const struct dc_line 
     return dc_map_find(&lines->events, key, put_key(key, lines, row, lines->event_key_count));
 }
 
-static bool is_free(const struct dc_layer *layer, const struct dc_position *positions)
+static bool is_free(const struct dc_line_depth *layer, const struct dc_row_extent *positions)
 {
     for (int axis = 0; axis < DC_AXIS_COUNT; axis++) {
         if (positions[axis].is_known && positions[axis].start < layer->ends[axis])
@@ -184,29 +184,29 @@ static bool is_free(const struct dc_layer *layer, const struct dc_position *posi
 
 static bool add_layer(struct dc_lines *lines, struct dc_line *line)
 {
-    struct dc_layer *layers = dc_allocated(
+    struct dc_line_depth *layers = dc_allocated(
         lines->error, reallocarray(line->layers, line->layer_count + 1, sizeof *layers));
     if (!layers)
         return false;
-    layers[line->layer_count++] = (struct dc_layer){{INT64_MIN, INT64_MIN, INT64_MIN}};
+    layers[line->layer_count++] = (struct dc_line_depth){{INT64_MIN, INT64_MIN, INT64_MIN}};
     line->layers = layers;
     return true;
 }
 
 uint32_t dc_line_place(struct dc_lines *lines, struct dc_line *line,
-                       const struct dc_position *positions, bool is_trusted)
+                       const struct dc_row_extent *positions, bool is_trusted)
 {
     size_t depth = 0;
     while (lines->table->kind == DC_SPANS && depth < line->layer_count &&
            !is_free(&line->layers[depth], positions))
         depth++;
     /* Lines that have room for their first layer leave as much again for the further ones. */
-    if (depth == DC_MOST_LAYERS ||
+    if (depth == DC_MOST_LINE_DEPTHS ||
         (depth && depth == line->layer_count && lines->strip_count >= 2 * lines->most_strips))
         depth--;
     if (depth == line->layer_count && !add_layer(lines, line))
         return 0;
-    struct dc_layer *layer = &line->layers[depth];
+    struct dc_line_depth *layer = &line->layers[depth];
     for (int axis = 0; axis < DC_AXIS_COUNT; axis++) {
         if (positions[axis].is_known && positions[axis].end > layer->ends[axis])
             layer->ends[axis] = positions[axis].end;

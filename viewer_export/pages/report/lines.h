@@ -13,15 +13,16 @@
 #include "writer.h"
 
 /* The last layer takes all spans that overlap those before it, and so may overlap itself. */
-enum { DC_MOST_LAYERS = 16, DC_MOST_LINE_KEYS = 12 };
+enum { DC_MOST_LINE_DEPTHS = 16, DC_MOST_LINE_KEYS = 12 };
 
 /* Where a row lies on one axis. */
-struct dc_position {
+struct dc_row_extent {
     bool is_known;
     int64_t start, end;
 };
 
-struct dc_layer {
+/* One layer of a line. */
+struct dc_line_depth {
     int64_t ends[DC_AXIS_COUNT]; /* of its latest span */
     uint32_t strips[2];          /* by whether they are trusted; plus 1, and 0 if unused */
 };
@@ -42,7 +43,7 @@ struct dc_line {
     struct dc_origin *origin; /* NULL for the line that takes the rest */
     struct dc_event *event;   /* NULL but for spans */
     uint64_t row_count;
-    struct dc_layer *layers;
+    struct dc_line_depth *layers;
     size_t layer_count;
 };
 
@@ -68,7 +69,7 @@ struct dc_event *dc_event_of(const struct dc_lines *lines, const struct dc_line 
                              const struct dc_cell *row);
 /* Counts the row into its line, and returns its strip. `positions` has one for each axis. */
 uint32_t dc_line_place(struct dc_lines *lines, struct dc_line *line,
-                       const struct dc_position *positions, bool is_trusted);
+                       const struct dc_row_extent *positions, bool is_trusted);
 /* Writes members of the table's JSON object, each after a comma. */
 void dc_lines_write(const struct dc_lines *lines, struct dc_writer *page);
 void dc_lines_close(struct dc_lines *lines);

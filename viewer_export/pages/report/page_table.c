@@ -117,6 +117,7 @@ struct addition {
     struct dc_tile_row rows[DC_MAX_ARRAY_ROWS];
     size_t count;
     struct axis axes[DC_AXIS_COUNT];
+    struct dc_array busy;
     uint64_t plotted[DC_MAX_ARRAY_ROWS / 64]; /* the trusted rows that have a time */
     uint32_t pyramid_rows[DC_MAX_ARRAY_ROWS]; /* of those */
 };
@@ -150,17 +151,17 @@ static inline struct reading read_axis(const struct axis *axis, size_t row)
     return (struct reading){true, has_length, start, start + axis->length.values[row]};
 }
 
-static struct dc_position position_of(struct reading reading, struct dc_origin *origins,
+static struct dc_row_extent extent_of(struct reading reading, struct dc_origin *origins,
                                       enum dc_axis axis)
 {
     if (axis != DC_TIME && !origins)
-        return (struct dc_position){false};
+        return (struct dc_row_extent){false};
     if (axis != DC_TIME && !origins->of_axis[axis].present)
         origins->of_axis[axis] = dc_uint(reading.start);
     uint64_t origin = axis == DC_TIME ? 0 : origins->of_axis[axis].as.u;
     int64_t start = within_reach(reading.start - origin);
     int64_t end = within_reach(reading.end - origin);
-    return (struct dc_position){true, start, end > start ? end : start};
+    return (struct dc_row_extent){true, start, end > start ? end : start};
 }
 
 /* A row's own length may differ from that between its ends, as each of them is rounded. */
@@ -190,22 +191,26 @@ DC_INLINE void place_row(struct dc_page_table *self, struct addition *added,
         has_length |= readings[axis].has_length;
     }
     const bool is_trusted = is_ok && (has_length || !is_span);
-    struct dc_position positions[DC_AXIS_COUNT] = {0};
+    struct dc_row_extent positions[DC_AXIS_COUNT] = {0};
     for (int axis = 0; axis < axis_count; axis++) {
         if (is_span && is_trusted ? readings[axis].has_length : readings[axis].has_position)
-            positions[axis] = position_of(readings[axis], line->origin, (enum dc_axis)axis);
+            positions[axis] = extent_of(readings[axis], line->origin, (enum dc_axis)axis);
     }
     row->strip = dc_line_place(&self->lines, line, positions, is_trusted);
     added->plotted[index / 64] |= (uint64_t)(is_trusted && positions[DC_TIME].is_known)
                                   << index % 64;
     added->pyramid_rows[index] = (uint32_t)self->pyramids[DC_TIME].levels->count;
     for (int axis = 0; axis < axis_count; axis++) {
-        const struct dc_position at = positions[axis];
+        const struct dc_row_extent at = positions[axis];
         added->axes[axis].starts[index] = (uint64_t)at.start;
         added->axes[axis].lengths[index] = (uint64_t)(at.end - at.start);
         added->axes[axis].known[index / 64] |= (uint64_t)at.is_known << index % 64;
+        uint64_t covered = (uint64_t)(at.end - at.start);
+        if (axis == DC_TIME && is_span && dc_is_present(&added->busy, index) &&
+            added->busy.values[index] < covered)
+            covered = added->busy.values[index];
         if (at.is_known)
-            dc_pyramid_add(&self->pyramids[axis], row->strip, at.start, at.end);
+            dc_pyramid_add(&self->pyramids[axis], row->strip, at.start, at.end, covered);
         if (event && is_trusted)
             add_to_histogram(&event->histograms[axis], &added->axes[axis], readings[axis], index,
                              self->row_count);
@@ -369,6 +374,7 @@ size_t dc_page_table_add(struct dc_page_table *self, const struct dc_columns *pa
     }
     if (!added.count)
         return row;
+    added.busy = array_of(part, DC_BUSY, DC_TIME);
     memset(added.plotted, 0, sizeof added.plotted);
     for (enum dc_axis number = DC_TIME; (int)number < DC_AXIS_COUNT; number++) {
         struct axis *axis = &added.axes[number];

@@ -52,13 +52,13 @@ struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid, size_t cou
     return pyramid->values + pyramid->value_count;
 }
 
-void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start, int64_t end)
+void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start, int64_t end,
+                    uint64_t covered)
 {
     struct dc_level *rows = pyramid->levels;
     if (rows->count == rows->capacity && !make_room(pyramid, rows, rows->count + 1))
         return;
-    rows->bundles[rows->count++] =
-        (struct dc_bundle){start, end, (uint64_t)(end - start), 1, strip};
+    rows->bundles[rows->count++] = (struct dc_bundle){start, end, covered, 1, strip};
     pyramid->row_count++;
 }
 

@@ -19,6 +19,7 @@ struct dc_report_settings {
     /* Tiles that the page has no room for go into `folder`/`tile_folder`. If `tile_folder` is
      * NULL, they are left out. */
     const char *folder, *tile_folder;
+    bool lists_files;       /* of the tables, which stand beside the page */
     struct dc_spool *spool; /* for the tiles. The sink takes it over */
 };
 

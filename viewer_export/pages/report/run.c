@@ -21,8 +21,8 @@ struct run {
 
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
-    (void)sink;
-    return dc_page_shows(table);
+    /* A table that nobody takes is not made, and its file could then not be listed. */
+    return dc_page_shows(table) || ((struct run *)sink)->settings.lists_files;
 }
 
 /* Tiles are numbered in the order of the rows that fill them, so that the page does not depend on
@@ -39,6 +39,8 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
         for (size_t index = 0; index < batch->part_count; index++) {
             const struct dc_columns *part = batch->parts[index];
             struct dc_page_table **kept = &self->tables[part->table->index];
+            if (!dc_page_shows(part->table))
+                continue;
             if (!*kept)
                 *kept = dc_page_table_open(&self->store, part->table, &self->json_budget);
             uint16_t *next = &next_rows[index];
@@ -73,10 +75,12 @@ static void write_problems(struct dc_writer *writer, const struct dc_overview *o
         const struct dc_tally *tally = &overview->problems[index];
         dc_write_format(writer,
                         "%s{\"kind\":\"%s\",\"harmless\":%s,\"count\":%" PRIu64
-                        ",\"bytes\":%" PRIu64 ",\"offset\":%" PRIu64,
+                        ",\"bytes\":%" PRIu64 ",\"offsets\":[%" PRIu64,
                         index ? "," : "", tally->kind, tally->harmless ? "true" : "false",
                         tally->count, tally->bytes, tally->offsets[0]);
-        write_raw_text(writer, ",\"meaning\":", tally->meaning);
+        for (size_t number = 1; number < tally->offset_count; number++)
+            dc_write_format(writer, ",%" PRIu64, tally->offsets[number]);
+        write_raw_text(writer, "],\"meaning\":", tally->meaning);
         dc_write_char(writer, '}');
     }
     dc_write_char(writer, ']');
@@ -124,6 +128,24 @@ static void write_tables(struct run *self)
     dc_write_char(self->writer, ']');
 }
 
+/* These are all the tables that have rows, whether the page shows them or not. */
+static void write_files(struct dc_writer *writer, const struct dc_overview *overview)
+{
+    const char *comma = "";
+    dc_write_text(writer, ",\"files\":[");
+    for (size_t index = 0; index < overview->table_count; index++) {
+        const struct dc_table *table = overview->tables[index];
+        if (!table->rows || table->is_internal)
+            continue;
+        dc_write_format(writer, "%s{\"table\":\"%s\",\"count\":%" PRIu64, comma, table->name,
+                        table->rows);
+        dc_write_json_text(writer, ",\"description\":", dc_text(table->description));
+        dc_write_char(writer, '}');
+        comma = ",";
+    }
+    dc_write_char(writer, ']');
+}
+
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)
 {
     struct run *self = (struct run *)sink;
@@ -135,6 +157,8 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
     write_facts(self->writer, overview, &self->settings);
     if (self->settings.lane_names)
         write_lane_names(self->writer, self->settings.lane_names);
+    if (self->settings.lists_files)
+        write_files(self->writer, overview);
     write_tables(self);
     dc_tile_store_write(&self->store, self->writer, offset);
     dc_write_char(self->writer, '}');

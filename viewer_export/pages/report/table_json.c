@@ -11,7 +11,8 @@ static const char *const role_names[DC_ROLE_COUNT] = {
     [DC_GROUP] = "group", [DC_LANE] = "lane",        [DC_LANE_NAME] = "laneName",
     [DC_LABEL] = "label", [DC_STATUS] = "status",    [DC_COUNTER] = "counter",
     [DC_INPUT] = "input", [DC_END_LANE] = "endLane", [DC_END_LANE_NAME] = "endLaneName",
-    [DC_PATH] = "path",   [DC_PHASE] = "phase",
+    [DC_PATH] = "path",   [DC_PHASE] = "phase",      [DC_OFFSET] = "offset",
+    [DC_BUSY] = "busy",
 };
 
 static void write_if_given(struct dc_writer *page, const char *before, const char *text)

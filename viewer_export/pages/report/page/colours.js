@@ -6,9 +6,14 @@ const PALETTE = ["#3f7cc8", "#e0901a", "#1f9e8a", "#9a6bd0", "#6aa630", "#d062a8
 /** @type {Map<string, string>} */
 const byName = new Map();
 
+/** Each time that the palette is used up, it is mixed with another share of black or white. */
+const SHADES = [[0, 0], [255, 0.4], [0, 0.25], [255, 0.2], [0, 0.12]];
+
 /** @param {number} index */
 export function colourAt(index) {
-  return PALETTE[index % PALETTE.length];
+  const [grey, share] = SHADES[Math.floor(index / PALETTE.length) % SHADES.length];
+  return PALETTE[index % PALETTE.length].replace(/\w\w/g, (pair) =>
+    Math.round(parseInt(pair, 16) * (1 - share) + grey * share).toString(16).padStart(2, "0"));
 }
 
 /** Names that are first asked for one after the other get different colours. @param {string} name */

@@ -3,7 +3,7 @@
 
 type Axis = "time" | "packets" | "cycles";
 type Role = "start" | "end" | "length" | "group" | "lane" | "laneName" | "label" | "status"
-  | "counter" | "input" | "endLane" | "endLaneName" | "path" | "phase";
+  | "counter" | "input" | "endLane" | "endLaneName" | "path" | "phase" | "offset" | "busy";
 
 interface Column {
   name: string;
@@ -55,7 +55,7 @@ interface TableData {
 }
 
 interface Problem {
-  kind: string; harmless: boolean; count: number; bytes: number; offset: number; meaning: string;
+  kind: string; harmless: boolean; count: number; bytes: number; offsets: number[]; meaning: string;
 }
 
 interface RunData {
@@ -68,6 +68,7 @@ interface RunData {
   indexLink?: string;
   laneNames?: string[];
   problems: Problem[];
+  files?: { table: string; count: number; description: string }[];
   tables: TableData[];
   /** In base64, by number. If that is not all of them, the others are in the folder, if any. */
   tiles: Record<number, string>;
@@ -101,11 +102,11 @@ interface Change {
   judged: Difference;
   rules?: Difference[];
   also?: Difference[];
-  explanation?: { text: string } | null;
+  explanation?: { text: string; sentence: string } | null;
 }
 interface Side {
   name: string;
-  runs: { input: string; left_out: string | null; damage: Omit<Problem, "harmless" | "offset">[] }[];
+  runs: { input: string; left_out: string | null; damage: Omit<Problem, "harmless" | "offsets">[] }[];
 }
 interface Comparison {
   regressions: number;

@@ -32,6 +32,11 @@ export function button(content, onClick, label) {
   return element;
 }
 
+/** A button that looks like a link. @param {Child} content @param {() => void} onClick */
+export function linkButton(content, onClick) {
+  return Object.assign(button(content, onClick), { className: "link" });
+}
+
 /** Buttons of which one is pressed. @param {string[]} texts @param {(index: number) => void} onChoice */
 export function choice(texts, onChoice) {
   const buttons = texts.map((text, index) => button(text, () => onChoice(index)));

@@ -74,28 +74,61 @@ export function roundStep(rough) {
   return power * ([1, 2, 5].find((each) => each * power >= rough) ?? 10);
 }
 
+/** A word with no vowel is an abbreviation, and so are these. */
+const ABBREVIATION = /^([^aeiouy\d]{2,}|m.ps|e?arfcn|axi|bimc|bler|cqi|du|emm|guti|harq|iu|lte|mac|mib|mme|nas|npa|pci|pdu|pusch|qci|rssi|snoc|stid|tac|tmsi|ul|utc)$/;
+/** The last word of a column's name, if it only repeats the unit. */
+const UNIT_WORD = /_(s|ms|us|percent|[km]hz|dbm?|kb|[km].ps)$/;
+/** @type {Map<string, string>} */
+const spellings = new Map();
+
+/** A word with a capital inside it is from now on spelled so in every name. @param {string} title */
+export function learnSpellings(title) {
+  for (const word of title.match(/\b[a-z]+[A-Z]\w*/g) ?? []) spellings.set(word.toLowerCase(), word);
+}
+
 /** @param {string} name of a table or a column */
 export function words(name) {
-  return name.replaceAll("_", " ");
+  return name.split("_").map((word) => spellings.get(word) ?? (ABBREVIATION.test(word) ? word.toUpperCase() : word)).join(" ");
 }
 
 /** @param {string} name */
 export function heading(name) {
-  return name.charAt(0).toUpperCase() + words(name.slice(1));
+  return words(name).replace(/^[a-z](?![a-z]*[A-Z])/, (letter) => letter.toUpperCase());
 }
 
-/** A length of time shows its own unit, so its title does without. @param {Column} column */
+/** Its name in words, without its unit. @param {{name: string, unit?: string | null}} column */
+export function subjectOf({ name, unit }) {
+  return words(unit ? name.replace(UNIT_WORD, "") : name);
+}
+
+/** Each length of time shows its own unit. @param {Column} column */
+const isDuration = (column) => column.type === "seconds" && column.role !== "start" && column.role !== "end"
+  && !["time_s", "start_s"].includes(column.name);
+
+/** Such as "AXI read (MB/s)". @param {Column} column */
 export function titleOf(column) {
-  const isPosition = column.role === "start" || column.role === "end";
-  return words(column.type === "seconds" ? column.name.replace(/_s$/, isPosition ? " (s)" : "") : column.name);
+  const unit = column.type === "seconds" ? "s" : column.unit;
+  const subject = subjectOf({ name: column.name, unit });
+  return unit && UNIT_WORD.test(column.name) && !isDuration(column) ? `${subject} (${unit})` : subject;
+}
+
+/** The cells of a column for reading, with one unit and one number of decimals. @param {Column} column @param {string[]} cells */
+export function columnTexts(column, cells) {
+  if (column.type !== "real" && !isDuration(column)) return cells.map((cell) => cellText(column, cell));
+  const sizes = cells.map((cell) => Math.abs(Number(cell))).filter(Boolean);
+  const most = sizes.reduce((a, b) => Math.max(a, b), 0);
+  const [factor, unit] = isDuration(column) ? unitFor("time", most * 1e9 || 1e9) : [1e9, ""];
+  const scale = 1e9 / factor;
+  const least = sizes.reduce((a, b) => Math.min(a, b), Infinity) * scale;
+  const decimals = Math.max(0, Math.min(3, 2 - Math.floor(Math.log10(least))));
+  const { format } = new Intl.NumberFormat("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
+  return cells.map((cell) => cell && (Number(cell) > 0 && Number(cell) * scale < 0.0005 ? "<0.001" : format(Number(cell) * scale)) + unit);
 }
 
 /** A cell for reading. A number with no unit that is not a total may be an id, and stays as it is. @param {Column} column @param {string} cell */
 export function cellText(column, cell, isExact = false) {
   if (!cell) return cell;
-  if (column.type === "seconds" && column.role !== "start" && column.role !== "end") {
-    return (isExact ? exactAmount : amount)("time", Math.round(Number(cell) * 1e9));
-  }
+  if (isDuration(column)) return (isExact ? exactAmount : amount)("time", Math.round(Number(cell) * 1e9));
   if (column.type === "real") return (isExact ? allDecimals.format : figure)(Number(cell));
   const isAmount = (column.type === "uint" || column.type === "int") && (column.unit || column.isTotal || column.isHeadline);
   return isAmount && !column.isKey ? BigInt(cell).toLocaleString("en") : cell;

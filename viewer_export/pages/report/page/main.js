@@ -4,7 +4,7 @@ import { Run } from "./data/run.js";
 import { choice, fill, make } from "./dom.js";
 import { shortPaths } from "./format.js";
 import { comparisonSections } from "./sections/comparison.js";
-import { nameOf } from "./sections/overview.js";
+import { folderOf, nameOf } from "./sections/overview.js";
 import { showRun } from "./sections/run_view.js";
 
 /** @type {ReportData} */
@@ -18,7 +18,7 @@ const view = make("div");
 const runChoice = choice(namesOf(report.runs.map((run) => run.input)).map((name, index) => `${"AB"[index]}: ${name}`), (index) =>
   address.set({ run: index ? String(index) : undefined, row: undefined }));
 
-document.title = `${names.join(" and ")} · diagconv`;
+document.title = [names.join(" and "), !report.comparison && runs[0] && folderOf(runs[0]), "diagconv"].filter(Boolean).join(" · ");
 fill(/** @type {HTMLElement} */ (document.querySelector("main")),
   ...(report.comparison ? [...comparisonSections(report.comparison, names), make("p", "runs", runChoice.element)] : []), view);
 

@@ -1,7 +1,10 @@
 // The events of a table of spans, each with its histograms. histogram.h describes their tile.
 
 /** @typedef {import("./table.js").Table} Table */
-/** `row` is that of the longest. @typedef {{count: number, shortest: number, longest: number, row: number}} Bucket */
+/**
+ * `row` is that of the longest. The bucket takes lengths of at least `from` and less than `to`.
+ * @typedef {{count: number, shortest: number, longest: number, row: number, from: number, to: number}} Bucket
+ */
 /** @typedef {{line: import("./table.js").Line, buckets: Record<Axis, Bucket[]>}} SpanEvent */
 
 /** @type {Axis[]} */
@@ -16,8 +19,8 @@ export async function eventsOf(table) {
   }
   const tile = await table.store.load(table.data.histogramTile ?? -1);
   for (let place = 0; tile && place < tile.rowCount; place++) {
-    const [axis, count, shortest, longest, row] = [0, 1, 2, 3, 4].map((column) => tile.column(column).numbers[place]);
-    events[tile.strips[place]].buckets[AXES[axis]].push({ count, shortest, longest, row });
+    const [axis, count, shortest, longest, row, from, to] = [0, 1, 2, 3, 4, 5, 6].map((column) => tile.column(column).numbers[place]);
+    events[tile.strips[place]].buckets[AXES[axis]].push({ count, shortest, longest, row, from, to });
   }
   return events;
 }

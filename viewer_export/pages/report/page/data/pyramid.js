@@ -22,7 +22,8 @@ export class Bundle {
     this.starts = tile.column(first + START).numbers;
     this.lengths = tile.column(first + LENGTH).numbers;
     this.counts = this.isRow ? undefined : tile.column(COUNT).numbers;
-    this.covers = this.isRow ? this.lengths : tile.column(COVERED).numbers;
+    const busy = this.isRow && axis === "time" && table.busyColumn;
+    this.covers = busy ? table.cellsOf(tile, busy).numbers : this.isRow ? this.lengths : tile.column(COVERED).numbers;
     this.place = this.start = this.end = this.count = 0;
   }
 
@@ -40,8 +41,10 @@ export class Bundle {
     return this.start < to && (this.end > from || (this.end === from && (this.count > 1 || this.start === from)));
   }
 
+  /** A row that does not say how busy it was covers its whole length. */
   get covered() {
-    return this.covers[this.place];
+    const [covered, length] = [this.covers[this.place], this.lengths[this.place]];
+    return covered >= 0 && covered < length || !this.isRow ? covered : length;
   }
 
   /** Fills in the range of a series, and returns whether it has one. @param {Column} column @param {Range} range */
@@ -130,12 +133,13 @@ export const allOf = (axis) => ({ axis, from: -Infinity, to: Infinity });
 /**
  * What some strips hold in a stretch. `covered` is the part of their lengths that lies within it,
  * `longest` is of the rows that were met one by one, and `range` is of one series, if one is asked
- * for. Unless `isExact`, bundles reached past the stretch, and are counted in full.
+ * for. Unless `isExact`, bundles reached past the stretch, and are counted in full. With `isProRata`, an end of
+ * the stretch cut a span that was only partly busy.
  * @param {Strip[]} strips @param {Stretch} stretch @param {(table: Table) => Column | undefined} [seriesIn]
  */
 export function summarise(strips, stretch, seriesIn) {
   const { from, to } = stretch;
-  const sum = { count: 0, covered: 0, longest: 0, start: Infinity, end: -Infinity, range: emptyRange(), isExact: true };
+  const sum = { count: 0, covered: 0, longest: 0, start: Infinity, end: -Infinity, range: emptyRange(), isExact: true, isProRata: false };
   const part = emptyRange();
   for (const strip of strips) {
     const series = seriesIn?.(strip.line.table);
@@ -144,6 +148,7 @@ export function summarise(strips, stretch, seriesIn) {
       const share = length ? (Math.min(bundle.end, to) - Math.max(bundle.start, from)) / length : 1;
       sum.count += bundle.count;
       sum.covered += bundle.covered * share;
+      sum.isProRata ||= share < 1 && bundle.covered < length;
       sum.start = Math.min(sum.start, bundle.start);
       sum.end = Math.max(sum.end, bundle.end);
       if (bundle.count === 1) sum.longest = Math.max(sum.longest, length);
@@ -157,6 +162,25 @@ export function summarise(strips, stretch, seriesIn) {
   }
   sum.range.mean /= sum.range.weight;
   return sum;
+}
+
+/**
+ * The parts of a stretch in which some strips have rows. Parts no further apart than `gap` are one.
+ * @param {Strip[]} strips @param {Stretch} stretch
+ */
+export function occupied(strips, stretch, gap = 0) {
+  /** @type {[number, number][]} */
+  const parts = [];
+  const isExact = strips.map((strip) => walk(strip, stretch, ({ count, start, end }) => count === 1 || end - start <= gap,
+    ({ start, end }) => parts.push([Math.max(start, stretch.from), Math.min(end, stretch.to)]))).every(Boolean);
+  /** @type {[number, number][]} */
+  const joined = [];
+  for (const part of parts.sort((a, b) => a[0] - b[0])) {
+    const last = joined.at(-1);
+    if (last && part[0] <= last[1] + gap) last[1] = Math.max(last[1], part[1]);
+    else joined.push(part);
+  }
+  return { parts: joined, length: joined.reduce((sum, [start, end]) => sum + end - start, 0), isExact };
 }
 
 /** The rows of some strips in a stretch, as far as their tiles are at hand. @param {Strip[]} strips @param {Stretch} stretch */

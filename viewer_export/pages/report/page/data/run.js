@@ -1,5 +1,5 @@
 // One run: its tables, and how far they reach on each axis.
-import { shortPaths } from "../format.js";
+import { learnSpellings, shortPaths } from "../format.js";
 import { allOf, summarise } from "./pyramid.js";
 import { Table } from "./table.js";
 import { TileStore } from "./tile_store.js";
@@ -26,6 +26,7 @@ export class Run {
     this.data = data;
     this.store = new TileStore(data);
     this.tables = data.tables.map((table) => new Table(table, this.store));
+    for (const column of this.tables.flatMap((table) => table.series)) learnSpellings(column.plotGroup ?? "");
     this.placed = this.tables.filter((table) => table.axes.length);
     this.isMerged = this.tables.some((table) => table.columnOf("input"));
     /** The logs of a merged run. Rows that are of the whole run name that as their input. */

@@ -107,6 +107,7 @@ export class Table {
     /** @type {Strip[]} */
     this.strips = [];
     for (const strip of this.lines.flatMap((line) => line.strips)) this.strips[strip.number] = strip;
+    this.busyColumn = data.kind === "spans" ? this.columnOf("busy") : undefined;
     this.firstRows = new Map(data.rowTiles);
   }
 
@@ -136,6 +137,21 @@ export class Table {
     const [number, first] = this.data.rowTiles[index];
     const tile = await this.store.load(number);
     return tile && Array.from({ length: tile.rowCount }, (_, place) => new Row(this, tile, place, first + place));
+  }
+
+  /** The last row with a time before an offset of the input, or else the first after it. @param {number} offset */
+  async rowNear(offset) {
+    const column = /** @type {Column} */ (this.columnOf("offset"));
+    const isBefore = (/** @type {Row} */ row) => Number(row.cell(column)) < offset;
+    let [low, high] = [0, this.data.rowTiles.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      const first = await this.row(this.data.rowTiles[middle][1]);
+      if (!first) return undefined;
+      [low, high] = isBefore(first) ? [middle, high] : [low, middle - 1];
+    }
+    const timed = (await this.rowsOfTile(low) ?? []).filter((row) => row.extent("time"));
+    return timed.filter(isBefore).at(-1) ?? timed[0];
   }
 
   /** @param {number} number */

@@ -1,9 +1,12 @@
 // What changed from A to B: the worse first, each with its size, its spread and its explanation.
 import { button, fill, make, searchBox, titled, toolbar } from "../dom.js";
-import { amount, counted, distinguish, figure, heading, matcherOf, shortPaths, words } from "../format.js";
+import { amount, counted, distinguish, figure, heading, matcherOf, shortPaths, subjectOf } from "../format.js";
 
 const FIRST_CHANGES = 12;
 const MOST_DAMAGED_RUNS = 10;
+
+/** @param {Difference} difference */
+const measureOf = ({ measure, unit }) => subjectOf({ name: measure ?? "", unit: unit === "s" ? unit : null });
 
 /** @param {number} value in percent */
 function signed(value) {
@@ -53,17 +56,18 @@ function changeText(side, { a, b, change_percent: change, change_db: decibels })
 /** A rule may be about another figure than its row, so its verdict names that. @param {Difference} check */
 function verdictOf(check) {
   const { verdict, line, reason, measure, b } = check;
-  const subject = line ? ` the rule in line ${line}${measure && b ? ` (${words(measure)} ${valueText(check, b.value)})` : ""}` : "";
+  const subject = line ? ` the rule in line ${line}${measure && b ? ` (${measureOf(check)} ${valueText(check, b.value)})` : ""}` : "";
   return make("div", verdict === "passed" ? "soft" : "bad", `${heading(verdict ?? "")}${subject}${reason ? `: ${reason}` : ""}`);
 }
 
 /** The verdicts, the explanation, and what else moved. @param {Change} change */
 function remarksOf({ judged, rules = [], also = [], explanation }) {
   const verdicts = [judged, ...rules].filter(({ verdict, line }, index) => verdict !== "not judged" && (index ? line : !line && verdict === "failed"));
-  const others = also.filter((each) => each.change_percent !== null).map((each) => `${words(each.measure ?? "")} ${changeText(null, each)}`);
+  const others = also.filter((each) => each.change_percent !== null).map((each) => `${measureOf(each)} ${changeText(null, each)}`);
   return [
     ...verdicts.map(verdictOf),
-    explanation?.text && make("div", "", explanation.text),
+    explanation?.sentence && make("div", "", explanation.sentence),
+    explanation?.text && make("div", "soft", explanation.text),
     others.length > 0 && make("div", "soft", `Also: ${others.join(", ")}`),
   ];
 }
@@ -75,7 +79,7 @@ function changeRow(change, name, scale) {
   const direction = isNoise ? "within noise" : judged.direction ?? "";
   return make("tr", `is-${judged.direction ?? "same"}`,
     make("td", "subject", titled(make("b", "", name), change.name),
-      make("div", "soft", [change.kind, words(judged.measure ?? "")].filter(Boolean).join(" · "))),
+      make("div", "soft", [change.kind, measureOf(judged)].filter(Boolean).join(" · "))),
     make("td", "number size", make("b", "", changeText(change.only_in, judged)), make("div", "", direction)),
     make("td", "picture-cell", barOf(judged, scale)), sideCell(judged, judged.a), sideCell(judged, judged.b),
     make("td", "remarks", ...remarksOf(change)));

@@ -12,14 +12,18 @@ const FIRST_EVENTS = 12;
 /** @param {SpanEvent} event @param {Axis} axis @param {string} colour @param {Timeline} timeline */
 function barsOf(event, axis, colour, timeline) {
   const buckets = event.buckets[axis];
-  const most = Math.max(...buckets.map((bucket) => bucket.count));
-  const bars = buckets.map(({ shortest, count, longest, row }) => {
+  // Buckets differ in width, so it is a bar's area that shows its count.
+  const widths = buckets.map(({ from, to }) => Math.log1p((to - from) / (from + 1)) || Number.EPSILON);
+  const most = Math.max(...buckets.map((bucket, index) => bucket.count / widths[index]));
+  const bars = buckets.map(({ shortest, count, longest, row }, index) => {
     if (!count) return make("span");
     const bar = make("i");
-    Object.assign(bar.style, { height: `${100 * count / most}%`, background: colour });
+    Object.assign(bar.style, { height: `${100 * count / widths[index] / most}%`, background: colour });
     const lengths = shortest < longest ? `${exactAmount(axis, shortest)} to ${exactAmount(axis, longest)}` : exactAmount(axis, longest);
     return button(bar, async () => timeline.reveal(await event.line.table.row(row), axis), `${counted(count, "span")} of ${lengths}`);
   });
+  const whole = widths.reduce((sum, width) => sum + width, 0);
+  bars.forEach((bar, index) => { bar.style.width = `${Math.min(100, 15 * bars.length) * widths[index] / whole}%`; });
   rove(bars.filter((bar) => bar instanceof HTMLButtonElement));
   return make("div", "bars", ...bars);
 }
@@ -57,5 +61,5 @@ export function histogramSection(table, events, { timeline, address, signal }) {
   };
   address.watch(["axis", "filter"], draw, signal);
   return make("section", "", toolbar(`${heading(table.name)} by length`),
-    make("p", "soft", "Lengths are on a logarithmic scale. A bar leads to the longest of its spans."), grid);
+    make("p", "soft", "Lengths are on a logarithmic scale, and a bar's area is its count. A bar leads to the longest of its spans."), grid);
 }

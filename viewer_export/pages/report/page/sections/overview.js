@@ -1,16 +1,17 @@
 // The top of a run: what the input is, its headline figures, its damage, and advice.
 import { EARLIEST_TRUE_UTC } from "../data/run.js";
 import { isQuantity } from "../data/table.js";
-import { fill, make, titled } from "../dom.js";
-import { amount, cellText, counted, figure, heading, place, shortPaths, timeOfDay, titleOf, words } from "../format.js";
+import { fill, linkButton, make, titled } from "../dom.js";
+import { amount, counted, figure, heading, place, shortPaths, subjectOf, timeOfDay, titleOf, words } from "../format.js";
+import { findingsSection } from "./findings.js";
 
 /** @typedef {import("../data/run.js").Run} Run */
 /** @typedef {import("../data/summary.js").Summary} Summary */
+/** @typedef {import("../timeline/timeline.js").Timeline} Timeline */
 /** @typedef {{value: string, name: string, meaning?: string}} Headline */
 
 const MOST_HEADLINES = 12;
 const MOST_SERIES_HEADLINES = 4;
-const MOST_ADVICE = 20;
 
 /** @param {Run} run @param {Summary[]} summaries */
 function facts({ data: { format, bytes, utc, window, problems } }, summaries) {
@@ -40,7 +41,7 @@ function seriesHeadlines(run, summary) {
     return (isVariant ? [own, next] : [own]).filter((row) => row && summary.cell(row, value)).map((row) => {
       const name = summary.cell(row, key);
       return { value: figure(Number(summary.cell(row, value))) + (name.endsWith("_percent") ? "%" : ""),
-        name: words(name.replace(/_percent$/, "")), meaning: row === own ? column.description : undefined };
+        name: row === own && column.unit !== "%" ? titleOf(column) : subjectOf({ name, unit: column.unit }), meaning: row === own ? column.description : undefined };
     });
   });
 }
@@ -70,28 +71,32 @@ function headlines(run, summaries) {
   const hasLength = run.placed.some((table) => table.countOn("time") > 1 || table.kind !== "events");
   // The logs of a merged run may each know only some of the threads, so none of them names a leader.
   const leaders = run.isMerged ? [] : summaries.flatMap((summary) => costliest(run, summary));
-  const subjectOf = (/** @type {Headline} */ { name }) => name.split(" with ")[0];
+  const leaderOf = (/** @type {Headline} */ { name }) => name.split(" with ")[0];
   /** @type {Headline[]} */
   const all = [
     ...(first === undefined || last === undefined || !hasLength ? [] : [{ value: amount("time", last - first), name: run.data.window ? "window" : "duration" }]),
     ...summaries.flatMap((summary) => seriesHeadlines(run, summary)),
-    ...leaders.filter((leader) => leader === leaders.find((other) => subjectOf(other) === subjectOf(leader))),
+    ...leaders.filter((leader) => leader === leaders.find((other) => leaderOf(other) === leaderOf(leader))),
   ];
   if (all.length < 4) all.push(...["spans", "samples", "events"].flatMap((kind) => rowCount(run, kind)));
   return make("dl", "figures", ...all.slice(0, MOST_HEADLINES).map(({ value, name, meaning }) =>
     titled(make("div", "", make("dt", "", name), make("dd", "", value)), meaning)));
 }
 
-/** @param {Problem} problem */
-function problemLine({ kind, count, meaning, offset, bytes, harmless }) {
+/** @param {Problem} problem @param {Timeline} [timeline] */
+function problemLine(problem, timeline) {
+  const { kind, count, meaning, offsets: [offset], bytes, harmless } = problem;
+  const marks = timeline?.damage.filter((mark) => mark.problem === problem) ?? [];
   const where = harmless ? "" : `First at offset ${offset}${bytes ? `; ${counted(bytes, "byte")} in all` : ""}.`;
-  return make("p", "", make("b", "", heading(kind) + (count > 1 ? ` × ${figure(count)}` : "")), `: ${meaning.replace(/\.?$/, ".")} `, make("span", "soft", where));
+  return make("p", "", make("b", "", heading(kind) + (count > 1 ? ` × ${figure(count)}` : "")), `: ${meaning.replace(/\.?$/, ".")} `, make("span", "soft", where),
+    ...[...new Set(marks.map(({ position }) => position))].flatMap((position) => [" ", linkButton(`at ${place("time", position)}`, () => timeline?.bringUp([], { start: position, end: position }))]),
+    marks.length > 0 && marks.length < count && " and later");
 }
 
-/** @param {RunData} run @param {string} title */
-export function damageSection({ problems }, title) {
+/** @param {RunData} run @param {Timeline | undefined} timeline */
+function damageSection({ problems }, timeline) {
   const damage = problems.filter((problem) => !problem.harmless);
-  return damage.length > 0 && make("section", "notice", make("h2", "", title), ...damage.map(problemLine));
+  return damage.length > 0 && make("section", "notice", make("h2", "", "Damage"), ...damage.map((problem) => problemLine(problem, timeline)));
 }
 
 /** Says that the page has only the overview, if so. A tile is asked for at once, to find that out. @param {Run} run */
@@ -110,12 +115,11 @@ function detailNotice({ data, store, tables }) {
   return notice;
 }
 
-/** @param {Summary} summary */
-function adviceSection(summary) {
-  const [title, text] = summary.columns.filter((column) => column.role !== "input");
-  return make("section", "", make("h2", "", heading(summary.table.name)), ...summary.rows.slice(0, MOST_ADVICE).map((row) =>
-    make("p", "", make("b", "", summary.cell(row, title).replace(/^./, (letter) => letter.toUpperCase()).replace(/\.?$/, ". ")), cellText(text, summary.cell(row, text)))),
-  summary.rows.length > MOST_ADVICE && make("p", "soft", `The CSV file has ${figure(summary.rows.length - MOST_ADVICE)} more.`));
+/** The folder that all its logs lie in, which tells them from others of the same names. @param {Run} run */
+export function folderOf(run) {
+  const [first, ...others] = (run.inputs.length ? run.inputs : [run.data.input]).map((path) => path.split("/").slice(0, -1));
+  const differing = first.findIndex((part, index) => others.some((other) => other[index] !== part));
+  return first.slice(0, differing < 0 ? undefined : differing).join("/").replace(/^\.(\/|$)/, "");
 }
 
 /** The input's file name, or the names of a merged run's logs. @param {Run} run */
@@ -124,16 +128,19 @@ export function nameOf(run) {
   return names.length > 4 ? `${names[0]} and ${figure(names.length - 1)} more` : names.join(" + ");
 }
 
-/** @param {Run} run @param {Summary[]} summaries @param {boolean} isAlone unless it is one side of a comparison, which has the title and the damage */
-export function overviewSections(run, summaries, isAlone) {
+/**
+ * @param {Run} run @param {Summary[]} summaries @param {Timeline | undefined} timeline
+ * @param {boolean} isAlone unless it is one side of a comparison, which has the title and the damage
+ */
+export function overviewSections(run, summaries, timeline, isAlone) {
   const { indexLink, problems } = run.data;
   const notes = problems.filter((problem) => problem.harmless);
   return [
     make("header", "", indexLink && Object.assign(make("a", "back", "← All logs"), { href: indexLink }),
-      isAlone && titled(make("h1", "", nameOf(run)), run.data.input), make("p", "soft", facts(run, summaries)), headlines(run, summaries)),
-    isAlone && damageSection(run.data, "Damage"),
+      isAlone && titled(make("h1", "", nameOf(run), folderOf(run) && make("span", "soft", ` in ${folderOf(run)}`)), run.data.input), make("p", "soft", facts(run, summaries)), headlines(run, summaries)),
+    ...summaries.filter((summary) => summary.isAdvice).map((summary) => findingsSection(summary, timeline)),
+    isAlone && damageSection(run.data, timeline),
     detailNotice(run),
-    ...summaries.filter((summary) => summary.isAdvice).map(adviceSection),
-    notes.length > 0 && make("section", "notes", ...notes.map(problemLine)),
+    notes.length > 0 && make("section", "notes", ...notes.map((note) => problemLine(note))),
   ];
 }

@@ -1,6 +1,8 @@
 // The rows of the tables of spans and events in their order, a page at a time, with a search.
+import { nextStart, rowsIn } from "../data/pyramid.js";
 import { button, fill, make, searchBox, toolbar } from "../dom.js";
 import { figure, heading, matcherOf } from "../format.js";
+import { conversationOf } from "./conversation.js";
 import { tableOf } from "./table_view.js";
 
 /** @typedef {import("../data/table.js").Table} Table */
@@ -19,9 +21,10 @@ function rankOf(table) {
   return table.columns.some((column) => column.isHeadline) ? MESSAGES : OTHER_TEXTS;
 }
 
-/** Numbers that are amounts are not searched, which keeps a search quick. @param {Table} table */
-function searchedIn(table) {
+/** Amounts are not searched, and times only for what looks like one, which keeps a search quick. @param {Table} table @param {string} search */
+function searchedIn(table, search) {
   return table.columns.filter((column) => ["text", "code", "bytes"].includes(column.type)
+    || (column.type === "utc" && /\d[:-]\d/.test(search)) || (column === table.columnOf("start") && /\d\.|^[\d ]+$/.test(search))
     || (column.type === "uint" && !column.unit && !["start", "end", "length", "counter"].includes(column.role ?? "")));
 }
 
@@ -37,50 +40,90 @@ function shownOf(table, rows) {
 }
 
 export class RowList {
-  /** @param {Table[]} tables @param {import("./run_view.js").Context} context */
-  constructor(tables, { timeline, address, signal }) {
+  /** @param {Table[]} tables @param {import("./run_view.js").Context} context @param {boolean} isConversation of a single table */
+  constructor(tables, { run, timeline, address, signal }, isConversation = false) {
+    this.isConversation = isConversation;
+    this.run = run;
+    this.address = address;
     this.tables = [...tables].sort((a, b) => rankOf(a) - rankOf(b));
     this.timeline = timeline;
     this.table = this.tables[0];
-    this.isWorthReading = rankOf(this.table) <= OTHER_TEXTS;
+    /** @type {{table: Table, number: number} | undefined} */
+    this.picked = undefined;
     /** @type {Row[]} */
     this.rows = [];
-    this.turn = 0;
+    this.turn = this.followTurn = 0;
     this.tableChoice = make("select", "", ...this.tables.map((table) => make("option", "", `${heading(table.name)} (${figure(table.data.count)})`)));
     this.tableChoice.ariaLabel = "Table";
     this.tableChoice.addEventListener("change", () => {
       this.table = this.tables[this.tableChoice.selectedIndex];
       this.list(0, 1);
     });
-    this.search = searchBox("Search the rows", () => this.list(0, 1));
+    this.search = searchBox(isConversation ? "Search the messages" : "Search the rows", (text) => {
+      const place = this.rows.find((row) => this.isPicked(row)) ?? this.rows[0];
+      if (text.trim()) this.list(0, 1);
+      else this.listAround(place?.number ?? 0);
+    });
     this.earlier = button("Earlier", () => this.list((this.rows[0]?.number ?? 0) - 1, -1));
     this.later = button("Later", () => this.list((this.rows.at(-1)?.number ?? 0) + 1, 1));
     this.status = make("p", "soft");
     this.status.role = "status";
     this.scroller = make("div", "scroll");
-    this.element = make("section", "rows", toolbar("Rows in order", this.tableChoice, this.search,
-      make("span", "choice", this.earlier, this.later)), this.status, this.scroller);
+    this.element = make("section", isConversation ? "conversation" : "rows",
+      toolbar(isConversation ? "Phone and network" : "Rows in order", !isConversation && this.tableChoice, this.search,
+        make("span", "choice", this.earlier, this.later)), this.status, this.scroller);
     this.list(0, 1);
-    address.watch(["row"], () => this.follow(address.get("row")), signal);
+    address.watch(["row", "stretch"], () => this.follow(), signal);
   }
 
-  /** Turns to the row that the timeline has selected, unless a search is in use. @param {string} field */
-  follow(field) {
-    const [name, digits] = field.split(":");
+  /** @param {Row} row */
+  isPicked(row) {
+    return this.picked?.table === row.table && this.picked.number === row.number;
+  }
+
+  /** The selected row. A conversation takes its first message from the selected moment on, or else its last. */
+  async selection() {
+    const [name, digits] = this.address.get("row").split(":");
     const table = this.tables.find((each) => each.name === name);
-    this.picked = table && { table, number: Number(digits) };
-    const isListed = table === this.table && this.rows.some((row) => row.number === Number(digits));
-    if (!table || isListed || this.search.value.trim()) return this.rows.length && this.draw();
-    this.table = table;
-    this.tableChoice.selectedIndex = this.tables.indexOf(table);
-    return this.list(Math.max(0, Math.floor(Number(digits) - PAGE_ROWS / 2) || 0), 1);
+    if (table || !this.isConversation) return table && { table, number: Number(digits) || 0 };
+    const selected = await this.run.placed.find((each) => each.name === name)?.row(Number(digits));
+    const moment = selected ? selected.extent("time")?.start : this.timeline?.axis === "time" ? this.timeline.stretch?.from : undefined;
+    const { strips } = this.table;
+    return moment === undefined ? undefined : this.run.store.settle(() => {
+      const from = [1, -1].map((direction) => nextStart(strips, "time", moment - 1000, direction)).find(Number.isFinite) ?? 0;
+      return rowsIn(strips, { axis: "time", from, to: from + 1 }).at(0);
+    });
   }
 
-  /** Lists a page of the rows that match, from one on or back from it. @param {number} start @param {number} direction */
-  async list(start, direction) {
+  /** Turns to what the timeline has selected, unless a search is in use. */
+  async follow() {
+    const turn = ++this.followTurn;
+    this.scroller.ariaBusy = "true";
+    const picked = await this.selection();
+    if (turn !== this.followTurn) return;
+    this.picked = picked;
+    this.scroller.ariaBusy = "false";
+    if (!picked) {
+      this.scroller.querySelector(".chosen")?.classList.remove("chosen");
+    } else if (this.rows.some((row) => this.isPicked(row)) || this.search.value.trim()) {
+      this.draw();
+    } else {
+      this.table = picked.table;
+      this.tableChoice.selectedIndex = this.tables.indexOf(picked.table);
+      this.listAround(picked.number);
+    }
+  }
+
+  /** @param {number} number */
+  listAround(number) {
+    this.list(Math.max(0, Math.floor(number - PAGE_ROWS / 2)), 1, number);
+  }
+
+  /** Lists a page of the rows that match, from one on or back from it. @param {number} start @param {number} direction @param {number} [centre] */
+  async list(start, direction, centre) {
     const turn = ++this.turn;
     const { table } = this;
-    const [matches, searched, isSearch] = [matcherOf(this.search.value), searchedIn(table), Boolean(this.search.value.trim())];
+    const [matches, searched, isSearch] = [matcherOf(this.search.value), searchedIn(table, this.search.value), Boolean(this.search.value.trim())];
     /** @type {Row[]} */
     const found = [];
     let [isLacking, breathAt] = [false, performance.now()];
@@ -108,18 +151,21 @@ export class RowList {
     const listed = isSearch ? `${figure(this.rows.length)} found in ${range}.` : `These are ${range}.`;
     this.status.textContent = [table.data.description, isLacking ? "Some or all rows are in tiles that are not at hand." : "",
       this.rows.length ? listed : isLacking ? "" : "No row matches."].filter(Boolean).join(" ");
-    this.draw();
+    this.draw(centre);
     this.element.ariaBusy = "false";
   }
 
-  draw() {
+  /** @param {number} [centre] the number of the row to scroll to */
+  draw(centre) {
     const { table, scroller } = this;
     const rows = this.rows.map((row) => row.cells());
-    const picked = this.picked?.table === table ? this.rows.findIndex((row) => row.number === this.picked?.number) : -1;
+    const picked = this.rows.findIndex((row) => this.isPicked(row));
     scroller.dataset.table = table.name;
-    fill(scroller, rows.length > 0 && tableOf({ columns: table.columns, shown: shownOf(table, rows), rows, picked,
-      onPick: this.timeline && ((index) => this.timeline?.reveal(this.rows[index])) }));
-    const chosen = /** @type {HTMLElement | null} */ (scroller.querySelector(".chosen"));
-    scroller.scrollTop = chosen ? chosen.offsetTop - scroller.clientHeight / 2 : 0;
+    const hadFocus = scroller.contains(document.activeElement);
+    fill(scroller, rows.length > 0 && (this.isConversation ? conversationOf(table, this.rows, picked, (index) => this.timeline?.pickAndPan(this.rows[index]))
+      : tableOf({ columns: table.columns, shown: shownOf(table, rows), rows, picked, onPick: this.timeline && ((index) => this.timeline?.reveal(this.rows[index])) })));
+    const place = scroller.querySelector("tbody")?.rows[this.rows.findIndex((row) => row.number === centre)] ?? scroller.querySelector(".chosen");
+    scroller.scrollTop = place instanceof HTMLElement ? place.offsetTop - scroller.clientHeight / 2 : 0;
+    if (hadFocus && place instanceof HTMLElement) place.focus({ preventScroll: true });
   }
 }

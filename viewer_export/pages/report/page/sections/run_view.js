@@ -1,10 +1,11 @@
 // All that the page shows of one run.
 import { eventsOf } from "../data/events.js";
 import { Summary } from "../data/summary.js";
-import { fill, make } from "../dom.js";
+import { button, fill, make } from "../dom.js";
 import { counted, heading } from "../format.js";
 import { contentsOf } from "../timeline/contents.js";
 import { Timeline } from "../timeline/timeline.js";
+import { isConversation } from "./conversation.js";
 import { flameSection } from "./flame.js";
 import { histogramSection } from "./histograms.js";
 import { overviewSections } from "./overview.js";
@@ -36,22 +37,36 @@ function lateSummary(table, context) {
   return placeholder;
 }
 
+/** @param {RunData} run */
+function filesSection({ files }) {
+  const row = (/** @type {string[]} */ ...cells) => make("tr", "", ...cells.map((cell, index) => make("td", index === 1 ? "number" : "", cell)));
+  return files && make("section", "files", make("h2", "", "Files"),
+    make("p", "soft", "By default, these stand beside this page. --to chooses other formats."),
+    make("div", "scroll", make("table", "", make("tbody", "",
+      ...files.map(({ table, count, description }) => row(`${table}.csv`, counted(count, "row"), description)),
+      row("gantt.svg, .csv, .xml", "", "The chart of the spans, and its data, if there are spans."),
+      row("manifest.json", "", "What was converted, with its tables, its damage and all its files.")))));
+}
+
 /** @param {Summary[]} summaries @param {Context} context */
 function sectionsBelowTimeline(summaries, context) {
   const { run: { tables }, events } = context;
   const listed = tables.filter((table) => table.kind === "events" || table.kind === "spans");
   const list = listed.length > 0 ? new RowList(listed, context) : undefined;
+  const conversations = listed.filter(isConversation).map((table) => new RowList([table], context, true).element);
+  if (conversations.length) context.timeline?.details.links.append(button("Messages", () => conversations[0].scrollIntoView()));
   const tabulated = summaries.filter((summary) => !summary.isAdvice).map((summary) => summarySection(summary, context));
   const ofKind = (/** @type {string} */ kind) => tabulated.filter((section) => section.kind === kind).map(({ element }) => element);
   return make("div", "",
-    list?.isWorthReading && list.element,
     ...ofKind("leading"),
     ...summaries.map(flameSection),
     ...ofKind("open"),
+    ...conversations,
     ...[...events].map(([table, ofTable]) => histogramSection(table, ofTable, context)),
-    !list?.isWorthReading && list?.element,
     ...tables.filter((table) => table.kind === "summary" && table.data.count > MOST_ROWS_READ_AT_ONCE).map((table) => lateSummary(table, context)),
-    ...ofKind("folded"));
+    ...ofKind("folded"),
+    list?.element,
+    filesSection(context.run.data));
 }
 
 /**
@@ -63,11 +78,12 @@ export async function showRun(parent, run, address, signal, isAlone) {
   await run.open();
   const groups = await run.store.settle(() => contentsOf(run));
   const summaries = await Promise.all(run.tables.filter((table) => table.kind === "summary" && table.data.count <= MOST_ROWS_READ_AT_ONCE).map(Summary.of));
-  if (signal.aborted) return;
   const timeline = groups.length ? new Timeline(run, groups, address, signal) : undefined;
+  await timeline?.findLandmarks();
+  if (signal.aborted) return;
   // The page keeps its height meanwhile, and so its place when one run follows another.
   parent.style.minHeight = `${parent.offsetHeight}px`;
-  fill(parent, ...overviewSections(run, summaries, isAlone),
+  fill(parent, ...overviewSections(run, summaries, timeline, isAlone),
     timeline?.element ?? make("section", "", make("h2", "", "Timeline"), make("p", "soft", "Nothing in this input has a position in time.")));
   await timeline?.start();
   await new Promise((resolve) => { setTimeout(resolve); });

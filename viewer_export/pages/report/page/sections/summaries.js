@@ -2,18 +2,20 @@
 import { eventFinder } from "../data/events.js";
 import { isQuantity } from "../data/table.js";
 import { button, fill, make } from "../dom.js";
-import { counted, figure, heading, matcherOf } from "../format.js";
+import { counted, figure, heading, matcherOf, subjectOf } from "../format.js";
+import { sampleOf, summedUpBy } from "../timeline/evidence.js";
 import { tableOf } from "./table_view.js";
 
 /** @typedef {import("../data/summary.js").Summary} Summary */
 /** @typedef {import("./run_view.js").Context} Context */
 
 const FIRST_ROWS = 100;
+const ROWS_TRIED = 20;
 /** @type {Record<string, Axis>} */
 const AXIS_OF_UNIT = { s: "time", packets: "packets", cycles: "cycles" };
 
 /** A row leads to its event's longest span: by the clicked column's unit, or else on the axis. @param {Summary} summary @param {Context} context */
-function leadOf(summary, { timeline, events }) {
+function leadToSpan(summary, { timeline, events }) {
   const finders = [...events].map(([table, ofTable]) => eventFinder(summary, table, ofTable)).filter((finder) => typeof finder === "function");
   if (!timeline || finders.length !== 1) return undefined;
   return async (/** @type {string[]} */ row, /** @type {Column | undefined} */ column) => {
@@ -24,9 +26,28 @@ function leadOf(summary, { timeline, events }) {
   };
 }
 
+/** A row leads to the lines and series that it sums up, and a least or greatest value to its sample. @param {Summary} summary @param {Context} context */
+function leadToLines(summary, { timeline, events }) {
+  if (!timeline || !summary.rows.slice(0, ROWS_TRIED).some((row) => summedUpBy(timeline.groups, summary, row).length)) return undefined;
+  return async (/** @type {string[]} */ row, /** @type {Column | undefined} */ column) => {
+    const items = summedUpBy(timeline.groups, summary, row);
+    const [isExtreme, subject] = /^(?:min|max)(?:_(.*))?$/.exec(column?.name ?? "") ?? [];
+    const series = isExtreme && items.find((item) => item.column && (!subject || item.column.name === subject));
+    const value = summary.cell(row, column);
+    const [longest] = isExtreme && value && column?.type === "seconds" ? items.flatMap(({ lines: [{ table, data }] }) =>
+      (events.get(table)?.[data.event ?? -1]?.buckets.time ?? []).filter((bucket) => bucket.count && Math.abs(bucket.longest - Number(value) * 1e9) < 1000)
+        .map((bucket) => () => table.row(bucket.row))) : [];
+    const found = series && value ? await timeline.run.store.settle(() => sampleOf(series, Number(value), column?.decimals ?? 0)) : await longest?.();
+    const main = items.filter((item) => !item.column || item.column.isHeadline);
+    if (items.length) timeline.bringUp(series ? [series] : main.length ? main : items, found?.extent("time"), found);
+  };
+}
+
 /** @param {Summary} summary @param {Context} context */
 function summaryView(summary, context) {
-  const lead = leadOf(summary, context);
+  const toSpan = leadToSpan(summary, context);
+  const lead = toSpan ?? leadToLines(summary, context);
+  const titles = new Map(context.run.tables.flatMap((table) => table.series).map((column) => [column.name, subjectOf(column)]));
   const all = summary.filled.filter((column) => column.role !== "input" || summary.inputs.length > 1);
   const main = summary.headlines.length ? all.filter((column) => summary.keys.includes(column) || column.isHeadline) : all;
   const order = { column: summary.cost, isRising: false, onSort };
@@ -47,7 +68,7 @@ function summaryView(summary, context) {
     const rows = summary.sorted(order.column, order.isRising).filter((row) => matches(summary.keys.map((key) => summary.cell(row, key)).join(" ")));
     const lacking = summary.table.data.count - summary.rows.length;
     fill(scroller,
-      tableOf({ columns: summary.columns, shown: showsAll ? all : main, rows: rows.slice(0, rowCount), order,
+      tableOf({ columns: summary.columns, shown: showsAll ? all : main, rows: rows.slice(0, rowCount), order, titles,
         onPick: lead && ((index, column) => lead(rows[index], column)) }),
       !rows.length && !lacking && make("p", "soft", "No row matches the timeline's filter."),
       rows.length > rowCount && button(`More of the ${figure(rows.length)} rows`, () => {
@@ -63,8 +84,8 @@ function summaryView(summary, context) {
     draw();
   });
   context.address.watch(["filter"], draw, context.signal);
-  const hint = [summary.table.data.description, lead && "A row leads to its longest span."].filter(Boolean).join(" ");
-  return { toggle, leads: Boolean(lead), content: [hint && make("p", "soft", hint), scroller] };
+  const hint = [summary.table.data.description, toSpan ? "A row leads to its longest span." : lead && "A row leads to its place in the timeline."].filter(Boolean).join(" ");
+  return { toggle, leads: Boolean(toSpan), content: [hint && make("p", "soft", hint), scroller] };
 }
 
 /**

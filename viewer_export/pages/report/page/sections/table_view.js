@@ -1,7 +1,7 @@
 // Rows of cells as an HTML table.
 import { isQuantity } from "../data/table.js";
 import { button, make, rove, titled } from "../dom.js";
-import { cellText, distinguish, titleOf } from "../format.js";
+import { columnTexts, distinguish, titleOf } from "../format.js";
 
 const NAME_ROOM = 36;
 
@@ -13,6 +13,7 @@ const NAME_ROOM = 36;
  * @property {{column: Column | undefined, isRising: boolean, onSort: (column: Column) => void}} [order]
  * @property {(index: number, column?: Column) => void} [onPick]
  * @property {number} [picked]
+ * @property {Map<string, string>} [titles] of the names that its keys may hold
  */
 
 /** @param {Column} column @param {TableOptions["order"]} order */
@@ -23,10 +24,10 @@ function headCell(column, order) {
 }
 
 /** @param {TableOptions} options */
-export function tableOf({ columns, shown, rows, order, onPick, picked }) {
+export function tableOf({ columns, shown, rows, order, onPick, picked, titles }) {
   const texts = shown.map((column) => {
-    const cells = rows.map((row) => cellText(column, row[columns.indexOf(column)]));
-    return column.type === "text" && column.isKey ? distinguish(cells, NAME_ROOM) : cells;
+    const cells = columnTexts(column, rows.map((row) => row[columns.indexOf(column)]));
+    return column.type === "text" && column.isKey ? distinguish(cells.map((cell) => titles?.get(cell) ?? cell), NAME_ROOM) : cells;
   });
   const elements = rows.map((row, index) => {
     const element = make("tr", index === picked ? "chosen" : "", ...shown.map((column, place) => {

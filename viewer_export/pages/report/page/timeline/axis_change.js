@@ -1,6 +1,6 @@
 // Keeps the zoom when the axis changes. Each end of a span is known on both axes, so a position
 // between two ends lies as far between them on the other. Every lane counts its own packets, so
-// one lane leads. This is work for TileStore.settle.
+// each is carried over by itself. This is work for TileStore.settle.
 import { allOf, nextStart, rowsIn, summarise } from "../data/pyramid.js";
 
 /** @typedef {import("../data/table.js").Strip} Strip */
@@ -11,8 +11,8 @@ function between(position, before, after) {
   return before[1] + share * (after[1] - before[1]);
 }
 
-/** @param {Strip[]} strips of the lane that leads @param {number} position @param {Axis} axis @param {Axis} other */
-export function onOtherAxis(strips, position, axis, other) {
+/** @param {Strip[]} strips of one lane @param {number} position @param {Axis} axis @param {Axis} other */
+function onOtherAxis(strips, position, axis, other) {
   const [here, there] = [summarise(strips, allOf(axis)), summarise(strips, allOf(other))];
   const ends = [[here.start, there.start], [here.end, there.end]];
   if (position <= here.start || position >= here.end) return between(position, ends[0], ends[1]);
@@ -24,4 +24,16 @@ export function onOtherAxis(strips, position, axis, other) {
   ends.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
   const after = ends.findIndex(([end]) => end > position);
   return between(position, ends[after - 1], ends[after]);
+}
+
+/**
+ * The ends of the view that holds what each lane has in this one. If that is nothing, the first lane decides.
+ * @param {Strip[][]} lanes @param {import("../data/pyramid.js").Stretch} stretch @param {Axis} other
+ */
+export function viewOnOtherAxis(lanes, stretch, other) {
+  const { axis, from, to } = stretch;
+  const inView = lanes.map((strips) => ({ strips, ...summarise(strips, stretch) })).filter(({ count }) => count);
+  const ends = inView.length > 1 ? inView.flatMap(({ strips, start, end }) => [Math.max(from, start), Math.min(to, end)].map((each) => onOtherAxis(strips, each, axis, other)))
+    : [inView[0]?.strips ?? lanes[0]].flatMap((strips) => (strips ? [from, to].map((each) => onOtherAxis(strips, each, axis, other)) : []));
+  return [Math.min(...ends), Math.max(...ends)];
 }

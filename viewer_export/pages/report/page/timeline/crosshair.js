@@ -3,7 +3,7 @@ import { make } from "../dom.js";
 import { place } from "../format.js";
 import { PlotPanel } from "./plot_panel.js";
 import { readBand } from "./readings.js";
-import { clockText } from "./ruler.js";
+import { clockText, dateText } from "./ruler.js";
 
 /** @typedef {{panel: import("./track_panel.js").TrackPanel, band: import("./track_panel.js").Band}} Spot */
 
@@ -36,9 +36,10 @@ export class Crosshair {
 
   /** @param {number} position */
   describePosition(position) {
-    const { view, ruler: { utcAtZero } } = this.timeline;
+    const { view, ruler: { utcAtZero, dates } } = this.timeline;
     const pixel = view.around(position, 1);
-    const clock = view.axis === "time" && utcAtZero !== undefined ? ` · ${clockText(utcAtZero + position / 1000, view.precision)}` : "";
+    const utc = (utcAtZero ?? 0) + position / 1000;
+    const clock = dates.length ? ` · ${dates.length > 1 ? `${dateText(utc)} ` : ""}${clockText(utc, view.precision)}` : "";
     this.label.textContent = place(view.axis, position) + clock;
     this.label.title = `This pixel: ${place(view.axis, pixel.from, pixel.to)}`;
     const half = this.label.offsetWidth / 2;

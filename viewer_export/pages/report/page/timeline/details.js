@@ -1,13 +1,35 @@
 // The sheet at the foot of the window, with the figures of the selected row or stretch.
-import { summarise } from "../data/pyramid.js";
+import { occupied, summarise } from "../data/pyramid.js";
 import { button, fill, make, swatch, titled } from "../dom.js";
-import { amount, cellText, exactAmount, figure, percent, place, plainPosition, titleOf } from "../format.js";
-import { seriesOf, stripsOf } from "./contents.js";
+import { amount, cellText, exactAmount, figure, heading, percent, place, plainPosition, titleOf } from "../format.js";
+import { busySamples, seriesOf, stripsOf } from "./contents.js";
 import { valueText } from "./readings.js";
 
 /** @typedef {import("./timeline.js").Timeline} Timeline */
 /** @typedef {import("../data/pyramid.js").Stretch} Stretch */
 /** @typedef {import("./contents.js").Item} Item */
+
+/** Past so many spans or samples, a length is not worked out from each. */
+const MOST_JOINED = 300_000;
+
+/**
+ * How long a line was busy in a stretch. Spans that overlap others of their name count once.
+ * @param {Item} item @param {Stretch} stretch @param {ReturnType<typeof summarise>} sum of all its trusted spans
+ */
+function busyCells(item, stretch, sum) {
+  const strips = stripsOf(item, true);
+  const ofLayers = strips.map((strip) => summarise([strip], stretch).covered).filter(Boolean);
+  const cells = (/** @type {string} */ word, /** @type {number} */ length) =>
+    [word + amount(stretch.axis, length), word + percent(length / (stretch.to - stretch.from))];
+  const samples = sum.isProRata && busySamples(item, stretch, MOST_JOINED);
+  if (samples) {
+    const shares = samples.map(({ start, end }) => (Math.min(end, stretch.to) - Math.max(start, stretch.from)) / (end - start));
+    return cells(shares.some((share) => share < 1) ? "about " : "", samples.reduce((all, { busy }, index) => all + busy * shares[index], 0));
+  }
+  if (ofLayers.length < 2) return cells(sum.isProRata ? "on average " : "", sum.covered);
+  const union = sum.count <= MOST_JOINED && !item.lines[0].table.busyColumn && occupied(strips, stretch);
+  return union && union.isExact ? cells("", union.length) : cells("at least ", Math.max(...ofLayers));
+}
 
 /** It writes into a folder of its own, so that the full output stays. @param {import("../data/run.js").Run} run @param {Stretch} stretch */
 function windowCommand(run, { from, to }) {
@@ -30,21 +52,22 @@ function summaryTable(titles, rows) {
 
 /** @param {Timeline} timeline @param {Stretch} stretch */
 async function stretchSummary(timeline, stretch) {
-  const { axis } = stretch;
-  const length = stretch.to - stretch.from;
-  const sums = await timeline.run.store.settle(() => timeline.panels.flatMap(({ group, items }) => items.map((item) =>
-    ({ item, title: [group.title, group.note].filter(Boolean).join(" · "), sum: summarise(stripsOf(item, true), stretch, seriesOf(item)) }))));
+  const sums = await timeline.run.store.settle(() => timeline.panels.flatMap(({ group, items }) => items.map((item) => {
+    const sum = summarise(stripsOf(item, true), stretch, seriesOf(item));
+    const busy = item.lines[0].table.kind === "spans" ? busyCells(item, stretch, sum) : ["", ""];
+    return { item, title: [group.title, group.note].filter(Boolean).join(" · "), sum, busy };
+  })));
   const lines = sums.filter(({ item, sum }) => !item.column && sum.count)
-    .sort((a, b) => b.sum.covered - a.sum.covered || b.sum.count - a.sum.count).map(({ item, title, sum }) => ({ item, title,
-      cells: [figure(sum.count), ...(item.lines[0].table.kind === "spans" ? [amount(axis, sum.covered), percent(sum.covered / length)] : ["", ""])] }));
+    .sort((a, b) => b.sum.covered - a.sum.covered || b.sum.count - a.sum.count)
+    .map(({ item, title, sum, busy }) => ({ item, title, cells: [figure(sum.count), ...busy] }));
   const series = sums.filter(({ sum }) => sum.range.weight).map(({ item, title, sum: { range } }) =>
     ({ item, title, cells: [range.least, range.mean, range.greatest].map((value) => valueText(item, value)) }));
   return [
     !sums.every(({ sum }) => sum.isExact) && make("p", "bad", "The detail of this stretch is not at hand, so these figures are rough: they reach past its ends."),
     make("div", "beside", summaryTable(["series", "least", "mean over time", "greatest", "plot"], series),
-      summaryTable(["line", "count", "length within", "share", "track"], lines)),
+      summaryTable(["line", "count", "busy", "share", "track"], lines)),
     make("p", "soft", lines.length || series.length ? "This counts what is shown and trusted." : "Nothing that is shown and trusted lies here."),
-    axis === "time" && windowCommand(timeline.run, stretch),
+    stretch.axis === "time" && windowCommand(timeline.run, stretch),
   ];
 }
 
@@ -63,7 +86,8 @@ export class Details {
     this.content = make("div", "content");
     this.content.tabIndex = 0;
     this.steps = make("span", "choice", button("Previous", () => timeline.step(-1)), button("Next", () => timeline.step(1)));
-    this.element = make("aside", "details", make("div", "tools", this.title, this.steps,
+    this.links = make("span", "choice");
+    this.element = make("aside", "details", make("div", "tools", this.title, this.links, this.steps,
       button("Zoom to it", () => timeline.zoomToSelection()), button("Close", () => timeline.clearSelection())), this.content);
     this.element.ariaLabel = "Selection";
     this.element.hidden = true;
@@ -77,9 +101,9 @@ export class Details {
     this.element.ariaBusy = "true";
     const content = stretch ? await stretchSummary(this.timeline, stretch) : [picked && rowFigures(picked)];
     if (turn !== this.turn) return;
-    const shown = picked && this.timeline.find(picked.strip.line);
+    const shown = picked && picked.table.kind !== "samples" ? this.timeline.find(picked.strip.line) : undefined;
     if (stretch) fill(this.title, `${place(stretch.axis, stretch.from, stretch.to)} `, make("span", "soft", exactAmount(stretch.axis, stretch.to - stretch.from)));
-    else fill(this.title, shown && swatch(shown.item.colour), `${shown?.item.name ?? picked?.table.name} `, shown && make("span", "soft", shown.group.title));
+    else fill(this.title, shown && swatch(shown.item.colour), `${shown?.item.name ?? heading(picked?.table.name ?? "")} `, shown && make("span", "soft", shown.group.title));
     fill(this.content, ...content);
     this.steps.hidden = Boolean(stretch);
     this.element.hidden = !stretch && !picked;

@@ -5,8 +5,6 @@ import { TrackPanel } from "./track_panel.js";
 
 /** A press that moves no further is a click. */
 const CLICK_PIXELS = 4;
-/** A wheel that scrolled the page so recently goes on doing that, even over the picture. */
-const SCROLL_MS = 400;
 
 export const KEY_HELP = [
   ["+ −", "zoom"], ["← →", "pan"], ["0", "show all"], [", .", "move the crosshair (further with Shift)"],
@@ -36,6 +34,7 @@ function drag(timeline, press) {
   const ended = new AbortController();
   let hasMoved = false;
   pointAt(timeline, press);
+  timeline.isHeld = true;
   canvas.setPointerCapture(press.pointerId);
   canvas.addEventListener("pointermove", (event) => {
     const x = xOf(timeline, event);
@@ -45,17 +44,19 @@ function drag(timeline, press) {
     else timeline.show(view.from + (start - x) * view.perPixel, view.to + (start - x) * view.perPixel);
   }, { signal: ended.signal });
   canvas.addEventListener("pointerup", () => hasMoved || timeline.pickAtCrosshair(), { signal: ended.signal });
-  canvas.addEventListener("lostpointercapture", () => ended.abort(), { signal: ended.signal });
+  canvas.addEventListener("lostpointercapture", () => {
+    timeline.isHeld = false;
+    ended.abort();
+  }, { signal: ended.signal });
 }
 
-/** @param {Timeline} timeline @param {HTMLElement} area @param {AbortSignal} signal */
-export function listenToPointer(timeline, area, signal) {
-  let scrolledAt = -Infinity;
-  addEventListener("wheel", (event) => { if (!event.defaultPrevented) scrolledAt = event.timeStamp; }, { signal, passive: true });
+/** @param {Timeline} timeline @param {HTMLElement} area */
+export function listenToPointer(timeline, area) {
   area.addEventListener("wheel", (event) => {
     const lines = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
     const isSideways = Math.abs(event.deltaX) > Math.abs(event.deltaY);
-    const scrolls = !isSideways && !event.ctrlKey && (event.timeStamp - scrolledAt < SCROLL_MS || (event.deltaY > 0 && !timeline.isZoomed));
+    // A pinch on a touchpad arrives as the wheel with Ctrl.
+    const scrolls = !isSideways && !event.ctrlKey && !event.metaKey;
     if (!(event.target instanceof HTMLCanvasElement) || scrolls) return;
     event.preventDefault();
     if (isSideways) timeline.pan(lines * event.deltaX / timeline.view.width);

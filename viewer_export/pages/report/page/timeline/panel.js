@@ -9,8 +9,8 @@ import { stripsOf } from "./contents.js";
 /** @typedef {{choose(group: Group, item: Item | undefined, isShown: boolean): void, offer(group: Group): void}} Chooser */
 
 export class Panel {
-  /** @param {{group: Group, items: Item[], hiddenCount: number}} shown @param {Chooser} chooser @param {number} height */
-  constructor({ group, items, hiddenCount }, chooser, height) {
+  /** @param {ReturnType<typeof import("./contents.js").shownOf>[0]} shown @param {Chooser} chooser @param {number} height */
+  constructor({ group, items, hiddenCount, leads }, chooser, height) {
     this.group = group;
     this.items = items;
     this.height = height;
@@ -22,7 +22,7 @@ export class Panel {
       group.note && make("span", "soft note", group.note),
       hiddenCount > 0 && button(`${figure(hiddenCount)} more`, () => chooser.offer(group)),
       button("×", () => chooser.choose(group, undefined, false), `Remove ${group.title}`)));
-    this.element = make("div", "panel", this.head, make("div", "picture", this.gutter, this.canvas));
+    this.element = make("div", leads ? "panel leading" : "panel", this.head, make("div", "picture", this.gutter, this.canvas));
   }
 
   /** Asks for the tiles that its picture needs. This is work for TileStore.settle. @param {import("./view.js").View} view */

@@ -19,7 +19,7 @@ export class Picker {
     this.choices = make("div", "choices");
     this.element = make("dialog", "picker",
       make("div", "tools", make("h2", "", "What the timeline shows"), this.search,
-        button("Reset", () => this.change({ show: undefined, hide: undefined })), button("Done", () => this.element.close())),
+        button("Reset", () => this.change({ show: undefined, hide: undefined, lead: undefined })), button("Done", () => this.element.close())),
       this.choices);
     this.element.ariaLabel = "What the timeline shows";
     this.element.addEventListener("click", (event) => event.target === this.element && this.element.close());
@@ -34,7 +34,7 @@ export class Picker {
 
   /** @param {Group} group @param {Item | undefined} item @param {boolean} isShown */
   choose(group, item, isShown) {
-    this.change({ ...chosen(this.address, group, item, isShown), filter: undefined });
+    this.change({ ...chosen(this.address, group, item, isShown), filter: undefined, lead: undefined });
   }
 
   /** @param {import("../address.js").Changes} changes */
@@ -66,9 +66,9 @@ export class Picker {
     let found = 0;
     this.updates = [];
     fill(this.choices, ...this.groups.map((group) => {
-      const items = group.items.filter((item) => matches(`${group.title} ${group.note} ${item.name} ${item.column?.description ?? ""}`)
+      const items = group.items.filter((item) => matches(`${group.title} ${group.note} ${item.name} ${item.column?.name ?? ""} ${item.column?.description ?? ""}`)
         && found++ < MOST_LISTED);
-      const isAlone = group.items.length === 1 && group.title.startsWith(group.items[0].name);
+      const isAlone = group.items.length === 1 && group.title.toLowerCase().startsWith(group.items[0].name.toLowerCase());
       return items.length > 0 && make("div", "",
         this.checkbox(group, undefined, make("b", "", group.title), make("span", "soft", group.note)),
         ...(isAlone ? [] : items).map((item) => this.checkbox(group, item, swatch(item.colour), make("span", "", item.name))));

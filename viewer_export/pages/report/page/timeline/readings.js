@@ -63,19 +63,19 @@ function describeRow(row) {
 
 /** Lines of text on the span or event at a position, or on all in its pixel. @param {Band} band @param {View} view @param {number} position */
 export function readBand(band, view, position) {
-  const { item, strips } = band;
-  const isSpan = item.lines[0].table.kind === "spans";
+  const { name, items, strips } = band;
+  const isSpan = items[0].lines[0].table.kind === "spans";
   const noun = isSpan ? "span" : "event";
   const pixel = view.around(position, 1);
   const here = summarise(strips, { axis: view.axis, from: position, to: position + 1 });
   const sum = summarise(strips, pixel);
   const isCrowd = sum.count > 1 && !(here.isExact && here.longest >= view.perPixel);
   const row = isCrowd ? undefined : rowAt(band, view, position);
-  if (row) return [item.name, ...describeRow(row)];
+  if (row) return [band.itemOf.get(row.strip)?.name ?? name, ...describeRow(row)];
   if (!sum.count) return [];
-  if (!isCrowd) return [item.name, `one ${noun} at ${place(view.axis, sum.start)}`, isSpan ? exactAmount(view.axis, sum.end - sum.start) : ""];
+  if (!isCrowd) return [name, `one ${noun} at ${place(view.axis, sum.start)}`, isSpan ? exactAmount(view.axis, sum.end - sum.start) : ""];
   const depth = band.layer ? `, ${figure(band.layer)} deep` : "";
   const where = sum.isExact ? place(view.axis, pixel.from, pixel.to) : `about ${place(view.axis, sum.start, sum.end)}`;
   const busy = percent(Math.min(1, sum.covered / (pixel.to - pixel.from)));
-  return [item.name + depth, `${counted(sum.count, noun)} from ${where}`, isSpan ? `busy ${sum.isExact ? "" : "about "}${busy}` : ""];
+  return [name + depth, `${counted(sum.count, noun)} from ${where}`, isSpan ? `busy ${sum.isExact ? "" : "about "}${busy}` : ""];
 }

@@ -17,10 +17,15 @@ export function clockText(microseconds, step) {
   return timeOfDay(microseconds).slice(11, decimals ? 20 + decimals : 19);
 }
 
+/** @param {number} microseconds */
+export const dateText = (microseconds) => timeOfDay(microseconds).slice(0, 10);
+
 export class Ruler {
   /** @param {number | undefined} utcAtZero in microseconds */
   constructor(utcAtZero) {
     this.utcAtZero = utcAtZero;
+    /** Those of the two ends of the view, or their one. @type {string[]} */
+    this.dates = [];
     this.canvas = make("canvas");
     this.canvas.role = "img";
     // A blank canvas is half as high as it is wide, which would push the panels out of the first picture.
@@ -32,10 +37,13 @@ export class Ruler {
   /** Returns the positions of its ticks. @param {import("./view.js").View} view */
   draw(view) {
     const utc = view.axis === "time" ? this.utcAtZero : undefined;
-    const height = (utc === undefined ? 1 : 2) * ROW_HEIGHT + 8;
+    const dates = utc === undefined ? [] : [...new Set([view.from, view.to].map((end) => dateText(utc + end / 1000)))];
+    // Where the view holds more than one date, each tick has its own.
+    const height = (1 + dates.length) * ROW_HEIGHT + 8;
     this.canvas.style.height = `${height}px`;
-    this.caption.textContent = view.axis === "time" ? `time${utc === undefined ? "" : `\n${timeOfDay(utc + view.from / 1000).slice(0, 10)} UTC`}`
+    this.caption.textContent = view.axis === "time" ? ["time", `time\n${dates[0]} UTC`, "time\nUTC\ndate"][dates.length]
       : `${view.axis} of each lane`;
+    this.dates = dates;
     const pen = penOf(this.canvas, view.width, height);
     const { step, positions } = view.ticks();
     pen.font = "11px system-ui, sans-serif";
@@ -44,6 +52,7 @@ export class Ruler {
     for (const position of positions) {
       const x = Math.floor(view.xOf(position));
       const texts = [tickText(position, view, step), ...(utc === undefined ? [] : [clockText(utc + position / 1000, step / 10)])];
+      if (utc !== undefined && dates.length > 1) texts.push(dateText(utc + position / 1000));
       const widths = texts.map((text) => pen.measureText(text).width);
       const lefts = widths.map((width) => Math.max(0, Math.min(x - width / 2, view.width - width)));
       pen.fillRect(x, height - 5, 1, 5);

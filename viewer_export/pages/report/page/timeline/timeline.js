@@ -1,13 +1,14 @@
 // The timeline: all tracks and plots of a run on one axis. What it shows follows the address, and
 // whatever the user does changes the address.
-import { nextStart, rowsIn, summarise } from "../data/pyramid.js";
-import { button, choice, fill, make, searchBox, toolbar } from "../dom.js";
-import { figure } from "../format.js";
-import { onOtherAxis } from "./axis_change.js";
-import { chosen, choicesIn, shownOf, stripsOf } from "./contents.js";
+import { nextStart, rowsIn } from "../data/pyramid.js";
+import { button, choice, fill, make, searchBox, titled, toolbar } from "../dom.js";
+import { amount, figure, heading } from "../format.js";
+import { viewOnOtherAxis } from "./axis_change.js";
+import { chosen, choicesIn, makeUsual, shownOf, stripsOf, usualIn } from "./contents.js";
 import { Crosshair } from "./crosshair.js";
 import { Details } from "./details.js";
 import { KEY_HELP, listenToKeys, listenToPointer } from "./gestures.js";
+import { damageOf, stretchesBetweenSilences } from "./landmarks.js";
 import { notices } from "./notices.js";
 import { Picker } from "./picker.js";
 import { PlotPanel } from "./plot_panel.js";
@@ -25,12 +26,15 @@ const PATIENCE_MS = 60;
 /** Panels outside the window are drawn once the view has rested, up to this many. */
 const REST_MS = 200;
 const MOST_DRAWN_UNSEEN = 40;
+const MOST_LEADS = 40;
+/** How much time is shown around a moment that a link leads to. */
+const AROUND_A_MOMENT = 5e9;
 
 function help() {
-  return make("details", "help soft", make("summary", "", "Wheel to zoom, drag to pan, click to select. Drag on the ruler, or with Shift, to sum up a stretch. Keys…"),
+  return make("details", "help soft", make("summary", "", "Ctrl + wheel to zoom, drag to pan, click to select. Drag on the ruler, or with Shift, to sum up a stretch. Keys…"),
     make("p", "keys", ...KEY_HELP.map(([keys, meaning]) => make("span", "", make("kbd", "", keys), ` ${meaning}`))),
     make("p", "", "Where spans are too small to see, a line is filled as high as it is busy. A thin strip under a line holds the spans that "
-      + "lie within others of their name. Red is not trusted. In a plot, the band reaches from the least to the greatest sample, the line is "
+      + "lie within others of their name. Red is not trusted, and a dashed red line marks damage. In a plot, the band reaches from the least to the greatest sample, the line is "
       + "their mean, and grey is time that no sample covers."));
 }
 
@@ -51,7 +55,11 @@ export class Timeline {
     this.picked = undefined;
     /** The view before the last change of axis, and the one that it became. */
     this.lastChange = { axis: "", view: "", became: "" };
-    this.frame = this.timer = this.turn = this.paintedAt = this.gutterWidth = 0;
+    this.frame = this.timer = this.turn = this.paintedAt = this.gutterWidth = this.followTimer = 0;
+    /** While a drag holds a panel, the panels must stay. */
+    this.isHeld = false;
+    /** @type {(Awaited<ReturnType<typeof damageOf>>[0] & {element: HTMLElement})[]} */
+    this.damage = [];
 
     this.ruler = new Ruler(run.utcAtZero());
     this.crosshair = new Crosshair(this);
@@ -61,26 +69,29 @@ export class Timeline {
     this.axisChoice = choice(run.axes, (index) => this.changeAxis(run.axes[index]));
     this.notices = make("div");
     this.marks = { selection: make("div", "selection"), spot: make("div", "spot") };
+    this.jumps = make("p", "jumps soft");
+    this.overlay = make("div", "overlay", this.marks.selection, this.crosshair.line);
     this.body = make("div", "panels");
     this.ruler.element.append(make("div", "overlay", this.crosshair.label));
-    this.area = make("div", "timeline", this.ruler.element, this.body, make("div", "overlay", this.marks.selection, this.crosshair.line));
+    this.area = make("div", "timeline", this.ruler.element, this.body, this.overlay);
     Object.assign(this.area, { tabIndex: 0, role: "application",
       ariaLabel: `Timeline. ${KEY_HELP.map(([keys, meaning]) => `${keys}: ${meaning}`).join(". ")}.` });
-    this.element = make("section", "",
-      toolbar("Timeline", this.filter, button("Add or remove…", () => this.picker.offer()), run.axes.length > 1 && this.axisChoice.element,
-        make("span", "choice", button("+", () => this.zoom(0.5), "Zoom in"), button("−", () => this.zoom(2), "Zoom out"), button("All", () => this.showAll()))),
-      help(), this.area, this.details.element, this.notices, this.picker.element, this.crosshair.tooltip);
+    this.toolbar = toolbar("Timeline", this.filter, button("Add or remove…", () => this.picker.offer()), run.axes.length > 1 && this.axisChoice.element,
+      make("span", "choice", button("+", () => this.zoom(0.5), "Zoom in"), button("−", () => this.zoom(2), "Zoom out"), button("All", () => this.showAll())));
+    this.element = make("section", "timeline-section", this.toolbar, help(), this.jumps, this.area, this.details.element, this.notices, this.picker.element, this.crosshair.tooltip);
   }
 
   /** Call this once the element is in the page. It resolves when the first picture is drawn. */
   start() {
     const { address, signal } = this;
-    listenToPointer(this, this.area, signal);
+    listenToPointer(this, this.area);
     listenToKeys(this, this.area);
     address.watch(["axis", "view"], () => this.readView(), signal);
-    address.watch(["axis", "filter", "show", "hide"], () => this.arrange(), signal);
-    address.watch(["axis", "filter", "show", "hide", "row", "stretch"], () => this.readSelection(), signal);
+    address.watch(["axis", "filter", "show", "hide", "lead"], () => this.arrange(), signal);
+    address.watch(["axis", "view"], () => this.followSoon(), signal);
+    address.watch(["axis", "filter", "show", "hide", "lead", "row", "stretch"], () => this.readSelection(), signal);
     const observer = new ResizeObserver(() => {
+      this.element.style.setProperty("--toolbar", `${this.toolbar.offsetHeight}px`);
       if (this.ruler.canvas.clientWidth === this.view.width || signal.aborted) return;
       this.readView();
       if (this.gutterWidth !== this.ruler.caption.offsetWidth) this.arrange();
@@ -94,7 +105,36 @@ export class Timeline {
     return this.draw(false);
   }
 
+  /** Call this before `start`. */
+  async findLandmarks() {
+    this.damage = (await damageOf(this.run)).map((mark) =>
+      ({ ...mark, element: titled(make("div", "damage"), `${heading(mark.problem.kind)}, at offset ${mark.offset}`) }));
+    this.overlay.append(...this.damage.map(({ element }) => element));
+    const stretches = await this.run.store.settle(() => stretchesBetweenSilences(this.run));
+    fill(this.jumps, stretches.length > 0 && "Skip the silences:", ...stretches.map(([start, end]) => button(`at ${amount("time", start)}`, () => {
+      const margin = (end - start) / 50 || AROUND_A_MOMENT;
+      this.address.set({ axis: "time", view: this.fitted(start - margin, end + margin, "time") });
+    })));
+  }
+
   // ---- From the address to the picture ----
+
+  /** Once the view has rested, lines that have something in it take the place of those that have not. */
+  followSoon() {
+    clearTimeout(this.followTimer);
+    this.body.ariaBusy = "true";
+    const timer = this.followTimer = setTimeout(async () => {
+      const usual = await this.run.store.settle(() => usualIn(this.groups, this.run, this.isZoomed ? this.view.stretch : undefined));
+      if (timer !== this.followTimer || this.signal.aborted) return;
+      this.body.ariaBusy = "false";
+      if (this.isHeld) {
+        this.followTimer = setTimeout(() => this.followSoon(), REST_MS);
+      } else if (makeUsual(this.groups, usual)) {
+        this.arrange();
+        this.details.update();
+      }
+    }, PATIENCE_MS * 2);
+  }
 
   get axis() {
     return this.run.axes.find((axis) => axis === this.address.get("axis")) ?? this.run.firstAxis();
@@ -203,6 +243,10 @@ export class Timeline {
 
   markSelection() {
     const { view, stretch, marks: { selection } } = this;
+    for (const { element, position } of this.damage) {
+      element.hidden = view.axis !== "time" || position < view.from || position > view.to;
+      element.style.left = `${view.xOf(position)}px`;
+    }
     const extent = stretch ? { start: stretch.from, end: stretch.to } : view.axis === "time" ? this.picked?.extent("time") : undefined;
     selection.hidden = !extent || extent.end < view.from || extent.start > view.to;
     if (!extent) return;
@@ -233,7 +277,7 @@ export class Timeline {
   /** Brings a line into the upper part of the window, which the details leave free. @param {Spot} spot */
   scrollTo({ panel, band }) {
     const top = panel.canvas.getBoundingClientRect().top + band.top;
-    if (top < 70 || top > innerHeight * 0.55) scrollBy(0, top - innerHeight * 0.3);
+    if (top < 70 + this.toolbar.offsetHeight || top > innerHeight * 0.55) scrollBy(0, top - innerHeight * 0.3);
   }
 
   // ---- From the user to the address ----
@@ -268,14 +312,6 @@ export class Timeline {
     this.show(from + (to - from) * share, to + (to - from) * share);
   }
 
-  /** The spans of the selected row's lane, or else of the first lane with something in view. @param {Axis} other */
-  leadingStrips(other) {
-    const lanes = [this.picked && this.find(this.picked.strip.line)?.group, ...this.panels.map((panel) => panel.group), ...this.groups]
-      .map((group) => (group?.items ?? []).flatMap((item) => stripsOf(item, true)).filter(({ line: { table } }) =>
-        table.countOn(other) && table.countOn(this.axis))).filter((strips) => strips.length);
-    return lanes.find((strips) => summarise(strips, this.view.stretch).count) ?? lanes[0] ?? [];
-  }
-
   /** @param {Axis} other */
   async changeAxis(other) {
     const { axis, from, to } = this.view;
@@ -286,10 +322,9 @@ export class Timeline {
       view = this.lastChange.view;
     } else if (before) {
       this.area.ariaBusy = "true";
-      const ends = await this.run.store.settle(() => {
-        const strips = this.leadingStrips(other);
-        return strips.length ? [from, to].map((end) => onOtherAxis(strips, end, axis, other)) : [NaN];
-      });
+      const lanes = (this.panels.length ? this.panels : this.groups).map(({ items }) => items.flatMap((item) => stripsOf(item, true))
+        .filter(({ line: { table } }) => table.countOn(other) && table.countOn(axis))).filter((strips) => strips.length);
+      const ends = await this.run.store.settle(() => viewOnOtherAxis(lanes, { axis, from, to }, other));
       if (ends.every(Number.isFinite)) view = this.fitted(ends[0], ends[1], other);
     }
     this.lastChange = { axis, view: before, became: view };
@@ -303,7 +338,7 @@ export class Timeline {
 
   clearSelection() {
     if (this.details.element.contains(document.activeElement)) this.area.focus({ preventScroll: true });
-    this.address.set({ row: undefined, stretch: undefined });
+    this.address.set({ row: undefined, stretch: undefined, lead: undefined });
   }
 
   /** @param {Row | undefined} row @param {import("../address.js").Changes} [changes] to go with it */
@@ -333,20 +368,39 @@ export class Timeline {
   /** Selects the next or the previous row of the line at the crosshair, or else of the selected row. @param {number} direction */
   async step(direction) {
     const { axis, picked, view, crosshair } = this;
-    const line = crosshair.spot?.band.item.lines[0] ?? picked?.strip.line ?? this.spots()[0]?.band.item.lines[0];
-    if (!line) return;
-    const current = picked?.strip.line === line ? picked : undefined;
+    const band = crosshair.spot?.band ?? this.spots().find((spot) => !picked || spot.band.itemOf.has(picked.strip))?.band;
+    const strips = band ? [...band.itemOf.keys()] : picked?.strip.line.strips ?? [];
+    const current = picked && strips.includes(picked.strip) ? picked : undefined;
     const position = current?.extent(axis)?.start ?? crosshair.position ?? (direction > 0 ? view.from - 1 : view.to);
     const row = await this.run.store.settle(() => {
-      const startingAt = (/** @type {number} */ from) => rowsIn(line.strips, { axis, from, to: from + 1 })
+      const startingAt = (/** @type {number} */ from) => rowsIn(strips, { axis, from, to: from + 1 })
         .filter((each) => each.extent(axis)?.start === from).sort((a, b) => (a.number - b.number) * direction);
       return (current && startingAt(position).find((each) => (each.number - current.number) * direction > 0))
-        ?? startingAt(nextStart(line.strips, axis, position, direction))[0];
+        ?? startingAt(nextStart(strips, axis, position, direction))[0];
     });
-    const start = row?.extent(axis)?.start;
-    if (start === undefined) return;
+    if (row) this.pickAndPan(row);
+  }
+
+  /** Selects a row, and pans to it if it is out of view. @param {Row} row */
+  pickAndPan(row) {
+    const { axis, view } = this;
+    const start = row.extent(axis)?.start ?? view.from;
     const half = (view.to - view.from) / 2;
     this.pick(row, start < view.from || start > view.to ? { axis, view: this.fitted(start - half, start + half) } : {});
+  }
+
+  /**
+   * Puts some tracks, plots or their items first, and zooms to a row or a stretch of time if one is given.
+   * @param {{id: string}[]} leads @param {import("../data/table.js").Extent} [extent] @param {Row} [row]
+   */
+  bringUp(leads, extent, row) {
+    const [first, last] = this.run.ranges.time ?? [];
+    const { start, end } = extent ?? { start: 0, end: 0 };
+    const margin = end - start || Math.min(AROUND_A_MOMENT, ((last ?? 0) - (first ?? 0)) / 50);
+    this.pick(row, { lead: leads.slice(0, MOST_LEADS).map(({ id }) => id), filter: undefined, axis: first === undefined ? this.axis : "time",
+      view: extent && this.fitted(start - margin, end + margin, "time"), stretch: !row && start < end ? `${start}:${end}` : undefined });
+    this.area.focus({ preventScroll: true });
+    this.element.scrollIntoView();
   }
 
   /** Selects a row, and brings it into view. @param {Row | undefined} row @param {Axis} preferred */

@@ -1,0 +1,102 @@
+// Follows the links of findings, summaries and damage, and holds where they lead to the CSV files.
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { settled } from "./browser.js";
+import { csvBeside, nanoseconds, packetLog, pageTests, reportOf, selected, textOf, untidySamples, viewOf } from "./report_support.js";
+import { fixture, FOLDER, program, ROOT, run, save } from "./support.js";
+
+const pageTest = await pageTests();
+const CAPTURES = process.env.CAPTURES ?? resolve(ROOT, "../shared/captures");
+const leadingTitles = (page) => page.locator(".leading h3").allInnerTexts();
+
+function merged(name, ...logs) {
+  run(program("diagconv"), "convert", "--merge", ...logs, "-o", name, "--to", "csv,html");
+  return join(FOLDER, name, "merged/report.html");
+}
+
+async function follow(page, link) {
+  await link.click();
+  await page.waitForFunction(() => document.activeElement.matches(".timeline"));
+  await settled(page);
+}
+
+/** Each finding that has a time must lead to a close view that holds it, and select what begins there. */
+async function checkFindings(page, report) {
+  const findings = csvBeside(report, "findings", ["finding", "start_s", "duration_s"]).filter((row) => row.start_s);
+  assert.ok(findings.length > 0);
+  for (const { finding, start_s: at, duration_s: duration } of findings) {
+    const [start, length] = [nanoseconds(at), nanoseconds(duration)];
+    await follow(page, page.locator(".conclusions").getByRole("button", { name: `${finding}.`, exact: true }));
+    const [axis, from, to] = await viewOf(page);
+    assert.ok(axis === "time" && from <= start && start + length <= to && to - from <= (3 * length || 10e9), `${finding}: ${from} to ${to}`);
+    const fields = new URLSearchParams(new URL(page.url()).hash.slice(1));
+    if (fields.has("row")) {
+      const cells = await selected(page);
+      assert.ok(Math.abs(nanoseconds(cells["start (s)"] ?? cells["time (s)"]) - start) < 1000, finding);
+    } else {
+      assert.equal(fields.get("stretch"), length ? `${start}:${start + length}` : null);
+    }
+  }
+}
+
+pageTest("a peak leads to its moment, its stalls, its thread and its event", () => merged("camera", ...["camera.dlf", "camera_sysmon.bin", "camera_tlp.bin"].map(fixture)), async (page, report) => {
+  await checkFindings(page, report);
+  const [peak] = csvBeside(report, "peaks", ["cause", "thread", "event"]);
+  await follow(page, page.locator(".conclusions button", { hasText: "peaks" }).first());
+  assert.equal((await selected(page)).cause, peak.cause);
+  assert.ok((await leadingTitles(page)).some((title) => title.startsWith("Stalls")));
+  assert.ok((await page.locator(".leading .line-name").allInnerTexts()).includes(peak.event));
+  assert.ok((await page.locator(".leading .legend").allInnerTexts()).some((names) => names.startsWith(peak.thread)));
+  assert.doesNotMatch((await page.locator("h2, h3, th, dt").allInnerTexts()).join().replaceAll("camera_", ""), /_| s,|mbps|Tlp/);
+});
+
+const journeys = existsSync(CAPTURES) ? ["diag/attach_sample.dlf", "journeys/link_failure.dlf", "journeys/pdn_rejects.dlf", "journeys/scg_failure.qmdl"] : [];
+for (const log of [fixture("journey.qmdl"), ...journeys.map((name) => join(CAPTURES, name))]) {
+  pageTest(`each finding of ${log.split("/").at(-1)} leads to its moment`, () => reportOf(log), checkFindings);
+}
+
+pageTest("a modem's messages are a conversation around the selected moment, and its cell is one line", () => reportOf(fixture("journey.qmdl")), async (page, report) => {
+  assert.equal(await page.locator(".panel", { hasText: /states: cell/ }).locator(".line-name").count(), 1);
+  const messages = csvBeside(report, "signalling", ["time_s", "message", "direction", "details"]);
+  const [{ finding, start_s: start }] = csvBeside(report, "findings", ["finding", "start_s"]);
+  await follow(page, page.locator(".conclusions button", { hasText: finding }));
+  const next = messages.find((message) => nanoseconds(message.time_s) >= nanoseconds(start) - 1000);
+  assert.ok((await textOf(page, ".conversation .chosen")).startsWith(next.time_s));
+  const sought = messages.filter(({ details }) => details).at(-1);
+  const search = page.getByRole("searchbox", { name: "Search the messages" });
+  await search.fill(`${sought.time_s} ${sought.details}`);
+  await settled(page);
+  assert.equal(await textOf(page, `.conversation .arrow.${sought.direction}`), sought.message);
+  await page.locator(".conversation tbody tr").click();
+  await settled(page);
+  await search.fill("");
+  await settled(page);
+  assert.ok(await page.locator(".conversation tbody tr").count() > 1);
+  assert.ok((await textOf(page, ".conversation .chosen")).startsWith(sought.time_s));
+});
+
+pageTest("a maximum leads to its sample", () => reportOf(save("samples.bin", untidySamples(7, 30_000))), async (page, report) => {
+  const highest = csvBeside(report, "samples", ["time_s", "mpps"]).sort((a, b) => b.mpps - a.mpps)[0];
+  const table = page.locator("[data-table=metric_summary]");
+  await page.locator("section", { has: table }).getByRole("button", { name: "All columns" }).click();
+  const column = (await table.locator("th").allInnerTexts()).indexOf("max");
+  await follow(page, table.locator("tr", { has: page.getByTitle("mpps", { exact: true }) }).first().locator("td").nth(column));
+  assert.equal((await selected(page))["time (s)"], highest.time_s);
+  assert.match((await leadingTitles(page))[0], /^MPPS/);
+});
+
+pageTest("damage is marked at its time, the title has the folder, and the files are listed", () => {
+  const log = packetLog(Array.from({ length: 20_000 }, (_, index) => [0x1000, 8 * index]));
+  mkdirSync(join(FOLDER, "phone 2"));
+  return reportOf(save("phone 2/hurt.dlf", Buffer.concat([log.subarray(0, 12 * 15_000), Buffer.alloc(5, 0xFF), log.subarray(12 * 15_000)])));
+}, async (page, report) => {
+  assert.match(await page.title(), /^hurt\.dlf · .*phone 2 ·/);
+  const [mark, ruler] = await Promise.all([".damage", ".ruler canvas"].map((selector) => page.locator(selector).boundingBox()));
+  assert.ok(Math.abs((mark.x - ruler.x) / ruler.width - 0.75) < 0.002);
+  await follow(page, page.locator(".notice button"));
+  const [, from, to] = await viewOf(page);
+  assert.ok(Math.abs((from + to) / 2 - 149.99e9) <= 0.01e9);
+  assert.deepEqual((await page.locator(".files td:first-child").allInnerTexts()).filter((name) => /^\w+\.csv$/.test(name)).sort(),
+    readdirSync(dirname(report)).filter((name) => name.endsWith(".csv")).sort());
+});
