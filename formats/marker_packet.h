@@ -15,8 +15,12 @@
  * Site entry:   u32 line, u8 what (3 of a scope, 4 of an instant or a flow), u8 length, the event's
  *               name, u8 length, the source file. It stands among the names.
  *
- * A packet of kind 3 says that its run may hold markers that are not written yet, and one of kind 4
- * that this file lacks none of them. These two have no entries, thread or sequence number.
+ * The sequence number counts the thread's earlier packets. A name holds for all of its run, also
+ * for the markers that come before it. A core clock of 0 is unknown.
+ *
+ * A packet of kind 3 opens its run: there may now be markers that are not written yet. One of kind
+ * 4 closes it: this file lacks none of them. These two are zero but for "PMRK", the version, the
+ * kind and the run. A run that is never opened, as in firmware, need not be closed.
  *
  * The id of an event that is marked by name is a 40-bit hash of that name, with bit 40 set. Its
  * markers have bit 7 of the type set. In place of the zero bytes they have bits 32-39 of the id,

@@ -13,6 +13,7 @@
 /* The calendar starts on 2000-01-03, and ends before 2038, when a 32-bit time runs out. */
 enum { FIRST_DAY = 946857600, MOST_DAYS = 10000, MINUTES_PER_DAY = 24 * 60 };
 
+/* This is a guess at what project planners can take. */
 enum { COMFORTABLE_SPANS = 2000 };
 
 /* The schema gives a task's name 512 characters, and ours has two parts and a scale. */

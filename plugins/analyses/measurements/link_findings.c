@@ -1,6 +1,6 @@
 /* Each second of a SIM is judged by the rules below, and seconds in a row with one cause make a
  * stretch. A rule holds only if the second has the values that it needs: what the log lacks is
- * never taken for good, or for bad. docs/measurements.md gives the reasons for the limits. */
+ * never taken for good, or for bad. The limits are rules of thumb. */
 #include "link_findings.h"
 
 #include "findings.h"
@@ -39,6 +39,7 @@ static bool is_in_use(const struct second *second)
 
 /* ---- The rules. The CQI stands in for the SNR where that is not logged. ---- */
 
+/* At so low a level, noise limits the rate. */
 static bool has_weak_signal(const struct second *second)
 {
     double snr = mean_of(second, SNR_DB, 1);
@@ -46,6 +47,7 @@ static bool has_weak_signal(const struct second *second)
     return is_in_use(second) && mean_of(second, RSRP_DBM, 1) < WEAK_RSRP_DBM && !is_good;
 }
 
+/* With so strong a signal, noise alone would leave an SNR of about 20 dB. */
 static bool has_interference(const struct second *second)
 {
     double snr = mean_of(second, SNR_DB, 1);
