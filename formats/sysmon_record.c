@@ -111,6 +111,7 @@ void dc_read_sysmon_sample(struct dc_cursor in, uint32_t opcode, struct dc_pmu_r
         reading->lpmla[index] = dc_read_u32(&in);
 }
 
+/* The third word is taken as the high bits of the event ids. The vendor's parser ignores it. */
 void dc_read_island_setup(struct dc_cursor in, struct dc_pmu_reading *reading)
 {
     read_events(&in, reading);
