@@ -51,6 +51,10 @@ else()
     check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELWITHDEBINFO)
 endif()
 
+if(WIN32)
+    include(packaging/windows/settings.cmake)
+endif()
+
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
@@ -109,7 +113,9 @@ add_subdirectory(plugins)
 add_subdirectory(viewer_export)
 add_subdirectory(library)
 add_subdirectory(programs)
-add_subdirectory(marker)
+if(NOT WIN32) # its port for hosts is for POSIX
+    add_subdirectory(marker)
+endif()
 add_subdirectory(packaging)
 
 if(DIAGCONV_TESTS)

@@ -7,10 +7,8 @@ endif()
 # tree can be moved. That is why lib/ is not the system's multiarch folder.
 install(TARGETS diagconv sysmon_parser SysmonParser DESTINATION bin)
 install(TARGETS diagconv-worker DESTINATION libexec)
-install(PROGRAMS ../scripts/diagconv-slurm DESTINATION bin)
 get_target_property(plugins dc_plugins MANUALLY_ADDED_DEPENDENCIES)
 install(TARGETS ${plugins} DESTINATION ${DIAGCONV_PLUGIN_FOLDER})
-install(TARGETS diagconv_marker diagconv_marker_shared DESTINATION lib)
 install(DIRECTORY ../core/include/ ../marker/include/ DESTINATION include)
 
 set(shared share/diagconv)
@@ -28,6 +26,13 @@ install(FILES ../marker/buffer.h ../marker/hexagon.c ../marker/marking.c ../mark
         DESTINATION ${shared}/marker)
 install(DIRECTORY ../docs DESTINATION share/doc/diagconv)
 install(FILES ../README.md DESTINATION share/doc/diagconv)
+
+if(WIN32)
+    include(windows/zip.cmake)
+    return()
+endif()
+install(PROGRAMS ../scripts/diagconv-slurm DESTINATION bin)
+install(TARGETS diagconv_marker diagconv_marker_shared DESTINATION lib)
 install(FILES diagconv.bash DESTINATION share/bash-completion/completions RENAME diagconv)
 
 foreach(file diagconv.1 diagconv.pc libdiagconv.pc diagconv-marker.pc diagconvConfig.cmake)

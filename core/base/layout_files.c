@@ -36,7 +36,7 @@ static void visit_folder(struct dc_error *error, const char *folder,
     if (!dc_list_folder(&listing, folder) && errno != ENOENT && errno != ENOTDIR && errno != EACCES)
         dc_fail(error, "cannot list the layouts in %s: %s", folder, strerror(errno));
     for (size_t index = 0; index < listing.count; index++) {
-        const char *name = listing.entries[index]->d_name;
+        const char *name = listing.names[index];
         const char *extension = strrchr(name, '.');
         if (extension && strcasecmp(extension, ".xml") == 0)
             visit(context, dc_path("%s/%s", folder, name).text);

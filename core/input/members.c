@@ -2,6 +2,7 @@
 
 #include "file.h"
 #include "heartbeat.h"
+#include "unarr_zip.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -281,8 +282,12 @@ static size_t read_deflate64(struct dc_input *input, void *out, size_t length)
 static void open_deflate64(struct dc_archive *archive, struct dc_member *member)
 {
     member->layer.input.read = read_deflate64;
-    if (!dc_deflate64_find(&archive->deflate64, archive->packed, archive->members, member->name,
-                           member->size))
+    if (!dc_has_unarr)
+        dc_fail(
+            &member->layer.input.error,
+            "it is packed with Deflate64, which diagconv cannot read on Windows: " REPACK_ADVICE);
+    else if (!dc_deflate64_find(&archive->deflate64, archive->packed, archive->members,
+                                member->name, member->size))
         dc_fail(&member->layer.input.error,
                 "it is packed with Deflate64, which diagconv reads only from a whole zip that is a "
                 "file of its own: " REPACK_ADVICE);

@@ -1,5 +1,6 @@
 #include "naming.h"
 
+#include "habits.h"
 #include "text.h"
 
 #include <stdio.h>
@@ -57,7 +58,8 @@ static void take(struct dc_naming *naming, struct dc_error *error, char *folder,
 static void append_name(char *folder, const char *name, size_t length)
 {
     size_t used = strlen(folder);
-    char *out = used ? stpcpy(folder + used, "/") : folder;
+    char *start = used ? stpcpy(folder + used, "/") : folder;
+    char *out = start;
     const char *limit = out + (used > DEEP_PATH_BYTES ? DEEP_NAME_BYTES : MOST_NAME_BYTES);
     bool is_leading = true;
     for (size_t at = 0; at < length && out < limit;) {
@@ -70,6 +72,7 @@ static void append_name(char *folder, const char *name, size_t length)
         at += bytes ? bytes : 1;
     }
     *out = '\0';
+    dc_make_name_safe(start);
 }
 
 /* The next part of a path that is not empty and not ".", or NULL. */

@@ -2,14 +2,11 @@
 #ifndef DC_FOLDER_H
 #define DC_FOLDER_H
 
-#include <dirent.h>
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/stat.h>
 
 struct dc_listing {
     char **names; /* sorted by their bytes */
-    struct dirent **entries;
     size_t count;
 };
 
@@ -22,12 +19,13 @@ void dc_listing_free(struct dc_listing *listing);
 bool dc_visit_folder(const char *folder, bool (*visit)(void *context, const char *name),
                      void *context);
 
-/* Like mkdir -p. */
+/* Like mkdir, and like mkdir -p. */
+bool dc_make_folder(const char *path);
 bool dc_make_folders(const char *path);
+/* Replaces the XXXXXX at the end of the path by what makes it new. */
+bool dc_make_private_folder(char *path);
 
 /* Like rm -rf. */
 void dc_remove_tree(const char *path);
-/* Whether `path` leads to `file`, by whatever name or link. */
-bool dc_leads_to(const char *path, const struct stat *file);
 
 #endif

@@ -12,7 +12,9 @@ struct dc_folder_lock {
 
 /* Waits for the lock. It is not held if the folder is missing, or its file system has no locks. */
 struct dc_folder_lock dc_lock_folder(const char *folder);
-/* The same by way of a file named `lock` in it, which is created. This also works over NFS. */
+/* The same, but it is not held either if another has it. */
+struct dc_folder_lock dc_try_locking_folder(const char *folder);
+/* The first by way of a file named `lock` in it, which is created. This also works over NFS. */
 struct dc_folder_lock dc_lock_shared_folder(const char *folder);
 void dc_unlock_folder(struct dc_folder_lock lock);
 

@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+extern const bool dc_has_unarr;
 struct dc_unarr_zip;
 
 /* Returns NULL on failure. */

@@ -4,6 +4,7 @@
 #include "host.h"
 #include "number.h"
 #include "path.h"
+#include "shared_library.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -79,6 +80,9 @@ static FILE *create(struct dc_host *host, const char *name)
     struct dc_row_plugin *self = (struct dc_row_plugin *)host;
     if (!self->row_host.folder || !name[0] || name[0] == '.' || strchr(name, '/'))
         dc_instance_fail(host, "only an exporter may create a file, with no / or leading dot");
+    if (!dc_shared_library_shares_streams(self->instance.plugin->name))
+        dc_instance_fail(host, "it has another C runtime than diagconv, so it cannot use `create`: "
+                               "it must open its files in `folder` by itself");
     size_t size = strlen(name) + 1;
     struct dc_created_file *file =
         self->error.failed ? NULL : dc_allocate(&self->error, sizeof *file + size);

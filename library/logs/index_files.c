@@ -1,10 +1,10 @@
 #include "index_files.h"
 
+#include "file_status.h"
 #include "path.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const struct dc_index_file dc_index_files[] = {
     {"span_summary.csv", "event,event_id,logs,count,"},
@@ -17,9 +17,7 @@ bool dc_index_file_is_ours(const char *folder, const struct dc_index_file *file)
 {
     char start[64] = "";
     struct dc_path path = dc_path("%s/%s", folder, file->name);
-    struct stat status;
-    bool is_file = stat(path.text, &status) == 0 && S_ISREG(status.st_mode);
-    FILE *stream = is_file ? fopen(path.text, "re") : NULL;
+    FILE *stream = dc_file_status(path.text).is_file ? fopen(path.text, "re") : NULL;
     if (!stream)
         return false;
     size_t length = fread(start, 1, strlen(file->start), stream);

@@ -1,5 +1,6 @@
 #include "log_list.h"
 
+#include "file_status.h"
 #include "folder.h"
 #include "own_files.h"
 #include "path.h"
@@ -33,15 +34,14 @@ void dc_log_list_free(struct dc_log_list *list)
 struct file_search {
     struct dc_log_list *list;
     struct dc_error *error;
-    struct dc_map *seen; /* by device and inode */
+    struct dc_map *seen; /* by their ids */
     bool is_shallow;
 };
 
-static bool is_new(struct file_search *search, const struct stat *file)
+static bool is_new(struct file_search *search, struct dc_file_id id)
 {
-    const uint64_t key[] = {file->st_dev, file->st_ino};
-    return !dc_map_find(search->seen, key, sizeof key) &&
-           dc_allocated(search->error, dc_map_add(search->seen, key, sizeof key, 0));
+    return !dc_map_find(search->seen, &id, sizeof id) &&
+           dc_allocated(search->error, dc_map_add(search->seen, &id, sizeof id, 0));
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): PATH_MAX bounds it */
@@ -53,13 +53,13 @@ static void add_folder(struct file_search *search, const char *folder)
                         dc_path("cannot open it: %s", strerror(errno)).text, false);
     struct dc_own_files own = dc_own_files_in(folder);
     for (size_t index = 0; index < listing.count && !search->error->failed; index++) {
-        const char *name = listing.entries[index]->d_name;
+        const char *name = listing.names[index];
         char *path = dc_format(search->error, "%s%s%s", folder, dc_slash_after(folder), name);
-        struct stat file;
-        if (path && !dc_is_own_file(&own, name) && lstat(path, &file) == 0) {
-            if (S_ISDIR(file.st_mode) && !search->is_shallow)
+        if (path && !dc_is_own_file(&own, name)) {
+            const struct dc_file_status file = dc_file_status(path);
+            if (file.is_folder && !search->is_shallow && !dc_is_link(path))
                 add_folder(search, path);
-            else if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && is_new(search, &file))
+            else if (file.is_file && is_new(search, file.id))
                 dc_log_list_add(search->list, search->error, path, NULL, false);
         }
         free(path);
@@ -72,11 +72,11 @@ bool dc_list_operand(struct dc_log_list *list, struct dc_error *error, struct dc
                      const char *operand)
 {
     struct file_search search = {list, error, seen};
-    struct stat file;
-    bool exists = strcmp(operand, "-") != 0 && stat(operand, &file) == 0;
-    if (exists && !is_new(&search, &file))
+    const struct dc_file_status file = dc_file_status(operand);
+    bool exists = strcmp(operand, "-") != 0 && file.exists;
+    if (exists && !is_new(&search, file.id))
         return false;
-    if (exists && S_ISDIR(file.st_mode))
+    if (exists && file.is_folder)
         add_folder(&search, operand);
     else
         dc_log_list_add(list, error, operand, NULL, true);

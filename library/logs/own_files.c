@@ -1,13 +1,11 @@
 #include "own_files.h"
 
 #include "error.h"
+#include "file_status.h"
 #include "index_files.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { MOST_MANIFEST_BYTES = 64 << 20 };
 
@@ -25,9 +23,8 @@ json_t *dc_manifest_files(const char *folder, const char *name)
 {
     struct dc_error error = {0};
     char *path = dc_format(&error, "%s/%s", folder, name);
-    struct stat file;
-    bool is_likely = path && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-                     file.st_size <= MOST_MANIFEST_BYTES;
+    const struct dc_file_status file = dc_file_status(path ? path : "");
+    bool is_likely = file.is_file && file.size <= MOST_MANIFEST_BYTES;
     json_t *manifest = is_likely ? json_load_file(path, 0, NULL) : NULL;
     json_t *files = json_object_get(manifest, "files");
     bool is_ours = json_object_get(manifest, "diagconv_manifest") && json_is_array(files);
@@ -54,7 +51,9 @@ json_t *dc_state_load(const char *output, const char *part, const char *name)
 
 bool dc_has_roll_up_name(const char *name)
 {
-    return fnmatch(DC_ROLL_UP_PREFIX "*.csv", name, FNM_PATHNAME) == 0;
+    const char *extension = strrchr(name, '.');
+    return strstr(name, DC_ROLL_UP_PREFIX) == name && !strchr(name, '/') && extension &&
+           strcmp(extension, ".csv") == 0;
 }
 
 static bool is_roll_up_file(const char *output, const char *name)
@@ -75,7 +74,7 @@ struct dc_own_files dc_own_files_in(const char *folder)
 bool dc_is_own_file(const struct dc_own_files *own, const char *name)
 {
     if (strcmp(name, DC_STATE_NAME) == 0)
-        return access(dc_state_path(own->folder, "inputs", "").text, F_OK) == 0;
+        return dc_file_status(dc_state_path(own->folder, "inputs", "").text).exists;
     if (strstr(name, DC_PARTIAL_PREFIX) == name)
         return true;
     if (strcmp(name, DC_MANIFEST_NAME) == 0 || strcmp(name, DC_PENDING_NAME) == 0)

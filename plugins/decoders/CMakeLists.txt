@@ -29,4 +29,6 @@ folder_plugin(signalling dc_formats dc_message_feed)
 folder_plugin(threads dc_profile_tables dc_findings dc_formats)
 
 # libxml2 keeps pointers to its allocators.
-target_link_options(plugin_layout PRIVATE -Wl,-z,nodelete)
+if(NOT WIN32) # where it is linked in
+    target_link_options(plugin_layout PRIVATE -Wl,-z,nodelete)
+endif()

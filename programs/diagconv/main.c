@@ -1,6 +1,8 @@
 #include "arguments.h"
 #include "compare/result_file.h"
+#include "dropped.h"
 #include "exporters.h"
+#include "habits.h"
 #include "help.h"
 #include "log_list.h"
 #include "piped_files.h"
@@ -101,10 +103,8 @@ static enum dc_exit run_command(struct dc_call *call)
     return error.failed ? DC_EXIT_WRONG_CALL : status;
 }
 
-int main(int count, char **arguments)
+static int run_words(int count, char **arguments)
 {
-    dc_prepare_for_failures();
-
     struct dc_error error = {0};
     struct dc_call call;
     enum dc_exit status = DC_EXIT_DONE;
@@ -120,4 +120,12 @@ int main(int count, char **arguments)
     }
     dc_log_options_free(&call.options);
     return (int)dc_flush_output(status);
+}
+
+int main(int count, char **arguments)
+{
+    dc_prepare_for_failures();
+    dc_complete_arguments(&count, &arguments);
+    return dc_were_dropped(count, arguments) ? dc_convert_dropped(count, arguments, run_words)
+                                             : run_words(count, arguments);
 }

@@ -32,7 +32,7 @@ static void print_products(const struct dc_model *model, const char *folder)
     struct dc_listing files;
     dc_list_folder(&files, folder);
     for (size_t index = 0; index < files.count; index++)
-        dc_print_line(stdout, "    file %s", files.entries[index]->d_name);
+        dc_print_line(stdout, "    file %s", files.names[index]);
     dc_listing_free(&files);
 }
 

@@ -2,6 +2,7 @@
 
 #include "file_facts.h"
 #include "folder.h"
+#include "habits.h"
 #include "held_signals.h"
 #include "manifest.h"
 #include "messages.h"
@@ -54,7 +55,7 @@ static void adopt_listed_files(struct update *update, const char *manifest_name)
 {
     json_t *files = dc_manifest_files(update->target, manifest_name);
     for (size_t index = 0; files && index < update->present.count; index++) {
-        const char *name = update->present.entries[index]->d_name;
+        const char *name = update->present.names[index];
         if (dc_manifest_lists(files, name) || strcmp(name, manifest_name) == 0)
             dc_written_adopt(&update->written, name, in_target(update, manifest_name).text);
     }
@@ -70,11 +71,15 @@ static void examine_present_files(struct update *update)
     adopt_listed_files(update, DC_PENDING_NAME);
     update->standings = dc_allocate(error, (update->present.count + 1) * sizeof *update->standings);
     for (size_t index = 0; index < update->present.count && !error->failed; index++) {
-        const char *name = update->present.entries[index]->d_name;
-        update->standings[index] = dc_written_examine(&update->written, name);
-        if (!update->standings[index].is_ours && is_coming(update, name))
+        const char *name = update->present.names[index];
+        const struct dc_file_standing standing = dc_written_examine(&update->written, name);
+        update->standings[index] = standing;
+        if (!standing.is_ours && is_coming(update, name))
             dc_fail(error, "%s/%s is in the way, and diagconv did not write it", update->target,
                     name);
+        bool stays = standing.is_current && !is_coming(update, name);
+        if (standing.is_ours && !stays && dc_is_in_use(in_target(update, name).text))
+            dc_fail(error, "cannot write %s/%s: %s", update->target, name, strerror(errno));
     }
 }
 
@@ -88,7 +93,7 @@ static void move(const struct update *update, struct dc_path from, const char *n
 static void withdraw_manifest(struct update *update)
 {
     for (size_t index = 0; index < update->present.count && !update->error->failed; index++) {
-        if (!is_manifest(update->present.entries[index]->d_name))
+        if (!is_manifest(update->present.names[index]))
             continue;
         if (update->standings[index].is_edited)
             dc_written_set_aside(&update->written, DC_MANIFEST_NAME);
@@ -102,7 +107,7 @@ static void clear_earlier_files(struct update *update)
     struct dc_path told = {""};
     size_t gone = 0;
     for (size_t index = 0; index < update->present.count && !update->error->failed; index++) {
-        const char *name = update->present.entries[index]->d_name;
+        const char *name = update->present.names[index];
         const struct dc_file_standing standing = update->standings[index];
         const struct dc_path path = in_target(update, name);
         bool is_replaced = is_coming(update, name);
@@ -133,9 +138,9 @@ static void stage_manifest(struct update *update, json_t *manifest, struct dc_ac
     if (json_object_set_new(manifest, "files", json_array()) != 0)
         dc_fail(error, "out of memory");
     for (size_t index = 0; index < update->staged.count; index++)
-        dc_manifest_add_file(manifest, error, update->staged.entries[index]->d_name);
+        dc_manifest_add_file(manifest, error, update->staged.names[index]);
     for (size_t index = 0; index < update->present.count && !error->failed; index++) {
-        const char *name = update->present.entries[index]->d_name;
+        const char *name = update->present.names[index];
         if (update->standings[index].is_current && !is_coming(update, name))
             dc_manifest_add_file(manifest, error, name);
     }
@@ -173,7 +178,7 @@ static void join_target(struct update *update, json_t *manifest, struct dc_acces
     examine_present_files(update);
     stage_manifest(update, manifest, access);
     for (size_t index = 0; index < update->present.count; index++) {
-        const char *name = update->present.entries[index]->d_name;
+        const char *name = update->present.names[index];
         dc_access_inherit(in_staging(update, name).text, in_target(update, name).text);
     }
     save_record(update);
@@ -181,7 +186,7 @@ static void join_target(struct update *update, json_t *manifest, struct dc_acces
     clear_earlier_files(update);
     move(update, in_staging(update, DC_MANIFEST_NAME), DC_PENDING_NAME);
     for (size_t index = 0; index < update->staged.count; index++) {
-        const char *name = update->staged.entries[index]->d_name;
+        const char *name = update->staged.names[index];
         move(update, in_staging(update, name), name);
     }
     move(update, in_target(update, DC_PENDING_NAME), DC_MANIFEST_NAME);
@@ -208,7 +213,7 @@ static bool try_commit(const struct dc_staging *staging, struct dc_error *error,
     if (!dc_list_folder(&update.staged, staging->folder))
         dc_fail(error, "cannot write into %s: %s", update.target, strerror(errno));
     for (size_t index = 0; index < update.staged.count; index++) {
-        const char *name = update.staged.entries[index]->d_name;
+        const char *name = update.staged.names[index];
         dc_written_add(&update.written, name, in_staging(&update, name).text);
     }
     bool is_done = true;

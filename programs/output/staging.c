@@ -1,7 +1,9 @@
 #include "staging.h"
 
 #include "file_facts.h"
+#include "file_status.h"
 #include "folder.h"
+#include "habits.h"
 #include "held_signals.h"
 #include "input_path.h"
 #include "path.h"
@@ -56,8 +58,8 @@ static void remove_tiles(const char *folder)
     struct dc_listing listing;
     dc_list_folder(&listing, folder);
     for (size_t index = 0; index < listing.count; index++) {
-        if (is_tile(listing.entries[index]->d_name))
-            remove(dc_path("%s/%s", folder, listing.entries[index]->d_name).text);
+        if (is_tile(listing.names[index]))
+            remove(dc_path("%s/%s", folder, listing.names[index]).text);
     }
     dc_listing_free(&listing);
     remove(folder);
@@ -67,14 +69,14 @@ static void make_way(const struct dc_staging *staging, struct dc_error *error, c
 {
     const struct dc_path from = dc_path("%s/%s", staging->folder, name);
     const struct dc_path to = dc_path("%s/%s", staging->target, name);
-    struct stat hit;
+    if (dc_is_in_use(to.text))
+        dc_fail(error, "cannot write %s: %s", to.text, strerror(errno));
     dc_access_apply(staging->access, from.text);
     dc_access_inherit(from.text, to.text);
     if (dc_file_facts(from.text).kind == DC_IS_FOLDER &&
         dc_file_facts(to.text).kind == DC_IS_FOLDER)
         remove_tiles(to.text);
-    if (stat(to.text, &hit) == 0 &&
-        (S_ISDIR(hit.st_mode) || dc_leads_to(staging->flat_input, &hit)))
+    if (dc_file_status(to.text).is_folder || dc_lead_to_one_file(to.text, staging->flat_input))
         dc_fail(error, "%s is in the way: it is the input, or a folder", to.text);
 }
 
@@ -85,9 +87,9 @@ bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error)
     if (!dc_list_folder(&staged, staging->folder))
         dc_fail(error, "cannot write into %s: %s", staging->target, strerror(errno));
     for (size_t index = 0; index < staged.count && !error->failed; index++)
-        make_way(staging, error, staged.entries[index]->d_name);
+        make_way(staging, error, staged.names[index]);
     for (size_t index = 0; index < staged.count && !error->failed; index++) {
-        const char *name = staged.entries[index]->d_name;
+        const char *name = staged.names[index];
         const struct dc_path to = dc_path("%s/%s", staging->target, name);
         if (rename(dc_path("%s/%s", staging->folder, name).text, to.text) != 0)
             dc_fail(error, "cannot write %s: %s", to.text, strerror(errno));

@@ -69,7 +69,7 @@ static void visit_files(struct visit *visit, const char *name, const char *path)
         return;
     }
     for (size_t index = 0; index < tiles.count; index++) {
-        const char *tile = tiles.entries[index]->d_name;
+        const char *tile = tiles.names[index];
         struct dc_path tile_path = dc_path("%s/%s", path, tile);
         visit->take(visit, tile_path.text, content_of(error, tile, tile_path.text).digits);
     }

@@ -1,6 +1,8 @@
 /* The command line of the Hexagon SDK's sysmon_parser. */
 #include "parser.h"
 
+#include "habits.h"
+
 #include <getopt.h>
 
 static const char usage[] =
@@ -49,6 +51,7 @@ static bool take_option(struct request *request, int option)
 
 int main(int count, char **arguments)
 {
+    dc_complete_arguments(&count, &arguments);
     static const struct option options[] = {
         {"tlp", required_argument, NULL, 't'},   {"outdir", required_argument, NULL, 'o'},
         {"tname", required_argument, NULL, 'n'}, {"summary", no_argument, NULL, 's'},

@@ -1,6 +1,8 @@
 /* The command line of the Hexagon SDK's older SysmonParser, which writes CSV files only. */
 #include "parser.h"
 
+#include "habits.h"
+
 #include <strings.h>
 
 static const char usage[] =
@@ -14,6 +16,7 @@ static const char usage[] =
 
 int main(int count, char **arguments)
 {
+    dc_complete_arguments(&count, &arguments);
     if (count == 2 && (strcmp(arguments[1], "--help") == 0 || strcmp(arguments[1], "-h") == 0 ||
                        strcmp(arguments[1], "--version") == 0)) {
         fputs(usage, stdout);

@@ -64,7 +64,7 @@ static void convert(struct dc_job *job, const char *log, size_t length)
     struct dc_model model;
     dc_model_init(&model, log, length % 5 ? DC_ALL_TIME : (struct dc_interval){1000000, 9000000});
     model.output_folder = "output";
-    mkdir(model.output_folder, 0700);
+    dc_make_folder(model.output_folder);
     job->axis = (enum dc_axis)(length % DC_AXIS_COUNT);
     job->exporters = exporters;
     for (size_t index = 0; index < plugins.count && length % 4 == 0; index++) {

@@ -12,8 +12,10 @@ struct run run(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
-    int status = system(
-        text_of("PATH='%s':$PATH; { %s\n} </dev/null >.stdout 2>.stderr", PROGRAM_FOLDER, command));
+    /* scripts/test-windows names a folder of programs that run under Wine. */
+    const char *programs = getenv("DIAGCONV_TESTED_PROGRAMS");
+    int status = system(text_of("PATH='%s':$PATH; { %s\n} </dev/null >.stdout 2>.stderr",
+                                programs ? programs : PROGRAM_FOLDER, command));
     struct run result = {WEXITSTATUS(status), read_text(".stdout"), read_text(".stderr")};
     assert_true(WIFEXITED(status));
     assert_lacks(result.err, "Sanitizer");

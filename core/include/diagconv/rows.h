@@ -103,7 +103,8 @@ struct dc_row_host {
     const char *folder;
     enum dc_axis axis; /* --axis */
     /* Creates a file in the folder, or fails and returns NULL. The host closes it after `finish`,
-     * and checks that all was written. */
+     * and checks that all was written. On Windows this needs a plugin that uses msvcrt.dll, as
+     * MinGW builds it. Any other opens its files in `folder` by itself. */
     FILE *(*create)(struct dc_host *, const char *name);
     /* Gives the user one line of advice on standard error. */
     void (*advise)(struct dc_host *, const char *advice);

@@ -6,10 +6,15 @@
 #include <time.h>
 #include <unistd.h>
 
+struct dc_path dc_own_program(void)
+{
+    return (struct dc_path){"/proc/self/exe"};
+}
+
 struct dc_path dc_install_prefix(void)
 {
     char program[PATH_MAX];
-    return dc_path("%s", realpath(DC_OWN_PROGRAM, program) ? dirname(dirname(program)) : "");
+    return dc_path("%s", realpath(dc_own_program().text, program) ? dirname(dirname(program)) : "");
 }
 
 size_t dc_usable_cores(void)

@@ -30,3 +30,9 @@ void dc_shared_library_close(void *library)
     if (library)
         dlclose(library);
 }
+
+bool dc_shared_library_shares_streams(const void *address)
+{
+    (void)address;
+    return true;
+}

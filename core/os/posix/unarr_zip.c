@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <unarr.h>
 
+const bool dc_has_unarr = true;
+
 struct dc_unarr_zip {
     ar_stream *file;
     ar_archive *archive;

@@ -1,6 +1,6 @@
 #include "result_file.h"
 
-#include "folder.h"
+#include "file_status.h"
 #include "layout_files.h"
 #include "syntax.h"
 #include "text.h"
@@ -55,8 +55,7 @@ void dc_check_not_a_result(struct dc_error *error, const struct dc_call *call, c
     struct dc_path file =
         dc_path("%.*s", archive_length ? archive_length : (int)strlen(input), input);
     for (size_t index = 0; index < DC_COUNT(paths); index++) {
-        struct stat result;
-        if (paths[index] && stat(paths[index], &result) == 0 && dc_leads_to(file.text, &result))
+        if (paths[index] && dc_lead_to_one_file(paths[index], file.text))
             dc_fail(error, "%s: it is an input", paths[index]);
     }
 }
@@ -66,10 +65,9 @@ enum content { NO_CONTENT, EARLIER_RESULT, TEXT_OF_ITS_KIND, STRANGER };
 static enum content content_of(const char *path, const struct result_kind *kind)
 {
     char start[1024] = "";
-    struct stat present;
-    bool is_file =
-        path && !is_standard_output(path) && stat(path, &present) == 0 && S_ISREG(present.st_mode);
-    if (!is_file || !present.st_size)
+    const struct dc_file_status present =
+        dc_file_status(path && !is_standard_output(path) ? path : "");
+    if (!present.is_file || !present.size)
         return NO_CONTENT;
     FILE *file = fopen(path, "rb");
     size_t length = file ? fread(start, 1, sizeof start - 1, file) : 0;
@@ -118,10 +116,10 @@ bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call)
     for (size_t index = 0; index < DC_COUNT(paths); index++) {
         const char *path = paths[index];
         const char *other = paths[(index + 1) % DC_COUNT(paths)];
-        struct stat present;
+        const struct dc_file_status present = dc_file_status(path ? path : "");
         if (path && other && strcmp(path, other) == 0)
             dc_fail(error, "%s cannot take two results", path);
-        if (path && stat(path, &present) == 0 && !S_ISREG(present.st_mode))
+        if (present.exists && !present.is_file)
             dc_fail(error, "%s: a result can only replace an ordinary file", path);
         if (content_of(path, &kinds[index]) == STRANGER)
             dc_fail(error,

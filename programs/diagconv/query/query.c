@@ -1,10 +1,10 @@
 /* diagconv query: prints the answer to SQL about any number of logs. */
 #include "answer.h"
 #include "command.h"
+#include "console.h"
 #include "sql_query.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { HEAP_MB = 128 };
 
@@ -39,7 +39,7 @@ static void print_answer(struct dc_query *self, const struct dc_call *call)
     if (out && dc_answer_open(&answer, &self->database, statement)) {
         if (call->wants_json)
             dc_print_answer_as_json(&answer, out);
-        else if (call->wants_csv || !isatty(STDOUT_FILENO))
+        else if (call->wants_csv || !dc_standard_output_is_terminal())
             dc_print_answer_as_csv(&answer, out);
         else
             dc_print_answer_aligned(&answer, out);

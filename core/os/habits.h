@@ -1,0 +1,26 @@
+/* Where the systems differ in what users type, and in the names that files may have. */
+#ifndef DC_HABITS_H
+#define DC_HABITS_H
+
+#include "path.h"
+
+#include <stdbool.h>
+
+/* Does to the arguments of main what the shell has left undone. On Windows, backslashes become
+ * slashes unless they stand behind a quote, as in SQL, and * and ? are expanded. */
+void dc_complete_arguments(int *count, char ***arguments);
+/* Whether these are files and folders that were dropped on the program's icon. */
+bool dc_were_dropped(int count, char **arguments);
+/* After a drop: opens the page unless it is "", and can keep the window open for its messages. */
+void dc_show_outcome(const char *page, bool has_messages);
+
+/* Changes one part of a path where the system forbids it or reads it specially. It may grow by a
+ * byte. */
+void dc_make_name_safe(char *name);
+/* Whether another program holds the file open in a way that keeps us from replacing it. Then errno
+ * says so. */
+bool dc_is_in_use(const char *path);
+/* An absolute path as a library wants it that opens files by itself. */
+struct dc_path dc_native_path(const char *path);
+
+#endif

@@ -1,0 +1,36 @@
+/* A POSIX shell and file system leave nothing to be done here. */
+#include "habits.h"
+
+/* NOLINTBEGIN(readability-non-const-parameter): Windows writes through them */
+void dc_complete_arguments(int *count, char ***arguments)
+{
+    (void)count, (void)arguments;
+}
+
+void dc_make_name_safe(char *name)
+{
+    (void)name;
+}
+/* NOLINTEND(readability-non-const-parameter) */
+
+bool dc_were_dropped(int count, char **arguments)
+{
+    (void)count, (void)arguments;
+    return false;
+}
+
+void dc_show_outcome(const char *page, bool has_messages)
+{
+    (void)page, (void)has_messages;
+}
+
+bool dc_is_in_use(const char *path)
+{
+    (void)path;
+    return false;
+}
+
+struct dc_path dc_native_path(const char *path)
+{
+    return dc_path("%s", path);
+}

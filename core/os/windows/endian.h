@@ -1,0 +1,3 @@
+/* Windows runs only on little-endian processors. */
+#define htole32(number) (number)
+#define htole64(number) (number)

@@ -1,0 +1,87 @@
+#include "process.h"
+
+#include "environment.h"
+#include "file_status.h"
+#include "host_program.h"
+#include "system.h"
+#include "threading.h"
+
+#include <pthread.h>
+
+const char dc_folder_list_separator[] = ";";
+
+/* That of the program or the DLL which holds this code. */
+struct dc_path dc_own_program(void)
+{
+    extern IMAGE_DOS_HEADER __ImageBase;
+    struct dc_wide_path path = {L""};
+    GetModuleFileNameW((HMODULE)&__ImageBase, path.text, PATH_MAX);
+    return dc_narrow_path(path.text);
+}
+
+struct dc_path dc_install_prefix(void)
+{
+    struct dc_path path = dc_resolved_path(dc_own_program().text);
+    for (int level = 0; level < 2; level++) {
+        char *slash = strrchr(path.text, '/');
+        *(slash ? slash : path.text) = '\0';
+    }
+    return path;
+}
+
+struct dc_path dc_library_prefix(void)
+{
+    return dc_install_prefix();
+}
+
+uint64_t dc_process_id(void)
+{
+    return GetCurrentProcessId();
+}
+
+char *const *dc_environment(void)
+{
+    return _environ;
+}
+
+bool dc_set_variable(const char *name, const char *value)
+{
+    return _putenv_s(name, value) == 0;
+}
+
+struct dc_path dc_data_home(void)
+{
+    struct dc_wide_path path = {L""};
+    GetEnvironmentVariableW(L"APPDATA", path.text, PATH_MAX);
+    return dc_narrow_path(path.text);
+}
+
+size_t dc_usable_cores(void)
+{
+    DWORD_PTR ours = 0;
+    GetProcessAffinityMask(GetCurrentProcess(), &ours, &(DWORD_PTR){0});
+    return ours ? (size_t)__builtin_popcountll(ours) : 1;
+}
+
+double dc_steady_seconds(void)
+{
+    LARGE_INTEGER now;
+    LARGE_INTEGER per_second;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&per_second);
+    return (double)now.QuadPart / (double)per_second.QuadPart;
+}
+
+/* Each thread has the stack that the program was linked with, which is larger. */
+void dc_start_thread(void *(*work)(void *unused), size_t stack_bytes)
+{
+    (void)stack_bytes;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, work, NULL) == 0)
+        pthread_detach(thread);
+}
+
+void dc_sleep(int milliseconds)
+{
+    Sleep((DWORD)milliseconds);
+}
