@@ -22,5 +22,9 @@ void dc_make_name_safe(char *name);
 bool dc_is_in_use(const char *path);
 /* An absolute path as a library wants it that opens files by itself. */
 struct dc_path dc_native_path(const char *path);
+/* The errno for a code that a library has got from the system. */
+int dc_errno_of(int code);
+/* The name under which SQLite knows the system's files, used without locks. */
+extern const char dc_sqlite_files_without_locks[];
 
 #endif

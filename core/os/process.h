@@ -8,7 +8,6 @@
 
 /* A path at which the running program can be read, even after it was replaced on disk. */
 struct dc_path dc_own_program(void);
-#define DC_OWN_PROGRAM dc_own_program().text
 
 /* The folder that holds the program's bin/ or libexec/, or "" if that cannot be told. */
 struct dc_path dc_install_prefix(void);

@@ -51,9 +51,10 @@ json_t *dc_state_load(const char *output, const char *part, const char *name)
 
 bool dc_has_roll_up_name(const char *name)
 {
-    const char *extension = strrchr(name, '.');
-    return strstr(name, DC_ROLL_UP_PREFIX) == name && !strchr(name, '/') && extension &&
-           strcmp(extension, ".csv") == 0;
+    if (strstr(name, DC_ROLL_UP_PREFIX) != name || strchr(name, '/'))
+        return false;
+    const char *extension = strrchr(name + strlen(DC_ROLL_UP_PREFIX), '.');
+    return extension && strcmp(extension, ".csv") == 0;
 }
 
 static bool is_roll_up_file(const char *output, const char *name)

@@ -9,5 +9,8 @@ add_compile_options(-include${os}/c_library.h -idirafter${os})
 # GCC would check formats against Microsoft's printf, and we have MinGW's, which knows C11. MinGW's
 # isnan seems to narrow a double, and hiding a symbol means nothing in a DLL.
 add_compile_options(-Wno-format -Wno-float-conversion -Wno-attributes)
-# See core/os/windows/c_library.h for the wrapped calls.
-add_link_options(-static LINKER:--stack,0x800000,--wrap=fopen,--wrap=setlocale,--no-insert-timestamp)
+add_link_options(-static LINKER:--stack,0x800000,--no-insert-timestamp)
+# See c_library.h and streams.c in that folder.
+foreach(call fopen setlocale fwrite fputs __mingw_vfprintf)
+    add_link_options(LINKER:--wrap=${call},--undefined=__wrap_${call})
+endforeach()

@@ -1,6 +1,7 @@
 #include "database.h"
 
 #include "file.h"
+#include "habits.h"
 #include "huge_counter.h"
 #include "number.h"
 #include "text.h"
@@ -12,7 +13,7 @@
 #define PENDING "pending "
 /* Nobody else sees a file before it is whole, so it needs no journal and no locks, which some file
  * systems of clusters refuse. */
-#define FILES_WITHOUT_LOCKS "unix-none"
+#define FILES_WITHOUT_LOCKS dc_sqlite_files_without_locks
 
 bool dc_database_check(struct dc_database *database, int result)
 {
@@ -20,7 +21,7 @@ bool dc_database_check(struct dc_database *database, int result)
         int number = sqlite3_system_errno(database->handle);
         bool is_of_system = number && (result == SQLITE_IOERR || result == SQLITE_CANTOPEN);
         dc_fail(database->error, "cannot write %s: %s", database->title,
-                is_of_system             ? strerror(number)
+                is_of_system             ? strerror(dc_errno_of(number))
                 : result == SQLITE_NOMEM ? sqlite3_errstr(result)
                                          : sqlite3_errmsg(database->handle));
     }
@@ -95,8 +96,8 @@ bool dc_database_open(struct dc_database *database, struct dc_error *error, cons
     if (!add_file_system(database))
         return false;
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-    dc_database_check(database,
-                      sqlite3_open_v2(path, &database->handle, flags, database->files_name));
+    dc_database_check(database, sqlite3_open_v2(path[0] ? dc_native_path(path).text : path,
+                                                &database->handle, flags, database->files_name));
     dc_database_run(
         database,
         "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;"

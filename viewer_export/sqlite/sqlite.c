@@ -1,6 +1,5 @@
 /* Writes all tables into one SQLite database. */
 #include "file_status.h"
-#include "habits.h"
 #include "huge_counter.h"
 #include "insertion.h"
 #include "sink_plugin.h"
@@ -72,8 +71,7 @@ static void open_database(struct dc_database *database, struct dc_error *error, 
         dc_fail(error, "cannot write " FILE_NAME ": its path is too long for SQLite's %d bytes",
                 system->mxPathname);
     else if (system)
-        dc_database_open(database, error,
-                         dc_native_path(dc_path("%s/" FILE_NAME, whole.text).text).text, FILE_NAME);
+        dc_database_open(database, error, dc_path("%s/" FILE_NAME, whole.text).text, FILE_NAME);
 }
 
 struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)

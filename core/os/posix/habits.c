@@ -1,4 +1,4 @@
-/* A POSIX shell and file system leave nothing to be done here. */
+/* A POSIX shell and file system leave little to be done here. */
 #include "habits.h"
 
 /* NOLINTBEGIN(readability-non-const-parameter): Windows writes through them */
@@ -34,3 +34,10 @@ struct dc_path dc_native_path(const char *path)
 {
     return dc_path("%s", path);
 }
+
+int dc_errno_of(int code)
+{
+    return code;
+}
+
+const char dc_sqlite_files_without_locks[] = "unix-none";

@@ -127,3 +127,12 @@ struct dc_path dc_native_path(const char *path)
     WideCharToMultiByte(CP_UTF8, 0, dc_wide_path(path).text, -1, native.text, PATH_MAX, NULL, NULL);
     return native;
 }
+
+int dc_errno_of(int code)
+{
+    SetLastError((DWORD)code);
+    dc_succeeded(FALSE);
+    return errno;
+}
+
+const char dc_sqlite_files_without_locks[] = "win32-longpath-none";

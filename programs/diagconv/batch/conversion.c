@@ -25,11 +25,7 @@ static void describe_output(const struct dc_model *model, struct dc_verdict *ver
     snprintf(verdict->result, sizeof verdict->result, "%s, %" PRIu64 " row%s in %zu table%s",
              model->format, rows, DC_PLURAL(rows), model->table_count,
              DC_PLURAL(model->table_count));
-    FILE *lines = fmemopen(verdict->problems, sizeof verdict->problems - 1, "w");
-    if (lines) {
-        dc_print_problems_of(lines, "", model, false);
-        fclose(lines);
-    }
+    dc_describe_damage(verdict->problems, sizeof verdict->problems, model);
 }
 
 /* The cache entry is withdrawn first and saved last, so that an input counts as unfinished if the

@@ -46,7 +46,7 @@ static struct dc_hash_text digest_of_options(const struct dc_batch_order *batch,
 {
     const struct dc_job *job = batch->job;
     dc_digest *digest = dc_digest_start(error);
-    add_file(digest, DC_OWN_PROGRAM);
+    add_file(digest, dc_own_program().text);
     add_file(digest, dc_worker_program(dc_install_prefix().text).text);
     for (size_t index = 0; index < job->plugins->count; index++)
         add_file(digest, job->plugins->libraries[index].path);

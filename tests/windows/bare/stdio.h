@@ -1,0 +1,2 @@
+/* Stands in for the header of MSVC, which is not at hand. */
+typedef struct _iobuf FILE;

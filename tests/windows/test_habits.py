@@ -1,0 +1,145 @@
+"""What users of Windows type, and what its file system forbids."""
+
+import contextlib
+import os
+import pty
+import select
+import sqlite3
+import struct
+import subprocess
+import time
+import zipfile
+from pathlib import Path
+
+from support import DIAGCONV, FIXTURES, PACKAGE, WINE, Case, windows_path
+
+LOG = (FIXTURES / "workload.dlf").read_bytes()
+
+
+def read_until(descriptor, is_enough):
+    text = b""
+    end = time.monotonic() + 30
+    while not is_enough(text) and time.monotonic() < end:
+        if not select.select([descriptor], [], [], 1)[0]:
+            continue
+        more = os.read(descriptor, 1 << 16)
+        if not more:
+            break
+        text += more
+    return text
+
+
+class Habits(Case):
+    def test_zip_holds_the_licences_the_headers_and_the_manual(self):
+        for name in ["include/diagconv/plugin.h", "share/doc/diagconv/docs/installing.md",
+                     "share/doc/diagconv/licences/libarchive.txt"]:
+            self.assertTrue((PACKAGE / name).is_file(), name)
+
+    def test_wildcards_are_expanded(self):
+        for name in "day[1]/a.dlf", "day[1]/B.DLF", "day[1]/c.dlfx", "day1/d.dlf":
+            self.place_log(name)
+        self.windows("convert", "da?[1]\\*.dlf", "-o", "out")
+        self.assertEqual(self.converted(), ["B.DLF", "a.dlf"])
+
+    def test_paths_may_have_drive_letters_and_backslashes(self):
+        self.place_log("O'Brien/in/a.dlf")
+        self.windows("convert", windows_path(self.folder / "O'Brien/in/a.dlf"), "-o", "new\\out\\")
+        self.assertEqual(self.converted("new/out"), ["a.dlf"])
+
+    def test_long_paths_in_any_script_are_read_and_written(self):
+        deep = "/".join(["журнал 日志 " + "x" * 60] * 5)
+        self.place_log(f"{deep}/로그.dlf", "workload.dlf")
+        for _ in range(2):
+            self.windows("convert", f"{deep}/로그.dlf", "-o", f"{deep}/out", "--to", "csv,sqlite",
+                         "--force")
+        self.assertEqual(self.converted(f"{deep}/out"), ["로그.dlf"])
+        tables = Path(deep, "out/로그.dlf/tables.sqlite").rename("tables.sqlite")
+        rows = len(Path(deep, "out/로그.dlf/spans.csv").read_text().splitlines()) - 1
+        with contextlib.closing(sqlite3.connect(tables)) as database:
+            self.assertEqual(database.execute("select count(*) from spans").fetchone(), (rows,))
+
+    def test_standard_streams_are_binary(self):
+        self.assertTrue(b"\x1a" in LOG and b"\n" in LOG)
+        self.assertEqual(self.windows("table", "-", "spans", given=LOG).stdout,
+                         self.linux("table", "-", "spans", given=LOG).stdout)
+
+    def test_forbidden_names_in_an_archive_become_safe(self):
+        safe = {"12:30:05.dlf": "12_30_05.dlf", "CON": "_CON", "nul.dlf": "_nul.dlf",
+                "dot.": "dot_", "C:\\x": "C_/x", "..\\..\\up": "__/__/up", "a?b": "a_b",
+                "a*b": "a_b-2", "日志.dlf": "日志.dlf"}
+        with zipfile.ZipFile("logs.zip", "w") as archive:
+            for name in safe:
+                archive.writestr(name, LOG)
+        self.windows("convert", "logs.zip", "-o", "out", "--to", "csv")
+        self.assertEqual(self.converted("out/logs.zip"), sorted(safe.values()))
+        self.assertEqual(sorted(os.listdir()), ["logs.zip", "out"])
+
+    def test_deflate64_fails_with_advice(self):
+        with zipfile.ZipFile("logs.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("a.dlf", LOG)
+        content = bytearray(Path("logs.zip").read_bytes())
+        for method in 8, content.rindex(b"PK\1\2") + 10:
+            struct.pack_into("<H", content, method, 9)
+        Path("logs.zip").write_bytes(content)
+        self.assertIn("Deflate64, which diagconv cannot read on Windows: unpack it with 7-Zip",
+                      self.windows("convert", "logs.zip", status=1).stderr)
+
+    def hold(self, path):
+        self.build("tests/windows/holder.c", "holder.exe")
+        holder = self.enterContext(subprocess.Popen([WINE, "holder.exe", path], bufsize=0,
+                                                    stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        self.assertEqual(holder.stdout.readline(), b"held\n")
+        return holder
+
+    def test_table_that_is_open_in_excel_is_named_and_nothing_is_lost(self):
+        self.place_log("a.dlf", "workload.dlf")
+        self.windows("convert", "a.dlf", "-o", "out")
+        before = {path: path.read_bytes() for path in Path("out/a.dlf").iterdir()}
+        self.hold("out/a.dlf/spans.csv")
+        self.place_log("a.dlf", "workload_faster.dlf")
+        self.assertIn("spans.csv: it is open in another program, such as Excel",
+                      self.windows("convert", "a.dlf", "-o", "out", status=1).stderr)
+        self.assertEqual({path: path.read_bytes() for path in Path("out/a.dlf").iterdir()}, before)
+
+    def test_log_that_is_being_written_is_read_and_followed(self):
+        Path("a.dlf").write_bytes(LOG[:len(LOG) // 2])
+        writer = self.hold("a.dlf")
+        self.windows("info", "a.dlf")
+        expected = self.linux("table", FIXTURES / "workload.dlf", "log_packets").stdout
+        follower = self.enterContext(subprocess.Popen(
+            [*DIAGCONV, "table", "a.dlf", "log_packets", "--follow"], stdout=subprocess.PIPE))
+        self.addCleanup(follower.kill)
+        printed = read_until(follower.stdout.fileno(), len)
+        writer.communicate(LOG[len(LOG) // 2:])
+        printed += read_until(follower.stdout.fileno(),
+                              lambda text: len(printed + text) >= len(expected))
+        self.assertEqual(printed, expected)
+
+    def test_console_shows_any_script_and_ctrl_c_leaves_no_half_output(self):
+        self.build("tests/windows/troubled.c", "mine/troubled.dll", "-shared", "-DFAULT=hang")
+        self.place_log("b.dlf")
+        process, console = pty.fork()
+        if not process:
+            os.execv(WINE, [*DIAGCONV, "convert", "журнал.dlf", "b.dlf", "-o", "out", "-j", "1",
+                            "--plugin-dir", "mine", "--quiet"])
+        self.addCleanup(os.close, console)
+        name = "журнал.dlf".encode()
+        self.assertIn(name, read_until(console, lambda text: name in text))
+        os.write(console, b"\x03")
+        status_control_c_exit = 0xC000013A
+        self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(process, 0)[1]),
+                         status_control_c_exit & 0xFF)
+        self.assertEqual(list(Path("out").rglob("log_packets.csv")), [])
+
+    def test_dropped_log_is_converted_beside_itself_and_its_report_opens(self):
+        self.place_log("logs/a.dlf", "workload.dlf")
+        opened = self.folder / "opened.html"
+        self.execute(WINE, "reg", "add", r"HKCR\htmlfile\shell\open\command", "/f", "/ve", "/d",
+                     f'cmd /c copy "%1" {windows_path(opened)}')
+        self.windows(windows_path(self.folder / "logs/a.dlf"))
+        report = Path("logs/diagconv-out/a.dlf/report.html").read_bytes()
+        for _ in range(300):
+            if opened.exists() and opened.read_bytes() == report:
+                return
+            time.sleep(0.1)
+        self.fail("the report was not opened")
