@@ -24,8 +24,13 @@ install(FILES ../marker/buffer.h ../marker/hexagon.c ../marker/marking.c ../mark
               ../marker/meter_opening.c ../marker/opening.c ../marker/sending.c
               ../formats/cursor.h ../formats/diag_log.h ../formats/marker_packet.h
         DESTINATION ${shared}/marker)
-install(DIRECTORY ../docs DESTINATION share/doc/diagconv)
-install(FILES ../README.md DESTINATION share/doc/diagconv)
+# The manual's pages lie as they do in a checkout, so that the links between them hold.
+set(manual share/doc/diagconv)
+install(DIRECTORY ../docs DESTINATION ${manual} COMPONENT manual)
+install(FILES ../README.md ../CHANGELOG.md DESTINATION ${manual} COMPONENT manual)
+foreach(part library python)
+    install(FILES ../${part}/README.md DESTINATION ${manual}/${part} COMPONENT manual)
+endforeach()
 
 if(WIN32)
     include(windows/zip.cmake)

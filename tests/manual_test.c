@@ -171,16 +171,16 @@ static bool leads_somewhere(const char *page, const char *link)
     return access(path, F_OK) == 0 && (!*hash || has_anchor(path, hash + 1));
 }
 
-static const char *pages_below(const char *names)
+static const char *pages_below(const char *folder, const char *names)
 {
-    return output_of("cd '%s' && find %s -name '*.md'", SOURCE_FOLDER, names);
+    return output_of("cd '%s' && find %s -name '*.md'", folder, names);
 }
 
-TEST(every_link_leads_to_a_file_and_its_heading)
+static const char *broken_links_below(const char *folder)
 {
     const char *broken = "";
-    for (const char *name = pages_below("README.md docs"); *name; name = next_line(name)) {
-        const char *page = text_of("%s/%s", SOURCE_FOLDER, text_between(name, strchr(name, '\n')));
+    for (const char *name = pages_below(folder, "."); *name; name = next_line(name)) {
+        const char *page = text_of("%s/%s", folder, text_between(name, strchr(name, '\n')));
         for (const char *at = read_text(page); (at = strstr(at, "]("));) {
             at += strlen("](");
             const char *link = text_between(at, find_or_end(at, ")"));
@@ -188,13 +188,21 @@ TEST(every_link_leads_to_a_file_and_its_heading)
                 broken = text_of("%s%s: %s\n", broken, page, link);
         }
     }
-    assert_string_equal(broken, "");
+    return broken;
+}
+
+/* The installed pages lie as they do in a checkout, so their links then hold there too. */
+TEST(every_link_of_the_installed_manual_leads_to_a_file_and_its_heading)
+{
+    output_of("cmake --install '%s/..' --component manual --prefix \"$PWD\"", PROGRAM_FOLDER);
+    output_of("test -s share/doc/diagconv/docs/usage.md");
+    assert_string_equal(broken_links_below("share/doc/diagconv"), "");
 }
 
 TEST(readme_lists_every_page)
 {
     const char *readme = read_text(SOURCE_FOLDER "/README.md");
-    for (const char *name = pages_below("docs"); *name; name = next_line(name))
+    for (const char *name = pages_below(SOURCE_FOLDER, "docs"); *name; name = next_line(name))
         assert_contains(readme, text_of("](%s)", text_between(name, strchr(name, '\n'))));
 }
 
@@ -216,6 +224,7 @@ RUN_TESTS(CASE(only_dots_let_an_answer_leave_lines_out),
           CASE(guide_finds_the_hot_spot_and_proves_the_gain), CASE(guide_explains_the_load_peak),
           CASE(guide_finds_the_failing_phone),
           CASE(each_question_in_sql_has_the_answer_that_it_shows),
-          CASE(other_pages_show_true_answers), CASE(every_link_leads_to_a_file_and_its_heading),
+          CASE(other_pages_show_true_answers),
+          CASE(every_link_of_the_installed_manual_leads_to_a_file_and_its_heading),
           CASE(readme_lists_every_page),
           CASE(usage_and_the_man_page_name_every_command_option_and_output))
