@@ -1,0 +1,6 @@
+#include "allocator.h"
+
+/* The heap of Windows does this by itself. */
+void dc_return_large_blocks(void)
+{
+}
