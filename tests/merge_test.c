@@ -382,6 +382,40 @@ TEST(copies_that_were_taken_while_a_log_grew_count_once)
     assert_string_equal(merged("logs packet_summary --strict", "count,input"), "30,logs/m.dlf");
 }
 
+TEST(whole_log_beside_its_own_parts_counts_once)
+{
+    const char *namings[][3] = {{"a_1.dlf", "a_2.dlf", "a_3.dlf"},
+                                {"a_3.dlf", "a_2.dlf", "a_1.dlf"},
+                                {"a.dlf.1", "a.dlf.2", "a.dlf.3"},
+                                {"a.dlf.3", "a.dlf.2", "a.dlf.1"}};
+    const size_t lengths[] = {15, 20, 30, 35};
+    for (size_t naming = 0; naming < DC_COUNT(namings); naming++) {
+        write_parts(namings[naming], 3);
+        for (size_t index = 0; index < DC_COUNT(lengths); index++) {
+            write_file("parts/a.dlf", packets_at(0, lengths[index]));
+            assert_string_equal(merged("parts packet_summary --strict", "count"),
+                                lengths[index] > 30 ? "35" : "30");
+        }
+    }
+}
+
+TEST(numbers_that_skip_between_separate_logs_are_no_damage)
+{
+    write_file("phone1.dlf", packets_at(0, 10));
+    write_file("phone3.dlf", packets_at(1800, 5));
+    assert_string_equal(merged("phone?.dlf packet_summary --strict", "count"), "10 5");
+    assert_contains(output_of("diagconv info --merge phone?.dlf"), "skipped_number");
+}
+
+TEST(ring_of_files_is_joined_by_a_cut_record_and_else_gets_a_warning)
+{
+    write_parts((const char *[]){"r2.dlf", "r3.dlf", "r0.dlf", "r1.dlf"}, 4);
+    assert_contains(run("diagconv info --merge parts").err,
+                    "whether parts/r0.dlf continues parts/r3.dlf");
+    output_of("cd parts; head -c 7 r0.dlf >>r3.dlf; tail -c +8 r0.dlf >x; mv x r0.dlf");
+    assert_string_equal(merged("parts packet_summary --strict", "count,input"), "40,parts/r2.dlf");
+}
+
 TEST(times_of_day_in_names_are_no_missing_parts)
 {
     write_parts((const char *[]){"a_1158.dlf", "a_1159.dlf", "a_1200.dlf"}, 3);
@@ -564,6 +598,9 @@ RUN_TESTS(CASE(markers_are_tied_to_the_packets_of_their_own_log),
           CASE(copy_of_a_part_and_an_empty_part_leave_no_hole),
           CASE(part_with_no_number_may_start_or_end_a_series),
           CASE(copies_that_were_taken_while_a_log_grew_count_once),
+          CASE(whole_log_beside_its_own_parts_counts_once),
+          CASE(numbers_that_skip_between_separate_logs_are_no_damage),
+          CASE(ring_of_files_is_joined_by_a_cut_record_and_else_gets_a_warning),
           CASE(times_of_day_in_names_are_no_missing_parts),
           CASE(files_that_only_their_times_join_get_a_warning),
           CASE(logs_that_rotate_side_by_side_keep_their_own_parts),

@@ -53,7 +53,7 @@ static bool repeats_earlier(struct dc_map *seen, const struct dc_previewer *prev
                            start->believed.last_ns, (int64_t)start->first_offset};
     const struct dc_part **earlier = start->records ? dc_map_find(seen, key, sizeof key) : NULL;
     if (earlier)
-        return dc_parts_start_alike(previewer->parts, *earlier, part, part->size);
+        return dc_part_starts_in(previewer->parts, part, part->size, *earlier, 0);
     if (start->records &&
         (earlier =
              dc_allocated(previewer->error, dc_map_add(seen, key, sizeof key, sizeof(void *)))))
@@ -68,8 +68,43 @@ static bool is_alone(const struct dc_log_files *list, const struct dc_log_file *
             strcmp(file[1].series_name, file->series_name) != 0);
 }
 
-/* A copy that was taken while a log grew is the start of that log. The first part of a series is
- * no such copy of a file outside it, as its later parts need it. */
+/* The next file of its series in that direction that is no copy, or NULL. */
+static struct dc_log_file *next_part(const struct dc_log_files *list, struct dc_log_file *file,
+                                     int direction)
+{
+    for (size_t index = (size_t)(file - list->files + direction);
+         index < list->count && strcmp(list->files[index].series_name, file->series_name) == 0;
+         index += (size_t)direction) {
+        if (!list->files[index].is_repeat)
+            return &list->files[index];
+    }
+    return NULL;
+}
+
+/* `first` is the start of `whole`, and the parts that follow it in this direction may be the rest.
+ * They are copies then. But if they reach further than `whole`, that is the copy. */
+static void mark_further_parts(const struct dc_log_files *list, const struct dc_parts *parts,
+                               struct dc_log_file *first, int direction, struct dc_log_file *whole)
+{
+    uint64_t offset = first->part->size;
+    struct dc_log_file *file = next_part(list, first, direction);
+    for (; file && file != whole; file = next_part(list, file, direction)) {
+        const uint64_t size = file->part->size;
+        const uint64_t left = whole->part->size - offset;
+        if (file->part->is_unreadable ||
+            !dc_part_starts_in(parts, file->part, size < left ? size : left, whole->part, offset))
+            break;
+        if (size > left) {
+            whole->is_repeat = true;
+            return;
+        }
+        offset += size;
+    }
+    for (struct dc_log_file *each = first; (each = next_part(list, each, direction)) != file;)
+        each->is_repeat = true;
+}
+
+/* A copy that was taken while a log grew is the start of that log, and so is its first part. */
 static void mark_earlier_copy(struct dc_map *longest, const struct dc_log_files *list,
                               const struct dc_previewer *previewer, struct dc_log_file *file)
 {
@@ -86,9 +121,13 @@ static void mark_earlier_copy(struct dc_map *longest, const struct dc_log_files 
     }
     struct dc_log_file *shorter = file->part->size > (*kept)->part->size ? *kept : file;
     *kept = shorter == file ? *kept : file;
-    shorter->is_repeat =
-        (is_alone(list, shorter) || strcmp(shorter->series_name, (*kept)->series_name) == 0) &&
-        dc_parts_start_alike(previewer->parts, shorter->part, (*kept)->part, shorter->part->size);
+    struct dc_log_file *whole = *kept;
+    if (shorter->is_repeat ||
+        !dc_part_starts_in(previewer->parts, shorter->part, shorter->part->size, whole->part, 0))
+        return;
+    for (int direction = 1; direction >= -1 && !whole->is_repeat; direction -= 2)
+        mark_further_parts(list, previewer->parts, shorter, direction, whole);
+    shorter->is_repeat = !whole->is_repeat || is_alone(list, shorter);
 }
 
 /* Of a part and a stray copy of it, the part stays, so that its series has no hole. */
@@ -106,9 +145,10 @@ static void preview_files(struct dc_log_files *list, const struct dc_previewer *
             file->reader = file->part->reader;
             file->head = dc_preview_edge(previewer, file->reader, file->part, false);
             file->is_repeat = repeats_earlier(&seen, previewer, file);
-            mark_earlier_copy(&longest, list, previewer, file);
         }
     }
+    for (struct dc_log_file *file = list->files; file < end && !previewer->error->failed; file++)
+        mark_earlier_copy(&longest, list, previewer, file);
     dc_map_clear(&seen);
     dc_map_clear(&longest);
     list->count = 0;

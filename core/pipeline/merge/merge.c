@@ -16,7 +16,7 @@
 static const struct dc_problem missing_part = {"missing_part",
                                                "a part of the rotated log is missing here"};
 static const struct dc_problem repeated_input = {
-    "repeated_input", "a file is a copy of another or of its start, and counts once",
+    "repeated_input", "a file is a copy of another or of a part of it, and counts once",
     .harmless = true};
 static const struct dc_problem untimed_log = {
     "untimed_log", "nothing ties the stamps of this log to the run, so it gets no time_s",
@@ -182,9 +182,16 @@ static void warn_of_doubts(const struct run *run, const struct dc_joined_log *lo
                      "another log, say where it starts with --offset",
                      log->guessed_part->name, name_of(log))
                  .text);
+    if (log->skips_number)
+        warn(run, "skipped_number",
+             dc_path(
+                 "the numbers skip before %s; nothing shows that the files are parts of one log, "
+                 "but if they are, one is missing",
+                 name_of(log))
+                 .text);
     if (log->unfitting_part)
         warn(run, "unordered_parts",
-             dc_path("%s does not fit the end of %s; if the files are "
+             dc_path("names and stamps do not tell whether %s continues %s; if the files are "
                      "parts of one log, number them in their order, as log.1, log.2 and so on",
                      name_of(log), log->unfitting_part->name)
                  .text);

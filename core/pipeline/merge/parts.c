@@ -78,13 +78,13 @@ void dc_sliced_input_close(struct dc_sliced_input *self)
     dc_input_close(&self->input);
 }
 
-bool dc_parts_start_alike(const struct dc_parts *parts, const struct dc_part *a,
-                          const struct dc_part *b, uint64_t length)
+bool dc_part_starts_in(const struct dc_parts *parts, const struct dc_part *a, uint64_t length,
+                       const struct dc_part *b, uint64_t offset)
 {
     enum { STEP = 4096 };
-    if (a->size < length || b->size < length)
+    if (a->size < length || b->size < offset + length)
         return false;
-    const struct dc_slice slices[] = {{a, 0, length}, {b, 0, length}};
+    const struct dc_slice slices[] = {{a, 0, length}, {b, offset, offset + length}};
     struct dc_sliced_input first;
     struct dc_sliced_input second;
     dc_sliced_input_open(&first, parts, &slices[0], 1);

@@ -37,9 +37,9 @@ struct dc_parts {
 /* Adds the file, or its members. `folder` is the output folder of the file itself. */
 void dc_parts_add(struct dc_parts *parts, struct dc_error *error, const struct dc_job *job,
                   const struct dc_listed *file, const char *folder);
-/* True if their first `length` bytes are the same. */
-bool dc_parts_start_alike(const struct dc_parts *parts, const struct dc_part *a,
-                          const struct dc_part *b, uint64_t length);
+/* True if the first `length` bytes of `a` stand in `b` at that offset. */
+bool dc_part_starts_in(const struct dc_parts *parts, const struct dc_part *a, uint64_t length,
+                       const struct dc_part *b, uint64_t offset);
 void dc_parts_free(struct dc_parts *parts);
 
 /* Some bytes of a part. */

@@ -9,7 +9,7 @@
 struct piece {
     struct dc_log_file *first, *last; /* `first` is NULL once it has joined another piece */
     size_t series;
-    bool has_records;
+    bool has_records, skips_number;
     int64_t start_ns, end_ns; /* its first and last stamps, or DC_NO_TIME */
     const struct dc_part *guessed_part, *unfitting_part;
     const struct dc_seam *seam_after; /* to the next file of its series, or NULL */
@@ -76,14 +76,21 @@ static bool check_series(const struct sorting *self, const struct dc_series *ser
 static void join_by_numbers(struct sorting *self, const struct dc_series *series, size_t number)
 {
     bool counts_down = check_series(self, series);
+    /* Only a rotated log can lack a part, and the numbers may as well be those of phones. */
+    bool is_rotated = false;
+    for (size_t index = 0; index < series->count; index++)
+        is_rotated |= series->files[index].seam.is_joined;
     for (size_t index = 0; index < series->count; index++) {
         struct dc_log_file *file = &series->files[counts_down ? series->count - 1 - index : index];
+        bool skips_number = file->seam.lacks_part && !is_rotated;
+        file->seam.lacks_part &= is_rotated;
         if (index)
             self->pieces[self->count - 1].seam_after = &file->seam;
         if (file->seam.is_joined && may_continue_a_log(self, file))
             self->pieces[self->count - 1].last->next = file;
         else
-            self->pieces[self->count++] = (struct piece){file, file, number, false, DC_NO_TIME};
+            self->pieces[self->count++] =
+                (struct piece){file, file, number, false, skips_number, DC_NO_TIME};
         struct piece *piece = &self->pieces[self->count - 1];
         piece->last = file;
         piece->seam_after = NULL;
@@ -104,8 +111,17 @@ static int compare_starts(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* The last of those that end nearest to the piece's start, or NULL. The order within a counted
- * series is settled. */
+/* The order within a counted series is settled, but a ring goes on from one end at the other. */
+static bool may_follow(const struct dc_log_file *before, const struct dc_log_file *after)
+{
+    const struct dc_series *series = after->series;
+    bool are_ends = series->count > 2 && before->series == series &&
+                    (size_t)llabs(before - after) == series->count - 1;
+    return before->reader == after->reader &&
+           (before->series != series || !series->is_counted || are_ends);
+}
+
+/* The last of those that end nearest to the piece's start, or NULL. */
 static struct piece *nearest_before(struct piece *const *earlier, size_t count,
                                     const struct piece *piece)
 {
@@ -114,8 +130,7 @@ static struct piece *nearest_before(struct piece *const *earlier, size_t count,
     for (size_t index = 0; index < count; index++) {
         struct piece *other = earlier[index];
         uint64_t distance_ns = distance(other->end_ns, piece->start_ns);
-        if (distance_ns <= least_ns && other->last->reader == piece->first->reader &&
-            !(other->last->series == piece->first->series && piece->first->series->is_counted)) {
+        if (distance_ns <= least_ns && may_follow(other->last, piece->first)) {
             nearest = other;
             least_ns = distance_ns;
         }
@@ -128,7 +143,8 @@ static bool try_to_join(const struct sorting *self, struct piece *log, struct pi
 {
     struct dc_log_file *file = piece->first;
     struct dc_seam seam = dc_seam_by_time(&self->previewer, log->first, log->last, file);
-    if (seam.is_in_doubt && file->series != log->last->series)
+    if (file->series == log->last->series ? file->series->is_counted && seam.is_ordinary
+                                          : seam.is_in_doubt)
         piece->unfitting_part = log->last->part;
     if (!seam.is_joined)
         return false;
@@ -193,6 +209,7 @@ static struct dc_joined_log log_of(const struct piece *piece, struct dc_error *e
         .starts_numbered = start->records && start->numbered_records == start->records,
         .guessed_part = piece->guessed_part,
         .unfitting_part = piece->unfitting_part,
+        .skips_number = piece->skips_number,
     };
     for (const struct dc_log_file *file = piece->first; file && !error->failed; file = file->next) {
         add_gap(&log, &file->seam);

@@ -3,7 +3,8 @@
  * 1. The files of a series (part_names.h) go by their numbers, up or down, and the seam between
  * each two neighbours is checked (seam.h). The direction with more evidence wins.
  * 2. The pieces that this leaves go by their first stamps. Each is checked once, against the
- * earlier piece that ends nearest to its start.
+ * earlier piece that ends nearest to its start. In a ring of files, that is across the ends of
+ * their series.
  *
  * For example, of log_1, log_2, log_4 and other, the first step joins log_1 and log_2 by the record
  * that is cut across them. Nothing ties log_4 to them, so it is a log of its own, with a part
@@ -29,6 +30,7 @@ struct dc_joined_log {
     bool starts_numbered; /* all its first records have sequence numbers, as those of markers do */
     const struct dc_part *guessed_part; /* the first that only a silence joins, despite its name */
     const struct dc_part *unfitting_part; /* that the log may continue, but does not fit */
+    bool skips_number;                    /* in a series of which no two files are joined */
 };
 
 struct dc_rotation {

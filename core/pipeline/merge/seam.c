@@ -106,8 +106,8 @@ static void look_behind_header(struct crossing *self)
     const struct dc_log_file *sample = self->after->head.starts_clean ? self->after : self->first;
     struct crossing other = *self;
     other.header_bytes = sample->head.starts_clean ? sample->head.header_bytes : 0;
-    if (!other.header_bytes || !dc_parts_start_alike(self->previewer->parts, sample->part,
-                                                     self->after->part, other.header_bytes))
+    if (!other.header_bytes || !dc_part_starts_in(self->previewer->parts, sample->part,
+                                                  other.header_bytes, self->after->part, 0))
         return;
     look_across(&other);
     if (!other.seen.is_damaged_at_seam &&
