@@ -14,7 +14,7 @@ TEST(folder_keeps_its_paths_and_lists_what_is_no_log)
     const char *told = output_of("ln -s cut in/link && diagconv convert in/ -o out");
     assert_contains(told, "out/in/a/b/_run: dlf, 4 rows");
     assert_contains(told,
-                    ": 1 converted, 2 damaged, 4 not a log. The totals leave out 1 input, and "
+                    ": 1 converted, 2 damaged, 4 not a log. The totals leave out 2 inputs, and "
                     "the index says why. See out/index.html\n");
     assert_string_equal(index_of("input,status,format,rows,problems,report"),
                         "in/a/b/.run,converted,dlf,4,0,in/a/b/_run/report.html "

@@ -66,6 +66,31 @@ TEST(runs_that_share_a_log_do_not_count_it_twice_and_say_what_is_missing)
     assert_string_equal(totals(), "5 4 3");
 }
 
+TEST(run_that_was_converted_twice_still_has_a_log_of_its_own)
+{
+    output_of("mkdir x y");
+    write_file("x/a", records_of(0, 0, 3));
+    write_file("x/b", records_of(1, 0, 4));
+    write_file("y/c", records_of(2, 0, 9));
+    output_of(CONVERT "--merge x/b y/c && " CONVERT "--merge x && " CONVERT "--merge-folders x y");
+    assert_string_equal(totals(), "3 4 9");
+    write_file("x/a", records_of(0, 0, 5));
+    output_of(CONVERT "--merge-folders x");
+    assert_string_equal(totals(), "5 4 9");
+}
+
+TEST(copy_that_was_taken_while_a_log_grew_is_in_no_total)
+{
+    write_file("early", records_of(0, 0, 5));
+    write_file("whole", records_of(0, 0, 9));
+    output_of(CONVERT "early whole");
+    assert_string_equal(totals(), "9");
+    struct bytes other = records_of(0, 0, 2);
+    other.data[other.length - 1] ^= 1;
+    output_of(CONVERT "%s", write_file("other", other));
+    assert_string_equal(totals(), "11");
+}
+
 TEST(log_that_grew_and_was_renamed_counts_once)
 {
     write_file("a", records_of(0, 0, 5));
@@ -245,6 +270,8 @@ RUN_TESTS(CASE(run_and_single_log_never_remove_each_other_when_a_file_is_overwri
           CASE(run_counts_in_place_of_a_part_that_was_converted_alone),
           CASE(two_runs_of_the_same_files_count_once),
           CASE(runs_that_share_a_log_do_not_count_it_twice_and_say_what_is_missing),
+          CASE(run_that_was_converted_twice_still_has_a_log_of_its_own),
+          CASE(copy_that_was_taken_while_a_log_grew_is_in_no_total),
           CASE(log_that_grew_and_was_renamed_counts_once),
           CASE(copy_keeps_its_row_and_output_but_is_in_no_total),
           CASE(window_of_a_log_does_not_count_beside_whole_logs),

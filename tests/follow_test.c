@@ -49,6 +49,22 @@ TEST(markers_come_as_they_were_logged_with_the_names_so_far)
                         "0.000000000,fft 2.000000000,fft 1.000000000,8");
 }
 
+TEST(markers_count_from_the_first_packet_of_their_log)
+{
+    struct bytes packet = {0};
+    PUT_MARKERS(&packet, PACKET(1, 1), {7, START, 1000}, {7, END, 3000});
+    const uint64_t stamp = STAMP(100 * 800);
+    memcpy(packet.data + 4, &stamp, sizeof stamp);
+    write_file("packet", packet);
+    struct bytes log = {0};
+    for (uint64_t second = 0; second < 3; second++)
+        put_bytes(&log, record(0xB0C0, STAMP(second * 800), LITERAL("payload!")));
+    output_of(AWAIT "{ cat %s; sleep 0.5; cat packet; await 3; } | "
+                    "diagconv table -f - markers >>rows; test ! -e late",
+              write_file("a.dlf", log));
+    assert_string_equal(rows_of(read_csv("rows"), "time_s"), "98.000000000 100.000000000");
+}
+
 TEST(other_tables_say_that_they_need_the_whole_log)
 {
     assert_refused(run("timeout 20 diagconv table -f '%s' spans", FIXTURE("pipeline.dlf")), 1,
@@ -138,6 +154,7 @@ RUN_TESTS(CASE(records_that_a_half_written_payload_quotes_give_no_rows),
           CASE(folder_that_takes_the_name_is_a_failure), CASE(rows_of_a_pipe_come_before_it_closes),
           CASE(growing_file_is_followed_across_a_record_that_is_half_written),
           CASE(markers_come_as_they_were_logged_with_the_names_so_far),
+          CASE(markers_count_from_the_first_packet_of_their_log),
           CASE(other_tables_say_that_they_need_the_whole_log), CASE(compressed_log_is_refused),
           CASE(name_is_followed_through_a_rotation),
           CASE(truncated_file_is_followed_from_its_new_start))

@@ -112,6 +112,18 @@ TEST(output_folder_of_0_2_keeps_its_runs_and_roll_ups)
         rows_of(where(procedures, "procedure", "attach"), "count,failures,worst_input"), "2,1,car");
 }
 
+TEST(index_of_0_2_that_the_user_changed_is_kept)
+{
+    output_of("cp -r '%s/output' out && chmod -R u+w out && cd out && "
+              "echo input,status,format,first_utc,last_utc >index.csv && "
+              "echo old | tee index.procedure_summary.csv >index.packet_summary.csv && "
+              "find . -exec touch -t 202001010000 {} + && "
+              "echo mine | tee -a index.csv index.procedure_summary.csv && diagconv index .",
+              RELEASED_0_2);
+    assert_string_equal(output_of("cd out; grep -lx mine *.edited.*; ls *.edited.* | grep -c ."),
+                        "index.edited.csv\nindex.procedure_summary.edited.csv\n2\n");
+}
+
 /* The samples name no file of this machine, so this tells the state where its log lies. */
 static void take_output_of_0_1(void)
 {
@@ -168,7 +180,7 @@ TEST(migration_that_is_killed_goes_on)
 
 RUN_TESTS(CASE(log_of_0_1_gets_a_digest_and_is_known_after_a_later_renaming),
           CASE(log_of_0_1_that_was_renamed_before_counts_once_and_keeps_its_output),
-          CASE(migration_that_is_killed_goes_on),
+          CASE(index_of_0_2_that_the_user_changed_is_kept), CASE(migration_that_is_killed_goes_on),
           CASE(analysis_and_exporter_built_against_the_headers_of_0_2_work),
           CASE(marker_log_of_0_2_gives_its_flows), CASE(rules_and_layout_of_0_2_are_read),
           CASE(output_folder_of_0_2_keeps_its_runs_and_roll_ups),

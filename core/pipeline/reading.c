@@ -6,12 +6,17 @@
 
 enum { SKIMMED_RECORDS = 4096 };
 
+static bool has_several_codes(const struct dc_reading *reading)
+{
+    return reading->codes.first < reading->codes.last;
+}
+
 void dc_reading_settle(struct dc_reading *reading)
 {
     dc_queue_drain(&reading->decoding->queue);
     dc_pass_on(&reading->error, &reading->decoding->error);
     dc_delivery_settle(reading->stage.delivery, &reading->error);
-    reading->leaders.has_several_codes = reading->codes.first < reading->codes.last;
+    reading->leaders.has_several_codes = has_several_codes(reading);
     for (const struct dc_clock *clock = reading->stage.clocks.first; clock; clock = clock->next) {
         struct dc_clock *copy = &reading->origins[clock->kind % DC_OWN_TICKS];
         if (!clock->is_started || clock->kind == DC_OWN_TICKS || copy->is_started)
@@ -47,7 +52,7 @@ static void hand_over(struct dc_reading *reading)
     struct dc_decoding *decoding = reading->decoding;
     if (reading->error.failed)
         return;
-    if (has_new_origin(reading))
+    if (has_new_origin(reading) || has_several_codes(reading) != reading->leaders.has_several_codes)
         dc_reading_settle(reading);
     reading->batch->most_products = reading->stage.most_products;
     bool is_well = reading->is_in_step ? dc_queue_post_cheap(&decoding->queue, reading->batch)

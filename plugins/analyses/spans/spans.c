@@ -162,10 +162,13 @@ static void take_block(struct dc_host *host, const struct dc_marker_block *block
         return;
     if (block->sequence.present)
         check_continuity(host, thread, block);
+    if (block->count) { /* first, as a followed log's markers get their times at once */
+        uint64_t last_ticks = ticks_at_run_rate(
+            host, thread->run, block->markers[block->count - 1].ticks, block->ticks_per_second);
+        host->tie_clock(thread->run->clock, last_ticks, block->utc_us);
+    }
     for (size_t index = 0; index < block->count; index++)
         add_marker(host, thread, block, block->markers[index]);
-    if (block->count)
-        host->tie_clock(thread->run->clock, thread->ticks, block->utc_us);
     if (block->loss == DC_LOSS_IN_THREAD)
         note_loss(self, thread);
 }

@@ -1,6 +1,7 @@
 #include "census.h"
 
 #include "cache_entry.h"
+#include "departed.h"
 #include "file_status.h"
 #include "manifest.h"
 #include "map.h"
@@ -27,9 +28,10 @@ struct entry {
     struct dc_hash_text stamp, recipe;
     int64_t written_ns;
     uint64_t bytes;
+    struct dc_hash_text start; /* of a single log's first time of day; "" if it has none */
     bool has_output, is_failed, is_run, is_link, is_plain_file, is_excerpt;
-    bool has_own_log; /* that no other entry has */
-    bool has_outdated_log, is_guessed;
+    bool has_own_log; /* that no other entry has, but for the same run under another name */
+    bool has_outdated_log, is_guessed, has_findings;
     struct log *logs;
     size_t log_count;
 };
@@ -44,6 +46,7 @@ struct taking {
     struct dc_map grown_from; /* by the content that it had before */
     struct dc_map alike;      /* by likeness */
     struct dc_map moved;      /* by move_key */
+    struct dc_map longest;    /* by start */
     struct dc_map holders;    /* by content; NULL if several entries have it */
     struct dc_map counted, shown;
 };
@@ -137,10 +140,13 @@ static void add_entry(struct taking *self, const char *key, const json_t *cached
         .is_link = dc_flag_in(cached, "is_link"),
         .is_plain_file = !is_run && !dc_flag_in(cached, "is_archive"),
         .is_excerpt = dc_is_excerpt(manifest),
+        .has_findings = json_object_get(cached, "findings") != NULL,
         .logs = dc_allocate(self->error, (json_array_size(logs) + 1) * sizeof *entry->logs),
     };
     const char *first_utc =
         is_run ? "" : dc_text_in(json_object_get(manifest, "time_range"), "first_utc");
+    if (first_utc[0])
+        entry->start = dc_name_digest(first_utc);
     for (size_t index = 0; entry->logs && index < json_array_size(logs); index++)
         add_log(self, entry, json_array_get(logs, index), first_utc);
 }
@@ -258,6 +264,44 @@ static void set_excerpts_aside(const struct taking *self)
     }
 }
 
+static bool starts_with(const struct taking *self, const struct log *log, const struct log *start)
+{
+    json_t *cached = dc_cache_entry_load(self->state, self->error, log->entry->listed.key);
+    const struct dc_path path =
+        dc_path_in(json_array_get(json_object_get(cached, "logs"), 0), "source");
+    json_decref(cached);
+    return !differ(dc_digest_of_start(self->error, path.text, start->entry->bytes), start->content);
+}
+
+/* A copy that was taken while a log grew is that log. Only logs that start at one moment are read.
+ */
+static void find_earlier_copies(struct taking *self)
+{
+    FOR_EACH_ENTRY(entry, self)
+    FOR_EACH_LOG(log, entry)
+    {
+        const struct log *longest = find(&self->longest, entry->start.digits);
+        if (may_count(entry) && entry->is_plain_file && !log->has_left && log->content.digits[0] &&
+            (!longest || longest->entry->bytes < entry->bytes))
+            put(self, &self->longest, entry->start.digits, log);
+    }
+    FOR_EACH_ENTRY(entry, self)
+    FOR_EACH_LOG(log, entry)
+    {
+        const struct log *longest = find(&self->longest, entry->start.digits);
+        if (longest && log->content.digits[0] && entry->bytes < longest->entry->bytes &&
+            starts_with(self, longest, log)) {
+            log->content = longest->content;
+            entry->has_outdated_log = true;
+        }
+    }
+}
+
+static bool are_as_large(const struct entry *a, const struct entry *b)
+{
+    return a->log_count == b->log_count && a->bytes == b->bytes;
+}
+
 static void find_own_logs(struct taking *self)
 {
     FOR_EACH_ENTRY(entry, self)
@@ -265,9 +309,11 @@ static void find_own_logs(struct taking *self)
     {
         const char *content = log->content.digits;
         const struct log **holder = dc_map_find(&self->holders, content, strlen(content));
-        if (may_count(entry))
+        if (may_count(entry) && !log->is_outdated)
             put(self, &self->holders, content,
-                !holder || (*holder && (*holder)->entry == entry) ? log : NULL);
+                !holder || (*holder && entry->is_run && are_as_large((*holder)->entry, entry))
+                    ? log
+                    : NULL);
     }
     FOR_EACH_ENTRY(entry, self)
     FOR_EACH_LOG(log, entry)
@@ -295,6 +341,7 @@ static int compare_claims(const void *first, const void *second)
         b->has_own_log - a->has_own_log,
         a->has_outdated_log - b->has_outdated_log,
         a->is_guessed - b->is_guessed,
+        b->has_findings - a->has_findings, /* releases 0.1 and 0.2 kept none */
         (int64_t)(b->bytes - a->bytes),
         a->is_run - b->is_run,
         a->is_link - b->is_link,
@@ -346,6 +393,7 @@ static void choose_what_counts(struct taking *self)
     if (!claims)
         return;
     set_excerpts_aside(self);
+    find_earlier_copies(self);
     find_own_logs(self);
     for (size_t index = 0; index < self->count; index++)
         claims[index] = &self->entries[index];
@@ -389,9 +437,9 @@ void dc_census_take(struct dc_census *census, struct dc_error *error, const stru
     }
     if (!error->failed)
         qsort(census->outputs, census->count, sizeof *census->outputs, compare_folders);
-    struct dc_map *maps[] = {
-        &self.newest_of_file, &self.newest_at_place, &self.grown_from, &self.alike,
-        &self.moved,          &self.holders,         &self.counted,    &self.shown};
+    struct dc_map *maps[] = {&self.newest_of_file, &self.newest_at_place, &self.grown_from,
+                             &self.alike,          &self.moved,           &self.holders,
+                             &self.counted,        &self.shown,           &self.longest};
     for (size_t index = 0; index < DC_COUNT(maps); index++)
         dc_map_clear(maps[index]);
     free(self.entries);

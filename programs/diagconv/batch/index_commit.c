@@ -25,6 +25,24 @@ static struct dc_path final_name_of(const char *staged_name)
     return dc_has_roll_up_name(name.text) ? name : (struct dc_path){""};
 }
 
+/* Releases 0.1 and 0.2 kept no record. They wrote the list of roll-ups last, or else the page. */
+static void adopt_earlier_index(struct dc_written *written)
+{
+    struct dc_path last = dc_state_path(written->folder, ".", DC_ROLL_UP_LIST);
+    if (!dc_exists(last.text))
+        last = in_folder(written->folder, "index.html");
+    for (const struct dc_index_file *file = dc_index_files; file->name; file++)
+        dc_written_adopt(written, file->name, last.text);
+    json_t *roll_ups = dc_state_load(written->folder, ".", DC_ROLL_UP_LIST);
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(roll_ups, name, unused)
+    {
+        dc_written_adopt(written, name, last.text);
+    }
+    json_decref(roll_ups);
+}
+
 /* Gives the new files their modes, and sets aside the earlier ones that the user has changed. */
 static void prepare_files(const struct dc_state *state, struct dc_error *error,
                           const struct dc_listing *staged, struct dc_access access)
@@ -33,6 +51,8 @@ static void prepare_files(const struct dc_state *state, struct dc_error *error,
     struct dc_written written = {state->output, record.text, "", error};
     struct dc_own_files own = dc_own_files_in(state->output);
     dc_written_open(&written);
+    if (!written.has_record)
+        adopt_earlier_index(&written);
     for (size_t index = 0; index < staged->count; index++) {
         const struct dc_path name = final_name_of(staged->names[index]);
         const struct dc_path path = in_folder(state->work, staged->names[index]);
