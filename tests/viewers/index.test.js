@@ -32,7 +32,7 @@ const withJunk = (bytes) => Buffer.concat([...packets.slice(0, 4), Buffer.alloc(
 
 put("logs/a.dlf", markerLog([[1, 1, 0], [1, 2, 90], [3, 1, 90], [3, 2, 91]], { 1: "frame", 3: HOSTILE }));
 put(`logs/${ODD_NAME}`, markerLog([[1, 1, 0], [1, 2, 10], [1, 1, 20], [1, 2, 720]], { 1: "frame" }));
-put(`logs/${DEEP}`, packets[0]);
+put(`logs/${DEEP}`, packets[2]);
 put("logs/notes.txt", "Drove along the river.\n");
 put("logs/empty.dlf", "");
 put("logs/scratched.dlf", withJunk(4));
