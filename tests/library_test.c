@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -132,6 +133,8 @@ TEST(units_are_never_mixed_and_a_changed_log_is_noticed)
     log = open_with_plugin(LIST("a"));
     write_recipe("a", "jobs 2 weight kg good");
     assert_contains(total_of(log, "jobs", "cost").error, "a: it has changed");
+    write_recipe("a", "jobs 3 cost ms good");
+    assert_contains(total_of(log, "jobs", "cost").error, "a: it has changed");
     diagconv_close(log);
 }
 
@@ -150,6 +153,38 @@ TEST(a_quick_log_refuses_what_it_has_missed_and_is_completed_from_any_folder)
     assert_int_equal(log->tables[0]->row_count, 2);
     assert_string_equal(log->tables[0]->columns[1].format, "L");
     assert_int_equal(total_of(log, "jobs", "cost").sum, 10);
+    diagconv_close(log);
+}
+
+TEST(a_forked_process_takes_no_rows_from_the_stream_of_its_parent)
+{
+    write_recipe("a", "jobs 150000 cost ms good");
+    const struct diagconv_log *log = open_with_plugin(LIST("a"));
+    struct ArrowArrayStream stream;
+    struct ArrowArray batch;
+    assert_int_equal(diagconv_read(log, "jobs", &stream), 0);
+    assert_int_equal(stream.get_next(&stream, &batch), 0);
+    pid_t child = fork();
+    if (!child)
+        _exit(!strstr(add_up(&stream, 0).error, "belongs to the parent"));
+    int status = -1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    assert_int_equal(batch.length + add_up(&stream, 0).rows, 150000);
+    batch.release(&batch);
+    diagconv_close(log);
+}
+
+TEST(merged_logs_that_do_not_overlap_are_worth_a_warning)
+{
+    const struct diagconv_log *log = diagconv_open(&(struct diagconv_request){
+        LIST(FIXTURE("pipeline.dlf"), FIXTURE("sysmontlp.bin")), LIST("--merge")});
+    const char *warned = "";
+    for (size_t index = 0; index < log->problem_count; index++) {
+        if (!log->problems[index].is_harmless)
+            warned = text_of("%s%s", warned, log->problems[index].kind);
+    }
+    assert_string_equal(warned, "inputs_do_not_overlap");
     diagconv_close(log);
 }
 
@@ -235,5 +270,7 @@ RUN_TESTS(CASE(the_example_adds_up_a_column),
           CASE(a_crash_costs_one_log_of_a_folder_but_fails_a_log_that_is_named),
           CASE(units_are_never_mixed_and_a_changed_log_is_noticed),
           CASE(a_quick_log_refuses_what_it_has_missed_and_is_completed_from_any_folder),
+          CASE(a_forked_process_takes_no_rows_from_the_stream_of_its_parent),
+          CASE(merged_logs_that_do_not_overlap_are_worth_a_warning),
           CASE(a_wrong_request_gets_its_cause), CASE(the_program_can_stop_an_endless_query),
           CASE(threads_read_their_own_logs_and_shared_ones))

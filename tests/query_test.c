@@ -56,6 +56,36 @@ TEST(tables_of_one_name_are_united_by_column_in_the_order_of_the_inputs)
         "input,cost,weight\na,0,\na,10,\nb,,0\nb,,10\nc,0,\n");
 }
 
+TEST(a_computed_time_compares_by_time_and_other_text_as_text)
+{
+    /* The one message is of 2025-03-04T12:00:04.601210Z. */
+    static const char *const truths[] = {
+        "max(time_utc) < datetime(time_utc, '+1 second')",
+        "(SELECT max(time_utc) t FROM signalling) < '2025-03-04 12:00:05'",
+        "datetime(time_utc) BETWEEN '2025-03-04T12:00:00Z' AND '2025-03-04T12:00:05Z'",
+        "date(time_utc) = '2025-03-04'",
+        "time_utc = '2025-03-04 12:00:04.60121 UTC'",
+        "time_utc < '2025-3-4 9:00 -04:00' AND time_utc > '2025-3-4 9:00'",
+        "'2025-03-04/car.dlf' > '2025-03-04'"};
+    for (size_t index = 0; index < DC_COUNT(truths); index++) {
+        const char *sql = text_of("SELECT %s FROM signalling", truths[index]);
+        const char *quote = strchr(truths[index], ',') ? "\"" : "";
+        assert_string_equal(answer_to(sql, FIXTURE("modem.qmdl")),
+                            text_of("%s%s%s\n1\n", quote, truths[index], quote));
+    }
+}
+
+TEST(a_log_that_cannot_be_unpacked_is_not_passed_over_like_a_note)
+{
+    output_of("mkdir logs && cp " FIXTURE(
+        "pipeline.dlf") " logs && echo Rain. >logs/note && "
+                        "gzip -nc logs/pipeline.dlf | head -c 12 >logs/cut.gz");
+    const char *told = output_of("diagconv query 'SELECT 1' logs 2>&1; echo status $?");
+    assert_contains(told, "logs/cut.gz: ");
+    assert_contains(told, "status 1");
+    assert_null(strstr(told, "logs/note"));
+}
+
 TEST(a_time_of_day_compares_by_its_time_in_any_spelling)
 {
     /* SQLite's own calendar is the reference. */
@@ -462,6 +492,8 @@ RUN_TESTS(CASE(a_table_has_the_cells_of_its_csv_and_its_input),
           CASE(a_users_names_win_over_ours), CASE(a_file_name_stays_text),
           CASE(a_faulty_query_gets_the_cause_and_the_tables), CASE(a_query_only_reads),
           CASE(a_time_of_day_compares_by_its_time_in_any_spelling),
+          CASE(a_computed_time_compares_by_time_and_other_text_as_text),
+          CASE(a_log_that_cannot_be_unpacked_is_not_passed_over_like_a_note),
           CASE(temporary_files_go_into_tmpdir_or_tmp),
           CASE(a_failed_input_is_named_and_leaves_no_row_in_the_partial_result),
           CASE(a_column_is_never_united_with_one_in_another_unit),

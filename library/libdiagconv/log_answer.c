@@ -101,7 +101,8 @@ static void add_column(struct dc_log *log, struct dc_log_table *table, sqlite3_s
     for (int earlier = 0; name && earlier < at; earlier++)
         number += sqlite3_stricmp(sqlite3_column_name(statement, earlier), name) == 0;
     char *own =
-        dc_allocated(&log->error, sqlite3_mprintf(number > 1 ? "%s:%d" : "%s", name, number));
+        dc_allocated(&log->error, sqlite3_mprintf(number > 1 ? "%z:%d" : "%z",
+                                                  dc_unmarked_heading(statement, at), number));
     const struct dc_column column = {own, type_for(found.kinds, found.origin),
                                      .unit = found.origin ? found.origin->unit : "",
                                      .description = found.origin ? found.origin->description : ""};

@@ -1,5 +1,6 @@
 #include "log_tables.h"
 
+#include "host_program.h"
 #include "number.h"
 #include "result_rows.h"
 
@@ -269,14 +270,23 @@ static void take_rows(struct table_stream *self, struct dc_arrow_batch *batch)
     free(message);
 }
 
-static void take_log(struct table_stream *self)
+/* The opening has made all tables or none, so it has met more or less damage than this stream. */
+static bool agrees_with_opening(const struct table_stream *self, uint64_t row_count)
+{
+    const struct dc_log *log = self->log;
+    return self->read_count == log->read_count &&
+           (log->request.is_quick ? self->damage_count == log->damage_count
+                                  : self->damage_count <= log->damage_count &&
+                                        row_count == self->stream.table->row_count);
+}
+
+static void take_log(struct table_stream *self, const struct dc_arrow_batch *batch)
 {
     struct dc_result *result = dc_log_search_next(&self->search);
     if (!result) {
         dc_pass_close(&self->pass, true);
-        if (self->read_count != self->log->read_count ||
-            (self->log->request.is_quick && self->damage_count != self->log->damage_count))
-            refuse_change(self, self->log->inputs[0]);
+        if (!agrees_with_opening(self, self->stream.given_rows + batch->row_count))
+            refuse_change(self, self->log->input_count == 1 ? self->log->inputs[0] : "an input");
     } else if (!dc_map_find(&self->log->left_out, result->input.name, strlen(result->input.name))) {
         self->result = result;
     }
@@ -299,11 +309,14 @@ static void fill(struct dc_stream *stream, struct dc_arrow_batch *batch)
     struct table_stream *self = (struct table_stream *)stream;
     if (!self->is_started)
         begin(self);
+    /* Else this process would take rows away from the one that has the workers. */
+    if (self->pass.lease && self->pass.lease->process != dc_process_id())
+        dc_fail(&stream->error, "a stream that was begun before a fork belongs to the parent");
     while (self->pass.lease && dc_arrow_wants_rows(batch) && dc_log_search_goes_on(&self->search)) {
         if (self->result)
             take_rows(self, batch);
         else
-            take_log(self);
+            take_log(self, batch);
     }
     if (stream->error.failed)
         dc_pass_close(&self->pass, false);

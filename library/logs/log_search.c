@@ -114,7 +114,9 @@ static bool is_worth_giving(const struct dc_log_search *search, const struct dc_
     if (kind != DC_STREAM)
         return kind == DC_UNREADABLE || kind == DC_DAMAGED_ARCHIVE;
     bool has_no_reader = result->model.is_no_log && (!result->model.format || result->input.is_run);
-    return !has_no_reader || (result->context == &named_file && !result->input.is_member);
+    /* What cannot be unpacked may well have been a log. */
+    return !has_no_reader || result->outcome.is_damaged ||
+           (result->context == &named_file && !result->input.is_member);
 }
 
 struct dc_result *dc_log_search_next(struct dc_log_search *search)

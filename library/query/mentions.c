@@ -2,11 +2,13 @@
 
 #include "model.h"
 #include "text.h"
+#include "utc_text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 #define OPENING_QUOTES "'\"`["
+#define TIME_MARK " COLLATE [" DC_UTC_COLLATION "]"
 
 /* A word in lower case and without its quotes, or one other character. No name is so long that
  * cutting a word short could matter. */
@@ -126,6 +128,37 @@ bool dc_mentions_read(struct dc_mentions *mentions, struct dc_error *error, cons
     }
     select_words(mentions, error);
     return !error->failed;
+}
+
+char *dc_mark_times(const char *sql)
+{
+    sqlite3_str *marked = sqlite3_str_new(NULL);
+    uint64_t open_calls = 0; /* a bit for each open bracket, which is set if it gives a time */
+    for (struct token before = {0}, token; *skip_blanks(sql); before = token) {
+        const char *end = read_token(&token, skip_blanks(sql));
+        sqlite3_str_append(marked, sql, (int)(end - sql));
+        sql = end;
+        bool is_time =
+            token.quote == '\'' && dc_read_utc(token.text, strlen(token.text), &(int64_t){0});
+        if (IS_ONE_OF(&token, "(")) {
+            open_calls = open_calls << 1 | IS_ONE_OF(&before, "date", "datetime", "strftime");
+        } else if (IS_ONE_OF(&token, ")")) {
+            is_time = open_calls & 1;
+            open_calls >>= 1;
+        }
+        /* After AS stands a name, and a doubled quote continues the text. */
+        if (is_time && !IS_ONE_OF(&before, "as") && *sql != '\'')
+            sqlite3_str_appendall(marked, TIME_MARK);
+    }
+    return sqlite3_str_finish(marked);
+}
+
+char *dc_unmarked_heading(sqlite3_stmt *statement, int column)
+{
+    char *name = sqlite3_mprintf("%s", sqlite3_column_name(statement, column));
+    for (char *mark = name; mark && (mark = strstr(mark, TIME_MARK));)
+        memmove(mark, mark + strlen(TIME_MARK), strlen(mark) - strlen(TIME_MARK) + 1);
+    return name;
 }
 
 void dc_mentions_free(struct dc_mentions *mentions)

@@ -8,6 +8,8 @@
 #include "job.h"
 #include "typed_table.h"
 
+#include <sqlite3.h>
+
 /* Zeroed, it mentions nothing. */
 struct dc_mentions {
     struct dc_map words;
@@ -18,6 +20,13 @@ struct dc_mentions {
 
 bool dc_mentions_read(struct dc_mentions *mentions, struct dc_error *error, const char *sql);
 void dc_mentions_free(struct dc_mentions *mentions);
+
+/* A computed time, such as max(time_utc), is plain text to SQLite. So each time that a query writes
+ * out or takes from a date function gets the collation of times, which then rules the comparison.
+ * The results of both calls are for sqlite3_free, and NULL if memory runs out. */
+char *dc_mark_times(const char *sql);
+/* The name of an answer's column, as the query had it before it was marked. */
+char *dc_unmarked_heading(sqlite3_stmt *statement, int column);
 
 /* How often the name stands where a table's can. */
 size_t dc_mentions_of_table(const struct dc_mentions *mentions, const char *name);

@@ -145,13 +145,25 @@ bool dc_query_load(struct dc_query *self, const struct dc_job *job)
 
 /* ---- The answer ---- */
 
+/* A faulty query is tried again as it was written, so that its message has the user's words. */
+static sqlite3_stmt *prepare_with_marked_times(struct dc_query *self)
+{
+    char *marked = dc_allocated(&self->error, dc_mark_times(self->sql));
+    if (!marked)
+        return NULL;
+    sqlite3_stmt *statement =
+        dc_prepare_query(self->database.handle, &(struct dc_error){0}, marked);
+    sqlite3_free(marked);
+    return statement ? statement : prepare_query(self, &self->fault);
+}
+
 sqlite3_stmt *dc_query_prepare(struct dc_query *self)
 {
     struct dc_database *database = &self->database;
     dc_database_run(database, "PRAGMA query_only = ON");
     sqlite3_limit(database->handle, SQLITE_LIMIT_LENGTH, MOST_VALUE_MB << 20);
     if (self->sql)
-        return prepare_query(self, &self->fault);
+        return prepare_with_marked_times(self);
     return dc_database_prepare(database, SCHEMA_QUERY,
                                dc_database_own_name(database, "tables").text,
                                dc_database_own_name(database, "columns").text);

@@ -1,7 +1,5 @@
 #include "utc_text.h"
 
-#include "number.h"
-
 #include <string.h>
 
 /* Its failure sticks. */
@@ -22,12 +20,14 @@ static bool skip_digit(struct cursor *cursor)
     return skip(cursor, "0123456789");
 }
 
+/* One of two digits will do, as in 9:30. */
 static int64_t read_digits(struct cursor *cursor, int count, int least, int most)
 {
     int64_t number = 0;
+    int may_lack = count == 2;
     for (; count && skip_digit(cursor); count--)
         number = number * 10 + (cursor->next[-1] - '0');
-    cursor->has_failed |= count || number < least || number > most;
+    cursor->has_failed |= count > may_lack || number < least || number > most;
     return number;
 }
 
@@ -60,7 +60,9 @@ bool dc_read_utc(const char *text, size_t length, int64_t *microseconds)
     for (int64_t place = 100000; has_fraction && skip_digit(&cursor); place /= 10)
         fraction += place * (cursor.next[-1] - '0');
     skip(&cursor, " ");
-    if (!skip(&cursor, "Zz") && skip(&cursor, "+-")) {
+    if (skip(&cursor, "Uu")) {
+        cursor.has_failed |= !skip(&cursor, "Tt") || !skip(&cursor, "Cc");
+    } else if (!skip(&cursor, "Zz") && skip(&cursor, "+-")) {
         int64_t sign = cursor.next[-1] == '+' ? 1 : -1;
         seconds -= sign * 3600 * read_digits(&cursor, 2, 0, 14);
         if (skip(&cursor, ":") || cursor.next < cursor.end)
@@ -76,25 +78,18 @@ bool dc_is_our_utc(const char *text, size_t length)
            text[26] == 'Z';
 }
 
-/* Any other text stays as it is. */
-static struct cursor in_our_spelling(char *room, const char *text, size_t length)
-{
-    int64_t microseconds = 0;
-    if (dc_is_our_utc(text, length) || !dc_read_utc(text, length, &microseconds))
-        return (struct cursor){text, text + length};
-    return (struct cursor){room, dc_put_utc(room, microseconds)};
-}
-
+/* Unless both are times, they compare as plain text. */
 static int compare(void *unused, int first_length, const void *first, int second_length,
                    const void *second)
 {
     (void)unused;
-    char room[2][DC_NUMBER_BYTES];
-    const struct cursor a = in_our_spelling(room[0], first, (size_t)first_length);
-    const struct cursor b = in_our_spelling(room[1], second, (size_t)second_length);
-    int excess = (int)((a.end - a.next) - (b.end - b.next));
-    int order = memcmp(a.next, b.next, (size_t)(excess < 0 ? a.end - a.next : b.end - b.next));
-    return order ? order : excess;
+    size_t lengths[] = {(size_t)first_length, (size_t)second_length};
+    int64_t times[2];
+    if (!(dc_is_our_utc(first, lengths[0]) && dc_is_our_utc(second, lengths[1])) &&
+        dc_read_utc(first, lengths[0], &times[0]) && dc_read_utc(second, lengths[1], &times[1]))
+        return (times[0] > times[1]) - (times[0] < times[1]);
+    int order = memcmp(first, second, lengths[first_length > second_length]);
+    return order ? order : first_length - second_length;
 }
 
 int dc_add_utc_collation(sqlite3 *handle)

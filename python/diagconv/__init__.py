@@ -53,9 +53,9 @@ def _words_of(name: str, value: object) -> Iterator[str]:
     elif isinstance(value, str | bytes) or not isinstance(value, Iterable):
         yield f"{flag}={_spell(value)}"
     elif name == "window":
-        ends = list(value)
-        separator = "/" if any(isinstance(end, datetime) for end in ends) else ":"
-        yield f"{flag}={separator.join(map(_spell, ends))}"
+        ends = [_spell(end) for end in value]
+        separator = "/" if any(":" in end for end in ends) else ":"
+        yield f"{flag}={separator.join(ends)}"
     else:
         yield from (f"{flag}={_spell(each)}" for each in value)
 

@@ -2,6 +2,7 @@
 
 import html
 import importlib
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -144,7 +145,8 @@ class Log(Mapping[str, Table]):
     def _outline(self) -> tuple[str, list[Sequence[str]]]:
         more = f" and {len(self.inputs) - 1} more" if len(self.inputs) > 1 else ""
         grave = sum(not problem.is_harmless for problem in self.problems)
-        return (f"Log {self.inputs[0]}{more}" + (f", with problems: {grave}" if grave else ""),
+        name = os.fsencode(self.inputs[0]).decode(errors="backslashreplace")
+        return (f"Log {name}{more}" + (f", with problems: {grave}" if grave else ""),
                 [(each.name, f"{len(each):,} rows", each.description)
                  for each in self.tables.values()])
 

@@ -122,6 +122,11 @@ class Package(unittest.TestCase):
         self.assert_equals_csv(out / "merged", logs, merge=True, window=(0.5, None),
                                names=FIXTURES / "names.csv")
 
+    def test_a_window_takes_times_of_day_as_text(self) -> None:
+        for end, rows in ("2025-03-04T12:00:04Z", 0), ("2025-03-04T12:00:05Z", 1):
+            log = diagconv.open(FIXTURES / "modem.qmdl", window=("2025-03-04T12:00:00Z", end))
+            self.assertEqual(len(log["signalling"]), rows)
+
     def test_an_archive_is_its_logs_one_after_the_other(self) -> None:
         archive = FIXTURES / "field.zip"
         table = diagconv.open(archive)["signalling"]
@@ -177,9 +182,9 @@ class Package(unittest.TestCase):
         self.assertEqual(schema.field("last").metadata[b"unit"], b"ms")
         self.assertEqual(schema.field("number").metadata[b"description"], b"Counts the rows.")
         self.assertRegex(repr(table), r"number +uint +Counts the rows\.")
-        odd = self.folder / "<b>.dlf"
+        odd = self.folder / os.fsdecode(b"<b>\xe9.dlf")
         odd.symlink_to(PIPELINE)
-        self.assertIn("&lt;b&gt;.dlf", diagconv.open(odd)._repr_html_())
+        self.assertIn(r"&lt;b&gt;\xe9.dlf", diagconv.open(odd)._repr_html_())
 
     def test_a_fault_names_the_file_and_the_cause(self) -> None:
         with self.assertRaisesRegex(diagconv.Error, "missing.dlf: .*No such file"):

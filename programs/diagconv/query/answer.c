@@ -131,6 +131,8 @@ struct dc_value dc_answer_value(struct dc_answer *answer, size_t column)
 
 struct dc_value dc_answer_heading(struct dc_answer *answer, size_t column)
 {
-    const char *name = sqlite3_column_name(answer->statement, (int)column);
-    return spell_text(answer, name, name ? strlen(name) : 0);
+    char *name = dc_unmarked_heading(answer->statement, (int)column);
+    const struct dc_value heading = spell_text(answer, name, name ? strlen(name) : 0);
+    sqlite3_free(name);
+    return heading;
 }
