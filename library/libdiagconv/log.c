@@ -159,11 +159,13 @@ static void leave_out(struct dc_log *log, const char *input, const char *cause, 
         dc_allocated(&log->error, dc_map_add(&log->left_out, input, strlen(input), 0));
 }
 
-/* These notes are no damage, but the command warns of them too. */
-static bool doubts_merged_run(const char *kind)
+/* A note on a merged run as a whole doubts how its logs were put together, unless it only tells of
+ * a file that adds nothing. */
+static bool doubts_merged_run(const struct dc_model *model, const struct dc_input_tally *problem)
 {
-    return strcmp(kind, "joined_by_guess") == 0 || strcmp(kind, "unordered_parts") == 0 ||
-           strcmp(kind, "inputs_do_not_overlap") == 0;
+    return model->log_count && strcmp(problem->input, model->input) == 0 &&
+           strcmp(problem->tally->kind, "not_a_log") != 0 &&
+           strcmp(problem->tally->kind, "repeated_input") != 0;
 }
 
 void dc_log_add_outcome(struct dc_log *log, const struct dc_result *result)
@@ -183,7 +185,7 @@ void dc_log_add_outcome(struct dc_log *log, const struct dc_result *result)
     for (size_t index = 0; index < model->input_problem_count; index++) {
         const struct dc_input_tally *problem = &model->input_problems[index];
         struct dc_tally tally = *problem->tally;
-        tally.harmless &= !doubts_merged_run(tally.kind);
+        tally.harmless &= !doubts_merged_run(model, problem);
         add_problem(log, problem->input, &tally);
         if (log->options.is_strict && !problem->tally->harmless)
             dc_fail(&log->error, "%s: it is damaged, and --strict is set: %s", problem->input,
