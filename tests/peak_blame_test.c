@@ -275,6 +275,40 @@ TEST(series_is_found_in_long_samples_and_within_one_long_span)
     assert_contains(peaks_by("tlp markers", SERIES), " 91,33.0,cam,denoise");
 }
 
+TEST(samples_that_catch_only_some_bursts_give_one_row_and_no_period)
+{
+    static const struct {
+        uint32_t period_ms, length_ms, sample_ms;
+    } loads[] = {{33, 24, 20}, {50, 27, 20}, {33, 12, 10}, {40, 34, 50}};
+    for (size_t index = 0; index < DC_COUNT(loads); index++) {
+        plan_calm(0.08);
+        plan.sysmon_ms = loads[index].sample_ms;
+        fill_frames(0, RUN_MS, loads[index].period_ms, loads[index].length_ms, CAMERA, PLAIN);
+        write_logs();
+        assert_string_equal(rows_of(table_from("", "peaks"), "cause,period_ms"), "plain work,");
+        assert_contains(rows_of(table_from("", "findings"), "finding"), "at no period");
+    }
+}
+
+TEST(two_loads_in_turn_have_no_common_period)
+{
+    plan_calm(0.08);
+    fill_frames(0, 2970, 33, 11, CAMERA, PLAIN);
+    fill_frames(16, 2970, 99, 11, NETWORK, PLAIN);
+    assert_string_equal(peaks_by("", SERIES), "0-2948 120,,,");
+    assert_string_equal(peaks_by("markers", SERIES),
+                        "0-2948 90,33.0,cam,denoise; 16-2898 30,99.0,nn,conv");
+}
+
+TEST(period_is_not_rounded_to_the_samples)
+{
+    plan_calm(0.08);
+    plan.sysmon_ms = 10;
+    fill_frames(0, RUN_MS, 42, 23, CAMERA, PLAIN);
+    write_logs();
+    assert_true(fabs(strtod(cell(table_from("", "peaks"), 0, "period_ms"), NULL) - 42) < 0.2);
+}
+
 TEST(load_that_hovers_at_the_limit_has_no_period)
 {
     uint64_t seed = 1;
@@ -454,6 +488,8 @@ RUN_TESTS(CASE(peak_is_split_where_its_cause_changes_for_good),
           CASE(span_that_only_waits_for_the_peak_is_never_named),
           CASE(overload_in_every_frame_is_one_finding),
           CASE(series_is_found_in_long_samples_and_within_one_long_span),
+          CASE(samples_that_catch_only_some_bursts_give_one_row_and_no_period),
+          CASE(two_loads_in_turn_have_no_common_period), CASE(period_is_not_rounded_to_the_samples),
           CASE(load_that_hovers_at_the_limit_has_no_period),
           CASE(series_take_in_lighter_frames_and_leave_out_other_peaks),
           CASE(short_work_at_full_speed_between_sleeps_is_no_overload),

@@ -34,7 +34,9 @@ static const struct dc_column columns[] = {
     {"count", DC_UINT, .description = "If it recurs, how many peaks it stands for.",
      .is_headline = true},
     {"period_ms", DC_REAL, .decimals = 1, .unit = "ms",
-     .description = "If it recurs, the time from one peak to the next.", .is_headline = true},
+     .description =
+         "If it recurs at a period that the samples show, the time from one peak to the next.",
+     .is_headline = true},
 };
 static const struct dc_schema schema = DC_SCHEMA_WITH(
     "peaks", DC_SPANS, columns, .yields_name = true,
@@ -83,7 +85,7 @@ void peak_table_add(struct peak_table *peaks, const struct peak *peak)
         .sampled_percent = dc_real_if(true, 100 * peak->totals.sampled_ns / busy_ns),
         .capture = peak->capture->name,
         .count = dc_uint_if(peak->count > 0, peak->count),
-        .period = dc_real_if(peak->count > 0, peak->period_ns / 1e6),
+        .period = dc_real_if(peak->period_ns > 0, peak->period_ns / 1e6),
         .peak = *peak,
     }};
     put_figures(row.figures, &peak->totals);
@@ -123,7 +125,10 @@ static void emit_finding(struct dc_host *host, const union peak_row *row, bool n
     struct sentence finding = {""};
     struct sentence evidence = {""};
     if (peak->count) {
-        say(&finding, "The load peaks every %.3g ms", row->period.as.real);
+        if (row->period.present)
+            say(&finding, "The load peaks every %.3g ms", row->period.as.real);
+        else
+            say(&finding, "The load peaks again and again, at no period that the samples show");
         say(&evidence, "It did so %" PRIu64 " times from %.3f s on, for a mean of %.1f ms. ",
             peak->count, (double)row->start.as.i / 1e9, peak->busy_ns / (double)peak->count / 1e6);
     } else {

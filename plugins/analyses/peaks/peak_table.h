@@ -23,7 +23,8 @@ struct peak {
     double suspects_rate;
     double awake_calm_rate; /* the core's cycles for each nanosecond awake around it, or 0 */
 
-    /* These are 0 unless it is a series of peaks. Its totals are of the peaks alone. */
+    /* These are 0 unless it is a series of peaks. Its totals are of the peaks alone.
+     * The period is 0 too if the samples do not show it. */
     uint64_t count;
     double period_ns, first_ns, busy_ns;
 };

@@ -1,7 +1,8 @@
 /* A spool sorts the peaks by cause and thread, so that series which run side by side come apart.
  * A series begins with eight peaks of a like length, whose distances are one period or, where a
  * frame was lighter, a few. Later peaks of that length join it, until three in a row miss the beat
- * or it pauses for long. */
+ * or it pauses for long. Eight peaks of a single sample each make a series without any beat, as
+ * such samples catch only some bursts. */
 #include "recurrence.h"
 
 #include <math.h>
@@ -26,7 +27,9 @@ struct series {
     struct ballot culprits, suspects;
     double beats, beats_ns;   /* the distances of one period, and their sum */
     struct progress in_beats; /* what the core did in them */
+    double steps, steps_ns;   /* likewise, with those that are off the beat */
     unsigned misses;
+    bool has_long_peak; /* of more than one sample */
 };
 
 void recurrence_add(struct recurrence *self, const struct peak *peak)
@@ -47,6 +50,11 @@ void recurrence_add(struct recurrence *self, const struct peak *peak)
 static double length_of(const struct peak *peak)
 {
     return ns_between(peak->time_ns.first, peak->time_ns.last);
+}
+
+static bool is_one_sample(const struct peak *peak)
+{
+    return length_of(peak) < 1.5 * peak->sample_ns;
 }
 
 static bool are_alike(double length_ns, double other_ns)
@@ -93,14 +101,21 @@ static void join(struct series *series, const struct peak *peak)
 {
     struct peak *all = &series->all;
     double distance_ns = ns_between(series->latest.time_ns.first, peak->time_ns.first);
-    double periods = periods_in(distance_ns, all->period_ns, peak->sample_ns);
-    if (all->count++ && periods == 1) {
+    bool has_beat = all->period_ns > 0;
+    double periods = has_beat ? periods_in(distance_ns, all->period_ns, peak->sample_ns) : 0;
+    /* The samples move a start to and fro. That evens out only if the far ones count too. */
+    if (all->count++ && has_beat && fabs(distance_ns / all->period_ns - 1) <= 0.4) {
+        series->steps++;
+        series->steps_ns += distance_ns;
+    }
+    if (all->count > 1 && periods == 1) {
         series->beats++;
         series->beats_ns += distance_ns;
         series->in_beats.awake_ns += peak->progress.awake_ns - series->latest.progress.awake_ns;
         series->in_beats.cycles += peak->progress.cycles - series->latest.progress.cycles;
     }
-    series->misses = periods > 0 ? 0 : series->misses + 1;
+    series->misses = periods > 0 || !has_beat ? 0 : series->misses + 1;
+    series->has_long_peak |= !is_one_sample(peak);
     series->latest = *peak;
     all->time_ns.last = peak->time_ns.last;
     all->busy_ns += length_of(peak);
@@ -142,16 +157,32 @@ static bool is_busiest_to_blame(const struct series *series, double tlp_sample_n
     return core > awake_calm && least - awake_calm >= (core - awake_calm) / 2;
 }
 
+/* Two loads in turn fit a common beat, but leave many of its places empty. Samples about as long as
+ * the bursts catch only some of them, at a beat of their own. Then each peak is one sample, or it
+ * is a few and the samples between are nearly as full. */
+static bool is_period_sure(const struct series *series)
+{
+    double sample_ns = series->latest.sample_ns;
+    bool is_resolved = mean_length_of(series) >= 8 * sample_ns ||
+                       (series->has_long_peak &&
+                        calm_rate_of(series) <= 0.75 * cycles_per_ns(&series->all.totals));
+    return is_resolved && series->all.period_ns >= 2.9 * sample_ns &&
+           series->beats >= 0.6 * (double)(series->all.count - 1);
+}
+
 static void end_series(struct recurrence *self, struct series *series, struct peak_table *table)
 {
     struct peak *all = &series->all;
     if (!all->count)
         return;
-    all->period_ns = series->beats_ns / series->beats;
+    bool has_beat = series->beats > 0;
+    all->period_ns = has_beat ? series->steps_ns / series->steps : 0;
     all->cause = cause_of(&all->totals, UNKNOWN_CAUSE);
     all->culprits = winners_of(&series->culprits, series);
-    if (!worker_of(&all->culprits) && is_busiest_to_blame(series, self->tlp_sample_ns))
+    if (has_beat && !worker_of(&all->culprits) && is_busiest_to_blame(series, self->tlp_sample_ns))
         all->culprits = winners_of(&series->suspects, series);
+    if (has_beat && !is_period_sure(series))
+        all->period_ns = 0;
     peak_table_add(table, all);
     *series = (struct series){0};
 }
@@ -168,7 +199,7 @@ static bool is_worth_telling(const struct series *series, double shortest_ns)
     return length_ns >= shortest_ns || (stands_out && busy >= (sleeps ? 0.4 : 0.1));
 }
 
-/* Tries each distance between the first peaks as their period. */
+/* Tries each distance between the first peaks as their period, and then none. */
 static bool begin_series(struct series *series, const struct peak *peaks, double shortest_ns)
 {
     for (size_t tried = 1; tried < FIRST_PEAKS; tried++) {
@@ -186,8 +217,17 @@ static bool begin_series(struct series *series, const struct peak *peaks, double
             return true;
         }
     }
-    *series = (struct series){0};
-    return false;
+    *series = (struct series){{peaks->capture, peaks->time_ns, .first_ns = length_of(peaks)}};
+    bool fits = true;
+    for (const struct peak *peak = peaks; peak < peaks + FIRST_PEAKS && fits; peak++) {
+        fits = is_one_sample(peak) && length_of(peak) >= shortest_ns &&
+               (peak == peaks ||
+                ns_between(peak[-1].time_ns.last, peak->time_ns.first) <= LONGEST_PAUSE_NS);
+        join(series, peak);
+    }
+    if (!fits)
+        *series = (struct series){0};
+    return fits;
 }
 
 void recurrence_end(struct recurrence *self, struct peak_table *table)
