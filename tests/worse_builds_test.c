@@ -66,6 +66,46 @@ TEST(runs_that_are_far_slower_fail_if_b_has_too_many_for_chance)
     assert_passes("compare a some");                /* 1 and 4 of 6, 112 times */
     output_of("cp a/1 a/0");
     assert_fails("compare a some", "<< regression"); /* 0 and 4 of 6, 28 times */
+    output_of("cp a/1 a/6; cp a/1 some/6; cp a/1 some/5");
+    assert_fails("compare a some", "<< regression"); /* 0 and 3 of 7: half of 35 times in 364 */
+    output_of("rm a/[4-6] all/[45]; cp some/2 a/0");
+    assert_fails("compare a all", "<< regression"); /* 1 and 4 of 4: half of 5 times in 70 */
+    assert_passes("compare all a");
+}
+
+TEST(runs_of_one_side_show_the_noise_of_both)
+{
+    output_of("mkdir a two");
+    for (uint64_t index = 0; index < 7; index++)
+        WRITE_CALLS(text_of("a/%d", (int)index), WITH_COUNTERS,
+                    {"fft", 100, 970 + 10 * index, 1000, 5});
+    WRITE_CALLS("two/0", WITH_COUNTERS, {"fft", 100, 1400, 1000, 5});
+    WRITE_CALLS("two/1", WITH_COUNTERS, {"fft", 100, 1400, 1000, 5});
+    WRITE_CALLS("near", WITH_COUNTERS, {"fft", 100, 1060, 1000, 5});
+    WRITE_CALLS("fast", WITH_COUNTERS, {"fft", 100, 800, 1000, 5});
+    assert_fails("compare a two", "+40.00%");
+    assert_fails("compare a two/0", "+40.00%");
+    assert_fails("compare fast a", "+25.00%");
+    assert_passes("compare a near");
+    assert_passes("compare two a");
+}
+
+TEST(long_warm_up_does_not_hide_that_all_other_spans_got_slower)
+{
+    for (uint64_t us = 1000; us <= 2000; us += 1000) {
+        struct marker markers[200];
+        struct bytes log = {0};
+        for (uint64_t span = 0, at = 0; span < DC_COUNT(markers) / 2; span++) {
+            markers[2 * span] = (struct marker){1, START, at};
+            at += span ? us : 5000000;
+            markers[2 * span + 1] = (struct marker){1, END, at};
+        }
+        put_markers(&log, PACKET(.ticks_per_second = 1000000, .counter_mask = TIME_ONLY), markers,
+                    DC_COUNT(markers));
+        write_file(us == 1000 ? "a" : "b", log);
+    }
+    assert_fails("compare a b", "capped_mean_time_s +100.00%");
+    assert_passes("compare b a");
 }
 
 TEST(builds_that_creep_up_fail_though_none_is_a_step)
@@ -76,6 +116,10 @@ TEST(builds_that_creep_up_fail_though_none_is_a_step)
     assert_fails("trend n[0-7]", "+250.00%");
     assert_fails("trend n0 n7 n8", "+252.00%");
     assert_passes("trend n7 n6 n5 n4 n3 n2 n1 n0");
+    for (uint64_t build = 0; build < 5; build++)
+        WRITE_CALLS(text_of("n%d", (int)build), TIME_ONLY,
+                    {"fft", .us = 1000 + 100 * build + 3 * build * build});
+    assert_fails("trend n[0-4]", "+44.80%");
 }
 
 TEST(three_runs_that_lie_apart_fail_however_they_scatter)
@@ -285,6 +329,48 @@ TEST(load_is_judged_over_the_elapsed_time)
                         text_of("100.000000,%.6f", 40000.0 / 1984));
 }
 
+/* The core wakes once a second. */
+static void write_bursts(const char *path, uint64_t count, uint64_t awake_ms, uint32_t mhz)
+{
+    struct bytes capture = sysmon_header(0x68, CDSP);
+    put_core_clock(&capture, 0, mhz);
+    for (uint64_t start = 0; start < 1000 * count; start += 1000) {
+        for (uint64_t ms = start; ms < start + awake_ms; ms += 10)
+            put_sample(&capture, SAMPLE(ms, ms + 10, 5000 * mhz, {0x03}, {2500 * mhz}));
+    }
+    write_file(path, capture);
+}
+
+static void assert_no_verdict(const char *arguments)
+{
+    struct run result = gate(arguments);
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "metric mpps could not be judged: the captures differ in length");
+    assert_lacks(result.out, "<< regression");
+}
+
+TEST(verdict_that_rests_on_sleep_after_the_last_sample_is_not_given)
+{
+    write_bursts("one", 1, 200, 400);
+    write_bursts("one_long", 1, 400, 400);
+    write_bursts("one_fast", 1, 200, 800);
+    assert_no_verdict("compare one one_long");
+    assert_no_verdict("compare one_long one_fast");
+    assert_no_verdict("trend one one one_long");
+    assert_fails("compare one one_fast", "+100.00%");
+    assert_passes("compare one_long one");
+
+    write_bursts("three", 3, 400, 400);
+    write_bursts("three_fast", 3, 200, 800);
+    write_bursts("three_long", 3, 600, 400);
+    assert_no_verdict("compare three three_fast");
+    assert_fails("compare three three_long", "metric mpps  << regression");
+
+    write_bursts("steady", 2, 1000, 400);
+    write_bursts("steady_for_longer", 5, 1000, 400);
+    assert_passes("compare steady steady_for_longer");
+}
+
 TEST(logs_of_one_folder_are_one_run_with_merge)
 {
     output_of("mkdir -p a b/1 b/2; for run in a b/1 b/2; do cp '%s'* $run; done; tar czf b.tgz b",
@@ -311,6 +397,8 @@ TEST(one_wild_run_does_not_make_a_wild_spread)
 
 RUN_TESTS(CASE(slow_minority_of_spans_fails),
           CASE(runs_that_are_far_slower_fail_if_b_has_too_many_for_chance),
+          CASE(runs_of_one_side_show_the_noise_of_both),
+          CASE(long_warm_up_does_not_hide_that_all_other_spans_got_slower),
           CASE(builds_that_creep_up_fail_though_none_is_a_step),
           CASE(three_runs_that_lie_apart_fail_however_they_scatter),
           CASE(twice_the_cycles_or_time_for_the_same_packets_fails_and_a_tenth_more_does_not),
@@ -320,5 +408,6 @@ RUN_TESTS(CASE(slow_minority_of_spans_fails),
           CASE(level_is_compared_in_decibels_wherever_its_zero_lies),
           CASE(spans_of_a_plugin_are_summed_up_and_compared),
           CASE(load_is_judged_over_the_elapsed_time),
+          CASE(verdict_that_rests_on_sleep_after_the_last_sample_is_not_given),
           CASE(logs_of_one_folder_are_one_run_with_merge),
           CASE(one_wild_run_does_not_make_a_wild_spread))

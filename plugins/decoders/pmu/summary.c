@@ -34,7 +34,13 @@ static const struct dc_column run_columns[] = {
      .gate = DC_GATED},
     {"min", DC_REAL, .description = "Its least value in a sample."},
     {"max", DC_REAL, .description = "Its greatest value in a sample."},
+    {"elapsed_s", DC_SECONDS, .unit = "s", .description = "For a rate, the time that it is over."},
+    {"longest_elapsed_s", DC_SECONDS, .unit = "s",
+     .description = "The same with the sleep that may follow the last sample. Empty if any may."},
 };
+
+/* A shorter capture may be of a single burst, so its sleeps say nothing of the one after it. */
+#define SHORTEST_STEADY_US 1e6
 
 enum {
     METRIC_COLUMN = 3,
@@ -107,14 +113,20 @@ double summary_usage_with_sleep(const struct summary *summary)
     return tally_average(run, summary->meter, usage).with_sleep;
 }
 
-static void emit_metric(struct dc_host *host, const struct metric_tables *tables, uint32_t scope,
-                        const struct dc_cell *row)
+static void emit_metric(const struct summary *summary, const struct metric_tables *tables,
+                        uint32_t scope, const struct dc_cell *row, bool is_rate)
 {
+    struct dc_host *host = summary->host;
+    const struct tally *tally = summary->tallies[scope];
+    double elapsed_us = tally->time.sampled_us + tally->time.sleep_us;
     host->emit(host, tables->all, row);
     if (scope == RUN_SCOPE)
-        host->emit(host, tables->of_run,
-                   (const struct dc_cell[]){row[METRIC_COLUMN], row[WITH_SLEEP_COLUMN],
-                                            row[MIN_COLUMN], row[MAX_COLUMN]});
+        host->emit(
+            host, tables->of_run,
+            (const struct dc_cell[]){row[METRIC_COLUMN], row[WITH_SLEEP_COLUMN], row[MIN_COLUMN],
+                                     row[MAX_COLUMN], dc_microseconds_if(is_rate, elapsed_us),
+                                     dc_microseconds_if(is_rate && elapsed_us >= SHORTEST_STEADY_US,
+                                                        elapsed_us + tally->longest_sleep_us)});
 }
 
 /* No sample has this metric, since sleep lies between samples. */
@@ -139,7 +151,7 @@ static void emit_usage_with_sleep(const struct summary *summary, const struct me
     };
     /* A user's metric keeps its name. */
     if (dc_meter_find(summary->meter, name) == summary->meter->count)
-        emit_metric(summary->host, tables, RUN_SCOPE, row);
+        emit_metric(summary, tables, RUN_SCOPE, row, true);
 }
 
 static void emit_metrics(const struct summary *summary, const struct metric_tables *tables,
@@ -167,7 +179,7 @@ static void emit_metrics(const struct summary *summary, const struct metric_tabl
         };
         if (isnan(average.value))
             continue;
-        emit_metric(summary->host, tables, scope, row);
+        emit_metric(summary, tables, scope, row, average.is_rate);
         if (scope == RUN_SCOPE && strcmp(is->name, "dsp_usage_percent") == 0)
             emit_usage_with_sleep(summary, tables);
     }

@@ -55,8 +55,12 @@ void tally_add(struct tally *tally, const struct dc_meter *meter,
     double us = sample->reading.ticks / DC_TIMER_TICKS_PER_US;
     dc_time_spent_add(&tally->time, us, sample->reading.pcycles,
                       (uint32_t)lround(sample->mean_core_khz));
-    if (tally->latest_number && tally->latest_number + 1 == number)
-        tally->time.sleep_us += (double)sample->gap_ticks / DC_TIMER_TICKS_PER_US;
+    if (tally->latest_number && tally->latest_number + 1 == number) {
+        double sleep_us = (double)sample->gap_ticks / DC_TIMER_TICKS_PER_US;
+        tally->time.sleep_us += sleep_us;
+        if (sleep_us > tally->longest_sleep_us)
+            tally->longest_sleep_us = sleep_us;
+    }
     tally->latest_number = number;
 
     for (size_t index = 0; index < meter->known.count; index++) {
@@ -70,6 +74,17 @@ void tally_add(struct tally *tally, const struct dc_meter *meter,
     for (const uint16_t *index = meter->live; index < meter->live + meter->live_count; index++)
         add_metric(&tally->metrics[*index], &meter->metrics[*index]->formula, meter->variables,
                    meter->values[*index], us);
+}
+
+static double evaluate_over_more_time(const struct dc_formula *formula, double *variables,
+                                      double factor)
+{
+    for (int index = 0; index < formula->variable_count; index++) {
+        int number = formula->variables[index];
+        if (number == DC_US || number == DC_CLOCK_CYCLES)
+            variables[number] *= factor;
+    }
+    return dc_formula_evaluate(formula, variables);
 }
 
 /* The formula is applied to sums, so each sample weighs as much as it counted. */
@@ -89,11 +104,9 @@ struct average tally_average(const struct tally *tally, const struct dc_meter *m
             number < DC_PMU_EVENTS && variable->samples && variable->samples != own->samples;
     }
     double awake = dc_formula_evaluate(formula, variables);
-    for (int index = 0; index < formula->variable_count && tally->time.sampled_us > 0; index++) {
-        int number = formula->variables[index];
-        if (number == DC_US || number == DC_CLOCK_CYCLES)
-            variables[number] *= 1 + tally->time.sleep_us / tally->time.sampled_us;
-    }
-    return (struct average){awake, dc_formula_evaluate(formula, variables),
-                            uses_rates && differs_in_time};
+    const struct dc_time_spent *time = &tally->time;
+    double with_sleep = evaluate_over_more_time(
+        formula, variables, time->sampled_us > 0 ? 1 + time->sleep_us / time->sampled_us : 1);
+    return (struct average){awake, with_sleep, uses_rates && differs_in_time,
+                            evaluate_over_more_time(formula, variables, 2) < 0.75 * with_sleep};
 }

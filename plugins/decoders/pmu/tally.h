@@ -21,6 +21,7 @@ struct metric_tally {
 struct tally {
     struct dc_time_spent time;
     uint64_t latest_number;
+    double longest_sleep_us;
     struct variable_tally variables[DC_VARIABLES];
     struct metric_tally metrics[]; /* as in the meter, and then their sums */
 };
@@ -35,6 +36,7 @@ struct average {
     double value;      /* NaN if there is none */
     double with_sleep; /* the same over the elapsed time, which changes rates but no ratio */
     bool is_estimated; /* from the rates of events that were not all watched at once */
+    bool is_rate;      /* more sleep would lower it */
 };
 
 struct average tally_average(const struct tally *tally, const struct dc_meter *meter,

@@ -61,6 +61,9 @@ static void judge(struct dc_judged_check *judged, const struct dc_study *study, 
              check->fails_if_vanished ? "still there" : "no limit applies");
     else if (lacks_figure)
         rule(judged, check->rule ? DC_UNDECIDED : DC_NOT_ASKED, "a side lacks the measure");
+    else if (dc_rests_on_unseen_sleep(study, check, difference->a.centre, difference->b.centre,
+                                      breaks_limit))
+        rule(judged, DC_UNDECIDED, DC_UNSEEN_SLEEP);
     else
         judge_figures(judged, breaks_limit);
 }

@@ -5,6 +5,8 @@
 
 /* So that 1100 is not more than 10% above 1000. */
 #define ROUNDING 1e-9
+/* Captures whose lengths differ by less than this are equally long. */
+#define NEGLIGIBLE_SHARE 0.01
 
 /* A receiver's readings of a steady signal differ by about this much. */
 enum { LEAST_CHANGE_DB = 1 };
@@ -124,6 +126,29 @@ bool dc_is_oftener_over(const struct dc_study *study, size_t side, const struct 
     return dc_is_commoner_in_b(
         runs_over(study, side, check, of.name, from), dc_runs_taken(study, side),
         runs_over(study, last, check, of.name, from), dc_runs_taken(study, last));
+}
+
+/* ---- Sleep that no capture shows ---- */
+
+/* The factor by which a side's rate falls if it slept on, at most until the other side ended. */
+static double share_seen(const struct dc_study *study, size_t subject, size_t side, size_t other)
+{
+    double elapsed = dc_side_estimate(study, side, subject, "elapsed_s").centre;
+    double longest = dc_side_estimate(study, side, subject, "longest_elapsed_s").centre;
+    double others = dc_side_estimate(study, other, subject, "elapsed_s").centre;
+    double share = elapsed / fmin(longest, others);
+    return share < 1 - NEGLIGIBLE_SHARE ? share : 1;
+}
+
+bool dc_rests_on_unseen_sleep(const struct dc_study *study, const struct dc_check *check,
+                              double from, double to, bool is_broken)
+{
+    size_t last = study->side_count - 1;
+    if (!check->judged.name || strcmp(check->judged.name, "average") != 0 ||
+        dc_exceeds_budget(check, to) || dc_exceeds_limit(check, from, to) != is_broken)
+        return false;
+    return dc_exceeds_limit(check, from * share_seen(study, check->subject, 0, last),
+                            to * share_seen(study, check->subject, last, 0)) != is_broken;
 }
 
 /* ---- Spans that never ended ---- */

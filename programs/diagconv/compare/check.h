@@ -62,6 +62,14 @@ struct dc_check dc_with_limit_from(const struct dc_check *check, double percent)
 bool dc_is_oftener_over(const struct dc_study *study, size_t side, const struct dc_check *check,
                         struct dc_quantity of, double from);
 
+#define DC_UNSEEN_SLEEP "the captures differ in length, and the shorter may have ended in sleep"
+
+/* A capture does not show sleep after its last sample, so a rate over its time may be too high.
+ * True if the limit gives the other verdict once the shorter of the first and the last side has
+ * slept for as long as it may have. `from` and `to` are their figures. */
+bool dc_rests_on_unseen_sleep(const struct dc_study *study, const struct dc_check *check,
+                              double from, double to, bool is_broken);
+
 /* A span of the last side that never ended, and that breaks the check by its least length alone. */
 struct dc_hang {
     struct dc_quantity of;

@@ -96,10 +96,11 @@ static json_t *change_json(const struct dc_study *study, const struct dc_change 
                                      dc_json_number(change->from), "b", dc_json_number(change->to),
                                      "change_percent", dc_json_number(change->percent), "only_in",
                                      change->only_in, "regression", change->is_regression));
-    for (size_t index = 0; index < change->rule_count; index++) {
-        if (change->by_rules[index].ruling == DC_UNDECIDED)
-            json_object_set_new(object, "undecided", json_true());
-    }
+    bool is_undecided = change->own->ruling == DC_UNDECIDED;
+    for (size_t index = 0; index < change->rule_count; index++)
+        is_undecided |= change->by_rules[index].ruling == DC_UNDECIDED;
+    if (is_undecided)
+        json_object_set_new(object, "undecided", json_true());
     if (has_details)
         json_object_update_new(object, details_json(study, change));
     return object;

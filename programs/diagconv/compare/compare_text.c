@@ -125,6 +125,8 @@ static const char *remark_on(const struct dc_change *change)
     const struct dc_difference *difference = &change->own->difference;
     if (change->is_regression)
         return "  << regression";
+    if (change->own->ruling == DC_UNDECIDED)
+        return "  (no verdict)";
     return difference->noise == DC_NOISE_IS_TESTED && !dc_is_real(difference) ? "  (within noise)"
                                                                               : "";
 }
@@ -216,7 +218,7 @@ static void add_verdict(struct dc_verdicts *verdicts, struct dc_error *error,
 {
     const struct dc_difference *difference = &judged->difference;
     struct dc_path reason = {""};
-    if (is_wordy) {
+    if (is_wordy || judged->ruling == DC_UNDECIDED) {
         const struct dc_path others = spell_other_changes(verdicts->study, judged);
         const struct dc_explanation explanation = explain(verdicts->study, judged, others.text[0]);
         const struct dc_phrase cause = dc_spell_explanation(&explanation);

@@ -112,6 +112,16 @@ static bool lie_apart(const struct dc_check *check, const struct dc_difference *
                : dc_exceeds_limit(check, low->most, high->least);
 }
 
+/* One run of A may be so disturbed that it lifts A's mean to B's. A's median then stands for it. */
+static void set_apart(struct dc_difference *difference, const struct dc_check *check)
+{
+    difference->lies_apart = true;
+    if (dc_has_limit(check) && !dc_exceeds_limit(check, difference->a.centre, difference->b.centre))
+        difference->a.centre = difference->a.median;
+    difference->percent =
+        dc_percent_change_in(difference->of.unit, difference->a.centre, difference->b.centre);
+}
+
 /* Considers one measure in each of its statistics. `check` has the limit that holds for it. */
 static void consider(struct choice *choice, const struct dc_check *check,
                      struct dc_quantity quantity, bool is_companion)
@@ -135,8 +145,9 @@ static void consider(struct choice *choice, const struct dc_check *check,
             continue;
         each.lies_apart = lie_apart(has_stalls && has_few_runs ? &far : &near, &each);
         /* The t test takes a disturbed run of A, or a slowdown in some runs of B, for scatter. */
-        if (!has_stalls && each.noise == DC_NOISE_IS_TESTED)
-            each.lies_apart |= dc_is_oftener_over(study, DC_SIDE_A, &far, each.of, each.a.median);
+        if (!has_stalls && each.noise == DC_NOISE_IS_TESTED &&
+            dc_is_oftener_over(study, DC_SIDE_A, &far, each.of, each.a.median))
+            set_apart(&each, check);
         if (each.noise == DC_NOISE_IS_TESTED) /* Bonferroni's correction */
             each.p = fmin(1, each.p * choice->test_count * (count > 1 ? 2 : 1));
         bool needs_far = is_companion && each.noise == DC_NOISE_NOT_JUDGED;
@@ -148,6 +159,35 @@ static void consider(struct choice *choice, const struct dc_check *check,
         if (!choice->is_made || shows_more || breaks > choice->breaks_limit)
             *choice = (struct choice){study, choice->test_count, each, true, breaks};
     }
+}
+
+/* True if only one side has enough runs to show the noise, and the change stands out from that. */
+static bool exceeds_noise_of_one_side(const struct dc_difference *difference, double test_count)
+{
+    bool a_has_more = difference->a.runs > difference->b.runs;
+    const struct dc_estimate *many = a_has_more ? &difference->a : &difference->b;
+    const struct dc_estimate *few = a_has_more ? &difference->b : &difference->a;
+    return difference->noise == DC_NOISE_NOT_JUDGED && many->runs >= DC_FEWEST_RUNS_TO_TEST &&
+           few->runs && dc_borrowed_p(many, few) * test_count <= DC_FALSE_ALARM_RATE;
+}
+
+/* A mean that is not judged in its three forms can be swamped by one long span, such as a warm-up.
+ * So the capped mean fails too, if it is far worse or if one side's runs show that it is real. */
+static void consider_capped_mean(struct choice *choice, const struct dc_check *check,
+                                 struct dc_quantity quantity)
+{
+    const struct dc_row_figures *subject = &choice->study->subjects[check->subject];
+    const struct dc_measure *capped =
+        quantity.name ? dc_with_statistic(subject, quantity.name, "capped_mean") : NULL;
+    if (!capped || !check->may_take_median || !dc_has_limit(check) || choice->breaks_limit)
+        return;
+    quantity.name = capped->name;
+    struct dc_difference each = measure(choice->study, check->subject, quantity);
+    const struct dc_check needed = dc_with_limit_from(
+        check, exceeds_noise_of_one_side(&each, 2 * choice->test_count) ? 0 : DC_FAR_PERCENT);
+    each.lies_apart = lie_apart(&needed, &each);
+    if (each.lies_apart && dc_exceeds_limit(&needed, each.a.centre, each.b.centre))
+        *choice = (struct choice){choice->study, choice->test_count, each, true, true};
 }
 
 /* By how many percent marking alone made the spans dearer, as with a smaller buffer. */
@@ -168,11 +208,13 @@ struct dc_difference dc_deciding_difference(const struct dc_study *study,
     for (size_t index = 0; index < DC_MOST_COMPANIONS; index++)
         choice.test_count += check->companions[index].name ? (double)check_count : 0;
     consider(&choice, &own, check->judged, false);
+    consider_capped_mean(&choice, &own, check->judged);
     for (size_t index = 0; index < DC_MOST_COMPANIONS && dc_has_limit(check); index++) {
         if (!check->companions[index].name || choice.breaks_limit)
             continue;
         own.limit_percent = check->limit_percent + marking_percent(study, check);
         consider(&choice, &own, check->companions[index], true);
+        consider_capped_mean(&choice, &own, check->companions[index]);
     }
     *breaks_limit = choice.breaks_limit;
     return choice.difference;

@@ -191,6 +191,24 @@ static bool is_each_run_over_limit(const struct dc_build_series *series, size_t 
             dc_counts_trouble(dc_measure_named(series->subject, series->of.name)));
 }
 
+/* Builds that each cost a little more look like scatter to the search for steps. But scatter
+ * seldom puts five builds in order. Returns the figure from which they rose, or else NaN. */
+static double start_of_creep(const struct dc_build_series *series, size_t last,
+                             const struct dc_check *check)
+{
+    enum { FEWEST_RISES = 4, LEAST_CREEP_PERCENT = 20 };
+    const struct dc_estimate *builds = series->builds;
+    const struct dc_check needed = dc_with_limit_from(check, LEAST_CREEP_PERCENT);
+    double sign = series->of.worse == DC_LOWER_IS_WORSE ? -1 : 1;
+    size_t first = last;
+    while (first && sign * (builds[first].centre - builds[first - 1].centre) > 0)
+        first--;
+    return last - first >= FEWEST_RISES &&
+                   dc_exceeds_limit(&needed, builds[first].centre, builds[last].centre)
+               ? builds[first].centre
+               : NAN;
+}
+
 /* Returns what the last build is worse than by more than the limit, or else NaN. Among few, noisy
  * or drifting builds no test finds it odd, so there it must be far worse than its level, or than
  * the build with which that began. */
@@ -207,7 +225,7 @@ static double outdone_by_last_build(const struct dc_build_series *series, size_t
         first++;
     if (dc_exceeds_limit(&far, series->builds[first].centre, figure))
         return series->builds[first].centre;
-    return dc_exceeds_limit(&far, level, figure) ? level : NAN;
+    return dc_exceeds_limit(&far, level, figure) ? level : start_of_creep(series, last, check);
 }
 
 /* `check` has the limit that holds for this series. Changes the line only if that is broken. */
@@ -319,7 +337,12 @@ static const char *judge(struct dc_history *self, struct dc_error *error,
         line->ruling = check->rule ? DC_UNDECIDED : DC_NOT_ASKED;
         return "a build lacks the measure";
     }
-    return judge_figures(self, error, series, line);
+    const char *reason = judge_figures(self, error, series, line);
+    if (!dc_rests_on_unseen_sleep(self->study, check, line->from, line->to,
+                                  line->ruling == DC_BROKEN))
+        return reason;
+    line->ruling = DC_UNDECIDED;
+    return DC_UNSEEN_SLEEP;
 }
 
 /* Such as "; a step of +35.52% began at n12". */

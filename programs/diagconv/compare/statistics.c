@@ -101,6 +101,14 @@ double dc_welch_p(const struct dc_estimate *a, const struct dc_estimate *b)
     return dc_student_p((b->centre - a->centre) / sqrt(variance), degrees);
 }
 
+double dc_borrowed_p(const struct dc_estimate *many, const struct dc_estimate *few)
+{
+    double variance = many->variance * (1 + (many->degrees + 1) / (double)few->runs);
+    if (variance <= 0)
+        return many->centre == few->centre;
+    return dc_student_p((few->centre - many->centre) / sqrt(variance), many->degrees);
+}
+
 static double log_of_choices(size_t among, size_t chosen)
 {
     return lgamma((double)among + 1) - lgamma((double)chosen + 1) -
@@ -113,7 +121,8 @@ bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs
     double p = 0;
     for (size_t moved = 0; moved <= in_a && in_b + moved <= runs_of_b; moved++)
         p += exp(log_of_choices(runs_of_a, in_a - moved) + log_of_choices(runs_of_b, in_b + moved) -
-                 all);
+                 all) /
+             (moved ? 1 : 2);
     return p <= DC_FALSE_ALARM_RATE * (1 + 1e-9);
 }
 

@@ -29,9 +29,12 @@ double dc_median_of(double *values, size_t count);
 double dc_student_p(double t, double degrees);
 /* The two-sided p of Welch's test, in Yuen's form where runs were trimmed. Needs 2 runs a side. */
 double dc_welch_p(const struct dc_estimate *a, const struct dc_estimate *b);
+/* The same if one side has too few runs to show its noise, and is taken to have the other's. */
+double dc_borrowed_p(const struct dc_estimate *many, const struct dc_estimate *few);
 
 /* True if `in_b` of B's runs and only `in_a` of A's show something, and chance would hardly share
- * those out so unevenly. This is Fisher's exact test, one-sided. */
+ * those out so unevenly. This is Fisher's exact test, one-sided. The split that was seen counts
+ * half (the mid-p form), as with few runs the plain test is far stricter than its rate. */
 bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs_of_b);
 
 /* Infinite from zero, and NaN if either is. */

@@ -113,11 +113,13 @@ enum dc_exit dc_verdicts_conclude(const struct dc_verdicts *verdicts, const stru
     else if (counts[DC_BROKEN])
         fprintf(stderr, "diagconv: %zu rose by more than %g%%\n", counts[DC_BROKEN],
                 call->fail_above_percent);
-    if (counts[DC_UNDECIDED])
-        fprintf(
-            stderr,
-            "diagconv: %zu could not be judged, as a run lacks the measure that a rule asks for\n",
-            counts[DC_UNDECIDED]);
+    for (size_t index = 0; index < verdicts->count; index++) {
+        const struct dc_verdict_line *line = &verdicts->lines[index];
+        const struct dc_row_figures *subject = &verdicts->study->subjects[line->check->subject];
+        if (line->ruling == DC_UNDECIDED)
+            dc_print_line(stderr, "diagconv: %s %s could not be judged: %s", subject->table->kind,
+                          subject->name, line->reason);
+    }
     if (counts[DC_BROKEN])
         return DC_GATE_FAILS;
     return counts[DC_UNDECIDED] ? DC_GATE_TROUBLE : DC_GATE_PASSES;

@@ -14,7 +14,7 @@
 /* In the order in which a reader wants them. */
 enum dc_ruling {
     DC_BROKEN,
-    DC_UNDECIDED, /* a rule asks for a figure that a side has lost */
+    DC_UNDECIDED, /* a rule asks for a figure that a side has lost, or the logs cannot tell */
     DC_KEPT,
     DC_NOT_ASKED, /* nothing is asked of it, or only one side has it */
     DC_RULINGS,
