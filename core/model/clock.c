@@ -177,7 +177,6 @@ static int64_t utc_us_of(const struct dc_clock *clock, uint64_t stamp)
 }
 
 /* Each time of day was taken some while after its stamp, so the earliest offer is the best. */
-/* A time of day is read some while after its stamp, so the tie with the least delay is the best. */
 void dc_clock_tie(struct dc_clock *clock, uint64_t stamp, int64_t utc_us)
 {
     if (clock && stamp > clock->latest_stamp)
