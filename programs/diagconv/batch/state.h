@@ -1,4 +1,13 @@
-/* What diagconv keeps for itself in an output folder. docs/batches.md describes it.
+/* What diagconv keeps for itself in an output folder. This is version 2 of it:
+ *
+ *   inputs/        for each input, the content and source of its logs, and its row of the index
+ *   summaries/     for each input, its rows for the roll-ups
+ *   written/       which files are diagconv's, with a digest of each
+ *   roll_ups.json  which roll-ups are diagconv's
+ *   roots.json     the output folder of each name on a command line
+ *   archives/      the archives that need not be opened again
+ *   shards/        the shards that are finished
+ *   work/          what is not yet whole
  *
  * Several runs may share it. A file in it is replaced by a rename, so it is whole or absent. */
 #ifndef DC_STATE_H
