@@ -3,7 +3,6 @@
  *   inputs/        for each input, the content and source of its logs, and its row of the index
  *   summaries/     for each input, its rows for the roll-ups
  *   written/       which files are diagconv's, with a digest of each
- *   roll_ups.json  which roll-ups are diagconv's
  *   roots.json     the output folder of each name on a command line
  *   archives/      the archives that need not be opened again
  *   shards/        the shards that are finished
