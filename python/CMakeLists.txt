@@ -34,5 +34,10 @@ install(CODE [[
     foreach(library ${needed})
         get_filename_component(name "${library}" NAME)
         configure_file("${library}" "${bundled}/${name}" COPYONLY)
+        # A library that comes from a Debian package brings that package's licence.
+        execute_process(COMMAND dpkg-query --search "*/${name}" OUTPUT_VARIABLE owner ERROR_QUIET)
+        if(owner MATCHES "^([^:]+):")
+            configure_file(/usr/share/doc/${CMAKE_MATCH_1}/copyright "${bundled}/${name}.licence" COPYONLY)
+        endif()
     endforeach()
 ]])
