@@ -1,12 +1,11 @@
 """The same commands on today's programs and on release 0.2, which is built from git."""
 
-import shutil
 import subprocess
 from pathlib import Path
 
 import modem
 from batches import SMALL_LOGS
-from measure import FIXTURES, ROOT, Command, Setup, measure, require, show, show_ratio
+from measure import ROOT, Command, Setup, measure, require, show, show_ratio
 from sql import GROUP_BY
 
 RELEASE_COMMIT = "17f0f5d"
@@ -68,12 +67,9 @@ def compare_on_profiles(setup: Setup, release: Path) -> None:
 def compare_on_modem_logs(setup: Setup, release: Path) -> None:
     log, logs = setup.folder / "real.qmdl", setup.folder / "small"
     stream = modem.real_stream(setup.reference)
-    modem.write_copies(stream, log, -(-QMDL_BYTES // len(stream)))
+    modem.write_distinct_copies(stream, log, -(-QMDL_BYTES // len(stream)))
     compare(setup, release, "100 MB of real QMDL: default outputs", ["convert", log], 1)
-    for number in range(SMALL_LOGS):
-        folder = logs / str(number // 100)
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(FIXTURES / "journey.qmdl", folder / f"{number}.qmdl")
+    modem.write_small_logs(logs, SMALL_LOGS)
     compare(setup, release, f"{SMALL_LOGS:,} small modem logs: default outputs",
             ["convert", logs], 0.5, rounds=1)
 

@@ -1,11 +1,10 @@
 """Real modem logs to pcapng against md5sum, and the cost of each of many small modem logs."""
 
 import json
-import shutil
 
 from batches import SMALL_LOGS, require_index
 from measure import FIXTURES, Command, Setup, measure, require, show, show_ratio
-from modem import write_copies
+from modem import write_distinct_copies, write_small_logs
 
 SIZE = 500_000_000
 
@@ -18,7 +17,7 @@ def convert_to_pcapng(setup: Setup) -> None:
     repeats = -(-SIZE // len(unit))
     messages = repeats * sum(sum(log["signalling"].values()) for log in expected.values())
     log, output = setup.folder / "log", setup.folder / "out"
-    write_copies(unit, log, repeats)
+    write_distinct_copies(unit, log, repeats)
     ours: Command = [setup.diagconv, "convert", log, "--to", "pcapng", "-o", output]
     costs = measure([ours, ["md5sum", log]], setup.rounds, [output, setup.folder / "unused"])
     manifest = json.loads((output / "log" / "manifest.json").read_text())
@@ -33,10 +32,7 @@ def convert_small_logs(setup: Setup) -> None:
     """With the default outputs. `cp -r` shows how much of the cost is that of making files."""
     journey = FIXTURES / "journey.qmdl"
     logs, output, copy = (setup.folder / name for name in ("small", "out", "copy"))
-    for number in range(SMALL_LOGS):
-        folder = logs / str(number // 100)
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.copy(journey, folder / f"{number}.qmdl")
+    write_small_logs(logs, SMALL_LOGS)
     [cost] = measure([[setup.diagconv, "convert", logs, "-o", output]], 1, [output])
     require_index(output, SMALL_LOGS)
     [copying] = measure([["cp", "-r", output, copy]], 1, [copy])
