@@ -1,6 +1,13 @@
 /* Hexagon code that has no DIAG, such as a FastRPC library: it checks a budget with a meter, and
  * collects its log in memory. It runs under qemu-hexagon, where standard output stands for the
- * buffer that goes back to the host. docs/marking.md says how to build it. */
+ * buffer that goes back to the host. With diagconv installed under $prefix:
+ *
+ *     clang --target=hexagon-unknown-linux-musl -mv66 -O2 -G0 -ffreestanding -nostdlib -static \
+ *         -fuse-ld=lld -Wl,--entry=run_firmware -DDCM_HEXAGON_QEMU -I "$prefix/include" \
+ *         $(find "$prefix/share/diagconv/marker" -name '*.c') no_diag_hexagon.c -o firmware
+ *     qemu-hexagon firmware >run.dlf
+ *     diagconv table run.dlf span_summary
+ */
 #include "qemu.h"
 
 #include <diagconv/marker_memory.h>
