@@ -48,7 +48,7 @@ pageTest("a peak leads to its moment, its stalls, its thread and its event", () 
   assert.ok((await leadingTitles(page)).some((title) => title.startsWith("Stalls")));
   assert.ok((await page.locator(".leading .line-name").allInnerTexts()).includes(peak.event));
   assert.ok((await page.locator(".leading .legend").allInnerTexts()).some((names) => names.startsWith(peak.thread)));
-  assert.doesNotMatch((await page.locator("h2, h3, th, dt").allInnerTexts()).join().replaceAll("camera_", ""), /_| s,|mbps|Tlp/);
+  assert.doesNotMatch((await page.locator("h2, h3, th, dt, [data-table=metric_summary] .name").allInnerTexts()).join().replaceAll("camera_", ""), /_| s,|mbps|Tlp/);
 });
 
 const journeys = existsSync(CAPTURES) ? ["diag/attach_sample.dlf", "journeys/link_failure.dlf", "journeys/pdn_rejects.dlf", "journeys/scg_failure.qmdl"] : [];

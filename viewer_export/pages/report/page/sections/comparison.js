@@ -1,12 +1,12 @@
 // What changed from A to B: the worse first, each with its size, its spread and its explanation.
 import { button, fill, make, searchBox, titled, toolbar } from "../dom.js";
-import { amount, counted, distinguish, figure, heading, matcherOf, shortPaths, subjectOf } from "../format.js";
+import { amount, counted, distinguish, figure, heading, matcherOf, shortPaths, titleOf, words } from "../format.js";
 
 const FIRST_CHANGES = 12;
 const MOST_DAMAGED_RUNS = 10;
 
 /** @param {Difference} difference */
-const measureOf = ({ measure, unit }) => subjectOf({ name: measure ?? "", unit: unit === "s" ? unit : null });
+const measureOf = ({ measure, unit }) => titleOf({ name: measure ?? "", unit: unit ?? "", type: unit === "s" ? "seconds" : "real", axis: "time", decimals: 0 });
 
 /** @param {number} value in percent */
 function signed(value) {
@@ -79,7 +79,7 @@ function changeRow(change, name, scale) {
   const direction = isNoise ? "within noise" : judged.direction ?? "";
   return make("tr", `is-${judged.direction ?? "same"}`,
     make("td", "subject", titled(make("b", "", name), change.name),
-      make("div", "soft", [change.kind, measureOf(judged)].filter(Boolean).join(" · "))),
+      make("div", "soft", [words(change.kind), measureOf(judged)].filter(Boolean).join(" · "))),
     make("td", "number size", make("b", "", changeText(change.only_in, judged)), make("div", "", direction)),
     make("td", "picture-cell", barOf(judged, scale)), sideCell(judged, judged.a), sideCell(judged, judged.b),
     make("td", "remarks", ...remarksOf(change)));

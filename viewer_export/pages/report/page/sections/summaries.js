@@ -2,7 +2,7 @@
 import { eventFinder } from "../data/events.js";
 import { isQuantity } from "../data/table.js";
 import { button, fill, make } from "../dom.js";
-import { counted, figure, heading, matcherOf, subjectOf } from "../format.js";
+import { counted, figure, heading, matcherOf } from "../format.js";
 import { sampleOf, summedUpBy } from "../timeline/evidence.js";
 import { tableOf } from "./table_view.js";
 
@@ -47,7 +47,6 @@ function leadToLines(summary, { timeline, events }) {
 function summaryView(summary, context) {
   const toSpan = leadToSpan(summary, context);
   const lead = toSpan ?? leadToLines(summary, context);
-  const titles = new Map(context.run.tables.flatMap((table) => table.series).map((column) => [column.name, subjectOf(column)]));
   const all = summary.filled.filter((column) => column.role !== "input" || summary.inputs.length > 1);
   const main = summary.headlines.length ? all.filter((column) => summary.keys.includes(column) || column.isHeadline) : all;
   const order = { column: summary.cost, isRising: false, onSort };
@@ -68,7 +67,7 @@ function summaryView(summary, context) {
     const rows = summary.sorted(order.column, order.isRising).filter((row) => matches(summary.keys.map((key) => summary.cell(row, key)).join(" ")));
     const lacking = summary.table.data.count - summary.rows.length;
     fill(scroller,
-      tableOf({ columns: summary.columns, shown: showsAll ? all : main, rows: rows.slice(0, rowCount), order, titles,
+      tableOf({ columns: summary.columns, shown: showsAll ? all : main, rows: rows.slice(0, rowCount), order,
         onPick: lead && ((index, column) => lead(rows[index], column)) }),
       !rows.length && !lacking && make("p", "soft", "No row matches the timeline's filter."),
       rows.length > rowCount && button(`More of the ${figure(rows.length)} rows`, () => {

@@ -13,7 +13,6 @@ const NAME_ROOM = 36;
  * @property {{column: Column | undefined, isRising: boolean, onSort: (column: Column) => void}} [order]
  * @property {(index: number, column?: Column) => void} [onPick]
  * @property {number} [picked]
- * @property {Map<string, string>} [titles] of the names that its keys may hold
  */
 
 /** @param {Column} column @param {TableOptions["order"]} order */
@@ -24,10 +23,14 @@ function headCell(column, order) {
 }
 
 /** @param {TableOptions} options */
-export function tableOf({ columns, shown, rows, order, onPick, picked, titles }) {
+export function tableOf({ columns, shown, rows, order, onPick, picked }) {
+  // In a table with a row for each quantity, the last key is the name of a column, and another column has its unit.
+  const unit = columns.findIndex((column) => column.name === "unit");
+  const quantity = unit >= 0 && columns.filter((column) => column.isKey && column.type === "text").at(-1);
   const texts = shown.map((column) => {
-    const cells = columnTexts(column, rows.map((row) => row[columns.indexOf(column)]));
-    return column.type === "text" && column.isKey ? distinguish(cells.map((cell) => titles?.get(cell) ?? cell), NAME_ROOM) : cells;
+    const own = rows.map((row) => row[columns.indexOf(column)]);
+    const cells = column === quantity ? own.map((name, index) => titleOf({ ...column, name, unit: rows[index][unit] })) : columnTexts(column, own);
+    return column.type === "text" && column.isKey ? distinguish(cells, NAME_ROOM) : cells;
   });
   const elements = rows.map((row, index) => {
     const element = make("tr", index === picked ? "chosen" : "", ...shown.map((column, place) => {
