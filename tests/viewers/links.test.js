@@ -33,6 +33,9 @@ async function checkFindings(page, report) {
     const fields = new URLSearchParams(new URL(page.url()).hash.slice(1));
     if (fields.has("row")) {
       const cells = await selected(page);
+      const [, procedure] = /^\w+ (\w+) (was rejected|got no answer)/.exec(finding) ?? [];
+      if (procedure) assert.equal(cells.procedure, procedure);
+      if (finding.includes("link broke")) assert.ok(finding.endsWith(cells.cause), finding);
       assert.ok(Math.abs(nanoseconds(cells["start (s)"] ?? cells["time (s)"]) - start) < 1000, finding);
     } else {
       assert.equal(fields.get("stretch"), length ? `${start}:${start + length}` : null);
@@ -51,7 +54,7 @@ pageTest("a peak leads to its moment, its stalls, its thread and its event", () 
   assert.doesNotMatch((await page.locator("h2, h3, th, dt, [data-table=metric_summary] .name").allInnerTexts()).join().replaceAll("camera_", ""), /_| s,|mbps|Tlp/);
 });
 
-const journeys = existsSync(CAPTURES) ? ["diag/attach_sample.dlf", "journeys/link_failure.dlf", "journeys/pdn_rejects.dlf", "journeys/scg_failure.qmdl"] : [];
+const journeys = existsSync(CAPTURES) ? ["diag/sprint.mi2log", "journeys/link_failure.dlf", "journeys/esm_failure.dlf", "journeys/scg_failure.qmdl"] : [];
 for (const log of [fixture("journey.qmdl"), ...journeys.map((name) => join(CAPTURES, name))]) {
   pageTest(`each finding of ${log.split("/").at(-1)} leads to its moment`, () => reportOf(log), checkFindings);
 }

@@ -12,16 +12,16 @@ const SEVERITIES = ["note", "warning", "failure"];
 /** @param {Summary} summary @param {string[]} row @param {string} name */
 const cellNamed = (summary, row, name) => summary.cell(row, summary.columns.find((column) => column.name === name));
 
-/** Nothing if the timeline has nothing to show for it. @param {Summary} summary @param {string[]} row @param {string} text @param {Timeline} timeline */
-function leadOf(summary, row, text, timeline) {
+/** Nothing if the timeline has nothing to show for it. @param {Summary} summary @param {string[]} row @param {string} finding @param {string} evidence @param {Timeline} timeline */
+function leadOf(summary, row, finding, evidence, timeline) {
   const input = summary.cell(row, summary.table.columnOf("input"));
   const groups = timeline.groups.filter(({ items }) => !timeline.run.inputNames.has(input) || items[0].lines[0].cell("input") === input);
-  const named = namedIn(groups, text);
+  const named = namedIn(groups, `${finding} ${evidence}`);
   const [start, length] = ["start_s", "duration_s"].map((name) => Math.round(Number(cellNamed(summary, row, name)) * 1e9));
   if (!cellNamed(summary, row, "start_s")) return named.length > 0 && (() => timeline.bringUp(named));
   return async () => {
     const extent = { start, end: start + length };
-    const found = await timeline.run.store.settle(() => caseAt(groups, named, extent));
+    const found = await timeline.run.store.settle(() => caseAt(groups, finding, extent));
     timeline.bringUp(found ? [found.item, ...named] : named, extent, found?.row);
   };
 }
@@ -34,7 +34,7 @@ export function findingsSection(summary, timeline) {
   return make("section", "conclusions", make("h2", "", heading(summary.table.name)), ...rows.slice(0, MOST_SHOWN).map((row) => {
     const [finding, evidence] = columns.map((column) => summary.cell(row, column));
     const title = finding.replace(/^[a-z](?![A-Z])/, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");
-    const lead = timeline && leadOf(summary, row, `${finding} ${evidence}`, timeline);
+    const lead = timeline && leadOf(summary, row, finding, evidence, timeline);
     return make("p", "", SEVERITIES.includes(severityOf(row)) && make("span", `severity ${severityOf(row)}`, severityOf(row)),
       make("b", "", lead ? linkButton(title, lead) : title), ` ${evidence}`);
   }), rows.length > MOST_SHOWN && make("p", "soft", `The CSV file has ${figure(rows.length - MOST_SHOWN)} more.`));

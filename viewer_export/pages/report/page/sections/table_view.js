@@ -26,7 +26,7 @@ function headCell(column, order) {
 export function tableOf({ columns, shown, rows, order, onPick, picked }) {
   // In a table with a row for each quantity, the last key is the name of a column, and another column has its unit.
   const unit = columns.findIndex((column) => column.name === "unit");
-  const quantity = unit >= 0 && columns.filter((column) => column.isKey && column.type === "text").at(-1);
+  const quantity = unit >= 0 && columns.filter((column) => column.isKey && column.type === "text" && column.role !== "input").at(-1);
   const texts = shown.map((column) => {
     const own = rows.map((row) => row[columns.indexOf(column)]);
     const cells = column === quantity ? own.map((name, index) => titleOf({ ...column, name, unit: rows[index][unit] })) : columnTexts(column, own);

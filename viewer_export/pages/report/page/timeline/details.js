@@ -102,8 +102,11 @@ export class Details {
     const content = stretch ? await stretchSummary(this.timeline, stretch) : [picked && rowFigures(picked)];
     if (turn !== this.turn) return;
     const shown = picked && picked.table.kind !== "samples" ? this.timeline.find(picked.strip.line) : undefined;
+    const label = picked?.table.columnOf("label");
+    // The events of a table may share one line, which then does not name them.
+    const name = picked && label && !picked.strip.line.cell("label") && picked.cell(label).slice(0, 80);
     if (stretch) fill(this.title, `${place(stretch.axis, stretch.from, stretch.to)} `, make("span", "soft", exactAmount(stretch.axis, stretch.to - stretch.from)));
-    else fill(this.title, shown && swatch(shown.item.colour), `${shown?.item.name ?? heading(picked?.table.name ?? "")} `, shown && make("span", "soft", shown.group.title));
+    else fill(this.title, shown && swatch(shown.item.colour), `${name || (shown?.item.name ?? heading(picked?.table.name ?? ""))} `, shown && make("span", "soft", shown.group.title));
     fill(this.content, ...content);
     this.steps.hidden = Boolean(stretch);
     this.element.hidden = !stretch && !picked;

@@ -32,15 +32,21 @@ export function namedIn(groups, text) {
 
 /**
  * The span or event that a finding is about, with its item. It begins with the finding, and is as
- * long if that has a length. This is work for TileStore.settle.
- * @param {Group[]} groups @param {(Group | Item)[]} named @param {Extent} extent
+ * long if that has a length. Of several, it shares the most words with the finding. This is work for TileStore.settle.
+ * @param {Group[]} groups @param {string} finding @param {Extent} extent
  */
-export function caseAt(groups, named, { start, end }) {
+export function caseAt(groups, finding, { start, end }) {
+  const said = plain(finding);
+  const fitOf = (/** @type {Row} */ row) => {
+    const label = row.table.columnOf("label");
+    if (label?.type !== "text") return -1;
+    return plain(`${row.table.name} ${row.cell(label)}`).split(" ").filter((word) => word && said.includes(` ${word}`)).length;
+  };
   const cases = groups.filter((group) => !group.isPlot).flatMap((group) => group.items.flatMap((item) =>
     rowsIn(stripsOf(item), { axis: "time", from: start - SAME_TIME, to: start + SAME_TIME }).filter((row) => {
       const own = /** @type {Extent} */ (row.extent("time"));
       return Math.abs(own.start - start) < SAME_TIME && (end === start || Math.abs(own.end - end) < 2 * SAME_TIME);
-    }).map((row) => ({ row, item, fit: 4 * Number(named.includes(item)) + 2 * Number(named.includes(group)) + Number(row.table.columnOf("label")?.type === "text") }))));
+    }).map((row) => ({ row, item, fit: fitOf(row) }))));
   return cases.sort((a, b) => b.fit - a.fit).at(0);
 }
 
@@ -54,8 +60,8 @@ export function summedUpBy(groups, summary, row) {
   return groups.flatMap((group) => group.items).filter(({ lines: [line], column }) => {
     const shared = summary.ownKeys.filter((key) => line.table.data.keyColumns.includes(key.name));
     const hasKeys = shared.length > 0 && shared.every((key) => line.keyCell(key.name) === summary.cell(row, key));
-    return line.cell("input") === input && Boolean(cells.at(-1))
-      && (hasKeys || (column ? cells.includes(column.name) : line.table.columnOf("label")?.type === "text" && `${line.cell("label")} `.startsWith(`${cells.at(-1)} `)));
+    const isLabelled = Boolean(cells.at(-1)) && line.table.columnOf("label")?.type === "text" && `${line.cell("label")} `.startsWith(`${cells.at(-1)} `);
+    return line.cell("input") === input && (hasKeys || (column ? cells.includes(column.name) : isLabelled));
   });
 }
 
