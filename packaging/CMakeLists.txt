@@ -28,9 +28,6 @@ install(FILES ../marker/buffer.h ../marker/hexagon.c ../marker/marking.c ../mark
 set(manual share/doc/diagconv)
 install(DIRECTORY ../docs DESTINATION ${manual} COMPONENT manual)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION ${manual} COMPONENT manual)
-foreach(part library python)
-    install(FILES ../${part}/README.md DESTINATION ${manual}/${part} COMPONENT manual)
-endforeach()
 
 if(WIN32)
     include(windows/zip.cmake)

@@ -66,12 +66,24 @@ TEST(a_computed_time_compares_by_time_and_other_text_as_text)
         "date(time_utc) = '2025-03-04'",
         "time_utc = '2025-03-04 12:00:04.60121 UTC'",
         "time_utc < '2025-3-4 9:00 -04:00' AND time_utc > '2025-3-4 9:00'",
+        "time_utc > '2025/03/04 12:00' AND time_utc < '2025/03/04 12:01'",
         "'2025-03-04/car.dlf' > '2025-03-04'"};
     for (size_t index = 0; index < DC_COUNT(truths); index++) {
         const char *sql = text_of("SELECT %s FROM signalling", truths[index]);
         const char *quote = strchr(truths[index], ',') ? "\"" : "";
         assert_string_equal(answer_to(sql, FIXTURE("modem.qmdl")),
                             text_of("%s%s%s\n1\n", quote, truths[index], quote));
+    }
+}
+
+TEST(a_time_that_is_compared_with_a_number_is_told_of)
+{
+    static const char *const sides[] = {"time_utc", "unixepoch(time_utc)"};
+    for (size_t index = 0; index < DC_COUNT(sides); index++) {
+        const char *told =
+            output_of("diagconv query 'SELECT 1 FROM signalling WHERE %s > 1741089600' %s 2>&1",
+                      sides[index], FIXTURE("modem.qmdl"));
+        assert_int_equal(strstr(told, "compared as text") != NULL, index == 0);
     }
 }
 
@@ -493,6 +505,7 @@ RUN_TESTS(CASE(a_table_has_the_cells_of_its_csv_and_its_input),
           CASE(a_faulty_query_gets_the_cause_and_the_tables), CASE(a_query_only_reads),
           CASE(a_time_of_day_compares_by_its_time_in_any_spelling),
           CASE(a_computed_time_compares_by_time_and_other_text_as_text),
+          CASE(a_time_that_is_compared_with_a_number_is_told_of),
           CASE(a_log_that_cannot_be_unpacked_is_not_passed_over_like_a_note),
           CASE(temporary_files_go_into_tmpdir_or_tmp),
           CASE(a_failed_input_is_named_and_leaves_no_row_in_the_partial_result),

@@ -31,7 +31,7 @@ static bool open_database(struct dc_query *self)
         sqlite3_progress_handler(database->handle, STEPS_BETWEEN_ASKING, is_interrupted,
                                  &self->search);
     database->utc_collation = DC_UTC_COLLATION;
-    dc_database_check(database, dc_add_utc_collation(database->handle));
+    dc_database_check(database, dc_add_utc_collation(database->handle, &self->saw_no_time));
     return dc_database_check(database, dc_add_percentiles(database->handle, &self->saw_fraction));
 }
 
@@ -231,6 +231,9 @@ void dc_query_tell_doubts(struct dc_query *self)
          "the query uses the times of tables from different logs, and each log counts from its own "
          "start; --merge puts them on one clock"},
         {self->saw_fraction, "percentile(X, P) takes P from 0 to 100: write 99, not 0.99"},
+        {self->saw_no_time,
+         "a time of day met a value that is no time, so the two were compared as text: write "
+         "'2025-03-04 12:00', or compare unixepoch(time_utc) with a number"},
         {self->mentions.has_quoted_code,
          "a column of codes holds numbers, which equal no text: write 0xB0C0, not '0xB0C0'"},
     };

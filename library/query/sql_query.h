@@ -23,7 +23,7 @@ struct dc_query {
     struct dc_database database;
     struct dc_loading loading;
     size_t read_count, failed_count; /* of logs */
-    bool has_unread_logs, saw_fraction;
+    bool has_unread_logs, saw_fraction, saw_no_time;
 };
 
 /* Reads the logs. Returns whether there can be an answer. */

@@ -35,9 +35,9 @@ static int64_t read_days_since_1970(struct cursor *cursor)
 {
     enum { DAYS_FROM_YEAR_0_TO_1970 = 719468 };
     int64_t year = read_digits(cursor, 4, 1, 9999);
-    cursor->has_failed |= !skip(cursor, "-");
+    cursor->has_failed |= !skip(cursor, "-/");
     int64_t month = read_digits(cursor, 2, 1, 12);
-    cursor->has_failed |= !skip(cursor, "-");
+    cursor->has_failed |= !skip(cursor, "-/");
     int64_t day = read_digits(cursor, 2, 1, 31);
     /* Years are counted from March, so that a leap day is the last. Five months have 153 days. */
     year -= month < 3;
@@ -79,20 +79,21 @@ bool dc_is_our_utc(const char *text, size_t length)
 }
 
 /* Unless both are times, they compare as plain text. */
-static int compare(void *unused, int first_length, const void *first, int second_length,
+static int compare(void *saw_no_time, int first_length, const void *first, int second_length,
                    const void *second)
 {
-    (void)unused;
     size_t lengths[] = {(size_t)first_length, (size_t)second_length};
     int64_t times[2];
-    if (!(dc_is_our_utc(first, lengths[0]) && dc_is_our_utc(second, lengths[1])) &&
-        dc_read_utc(first, lengths[0], &times[0]) && dc_read_utc(second, lengths[1], &times[1]))
+    int our_count = dc_is_our_utc(first, lengths[0]) + dc_is_our_utc(second, lengths[1]);
+    if (our_count < 2 && dc_read_utc(first, lengths[0], &times[0]) &&
+        dc_read_utc(second, lengths[1], &times[1]))
         return (times[0] > times[1]) - (times[0] < times[1]);
+    *(bool *)saw_no_time |= our_count == 1 && first_length && second_length;
     int order = memcmp(first, second, lengths[first_length > second_length]);
     return order ? order : first_length - second_length;
 }
 
-int dc_add_utc_collation(sqlite3 *handle)
+int dc_add_utc_collation(sqlite3 *handle, bool *saw_no_time)
 {
-    return sqlite3_create_collation(handle, DC_UTC_COLLATION, SQLITE_UTF8, NULL, compare);
+    return sqlite3_create_collation(handle, DC_UTC_COLLATION, SQLITE_UTF8, saw_no_time, compare);
 }

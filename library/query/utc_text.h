@@ -10,8 +10,9 @@
 
 #define DC_UTC_COLLATION "utc"
 
-/* Adds the collation that orders all those spellings by their time. Returns SQLite's result. */
-int dc_add_utc_collation(sqlite3 *handle);
+/* Adds the collation that orders all those spellings by their time. It sets `saw_no_time` if a time
+ * of ours meets something else, such as a number. Returns SQLite's result. */
+int dc_add_utc_collation(sqlite3 *handle, bool *saw_no_time);
 /* A quick look at the text's shape only. */
 bool dc_is_our_utc(const char *text, size_t length);
 /* Takes a date, which hours, minutes, seconds, their fraction and a zone may follow. */

@@ -256,7 +256,7 @@ class Package(unittest.TestCase):
         self.assertGreater(int(rows), 0)
 
     def test_the_manual_goes_from_a_log_to_a_plot_and_from_a_campaign_to_a_frame(self) -> None:
-        page = (ROOT / "python/README.md").read_text()
+        page = (ROOT / "docs/python.md").read_text()
         (self.folder / "fixtures").symlink_to(FIXTURES)
         script = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
         printed = subprocess.check_output([sys.executable, "-W", "ignore", "-c", script],
