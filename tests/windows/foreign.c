@@ -1,5 +1,5 @@
 /* An exporter that is built in Clang's MSVC mode, and so without our C runtime. */
-#include <diagconv/plugin.h>
+#include <diagconv/rows.h>
 
 static void start(struct dc_host *host)
 {

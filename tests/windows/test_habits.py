@@ -136,7 +136,9 @@ class Habits(Case):
         opened = self.folder / "opened.html"
         self.execute(WINE, "reg", "add", r"HKCR\htmlfile\shell\open\command", "/f", "/ve", "/d",
                      f'cmd /c copy "%1" {windows_path(opened)}')
-        self.windows(windows_path(self.folder / "logs/a.dlf"))
+        # The services that Wine starts for this would keep a pipe open.
+        subprocess.run([*DIAGCONV, windows_path(self.folder / "logs/a.dlf")], check=True,
+                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=60)
         report = Path("logs/diagconv-out/a.dlf/report.html").read_bytes()
         for _ in range(300):
             if opened.exists() and opened.read_bytes() == report:

@@ -17,7 +17,7 @@ class Plugins(Case):
         result = self.windows("convert", "in", "-o", "out", "--plugin-dir", "mine", "-j", "1",
                               *options, status=1)
         self.assertIn(f"in/b.dlf: plugin troubled {cause}", result.stderr)
-        self.assertEqual(self.converted(), ["a.bin", "c.bin"])
+        self.assertEqual(self.converted(), ["in/a.bin", "in/c.bin"])
 
     def test_plugin_that_crashes_costs_one_input(self):
         self.assert_costs_one_input("crash", "crashed (Access violation)")

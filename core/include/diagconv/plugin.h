@@ -422,7 +422,13 @@ struct dc_plugin {
     bool (*sequence_of)(const struct dc_record *, uint64_t *stream, uint32_t *number);
 };
 
-extern __attribute__((visibility("default"))) const struct dc_plugin diagconv_plugin;
+#ifdef _WIN32
+#define DC_EXPORTED __declspec(dllexport)
+#else
+#define DC_EXPORTED __attribute__((visibility("default")))
+#endif
+
+extern DC_EXPORTED const struct dc_plugin diagconv_plugin;
 
 /* DC_PLUGIN(.name = "mine", ...); defines the one symbol that a plugin exports. */
 #define DC_PLUGIN(...)                                                                             \

@@ -1,6 +1,7 @@
 #include "file.h"
 
 #include "file_status.h"
+#include "heartbeat.h"
 #include "system.h"
 
 #include <errno.h>
@@ -114,13 +115,16 @@ bool dc_can_read(int descriptor, int milliseconds)
 
 bool dc_write_all(int descriptor, const void *bytes, size_t length)
 {
+    HANDLE handle = dc_handle_of(descriptor);
+    const bool was_waiting = dc_heartbeat->is_waiting;
+    dc_heartbeat->is_waiting = was_waiting || GetFileType(handle) != FILE_TYPE_DISK;
+    bool is_written = true;
     DWORD written = 0;
-    for (const char *next = bytes; length; next += written, length -= written) {
-        if (!dc_succeeded(WriteFile(dc_handle_of(descriptor), next,
-                                    (DWORD)min(length, MOST_BYTES_AT_ONCE), &written, NULL)))
-            return false;
-    }
-    return true;
+    for (const char *next = bytes; length && is_written; next += written, length -= written)
+        is_written = dc_succeeded(
+            WriteFile(handle, next, (DWORD)min(length, MOST_BYTES_AT_ONCE), &written, NULL));
+    dc_heartbeat->is_waiting = was_waiting;
+    return is_written;
 }
 
 bool dc_file_seek(int descriptor, uint64_t offset)
@@ -141,11 +145,10 @@ bool dc_link_or_copy(const char *path, const char *new_path)
                         CopyFileW(from.text, to.text, TRUE));
 }
 
-/* Windows does not tell how full a pipe is, so any may be. A console stops while text is selected.
- */
+/* Windows does not tell. Instead, dc_write_all marks its stage as waiting while it feeds a pipe. */
 bool dc_standard_output_is_full(void)
 {
-    return GetFileType(GetStdHandle(STD_OUTPUT_HANDLE)) != FILE_TYPE_DISK;
+    return false;
 }
 
 const char *dc_temporary_folder(void)
