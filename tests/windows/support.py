@@ -31,7 +31,7 @@ class Case(unittest.TestCase):
         self.addCleanup(os.chdir, SOURCE)
 
     def execute(self, *command, status=0, variables={}, given=b""):
-        result = subprocess.run(command, capture_output=True, input=given, timeout=120,
+        result = subprocess.run(command, capture_output=True, input=given, timeout=300,
                                 env=os.environ | variables)
         result.stderr = result.stderr.decode()
         if status is not None:

@@ -65,3 +65,11 @@ class Plugins(Case):
         result = self.windows("convert", "a.dlf", "--plugin-dir", "mine", "--to", "foreign",
                               status=1)
         self.assertIn("it has another C runtime", result.stderr)
+
+    def test_example_program_reads_a_log_through_the_library(self):
+        self.build("examples/total/total.c", "total.exe", "-L", PACKAGE / "lib", "-ldiagconv")
+        self.place_log("a.dlf", "workload.dlf")
+        total = self.execute(WINE, "total.exe", "a.dlf", "span_summary", "count",
+                             variables={"WINEPATH": windows_path(PACKAGE / "bin")}).stdout
+        spans = self.linux("query", "select sum(count) from span_summary", "a.dlf").stdout
+        self.assertEqual(total.split(), spans.split()[1:])
