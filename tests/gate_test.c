@@ -90,8 +90,8 @@ TEST(factors_multiply_to_the_change_in_total_time)
                     "/ clock x1.300");
     assert_json(
         json, "changes/0/explanation/sentence",
-        "In all, it takes 100% more time, because it has 100% more calls and each packet takes "
-        "100% more cycles, though each call runs 35% fewer packets and the clock is 30% faster.");
+        "In all, it takes 100% more time, because it takes 100% more calls and each packet takes "
+        "100% more cycles, though each call takes 35% fewer packets and the clock is 30% faster.");
 }
 
 /* frame holds fft, which holds twiddle. Each runs 100 packets of its own, but for the changes. */
@@ -116,7 +116,7 @@ TEST(nested_events_that_rose_for_one_cause_name_it)
     write_nest("c", 30, 30);
     const char *text = output_of("diagconv compare a b");
     assert_int_equal(count_of(text, "matches that of twiddle."), 2);
-    assert_contains(text, "it takes 60% more time, because each call runs 60% more packets.\n");
+    assert_contains(text, "it takes 60% more time, because each call takes 60% more packets.\n");
     text = output_of("diagconv compare a c");
     assert_lacks(text, "matches that of");
     assert_int_equal(count_of(text, "The change lies in the events within it."), 1);

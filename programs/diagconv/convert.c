@@ -7,7 +7,7 @@
 
 static void add_index_exporters(struct dc_model *model, const char *folder)
 {
-    dc_model_add_sink(model, dc_all_table_files_sink(&model->error, &dc_csv_syntax, folder));
+    dc_model_add_sink(model, dc_table_files_sink(&model->error, &dc_csv_syntax, folder, false));
     dc_model_add_sink(model, dc_index_page_sink(&model->error, folder));
 }
 

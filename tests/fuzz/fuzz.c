@@ -195,7 +195,7 @@ static void fuzz_archive(struct dc_bytes bytes)
 
 static void add_index_sinks(struct dc_model *model, const char *folder)
 {
-    dc_model_add_sink(model, dc_table_files_sink(&model->error, &dc_csv_syntax, folder));
+    dc_model_add_sink(model, dc_table_files_sink(&model->error, &dc_csv_syntax, folder, true));
     dc_model_add_sink(model, dc_index_page_sink(&model->error, folder));
 }
 

@@ -4,7 +4,7 @@
 
 struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)
 {
-    return dc_table_files_sink(error, &dc_csv_syntax, host->rows->folder);
+    return dc_table_files_sink(error, &dc_csv_syntax, host->rows->folder, true);
 }
 
 DC_SINK_PLUGIN(.name = "csv", .description = "TABLE.csv for each table", .is_default = true,

@@ -139,15 +139,9 @@ static struct dc_sink *table_sink(struct dc_error *error, const struct dc_syntax
 }
 
 struct dc_sink *dc_table_files_sink(struct dc_error *error, const struct dc_syntax *syntax,
-                                    const char *folder)
+                                    const char *folder, bool skips_empty)
 {
-    return table_sink(error, syntax, folder, NULL, true);
-}
-
-struct dc_sink *dc_all_table_files_sink(struct dc_error *error, const struct dc_syntax *syntax,
-                                        const char *folder)
-{
-    return table_sink(error, syntax, folder, NULL, false);
+    return table_sink(error, syntax, folder, NULL, skips_empty);
 }
 
 struct dc_sink *dc_table_output_sink(struct dc_error *error, const struct dc_syntax *syntax,

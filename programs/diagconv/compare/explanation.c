@@ -8,40 +8,23 @@ enum total { NOTHING, CALLS, PACKETS, INSTRUCTIONS, CYCLES, TIME, TOTALS };
 /* A summary's totals are told by their units. */
 static const char *const units[TOTALS] = {[CALLS] = "", "packets", "instructions", "cycles", "s"};
 
-#define MANY(start, end)                                                                           \
-    {                                                                                              \
-        start, "more", "fewer", end                                                                \
-    }
-#define MUCH(start)                                                                                \
-    {                                                                                              \
-        start, "more", "less", " time"                                                             \
-    }
-
 static const struct link {
     const char *name, *words, *unit;
-    struct dc_clause clause;
 } links[TOTALS][TOTALS] = {
-    [CALLS][NOTHING] = {"calls", "calls", "", MANY("it has", " calls")},
-    [PACKETS][NOTHING] = {"packets", "packets", "packets", MANY("it runs", " packets")},
-    [PACKETS][CALLS] = {"packets_per_call", "packets/call", "packets",
-                        MANY("each call runs", " packets")},
-    [INSTRUCTIONS][NOTHING] = {"instructions", "instructions", "instructions",
-                               MANY("it runs", " instructions")},
-    [INSTRUCTIONS][CALLS] = {"instructions_per_call", "instructions/call", "instructions",
-                             MANY("each call runs", " instructions")},
-    [CYCLES][NOTHING] = {"cycles", "cycles", "cycles", MANY("it takes", " cycles")},
-    [CYCLES][CALLS] = {"cycles_per_call", "cycles/call", "cycles",
-                       MANY("each call takes", " cycles")},
-    [CYCLES][PACKETS] = {"cycles_per_packet", "cycles/packet", "cycles",
-                         MANY("each packet takes", " cycles")},
-    [CYCLES][INSTRUCTIONS] = {"cycles_per_instruction", "cycles/instruction", "cycles",
-                              MANY("each instruction takes", " cycles")},
-    [TIME][NOTHING] = {"time", "time", "s", MUCH("it takes")},
-    [TIME][CALLS] = {"time_per_call", "time/call", "s", MUCH("each call takes")},
-    [TIME][PACKETS] = {"time_per_packet", "time/packet", "s", MUCH("each packet takes")},
-    [TIME][INSTRUCTIONS] = {"time_per_instruction", "time/instruction", "s",
-                            MUCH("each instruction takes")},
-    [TIME][CYCLES] = {"clock", "clock", "MHz", {"the clock is", "faster", "slower", ""}},
+    [CALLS][NOTHING] = {"calls", "calls", ""},
+    [PACKETS][NOTHING] = {"packets", "packets", "packets"},
+    [PACKETS][CALLS] = {"packets_per_call", "packets/call", "packets"},
+    [INSTRUCTIONS][NOTHING] = {"instructions", "instructions", "instructions"},
+    [INSTRUCTIONS][CALLS] = {"instructions_per_call", "instructions/call", "instructions"},
+    [CYCLES][NOTHING] = {"cycles", "cycles", "cycles"},
+    [CYCLES][CALLS] = {"cycles_per_call", "cycles/call", "cycles"},
+    [CYCLES][PACKETS] = {"cycles_per_packet", "cycles/packet", "cycles"},
+    [CYCLES][INSTRUCTIONS] = {"cycles_per_instruction", "cycles/instruction", "cycles"},
+    [TIME][NOTHING] = {"time", "time", "s"},
+    [TIME][CALLS] = {"time_per_call", "time/call", "s"},
+    [TIME][PACKETS] = {"time_per_packet", "time/packet", "s"},
+    [TIME][INSTRUCTIONS] = {"time_per_instruction", "time/instruction", "s"},
+    [TIME][CYCLES] = {"clock", "clock", "MHz"},
 };
 
 static const struct dc_measure *total_of(const struct dc_row_figures *subject, enum total total)
@@ -61,13 +44,16 @@ static struct dc_factor factor_of(enum total total, enum total per, double a, do
 {
     const struct link *link = &links[total][per];
     bool is_clock = total == TIME && per == CYCLES;
+    static const char *const subjects[TOTALS] = {"it", "each call", "each packet",
+                                                 "each instruction"};
     return (struct dc_factor){link->name,
                               link->words,
                               link->unit,
-                              &link->clause,
                               is_clock ? 1e-6 / a : a,
                               is_clock ? 1e-6 / b : b,
-                              b / a};
+                              b / a,
+                              subjects[per],
+                              links[total][NOTHING].words};
 }
 
 /* By how much a subject's own code changed, without the events nested in it. NaN if unknown. */
@@ -151,15 +137,17 @@ struct dc_phrase dc_spell_explanation(const struct dc_explanation *explanation)
     return has_change ? phrase : (struct dc_phrase){""};
 }
 
-static struct dc_phrase spell_clause(const struct dc_factor *factor)
+/* Such as "each call takes 35% fewer packets". */
+static struct dc_path spell_clause(const struct dc_factor *factor)
 {
-    const struct dc_clause *clause = factor->clause;
     double percent = fabs(100 * (factor->b / factor->a - 1));
-    struct dc_phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%s %.*f%% %s%s", clause->start,
-             percent < 9.95 || (percent > 99 && percent < 100), percent,
-             factor->b > factor->a ? clause->more : clause->less, clause->end);
-    return phrase;
+    int decimals = percent < 9.95 || (percent > 99 && percent < 100);
+    bool rose = factor->b > factor->a;
+    if (!factor->subject)
+        return dc_path("the clock is %.*f%% %s", decimals, percent, rose ? "faster" : "slower");
+    const char *less = factor->noun == links[TIME][NOTHING].words ? "less" : "fewer";
+    return dc_path("%s takes %.*f%% %s %s", factor->subject, decimals, percent,
+                   rose ? "more" : less, factor->noun);
 }
 
 struct dc_path dc_explain_in_words(const struct dc_explanation *explanation)

@@ -14,17 +14,12 @@
 
 enum { DC_MOST_FACTORS = 4, DC_MOST_OTHER_CHANGES = 12 };
 
-/* A change in words, such as "each call runs", "35% fewer", "packets". */
-struct dc_clause {
-    const char *start, *more, *less, *end;
-};
-
 struct dc_factor {
     const char *name; /* such as cycles_per_packet */
     const char *words, *unit;
-    const struct dc_clause *clause;
     double a, b;
-    double factor; /* b / a, but a / b for the clock */
+    double factor;              /* b / a, but a / b for the clock */
+    const char *subject, *noun; /* such as "each packet" and "cycles"; the clock has no subject */
 };
 
 struct dc_explanation {
@@ -40,7 +35,7 @@ struct dc_explanation dc_explain(const struct dc_study *study, size_t subject);
 /* Such as "time x0.850 = calls x1.000 * packets a call x0.650 * ...". Empty if nothing changed. */
 struct dc_phrase dc_spell_explanation(const struct dc_explanation *explanation);
 
-/* Such as "In all, it takes 15% less time, because each call runs 35% fewer packets." Empty if the
+/* Such as "In all, it takes 15% less time, because each call takes 35% fewer packets." Empty if the
  * total changed by less than 1%. */
 struct dc_path dc_explain_in_words(const struct dc_explanation *explanation);
 

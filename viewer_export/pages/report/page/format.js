@@ -78,13 +78,8 @@ export function roundStep(rough) {
 const ABBREVIATION = /^([^aeiouy\d]{2,}|m.ps|e?arfcn|axi|bimc|bler|cqi|du|emm|guti|harq|iu|lte|mac|mib|mme|nas|npa|pci|pdu|pusch|qci|rssi|snoc|stid|tac|tmsi|ul|utc)$/;
 /** The last word of a column's name, if it only repeats the unit. */
 const UNIT_WORD = /_(s|ms|us|percent|[km]hz|dbm?|kb|[km].ps)$/;
-/** @type {Map<string, string>} */
-const spellings = new Map();
-
-/** A word with a capital inside it is from now on spelled so in every name. @param {string} title */
-export function learnSpellings(title) {
-  for (const word of title.match(/\b[a-z]+[A-Z]\w*/g) ?? []) spellings.set(word.toLowerCase(), word);
-}
+/** Words with a capital inside them, as the run's own titles spell them. @type {Map<string, string>} */
+export const spellings = new Map();
 
 /** @param {string} name of a table or a column */
 export function words(name) {

@@ -12,14 +12,9 @@ const PAGE_ROWS = 100;
 /** A search lets the page draw and react this often. */
 const BREATH_MS = 40;
 
-const [MESSAGES, SPANS_IN_LANES, OTHER_TEXTS, OTHER_SPANS, OTHER_EVENTS] = [0, 1, 2, 3, 4];
-
-/** Messages come first, as the timeline says the least about them. @param {Table} table */
-function rankOf(table) {
-  if (table.kind === "spans") return table.columnOf("laneName") && !table.columnOf("endLane") ? SPANS_IN_LANES : OTHER_SPANS;
-  if (table.columnOf("label")?.type !== "text" || table.columnOf("lane") || table.columnOf("counter")) return OTHER_EVENTS;
-  return table.columns.some((column) => column.isHeadline) ? MESSAGES : OTHER_TEXTS;
-}
+/** The spans of threads come first, and then texts, of which the timeline says the least. @param {Table} table */
+const rankOf = (table) => [table.kind === "spans" && table.columnOf("laneName") && !table.columnOf("endLane"),
+  table.kind === "events" && table.columnOf("label")?.type === "text", table.kind === "spans", true].findIndex(Boolean);
 
 /** Amounts are not searched, and times only for what looks like one, which keeps a search quick. @param {Table} table @param {string} search */
 function searchedIn(table, search) {

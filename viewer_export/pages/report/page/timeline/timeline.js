@@ -394,10 +394,10 @@ export class Timeline {
    * @param {{id: string}[]} leads @param {import("../data/table.js").Extent} [extent] @param {Row} [row]
    */
   bringUp(leads, extent, row) {
-    const [first, last] = this.run.ranges.time ?? [];
-    const { start, end } = extent ?? { start: 0, end: 0 };
-    const margin = end - start || Math.min(AROUND_A_MOMENT, ((last ?? 0) - (first ?? 0)) / 50);
-    this.pick(row, { lead: leads.slice(0, MOST_LEADS).map(({ id }) => id), filter: undefined, axis: first === undefined ? this.axis : "time",
+    const [first = 0, last = 0] = this.run.ranges.time ?? [];
+    const { start = 0, end = 0 } = extent ?? {};
+    const margin = end - start || Math.min(AROUND_A_MOMENT, (last - first) / 50);
+    this.pick(row, { lead: leads.slice(0, MOST_LEADS).map(({ id }) => id), filter: undefined, axis: first < last ? "time" : this.axis,
       view: extent && this.fitted(start - margin, end + margin, "time"), stretch: !row && start < end ? `${start}:${end}` : undefined });
     this.area.focus({ preventScroll: true });
     this.element.scrollIntoView();
