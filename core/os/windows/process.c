@@ -10,18 +10,17 @@
 
 const char dc_folder_list_separator[] = ";";
 
-/* That of the program or the DLL which holds this code. */
-struct dc_path dc_own_program(void)
+/* NULL stands for the program. */
+static struct dc_path file_of(HMODULE module)
 {
-    extern IMAGE_DOS_HEADER __ImageBase;
     struct dc_wide_path path = {L""};
-    GetModuleFileNameW((HMODULE)&__ImageBase, path.text, PATH_MAX);
+    GetModuleFileNameW(module, path.text, PATH_MAX);
     return dc_narrow_path(path.text);
 }
 
-struct dc_path dc_install_prefix(void)
+static struct dc_path prefix_of(HMODULE module)
 {
-    struct dc_path path = dc_resolved_path(dc_own_program().text);
+    struct dc_path path = dc_resolved_path(file_of(module).text);
     for (int level = 0; level < 2; level++) {
         char *slash = strrchr(path.text, '/');
         *(slash ? slash : path.text) = '\0';
@@ -29,9 +28,20 @@ struct dc_path dc_install_prefix(void)
     return path;
 }
 
+struct dc_path dc_own_program(void)
+{
+    return file_of(NULL);
+}
+
+struct dc_path dc_install_prefix(void)
+{
+    return prefix_of(NULL);
+}
+
 struct dc_path dc_library_prefix(void)
 {
-    return dc_install_prefix();
+    extern IMAGE_DOS_HEADER __ImageBase; /* the start of the DLL that holds this code */
+    return prefix_of((HMODULE)&__ImageBase);
 }
 
 uint64_t dc_process_id(void)
