@@ -9,7 +9,7 @@
 
 /* Two tables are left for the index itself and for its findings. */
 enum { MOST_ROLL_UPS = DC_MAX_EXPORTED_TABLES - 2, MOST_KEY_BYTES = 1023 };
-enum { KEY_PARAMETER = 1, LOG_PARAMETER, FIRST_CELL_PARAMETER };
+enum { HIGH_PARAMETER = 1, LOW_PARAMETER, LOG_PARAMETER, FIRST_CELL_PARAMETER };
 
 #define COLUMN(...) (&(const struct dc_column){__VA_ARGS__})
 #define FIGURE(name, type, measure, way) COLUMN(name, type, .unit = (measure), .roll_up = (way))
@@ -39,6 +39,10 @@ struct loading {
     struct dc_map texts; /* of their descriptions */
     const struct dc_census *census;
     size_t log; /* that is being read */
+    /* Where the last row went. The next is mostly of the same table. */
+    const struct dc_column *const *last_columns;
+    struct dc_roll_up_table *last_roll_up;
+    int places[DC_MAX_COLUMNS];
 };
 
 /* ---- Tables and columns, as the logs bring them ---- */
@@ -66,7 +70,7 @@ static struct dc_roll_up_table *roll_up_named(struct loading *self, const char *
         return NULL;
     roll_up->number = self->count;
     roll_up->name = keep_text(self, name);
-    dc_database_run(&self->database, "CREATE TABLE loaded%d (key, log)", roll_up->number);
+    dc_database_run(&self->database, "CREATE TABLE loaded%d (high, low, log)", roll_up->number);
     return self->roll_ups[self->count++] = roll_up;
 }
 
@@ -115,7 +119,7 @@ static int place_of(struct loading *self, struct dc_roll_up_table *roll_up,
 /* ---- Rows ---- */
 
 /* A sum over the keys, so that their order in the table does not matter. */
-static struct dc_hash_text digest_of_keys(struct dc_row row)
+static struct dc_hash digest_of_keys(struct dc_row row)
 {
     struct dc_hash sum = {0};
     for (size_t index = 0; index < row.table->column_count; index++) {
@@ -130,7 +134,7 @@ static struct dc_hash_text digest_of_keys(struct dc_row row)
         struct dc_hash hash = dc_hash_of(parts, sizeof parts);
         sum = (struct dc_hash){sum.high + hash.high, sum.low + hash.low};
     }
-    return dc_hash_text(sum);
+    return sum;
 }
 
 /* An empty cell mostly means that the log did not record the figure, and then it adds nothing. But
@@ -179,7 +183,7 @@ static void bind_cell(sqlite3_stmt *insertion, int parameter, struct dc_row row,
 static void prepare_insertion(struct loading *self, struct dc_roll_up_table *roll_up)
 {
     sqlite3_str *sql = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(sql, "INSERT INTO loaded%d VALUES (?1, ?2", roll_up->number);
+    sqlite3_str_appendf(sql, "INSERT INTO loaded%d VALUES (?1, ?2, ?3", roll_up->number);
     for (int place = 0; place < roll_up->column_count; place++) {
         const int parameter = FIRST_CELL_PARAMETER + 2 * place;
         sqlite3_str_appendf(
@@ -190,30 +194,38 @@ static void prepare_insertion(struct loading *self, struct dc_roll_up_table *rol
     roll_up->insertion = dc_database_prepare(&self->database, "%z)", text);
 }
 
+static void turn_to_table(struct loading *self, const struct dc_table *table)
+{
+    struct dc_roll_up_table *roll_up = self->last_roll_up = roll_up_named(self, table->name);
+    self->last_columns = table->columns;
+    for (size_t index = 0; roll_up && index < table->column_count; index++)
+        self->places[index] = place_of(self, roll_up, table->columns[index]);
+    if (roll_up && !roll_up->insertion)
+        prepare_insertion(self, roll_up);
+}
+
 static void take_row(void *context, struct dc_row row)
 {
     struct loading *self = context;
-    struct dc_roll_up_table *roll_up = roll_up_named(self, row.table->name);
-    int places[DC_MAX_COLUMNS];
-    const int count = (int)row.table->column_count;
-    for (int index = 0; roll_up && index < count; index++)
-        places[index] = place_of(self, roll_up, row.table->columns[index]);
-    if (roll_up && !roll_up->insertion)
-        prepare_insertion(self, roll_up);
+    if (row.table->columns != self->last_columns)
+        turn_to_table(self, row.table);
+    const struct dc_roll_up_table *roll_up = self->last_roll_up;
     if (!roll_up || self->database.error->failed)
         return;
 
     sqlite3_stmt *insertion = roll_up->insertion;
-    const struct dc_hash_text key = digest_of_keys(row);
-    sqlite3_bind_text(insertion, KEY_PARAMETER, key.digits, -1, SQLITE_STATIC);
+    const struct dc_hash key = digest_of_keys(row);
+    /* With their top bits flipped, SQLite sorts them as the unsigned numbers that they are. */
+    sqlite3_bind_int64(insertion, HIGH_PARAMETER, (int64_t)(key.high ^ 1ULL << 63));
+    sqlite3_bind_int64(insertion, LOW_PARAMETER, (int64_t)(key.low ^ 1ULL << 63));
     sqlite3_bind_int64(insertion, LOG_PARAMETER, (int64_t)self->log);
     for (int place = 0; place < roll_up->column_count; place++) { /* all are lost until bound */
         if (!roll_up->columns[place].is_key)
             sqlite3_bind_zeroblob(insertion, FIRST_CELL_PARAMETER + 2 * place, 0);
     }
-    for (int index = 0; index < count; index++) {
-        if (places[index] != DC_NO_COLUMN)
-            bind_cell(insertion, FIRST_CELL_PARAMETER + 2 * places[index], row, index,
+    for (int index = 0; index < (int)row.table->column_count; index++) {
+        if (self->places[index] != DC_NO_COLUMN)
+            bind_cell(insertion, FIRST_CELL_PARAMETER + 2 * self->places[index], row, index,
                       self->census->outputs[self->log].has_broken_counter);
     }
     dc_database_check(&self->database, sqlite3_step(insertion));
@@ -224,6 +236,7 @@ static void take_row(void *context, struct dc_row row)
 static void load_log(struct loading *self, const struct dc_listed_output *log)
 {
     struct dc_error *error = self->database.error;
+    self->last_columns = NULL;
     FILE *file =
         fopen(dc_state_path(self->census->state->output, "summaries", log->key).text, "re");
     if (file && !dc_summaries_read(file, take_row, self))
@@ -238,6 +251,7 @@ void dc_roll_ups_emit(struct dc_model *model, const struct dc_census *census)
 {
     struct loading self = {.census = census};
     dc_database_open(&self.database, &model->error, "", "the roll-ups");
+    dc_add_roll_up_functions(&self.database);
     struct dc_roll_up_table *spans = roll_up_named(&self, dc_span_roll_up.name);
     for (size_t index = 0; spans && index < DC_COUNT(span_columns); index++)
         spans->early_count = place_of(&self, spans, span_columns[index]);

@@ -34,33 +34,28 @@ static int first_bad_extreme(const struct dc_roll_up_table *roll_up, bool is_of_
 
 /* ---- The query ---- */
 
-/* Appends `sql`, in which each # stands for the place of a column, and each @ for the sorted table.
- */
-static void put(sqlite3_str *query, const struct dc_roll_up_table *roll_up, int place,
-                const char *sql)
+/* Appends `sql`, in which each # stands for the place of a column. */
+static void put(sqlite3_str *query, int place, const char *sql)
 {
     for (; *sql; sql++) {
         if (*sql == '#')
             sqlite3_str_appendf(query, "%d", place);
-        else if (*sql == '@')
-            sqlite3_str_appendf(query, "t%d", roll_up->number);
         else
             sqlite3_str_appendchar(query, 1, *sql);
     }
 }
 
-/* Integers are summed in halves, as sum() would fail on an overflow. This gives a real instead. */
-#define EXACT_SUM "sum(c# >> 32) * 4294967296 + sum(c# & 4294967295)"
-
 static const char *figure_of(const struct dc_column *column)
 {
     if (column->roll_up == DC_ROLL_MEAN)
-        return "CASE WHEN total(w#) > 0 THEN total(c#) / total(w#) END";
+        return "CASE WHEN greatest(c#) IS NOT " DC_LOST " AND total(w#) > 0"
+               " THEN total(c#) / total(w#) END";
     if (column->roll_up != DC_ROLL_SUM)
-        return column->roll_up == DC_ROLL_LEAST ? "min(c#)" : "max(c#)";
-    if (column->type == DC_UINT)
-        return "CASE WHEN min(c#) >= 0 OR count(c#) = 1 THEN " EXACT_SUM " END";
-    return column->type == DC_REAL ? "sum(c#)" : EXACT_SUM;
+        return column->roll_up == DC_ROLL_LEAST ? "nullif(least(c#), " DC_LOST ")"
+                                                : "nullif(greatest(c#), " DC_LOST ")";
+    if (column->type == DC_REAL)
+        return "CASE WHEN greatest(c#) IS NOT " DC_LOST " THEN sum(c#) END";
+    return column->type == DC_UINT ? "unsigned_sum(c#)" : "exact_sum(c#)";
 }
 
 /* A least value may be of those few spans that a broken counter left. So it is also lost if a
@@ -68,17 +63,19 @@ static const char *figure_of(const struct dc_column *column)
 static void put_figure(sqlite3_str *query, const struct dc_roll_up_table *roll_up, int place)
 {
     const struct dc_column *column = &roll_up->columns[place];
-    put(query, roll_up, place, ", CASE " DC_LOST " WHEN max(c#) THEN NULL");
+    put(query, place, ", CASE WHEN 0 THEN NULL");
     for (int other = 0; column->roll_up == DC_ROLL_LEAST && other < roll_up->column_count;
          other++) {
         if (roll_up->columns[other].roll_up == DC_ROLL_GREATEST &&
             strcmp(roll_up->columns[other].unit, column->unit) == 0)
-            put(query, roll_up, other, " WHEN max(c#) THEN NULL");
+            put(query, other, " WHEN greatest(c#) = " DC_LOST " THEN NULL");
     }
-    put(query, roll_up, place, dc_path(" ELSE %s END AS f#", figure_of(column)).text);
+    put(query, place, dc_path(" ELSE %s END AS f#", figure_of(column)).text);
+    if (is_bad_extreme(column))
+        put(query, place,
+            column->roll_up == DC_ROLL_LEAST ? ", log_of_least(c#, log) AS log#"
+                                             : ", log_of_greatest(c#, log) AS log#");
 }
-
-#define LOG_WITH_FIGURE "(SELECT min(log) FROM @ WHERE key = sums.key AND c# = f#)"
 
 /* A row's worst case is the first extreme on the bad side that it has. This appends a CASE that
  * gives `sql` for that column, or, without `sql`, a number that is the lower the worse it is. */
@@ -91,47 +88,40 @@ static void put_for_worst_case(sqlite3_str *query, const struct dc_roll_up_table
         const char *reversed = column->type == DC_REAL ? "-f#" : "~f#";
         const char *rank = column->roll_up == DC_ROLL_LEAST ? "f#" : reversed;
         if (is_bad_extreme(column))
-            put(query, roll_up, place, dc_path(" WHEN f# NOTNULL THEN %s", sql ? sql : rank).text);
+            put(query, place, dc_path(" WHEN f# NOTNULL THEN %s", sql ? sql : rank).text);
     }
     sqlite3_str_appendall(query, " END");
 }
 
-/* A copy in the order of the keys lets the query read the rows in one pass, however many. */
-static void sort_rows(struct dc_database *database, int number)
-{
-    dc_database_run(
-        database, "CREATE TABLE t%d AS SELECT rowid AS place, * FROM loaded%d ORDER BY key, rowid",
-        number, number);
-    dc_database_run(database, "CREATE INDEX keys%d ON t%d (key)", number, number);
-}
-
-/* Keys are shown as the first log has them. Rows that are equally bad go by their id, or else as
- * they came. */
+/* Keys are shown as the first log has them: beside a single min(), SQLite takes plain columns from
+ * the row that has it. Rows that are equally bad go by their id, or else as they came. */
 static sqlite3_stmt *prepare_query(struct dc_database *database,
                                    const struct dc_roll_up_table *roll_up)
 {
     const int count = roll_up->column_count;
     const int longest = first_bad_extreme(roll_up, true);
     sqlite3_str *query = sqlite3_str_new(NULL);
-    put(query, roll_up, 0,
-        "WITH sums AS (SELECT key, min(rowid) AS start, count(DISTINCT log) AS logs");
+    put(query, 0,
+        "WITH sums AS (SELECT high, low, min(rowid) AS start, count(DISTINCT log) AS logs");
     for (int place = 0; place < count; place++) {
-        if (!roll_up->columns[place].is_key)
+        if (roll_up->columns[place].is_key)
+            put(query, place, ", c# AS f#");
+        else
             put_figure(query, roll_up, place);
     }
-    put(query, roll_up, 0, " FROM @ GROUP BY key) SELECT logs, ");
-    put_for_worst_case(query, roll_up, LOG_WITH_FIGURE);
-    put(query, roll_up, longest,
-        longest < count ? ", NULL, " LOG_WITH_FIGURE ", NULL" : ", NULL, NULL, NULL");
+    put(query, roll_up->number, " FROM loaded# GROUP BY high, low) SELECT logs, ");
+    put_for_worst_case(query, roll_up, "log#");
+    put(query, longest,
+        longest < count ? ", NULL, CASE WHEN f# NOTNULL THEN log# END, NULL"
+                        : ", NULL, NULL, NULL");
     for (int place = 0; place < count; place++)
-        put(query, roll_up, place, roll_up->columns[place].is_key ? ", earliest.c#" : ", f#");
-    put(query, roll_up, 0, " FROM sums JOIN @ AS earliest ON earliest.rowid = start ORDER BY ");
+        put(query, place, ", f#");
+    put(query, 0, " FROM sums ORDER BY ifnull(");
     put_for_worst_case(query, roll_up, "#");
-    put(query, roll_up, 0, " NULLS LAST, ");
+    put(query, count, ", #), ");
     put_for_worst_case(query, roll_up, NULL);
     bool has_id = count > 1 && dc_is_id_of(&roll_up->columns[1], &roll_up->columns[0]);
-    put(query, roll_up, 1, has_id ? ", ifnull(earliest.c#, 0), sums.key" : ", place");
-    sort_rows(database, roll_up->number);
+    put(query, 1, has_id ? ", ifnull(f#, 0), high, low" : ", start");
     return dc_database_prepare(database, "%z",
                                dc_allocated(database->error, sqlite3_str_finish(query)));
 }

@@ -1,7 +1,8 @@
 /* The SQL that adds up the rows of one summary. They wait in a temporary table, `loaded0` for the
  * first summary, which has these columns:
  *
- *     key      a digest of the row's keys
+ *     high     a digest of the row's keys
+ *     low      its other half
  *     log      the number of its log in the census
  *     c0, ...  its cells. NULL adds nothing. DC_LOST makes the figure over all logs unknown.
  *     w0, ...  for a mean: its weight. The cell is then the mean times that weight.
@@ -10,11 +11,8 @@
 #define DC_ROLL_UP_QUERY_H
 
 #include "census.h"
-#include "database.h"
 #include "model.h"
-
-/* An empty BLOB, which SQLite sorts above every number. */
-#define DC_LOST "x''"
+#include "roll_up_functions.h"
 
 /* It has the keys and roll-ups that any log has in the summary of this name. */
 struct dc_roll_up_table {
