@@ -68,6 +68,8 @@ TEST(runs_that_are_far_slower_fail_if_b_has_too_many_for_chance)
     assert_fails("compare a some", "<< regression"); /* 0 and 4 of 6, 28 times */
     output_of("cp a/1 a/6; cp a/1 some/6; cp a/1 some/5");
     assert_fails("compare a some", "<< regression"); /* 0 and 3 of 7: half of 35 times in 364 */
+    output_of("cp -r a few; cp all/[1-3] few");
+    assert_passes("compare a few"); /* the same split, but a busy machine may triple a run */
     output_of("rm a/[4-6] all/[45]; cp some/2 a/0");
     assert_fails("compare a all", "<< regression"); /* 1 and 4 of 4: half of 5 times in 70 */
     assert_passes("compare all a");

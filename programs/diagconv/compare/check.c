@@ -13,6 +13,8 @@ enum { LEAST_CHANGE_DB = 1 };
 /* Two programs that were stopped by hand may well have run this many times as long as each other.
  */
 enum { STOPPED_RUN_FACTOR = 10 };
+/* A busy machine slows some runs, and seldom by as much as this. */
+enum { BEYOND_BUSY_PERCENT = 300 };
 
 /* ---- Measures ---- */
 
@@ -123,9 +125,13 @@ bool dc_is_oftener_over(const struct dc_study *study, size_t side, const struct 
                         struct dc_quantity of, double from)
 {
     size_t last = study->side_count - 1;
-    return dc_is_commoner_in_b(
-        runs_over(study, side, check, of.name, from), dc_runs_taken(study, side),
-        runs_over(study, last, check, of.name, from), dc_runs_taken(study, last));
+    size_t runs = dc_runs_taken(study, last);
+    size_t over = runs_over(study, last, check, of.name, from);
+    const struct dc_check beyond = dc_with_limit_from(check, BEYOND_BUSY_PERCENT);
+    bool is_unlike_a_busy_machine =
+        over == runs || over == runs_over(study, last, &beyond, of.name, from);
+    return dc_is_commoner_in_b(runs_over(study, side, check, of.name, from),
+                               dc_runs_taken(study, side), over, runs, is_unlike_a_busy_machine);
 }
 
 /* ---- Sleep that no capture shows ---- */

@@ -115,14 +115,15 @@ static double log_of_choices(size_t among, size_t chosen)
            lgamma((double)(among - chosen) + 1);
 }
 
-bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs_of_b)
+bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs_of_b,
+                         bool is_mid_p)
 {
     double all = log_of_choices(runs_of_a + runs_of_b, in_a + in_b);
     double p = 0;
     for (size_t moved = 0; moved <= in_a && in_b + moved <= runs_of_b; moved++)
         p += exp(log_of_choices(runs_of_a, in_a - moved) + log_of_choices(runs_of_b, in_b + moved) -
                  all) /
-             (moved ? 1 : 2);
+             (is_mid_p && !moved ? 2 : 1);
     return p <= DC_FALSE_ALARM_RATE * (1 + 1e-9);
 }
 

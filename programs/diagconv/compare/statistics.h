@@ -33,9 +33,10 @@ double dc_welch_p(const struct dc_estimate *a, const struct dc_estimate *b);
 double dc_borrowed_p(const struct dc_estimate *many, const struct dc_estimate *few);
 
 /* True if `in_b` of B's runs and only `in_a` of A's show something, and chance would hardly share
- * those out so unevenly. This is Fisher's exact test, one-sided. The split that was seen counts
- * half (the mid-p form), as with few runs the plain test is far stricter than its rate. */
-bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs_of_b);
+ * those out so unevenly. This is Fisher's exact test, one-sided. In its milder mid-p form, the
+ * split that was seen counts half. */
+bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs_of_b,
+                         bool is_mid_p);
 
 /* Infinite from zero, and NaN if either is. */
 double dc_percent_change(double from, double to);
