@@ -19,6 +19,32 @@ static const int faults[] = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
 enum { FAULT_COUNT = sizeof faults / sizeof *faults };
 static struct sigaction earlier_actions[FAULT_COUNT];
 
+static void mark_stage(void)
+{
+    dc_heartbeat->has_crashed = true;
+}
+
+/* After it has returned, a fault happens again, and is then taken as it would have been. */
+static void take_fault(int number, siginfo_t *cause, void *context)
+{
+    (void)context;
+    /* A half-copied plugin faults as it is opened, and this process should simply die of that. */
+    const struct sigaction dying = {.sa_handler = SIG_DFL};
+    mark_stage();
+    for (size_t index = 0; index < FAULT_COUNT; index++)
+        sigaction(faults[index], dc_vitals->opened_plugin[0] ? &dying : &earlier_actions[index],
+                  NULL);
+    if (cause->si_code <= 0) /* it was sent, and would not come again by itself */
+        raise(number);
+}
+
+static void catch_faults(void)
+{
+    struct sigaction action = {.sa_sigaction = take_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    for (size_t index = 0; index < FAULT_COUNT; index++)
+        sigaction(faults[index], &action, NULL);
+}
+
 /* The kernel's own signal for a parent's death comes as soon as the thread that started us ends,
  * which a program that uses the library may well let happen. So a thread watches the channel. */
 static void *end_with_parent(void *unused)
@@ -44,37 +70,18 @@ bool dc_parent_connect(int count, char **arguments)
 
     /* Ctrl-C reaches all processes of a terminal, and the parent decides what it means. */
     signal(SIGINT, SIG_IGN);
-    /* A half-copied plugin faults as it is opened, and this process should simply die of that. */
     for (size_t index = 0; index < FAULT_COUNT; index++)
-        sigaction(faults[index], &(struct sigaction){.sa_handler = SIG_DFL},
-                  &earlier_actions[index]);
+        sigaction(faults[index], NULL, &earlier_actions[index]);
+    catch_faults();
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, end_with_parent, NULL) == 0)
         pthread_detach(watcher);
     return true;
 }
 
-static void mark_stage(void)
-{
-    dc_heartbeat->has_crashed = true;
-}
-
-/* After it has returned, a fault happens again, and is then taken as it would have been. */
-static void take_fault(int number, siginfo_t *cause, void *context)
-{
-    (void)context;
-    mark_stage();
-    for (size_t index = 0; index < FAULT_COUNT; index++)
-        sigaction(faults[index], &earlier_actions[index], NULL);
-    if (cause->si_code <= 0) /* it was sent, and would not come again by itself */
-        raise(number);
-}
-
 void dc_mark_crashes(void)
 {
-    struct sigaction action = {.sa_sigaction = take_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    for (size_t index = 0; index < FAULT_COUNT; index++)
-        sigaction(faults[index], &action, NULL);
+    catch_faults(); /* again, as a plugin may have set handlers when it was loaded */
     atexit(mark_stage);
 }
 
