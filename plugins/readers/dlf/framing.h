@@ -57,7 +57,8 @@ struct found_record {
 
 /* Finds the next record that starts before `limit`, and moves past it. If there is none, it moves
  * to `limit` or beyond and returns false. From `limit` on, it finds only a record that is in step
- * and that the very next header confirms, or, while a growing input pauses, the next few. */
+ * and that the very next header confirms, or, while a growing input pauses, the next few. In such a
+ * pause it also passes damage, if sure records have come behind that. */
 bool find_record(struct framer *framer, size_t limit, struct found_record *found);
 
 /* For bytes that may start within a record. Its payload may hold a few headers in a row by chance,
