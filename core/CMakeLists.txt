@@ -8,7 +8,7 @@ folder_library(dc_model model dc_base)
 folder_library(dc_pipeline pipeline dc_input dc_model)
 folder_library(dc_jobs jobs dc_pipeline)
 
-target_link_libraries(dc_base PRIVATE PkgConfig::utf8proc ${CSV_LIBRARY} m)
+target_link_libraries(dc_base PRIVATE PkgConfig::utf8proc PkgConfig::xxhash ${CSV_LIBRARY} m)
 target_link_libraries(dc_input PRIVATE PkgConfig::unpackers BZip2::BZip2 PkgConfig::xxhash)
 target_link_libraries(dc_pipeline PRIVATE PkgConfig::xxhash)
 target_compile_definitions(dc_pipeline PRIVATE DC_PLUGIN_FOLDER="${DIAGCONV_PLUGIN_FOLDER}")

@@ -64,6 +64,17 @@ TEST(what_is_out_of_date_goes_with_a_word)
     }
 }
 
+/* Their digests are taken as they are written, and those of small files by reading them back. */
+TEST(large_output_is_replaced_unless_it_was_edited)
+{
+    write_file("a", plain_records(20000));
+    output_of("diagconv convert a -o out --to csv,xml && test $(wc -c < out/a/log_packets.csv) -gt "
+              "200000");
+    output_of("printf X | dd of=out/a/log_packets.xml bs=1 seek=100000 conv=notrunc status=none");
+    output_of("diagconv convert a -o out --to csv,xml --force");
+    assert_string_equal(output_of("ls out/a | grep edited"), "log_packets.edited.xml\n");
+}
+
 TEST(edited_file_is_never_deleted)
 {
     write_logs();
@@ -205,7 +216,8 @@ TEST(sdk_parser_keeps_a_private_capture_private_and_clears_what_a_killed_run_lef
 RUN_TESTS(CASE(outputs_of_the_same_content_and_options_add_up),
           CASE(outputs_add_up_after_a_file_was_deleted_and_the_log_was_touched),
           CASE(what_is_out_of_date_goes_with_a_word), CASE(edited_file_is_never_deleted),
-          CASE(edited_file_outlasts_its_log), CASE(edited_index_and_roll_up_are_kept),
+          CASE(large_output_is_replaced_unless_it_was_edited), CASE(edited_file_outlasts_its_log),
+          CASE(edited_index_and_roll_up_are_kept),
           CASE(without_a_record_a_file_that_is_newer_than_the_manifest_counts_as_edited),
           CASE(second_standard_input_keeps_the_first),
           CASE(pipes_of_one_name_keep_each_other_even_at_the_same_time),

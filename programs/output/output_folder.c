@@ -6,6 +6,7 @@
 #include "held_signals.h"
 #include "manifest.h"
 #include "messages.h"
+#include "output_digests.h"
 #include "path.h"
 #include "text.h"
 #include "written.h"
@@ -210,6 +211,7 @@ static bool try_commit(const struct dc_staging *staging, struct dc_error *error,
     const bool is_new = !dc_exists(update.target);
     remove(in_staging(&update, DC_MANIFEST_NAME).text);
     dc_written_open(&update.written);
+    dc_take_digest_notes(&update.written.noted_digests, staging->folder);
     if (!dc_list_folder(&update.staged, staging->folder))
         dc_fail(error, "cannot write into %s: %s", update.target, strerror(errno));
     for (size_t index = 0; index < update.staged.count; index++) {

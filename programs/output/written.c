@@ -1,11 +1,11 @@
 #include "written.h"
 
-#include "digest.h"
 #include "file.h"
 #include "file_facts.h"
 #include "folder.h"
 #include "manifest.h"
 #include "messages.h"
+#include "output_digests.h"
 #include "path.h"
 
 #include <errno.h>
@@ -46,13 +46,16 @@ struct visit {
     struct dc_file_standing standing;
 };
 
-static struct dc_hash_text content_of(struct dc_error *error, const char *name, const char *path)
+static struct dc_hash_text content_of(const struct dc_written *written, const char *name,
+                                      const char *path)
 {
+    const struct dc_hash_text *noted = dc_noted_digest(&written->noted_digests, path);
+    if (noted)
+        return *noted;
     const int file = dc_file_facts(path).kind == DC_IS_FILE ? dc_open_to_read(path) : -1;
     if (file < 0)
         return (struct dc_hash_text){""};
-    dc_digest *digest = dc_digest_start(error);
-    dc_digest_add(digest, name, strlen(name) + 1);
+    dc_digest *digest = dc_output_digest_start(written->error, name);
     char bytes[1 << 16];
     for (ptrdiff_t length; (length = dc_read(file, bytes, sizeof bytes)) > 0;)
         dc_digest_add(digest, bytes, (size_t)length);
@@ -62,16 +65,15 @@ static struct dc_hash_text content_of(struct dc_error *error, const char *name, 
 
 static void visit_files(struct visit *visit, const char *name, const char *path)
 {
-    struct dc_error *error = visit->written->error;
     struct dc_listing tiles;
     if (dc_file_facts(path).kind != DC_IS_FOLDER || !dc_list_whole_folder(&tiles, path)) {
-        visit->take(visit, path, content_of(error, name, path).digits);
+        visit->take(visit, path, content_of(visit->written, name, path).digits);
         return;
     }
     for (size_t index = 0; index < tiles.count; index++) {
         const char *tile = tiles.names[index];
         struct dc_path tile_path = dc_path("%s/%s", path, tile);
-        visit->take(visit, tile_path.text, content_of(error, tile, tile_path.text).digits);
+        visit->take(visit, tile_path.text, content_of(visit->written, tile, tile_path.text).digits);
     }
     dc_listing_free(&tiles);
 }
@@ -180,4 +182,5 @@ void dc_written_close(struct dc_written *written)
     json_decref(written->earlier.contents);
     json_decref(written->next.names);
     json_decref(written->next.contents);
+    dc_map_clear(&written->noted_digests);
 }

@@ -10,6 +10,7 @@
 #define DC_WRITTEN_H
 
 #include "error.h"
+#include "map.h"
 
 #include <jansson.h>
 
@@ -24,6 +25,7 @@ struct dc_written {
     struct dc_error *error;
     struct dc_written_files earlier, next;
     bool has_record;
+    struct dc_map noted_digests; /* of the files that come: see output_digests.h */
 };
 
 struct dc_file_standing {

@@ -1,6 +1,7 @@
 #include "writer.h"
 
 #include "file.h"
+#include "output_digests.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -32,6 +33,9 @@ static struct dc_writer *writer_of(struct dc_error *error, int descriptor, const
     writer->error = error;
     writer->name = dc_copy_text(error, name);
     writer->descriptor = descriptor;
+    writer->folder = NULL;
+    writer->digest = NULL;
+    writer->has_begun = false;
     return writer;
 }
 
@@ -42,6 +46,8 @@ struct dc_writer *dc_writer_create(struct dc_error *error, const char *folder, c
         return NULL;
     int descriptor = dc_create_file(path);
     struct dc_writer *writer = writer_of(error, descriptor, name);
+    if (writer)
+        writer->folder = dc_copy_text(error, folder);
     free(path);
     return writer;
 }
@@ -53,6 +59,11 @@ struct dc_writer *dc_writer_of_standard_output(struct dc_error *error)
 
 static void write_out(struct dc_writer *writer, const char *text, size_t length)
 {
+    if (!writer->has_begun && writer->name && writer->folder &&
+        dc_are_digests_wanted(writer->folder))
+        writer->digest = dc_output_digest_start(writer->error, writer->name);
+    writer->has_begun = true;
+    dc_digest_add(writer->digest, text, length);
     if (!writer->error->failed && !dc_write_all(writer->descriptor, text, length))
         fail_to_write(writer->error, writer->name);
 }
@@ -67,9 +78,13 @@ void dc_writer_close(struct dc_writer *writer)
 {
     if (!writer)
         return;
+    writer->has_begun = true; /* a small file is read back as quickly as a note */
     dc_writer_flush(writer);
     if (!dc_close(writer->descriptor))
         fail_to_write(writer->error, writer->name);
+    if (writer->digest)
+        dc_note_digest(writer->folder, writer->name, dc_digest_end(writer->digest));
+    free(writer->folder);
     free(writer->name);
     free(writer);
 }

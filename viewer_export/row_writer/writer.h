@@ -2,7 +2,7 @@
 #ifndef DC_WRITER_H
 #define DC_WRITER_H
 
-#include "error.h"
+#include "digest.h"
 
 #include <string.h>
 
@@ -13,6 +13,9 @@ struct dc_writer {
     struct dc_error *error;
     char *name;
     int descriptor;
+    char *folder;      /* NULL for standard output */
+    dc_digest *digest; /* of a file that outgrew the buffer, if the program wants it */
+    bool has_begun;
     char buffer[DC_WRITER_BYTES];
 };
 

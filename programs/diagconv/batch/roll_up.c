@@ -70,11 +70,9 @@ static struct dc_roll_up_table *roll_up_named(struct loading *self, const char *
         return NULL;
     roll_up->number = self->count;
     roll_up->name = keep_text(self, name);
-    dc_database_run(&self->database, "CREATE TABLE loaded%d (high, low, log)", roll_up->number);
     return self->roll_ups[self->count++] = roll_up;
 }
 
-/* The logs that came before, and lacked a figure's column, may well have had what it counts. */
 static void add_column(struct loading *self, struct dc_roll_up_table *roll_up,
                        const struct dc_column *column)
 {
@@ -86,10 +84,6 @@ static void add_column(struct loading *self, struct dc_roll_up_table *roll_up,
                            .worse = column->worse};
     sqlite3_finalize(roll_up->insertion);
     roll_up->insertion = NULL;
-    dc_database_run(&self->database, "ALTER TABLE loaded%d ADD c%d DEFAULT %s", roll_up->number,
-                    place, column->is_key ? "NULL" : DC_LOST);
-    if (column->roll_up == DC_ROLL_MEAN)
-        dc_database_run(&self->database, "ALTER TABLE loaded%d ADD w%d", roll_up->number, place);
 }
 
 /* Adds the column if it is new. Returns DC_NO_COLUMN if it is no key and no roll-up, or if another
@@ -180,8 +174,31 @@ static void bind_cell(sqlite3_stmt *insertion, int parameter, struct dc_row row,
     }
 }
 
+/* Creates the table, or gives it the columns that are new. The logs that came before, and lacked a
+ * figure's column, may well have had what it counts. */
+static void store_columns(struct loading *self, struct dc_roll_up_table *roll_up)
+{
+    const bool is_new = !roll_up->stored_count;
+    const struct dc_path lead =
+        is_new ? dc_path(",") : dc_path("; ALTER TABLE loaded%d ADD", roll_up->number);
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(sql, is_new ? "CREATE TABLE loaded%d (high, low, log" : " ",
+                        roll_up->number);
+    for (int place = roll_up->stored_count; place < roll_up->column_count; place++) {
+        const struct dc_column *column = &roll_up->columns[place];
+        sqlite3_str_appendf(sql, "%s c%d DEFAULT %s", lead.text, place,
+                            column->is_key ? "NULL" : DC_LOST);
+        if (column->roll_up == DC_ROLL_MEAN)
+            sqlite3_str_appendf(sql, "%s w%d", lead.text, place);
+    }
+    roll_up->stored_count = roll_up->column_count;
+    dc_database_run(&self->database, is_new ? "%z)" : "%z",
+                    dc_allocated(self->database.error, sqlite3_str_finish(sql)));
+}
+
 static void prepare_insertion(struct loading *self, struct dc_roll_up_table *roll_up)
 {
+    store_columns(self, roll_up);
     sqlite3_str *sql = sqlite3_str_new(NULL);
     sqlite3_str_appendf(sql, "INSERT INTO loaded%d VALUES (?1, ?2, ?3", roll_up->number);
     for (int place = 0; place < roll_up->column_count; place++) {

@@ -219,7 +219,7 @@ void dc_roll_up_emit(struct dc_model *model, struct dc_database *database,
 {
     struct layout layout = {roll_up};
     struct dc_table *table = model->error.failed ? NULL : declare(model, &layout);
-    sqlite3_stmt *answer = table ? prepare_query(database, roll_up) : NULL;
+    sqlite3_stmt *answer = table && roll_up->stored_count ? prepare_query(database, roll_up) : NULL;
     int step = SQLITE_DONE;
     while (answer && (step = sqlite3_step(answer)) == SQLITE_ROW) {
         struct dc_cell cells[DC_MAX_COLUMNS];

@@ -20,7 +20,8 @@ struct dc_roll_up_table {
     const char *name;
     struct dc_column columns[DC_MAX_COLUMNS];
     int column_count;
-    int early_count; /* if not 0, the columns from this one on stand behind those that name logs */
+    int stored_count; /* of those that the temporary table has; it is made for the first row */
+    int early_count;  /* if not 0, the columns from this one on stand behind those that name logs */
     sqlite3_stmt *insertion;
 };
 

@@ -2,8 +2,10 @@
 
 #include "cache_entry.h"
 #include "conversion.h"
+#include "folder.h"
 #include "folders.h"
 #include "log_list.h"
+#include "output_digests.h"
 #include "roll_up_findings.h"
 #include "stop_signal.h"
 #include "volumes.h"
@@ -197,6 +199,7 @@ void dc_schedule(const struct dc_batch_run *run, struct dc_error *error,
     job.scope = run->batch->merges_folders ? DC_EACH_FOLDER : DC_EACH_LOG;
     job.selection = (struct dc_selection){DC_ROLLED_UP, {&findings, 1}, .counts_all_tables = true};
     job.output.folder = job.temporary_folder = run->state.work;
+    dc_make_folders(dc_path("%s/" DC_DIGEST_NOTES, run->state.work).text);
     job.digests_content = true;
     job.is_unordered = true; /* so that a long log holds back no other's output */
     dc_runner_begin(run->batch->runner, &job, &schedule.client);

@@ -1,6 +1,7 @@
 #include "summaries.h"
 
 #include "manifest.h"
+#include "number.h"
 #include "state.h"
 #include "summary_keys.h"
 
@@ -53,16 +54,6 @@ static void fail_to_write(const struct summaries_sink *self)
     dc_fail(self->error, "cannot write its summary for the index: %s", strerror(errno));
 }
 
-/* Takes over the line. */
-static void write_line(struct summaries_sink *self, json_t *line)
-{
-    if (!self->file)
-        self->file = fopen(self->path, "we");
-    if (!self->file || !dc_json_print(line, self->file, JSON_COMPACT))
-        fail_to_write(self);
-    json_decref(line);
-}
-
 static json_t *description_of(const struct dc_table *table, const struct stored_table *stored)
 {
     json_t *columns = json_array();
@@ -81,13 +72,22 @@ static json_t *description_of(const struct dc_table *table, const struct stored_
     return json_pack("{ss so}", "table", table->merged_name, "columns", columns);
 }
 
-static json_t *value_of(struct dc_cell cell, enum dc_type type)
+/* Integers are most of the file, and jansson takes long over them. */
+static bool write_value(FILE *file, struct dc_cell cell, enum dc_type type)
 {
     if (!cell.present)
-        return json_null();
-    if (type == DC_TEXT)
-        return json_stringn(cell.as.text, cell.length);
-    return type == DC_REAL ? json_real(cell.as.real) : json_integer(cell.as.i);
+        return fputs(",null", file) != EOF;
+    if (type != DC_TEXT && type != DC_REAL) {
+        char text[DC_NUMBER_BYTES];
+        *dc_put_uint(stpcpy(text, cell.as.i < 0 ? ",-" : ","),
+                     cell.as.i < 0 ? 0 - cell.as.u : cell.as.u) = '\0';
+        return fputs(text, file) != EOF;
+    }
+    json_t *value =
+        type == DC_TEXT ? json_stringn(cell.as.text, cell.length) : json_real(cell.as.real);
+    bool is_written = fputc(',', file) != EOF && json_dumpf(value, file, JSON_ENCODE_ANY) == 0;
+    json_decref(value);
+    return is_written;
 }
 
 static void write_row(struct dc_sink *sink, const struct dc_table *table,
@@ -95,17 +95,21 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
 {
     struct summaries_sink *self = (struct summaries_sink *)sink;
     struct stored_table *stored = &self->tables[table->index];
-    if (!stored->is_described) {
+    bool is_well = self->file || (self->file = fopen(self->path, "we"));
+    if (is_well && !stored->is_described) {
         stored->is_described = true;
         stored->number = self->described_count++;
-        write_line(self, description_of(table, stored));
+        json_t *description = description_of(table, stored);
+        is_well = dc_json_print(description, self->file, JSON_COMPACT);
+        json_decref(description);
     }
-    json_t *row = json_pack("[i]", stored->number);
-    for (size_t index = 0; index < table->column_count; index++) {
+    is_well = is_well && fprintf(self->file, "[%d", stored->number) > 0;
+    for (size_t index = 0; index < table->column_count && is_well; index++) {
         if (stored->is_stored[index])
-            json_array_append_new(row, value_of(cells[index], table->columns[index]->type));
+            is_well = write_value(self->file, cells[index], table->columns[index]->type);
     }
-    write_line(self, row);
+    if (!is_well || fputs("]\n", self->file) == EOF)
+        fail_to_write(self);
 }
 
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)
