@@ -236,6 +236,16 @@ TEST(a_handover_fails_if_the_phone_says_so_afterwards)
                         "handover,failed,0.900000,handoverFailure rrc_reestablishment,no_end,,");
 }
 
+TEST(a_target_that_was_never_reached_is_no_change_back_and_forth)
+{
+    struct bytes failed = LOG({0, &handover, 1}, {20, &reconfiguration_complete, 2},
+                              {900, &after_handover_failure, 1});
+    assert_lacks(findings_of(failed, ""), "back and forth");
+    struct bytes reached = LOG({0, &handover, 1}, {20, &reconfiguration_complete, 2},
+                               {500, &handover, 2}, {900, &after_handover_failure, 1});
+    assert_contains(findings_of(reached, ""), "back and forth");
+}
+
 TEST(a_reestablishment_that_a_new_connection_follows_got_no_answer)
 {
     assert_string_equal(outcomes_of(LOG({0, &after_handover_failure}, {2000, &connection_request},
@@ -510,6 +520,7 @@ RUN_TESTS(CASE(a_weak_secondary_carrier_is_no_weak_signal), CASE(the_journey_giv
           CASE(a_reject_counts_though_the_release_or_the_state_is_logged_first),
           CASE(a_service_request_needs_its_bearers_and_is_unknown_without_rrc),
           CASE(a_handover_fails_if_the_phone_says_so_afterwards),
+          CASE(a_target_that_was_never_reached_is_no_change_back_and_forth),
           CASE(a_clock_that_is_set_back_gives_no_wrong_duration),
           CASE(a_reestablishment_that_a_new_connection_follows_got_no_answer),
           CASE(a_missing_complete_is_no_failure_if_the_connection_goes_on),

@@ -193,10 +193,14 @@ bool is_of_added_nr(const struct states *self, const struct message *message)
 
 static void follow_connection(struct states *self, const struct message *message)
 {
-    const struct state *stay = &self->current[CELL_LAYER];
+    struct state *stay = &self->current[CELL_LAYER];
     bool is_own = message->use != PAGED && message->cell.technology <= NR;
     if (!is_own && is_held_by_connection(self, message->at))
         return;
+    /* The modem logs a handover's Complete before it has reached the target. */
+    if (dc_cell_is(message->cause, "handoverFailure") &&
+        stay->latest.time_ns == stay->start.time_ns)
+        stay->is_confirmed = false;
     if (message->cell.is_identified || message->cell.technology != stay->cell.technology)
         move_to_cell(self, CELL_LAYER, message->cell, message->at, message->use != PAGED);
     if (!is_own || !message->name.present)
