@@ -105,8 +105,10 @@ static struct dc_batch_part *start_part(struct dc_batch_builder *batch, struct d
     return batch->latest_parts[table->index] = batch->parts[batch->part_count++] = part;
 }
 
-static uint64_t add_data(struct dc_batch_builder *batch, struct dc_error *error,
-                         struct dc_dictionary *dictionary, struct dc_cell cell)
+__attribute__((noinline)) static uint64_t look_up_or_add(struct dc_batch_builder *batch,
+                                                         struct dc_error *error,
+                                                         struct dc_dictionary *dictionary,
+                                                         struct dc_cell cell)
 {
     size_t before = dc_dictionary_bytes(dictionary);
     size_t index = dictionary->slots
@@ -114,6 +116,15 @@ static uint64_t add_data(struct dc_batch_builder *batch, struct dc_error *error,
                        : dc_dictionary_add_bytes(dictionary, error, cell.as.text, cell.length);
     batch->data_bytes += dc_dictionary_bytes(dictionary) - before;
     return index;
+}
+
+static inline uint64_t add_data(struct dc_batch_builder *batch, struct dc_error *error,
+                                struct dc_dictionary *dictionary, struct dc_cell cell)
+{
+    const size_t guess = *dc_dictionary_guess(dictionary, cell.as.text);
+    if (guess && dc_dictionary_has_at(dictionary, guess, cell.as.text, cell.length))
+        return guess - 1;
+    return look_up_or_add(batch, error, dictionary, cell);
 }
 
 /* ---- Single rows ---- */

@@ -1,6 +1,5 @@
 #include "dictionary.h"
 
-#include "hash.h"
 #include "text.h"
 
 /* Arrow's offsets have 31 bits, and a batch holds little besides so large a cell. */
@@ -38,30 +37,22 @@ size_t dc_dictionary_add_bytes(struct dc_dictionary *self, struct dc_error *erro
     return out ? end_entry(self, length) : 0;
 }
 
-/* `number` is an index plus 1. */
-static inline bool is_entry(const struct dc_dictionary *self, size_t number, const char *text,
-                            size_t length)
-{
-    const uint32_t *end = &self->offsets[number];
-    return end[0] - end[-1] == length && dc_are_bytes_equal(self->data + end[-1], text, length);
-}
-
 /* The slot that holds the text, or else the empty one in which it belongs. */
 static inline uint16_t *slot_for(const struct dc_dictionary *self, const char *text, size_t length)
 {
     for (size_t at = dc_hash(text, length);; at++) {
         uint16_t *slot = &self->slots[at & self->slot_mask];
-        if (!*slot || is_entry(self, *slot, text, length))
+        if (!*slot || dc_dictionary_has_at(self, *slot, text, length))
             return slot;
     }
 }
 
-__attribute__((noinline)) static size_t search(struct dc_dictionary *self, struct dc_error *error,
-                                               uint16_t *guess, const char *text, size_t length)
+size_t dc_dictionary_add_text(struct dc_dictionary *self, struct dc_error *error, const char *text,
+                              size_t length)
 {
     uint16_t *slot = slot_for(self, text, length);
     if (*slot)
-        return (*guess = *slot) - 1U;
+        return (*dc_dictionary_guess(self, text) = *slot) - 1U;
     bool is_printable = dc_text_is_printable(text, length);
     char *out = make_room(self, error, is_printable ? length : length * DC_ESCAPE_GROWTH);
     if (!out)
@@ -75,14 +66,4 @@ __attribute__((noinline)) static size_t search(struct dc_dictionary *self, struc
     if (!*slot)
         *slot = (uint16_t)(end_entry(self, length) + 1);
     return *slot - 1U;
-}
-
-size_t dc_dictionary_add_text(struct dc_dictionary *self, struct dc_error *error, const char *text,
-                              size_t length)
-{
-    /* Most texts are a plugin's constants, so the address is a good and cheap first guess. */
-    uint16_t *guess = &self->guesses[dc_slot_of((uintptr_t)text, DC_GUESS_BITS)];
-    if (*guess && is_entry(self, *guess, text, length))
-        return *guess - 1U;
-    return search(self, error, guess, text, length);
 }

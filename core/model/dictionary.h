@@ -4,6 +4,7 @@
 #define DC_DICTIONARY_H
 
 #include "error.h"
+#include "hash.h"
 
 #include <diagconv/columns.h>
 
@@ -28,6 +29,20 @@ size_t dc_dictionary_add_text(struct dc_dictionary *self, struct dc_error *error
                               size_t length);
 size_t dc_dictionary_add_bytes(struct dc_dictionary *self, struct dc_error *error,
                                const char *bytes, size_t length);
+
+/* Most texts are a plugin's constants, so the address is a good and cheap first guess. */
+static inline uint16_t *dc_dictionary_guess(struct dc_dictionary *self, const char *text)
+{
+    return &self->guesses[dc_slot_of((uintptr_t)text, DC_GUESS_BITS)];
+}
+
+/* `number` is an index plus 1. */
+static inline bool dc_dictionary_has_at(const struct dc_dictionary *self, size_t number,
+                                        const char *text, size_t length)
+{
+    const uint32_t *end = &self->offsets[number];
+    return end[0] - end[-1] == length && dc_are_bytes_equal(self->data + end[-1], text, length);
+}
 
 static inline size_t dc_dictionary_bytes(const struct dc_dictionary *self)
 {

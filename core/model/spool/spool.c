@@ -8,6 +8,9 @@
  * small buffer for each. If there are too many runs for that, groups of them are first merged into
  * a new file. Each step is stable, so items of equal keys stay in the order of appending.
  *
+ * While the runs are few, a batch counts as full at a quarter of its room. Most items come nearly
+ * in order, and gain nothing from more.
+ *
  * Where a core is free, a full batch is sorted and written there, while a second batch fills.
  *
  * For example, with room for three items, and the keys 2 1 3, 5 4 8, 6 9 7:
@@ -28,6 +31,7 @@
 
 /* Each run that is being merged holds a buffer, so this bounds the memory of a replay. */
 enum { MAX_MERGED_RUNS = 128 };
+enum { FEW_RUNS = 8 };
 
 struct dc_spool {
     struct dc_spool_calls calls;
@@ -37,7 +41,7 @@ struct dc_spool {
 
     struct dc_error *error;
     size_t memory;
-    bool sealed;
+    bool has_many_runs, sealed;
     volatile uint64_t *steps; /* may be NULL */
     struct dc_spool_batch batch;
     size_t next_in_batch;
@@ -96,6 +100,7 @@ static void spill(struct dc_spool *spool)
     await_spill(spool);
     if (!usable(spool))
         return;
+    spool->has_many_runs = spool->file->run_count > FEW_RUNS;
     swap_batches(spool);
     dc_queue_post(&spool->queue, &spool->full);
     if (dc_queue_is_empty(&spool->queue)) /* it was done at once, so one batch is enough */
@@ -113,7 +118,8 @@ static void append(struct dc_spool *spool, const struct dc_key *key, const void 
                 DC_MAX_ITEM);
         return;
     }
-    if (spool->batch.used + dc_entry_size(length) > spool->memory)
+    const size_t room = spool->has_many_runs ? spool->memory : spool->memory / 4;
+    if (spool->batch.used + dc_entry_size(length) > room)
         spill(spool);
     dc_spool_batch_add(&spool->batch, spool->error, key, data, length);
 }
