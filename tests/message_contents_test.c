@@ -154,7 +154,7 @@ TEST(the_real_logs_give_only_true_findings)
     assert_contains(sprint, "The LTE radio link broke: otherFailure,failure,2");
     assert_lacks(sprint, "lost its LTE cell");
     assert_lacks(sprint, "service_request");
-    assert_lacks(findings_in("diag/cmcc.mi2log"), "tracking_area_update got no answer");
+    assert_lacks(findings_in("diag/cmcc.mi2log"), "tracking area update got no answer");
     struct sheet procedures = table_of(read_file(capture(XIAOMI)), "procedures --window 53.365:54");
     assert_string_equal(rows_of(where(procedures, "subscription", "2"), "status"), "aborted");
 }

@@ -35,6 +35,7 @@ TEST(step_is_found_at_the_build_where_it_began)
     assert_int_equal(count_of(page, "<circle class=\"odd\""), 1);
     assert_contains(page, "+35.52% at n12");
     assert_lacks(page, "fft<");
+    assert_lacks(page, "mean_");
 
     struct run result = run("diagconv trend n?? --fail-above 35 --junit gate.xml");
     assert_int_equal(result.status, 1);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { settled } from "./browser.js";
-import { csvBeside, nanoseconds, packetLog, pageTests, reportOf, selected, textOf, untidySamples, viewOf } from "./report_support.js";
+import { csvBeside, nanoseconds, packetLog, pageTests, reportOf, sampledCapture, selected, textOf, untidySamples, viewOf } from "./report_support.js";
 import { fixture, FOLDER, program, ROOT, run, save } from "./support.js";
 
 const pageTest = await pageTests();
@@ -33,7 +33,7 @@ async function checkFindings(page, report) {
     const fields = new URLSearchParams(new URL(page.url()).hash.slice(1));
     if (fields.has("row")) {
       const cells = await selected(page);
-      const [, procedure] = /^\w+ (\w+) (was rejected|got no answer)/.exec(finding) ?? [];
+      const [, procedure] = /^\w+ ([\w ]+) (was rejected|got no answer)/.exec(finding) ?? [];
       if (procedure) assert.equal(cells.procedure, procedure);
       if (finding.includes("link broke")) assert.ok(finding.endsWith(cells.cause), finding);
       assert.ok(Math.abs(nanoseconds(cells["start (s)"] ?? cells["time (s)"]) - start) < 1000, finding);
@@ -103,3 +103,42 @@ pageTest("damage is marked at its time, the title has the folder, and the files 
   assert.deepEqual((await page.locator(".files td:first-child").allInnerTexts()).filter((name) => /^\w+\.csv$/.test(name)).sort(),
     readdirSync(dirname(report)).filter((name) => name.endsWith(".csv")).sort());
 });
+
+/** Packets 10 ms apart from `first` on, with garbage before each of `hurts`. */
+function hurtLog(name, code, first, hurts) {
+  const log = packetLog(Array.from({ length: 20_000 }, (_, index) => [code, 8 * (first + index)]));
+  return save(name, Buffer.concat([0, ...hurts].flatMap((from, index) => [Buffer.alloc(from && 5, 0xFF), log.subarray(12 * from, 12 * (hurts[index] ?? 20_000))])));
+}
+const damageLinks = (page) => page.locator(".notice button").allInnerTexts();
+
+pageTest("a window marks the damage within it, and no other", () => reportOf(hurtLog("thrice.dlf", 0x1000, 0, [1000, 9000, 15_000]), "--window", "50:120"), async (page) => {
+  assert.deepEqual(await damageLinks(page), ["at 89.99 s"]);
+});
+
+pageTest("a merged run marks each log's damage, and names the log", () => merged("hurt", hurtLog("early.dlf", 0x1000, 0, [15_000]), hurtLog("late.dlf", 0x1001, 5000, [1000])), async (page) => {
+  assert.deepEqual(await damageLinks(page), ["at 149.99 s", "at 59.99 s"]);
+  assert.match(await textOf(page, ".notice"), /at offset 180000 of early\.dlf, and at offset 12000 of late\.dlf/);
+});
+
+pageTest("a profiler's damage is marked at the end of the sample before it", () => {
+  const samples = Array.from({ length: 100 }, (_, ms) => [ms, 1000]);
+  const [whole, cut] = [sampledCapture(samples), sampledCapture(samples.slice(0, 40)).length];
+  return reportOf(save("hurt.bin", Buffer.concat([whole.subarray(0, cut), Buffer.alloc(1001, 0xFF), whole.subarray(cut)])));
+}, async (page) => {
+  assert.deepEqual(await damageLinks(page), ["at 0.04 s"]);
+});
+
+pageTest("keywords read as words", () => reportOf(fixture("journey.qmdl")), async (page) => {
+  assert.doesNotMatch((await page.locator(".line-name, .conclusions b, [data-table] td").allInnerTexts()).join(), /_(?!pci=)/);
+});
+
+if (existsSync(CAPTURES)) {
+  pageTest("the duration is the log's, though its second of throughput is longer", () => reportOf(join(CAPTURES, "modem/pixel5.qmdl")), async (page) => {
+    assert.equal(await textOf(page, ".figures dd"), "619.93 ms");
+  });
+  pageTest("a row of cells leads to its cell", () => reportOf(join(CAPTURES, "diag/cmcc.mi2log")), async (page) => {
+    await follow(page, page.locator("[data-table=cells] tr", { has: page.getByTitle("337", { exact: true }) }));
+    const leads = new URLSearchParams(new URL(page.url()).hash.slice(1)).getAll("lead");
+    assert.ok(leads.length > 0 && leads.every((id) => id.includes("lte 37900/337")), leads.join());
+  });
+}

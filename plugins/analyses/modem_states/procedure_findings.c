@@ -23,7 +23,7 @@ static void tell_failures(struct dc_host *host, const struct procedure_tally *ta
     static const char *const verbs[OUTCOMES] = {
         [REJECTED] = "was rejected", [NO_ANSWER] = "got no answer", [FAILED] = "failed"};
     const char *technology = tally->all.first.technology == NR ? "5G" : "LTE";
-    const char *name = procedure_name(tally->all.first.kind);
+    const char *name = procedure_title(tally->all.first.kind);
     char finding[100 + CAUSE_BYTES];
     uint64_t told = 0;
     for (size_t index = 0; index < MOST_TOLD_REASONS && tally->reasons[index].count; index++) {

@@ -5,27 +5,33 @@
 /* The phone's timers are longest in coverage enhancement, and a log seldom shows that mode. So
  * these are its timers (TS 24.301 and 24.501, section 10), where they exceed 30 s. */
 static const struct {
-    const char *name;
+    const char *name, *title;
     int timer_s;
 } kinds[PROCEDURE_KINDS] = {
-    [RRC_SETUP] = {"rrc_setup"},
-    [RRC_RESUME] = {"rrc_resume"},
-    [RRC_REESTABLISHMENT] = {"rrc_reestablishment"},
-    [HANDOVER] = {"handover"},
-    [SCG_ADDITION] = {"scg_addition"},
-    [ATTACH] = {"attach", 85},
-    [TRACKING_AREA_UPDATE] = {"tracking_area_update", 77},
-    [SERVICE_REQUEST] = {"service_request", 61},
-    [EXTENDED_SERVICE_REQUEST] = {"extended_service_request", 61},
-    [CONTROL_PLANE_SERVICE_REQUEST] = {"control_plane_service_request", 61},
-    [DETACH] = {"detach", 45},
-    [REGISTRATION] = {"registration", 85},
-    [DEREGISTRATION] = {"deregistration", 45},
-    [AUTHENTICATION] = {"authentication"},
-    [PDN_CONNECTIVITY] = {"pdn_connectivity"},
-    [DEDICATED_BEARER] = {"dedicated_bearer"},
-    [PDU_SESSION] = {"pdu_session"},
+    [RRC_SETUP] = {"rrc_setup", "RRC setup"},
+    [RRC_RESUME] = {"rrc_resume", "RRC resume"},
+    [RRC_REESTABLISHMENT] = {"rrc_reestablishment", "RRC reestablishment"},
+    [HANDOVER] = {"handover", "handover"},
+    [SCG_ADDITION] = {"scg_addition", "SCG addition"},
+    [ATTACH] = {"attach", "attach", 85},
+    [TRACKING_AREA_UPDATE] = {"tracking_area_update", "tracking area update", 77},
+    [SERVICE_REQUEST] = {"service_request", "service request", 61},
+    [EXTENDED_SERVICE_REQUEST] = {"extended_service_request", "extended service request", 61},
+    [CONTROL_PLANE_SERVICE_REQUEST] = {"control_plane_service_request",
+                                       "control plane service request", 61},
+    [DETACH] = {"detach", "detach", 45},
+    [REGISTRATION] = {"registration", "registration", 85},
+    [DEREGISTRATION] = {"deregistration", "deregistration", 45},
+    [AUTHENTICATION] = {"authentication", "authentication"},
+    [PDN_CONNECTIVITY] = {"pdn_connectivity", "PDN connectivity"},
+    [DEDICATED_BEARER] = {"dedicated_bearer", "dedicated bearer"},
+    [PDU_SESSION] = {"pdu_session", "PDU session"},
 };
+
+const char *procedure_title(enum procedure_kind kind)
+{
+    return kinds[kind].title;
+}
 
 const char *procedure_name(enum procedure_kind kind)
 {

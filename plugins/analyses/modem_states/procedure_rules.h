@@ -42,6 +42,8 @@ static inline bool is_service_request(enum procedure_kind kind)
 }
 
 const char *procedure_name(enum procedure_kind kind);
+/* The same in words, for a sentence. */
+const char *procedure_title(enum procedure_kind kind);
 /* No answer comes later than this. */
 uint64_t patience_ns(enum procedure_kind kind, bool is_nb_iot);
 

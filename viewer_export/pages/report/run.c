@@ -8,6 +8,8 @@
 
 /* For the names of the timeline's lines. */
 enum { JSON_BUDGET = 3000000 };
+/* Of one kind of problem, in all the logs of a run. */
+enum { MOST_PLACES = 20 };
 
 struct run {
     struct dc_sink sink;
@@ -68,19 +70,38 @@ static void write_raw_text(struct dc_writer *writer, const char *before, const c
     dc_write_json_text(writer, before, dc_data(escaped, dc_text_escape(escaped, text, length)));
 }
 
+/* An offset means something in one log only, so in a merged run each comes with its log. */
+static void write_places(struct dc_writer *writer, const struct dc_overview *overview,
+                         const struct dc_tally *total)
+{
+    const struct dc_input_tally whole = {"", total};
+    const struct dc_input_tally *logs =
+        overview->input_problems ? overview->input_problems : &whole;
+    size_t log_count = overview->input_problems ? overview->input_problem_count : 1;
+    size_t written = 0;
+    dc_write_text(writer, ",\"places\":[");
+    for (const struct dc_input_tally *log = logs; log < logs + log_count; log++) {
+        if (strcmp(log->tally->kind, total->kind) != 0)
+            continue;
+        for (size_t index = 0; index < log->tally->offset_count && written < MOST_PLACES; index++) {
+            write_raw_text(writer, written++ ? ",{\"input\":" : "{\"input\":", log->input);
+            dc_write_format(writer, ",\"offset\":%" PRIu64 "}", log->tally->offsets[index]);
+        }
+    }
+    dc_write_char(writer, ']');
+}
+
 static void write_problems(struct dc_writer *writer, const struct dc_overview *overview)
 {
     dc_write_text(writer, ",\"problems\":[");
     for (size_t index = 0; index < overview->problem_count; index++) {
         const struct dc_tally *tally = &overview->problems[index];
-        dc_write_format(writer,
-                        "%s{\"kind\":\"%s\",\"harmless\":%s,\"count\":%" PRIu64
-                        ",\"bytes\":%" PRIu64 ",\"offsets\":[%" PRIu64,
-                        index ? "," : "", tally->kind, tally->harmless ? "true" : "false",
-                        tally->count, tally->bytes, tally->offsets[0]);
-        for (size_t number = 1; number < tally->offset_count; number++)
-            dc_write_format(writer, ",%" PRIu64, tally->offsets[number]);
-        write_raw_text(writer, "],\"meaning\":", tally->meaning);
+        dc_write_format(
+            writer, "%s{\"kind\":\"%s\",\"harmless\":%s,\"count\":%" PRIu64 ",\"bytes\":%" PRIu64,
+            index ? "," : "", tally->kind, tally->harmless ? "true" : "false", tally->count,
+            tally->bytes);
+        write_places(writer, overview, tally);
+        write_raw_text(writer, ",\"meaning\":", tally->meaning);
         dc_write_char(writer, '}');
     }
     dc_write_char(writer, ']');
@@ -95,6 +116,9 @@ static void write_facts(struct dc_writer *writer, const struct dc_overview *over
     if (overview->utc_us.first <= overview->utc_us.last)
         dc_write_format(writer, ",\"utc\":[%" PRId64 ",%" PRId64 "]", overview->utc_us.first,
                         overview->utc_us.last);
+    if (overview->time_ns.first <= overview->time_ns.last)
+        dc_write_format(writer, ",\"recorded\":[%" PRId64 ",%" PRId64 "]", overview->time_ns.first,
+                        overview->time_ns.last);
     if (!dc_is_all_time(overview->window))
         dc_write_format(writer, ",\"window\":[%" PRId64 ",%" PRId64 "]", overview->window.first,
                         overview->window.last);

@@ -16,6 +16,11 @@ export function colourAt(index) {
     Math.round(parseInt(pair, 16) * (1 - share) + grey * share).toString(16).padStart(2, "0"));
 }
 
+const HUES = new Map(Array.from({ length: PALETTE.length * SHADES.length }, (_, index) => [colourAt(index), PALETTE[index % PALETTE.length]]));
+
+/** The colour of the palette that it is a shade of. @param {string} colour */
+export const hueOf = (colour) => HUES.get(colour);
+
 /** Names that are first asked for one after the other get different colours. @param {string} name */
 export function colourOf(name) {
   const colour = byName.get(name) ?? colourAt(byName.size);

@@ -55,7 +55,9 @@ interface TableData {
 }
 
 interface Problem {
-  kind: string; harmless: boolean; count: number; bytes: number; offsets: number[]; meaning: string;
+  kind: string; harmless: boolean; count: number; bytes: number; meaning: string;
+  /** The first few. `input` is empty unless the run is merged. */
+  places: { input: string; offset: number }[];
 }
 
 interface RunData {
@@ -64,6 +66,8 @@ interface RunData {
   bytes: number;
   axis: Axis;
   utc?: [number, number];
+  /** The first and the last time of its records. A row, such as a second of throughput, may reach further. */
+  recorded?: [number, number];
   window?: [number, number];
   indexLink?: string;
   laneNames?: string[];
@@ -106,7 +110,7 @@ interface Change {
 }
 interface Side {
   name: string;
-  runs: { input: string; left_out: string | null; damage: Omit<Problem, "harmless" | "offsets">[] }[];
+  runs: { input: string; left_out: string | null; damage: Omit<Problem, "harmless" | "places">[] }[];
 }
 interface Comparison {
   regressions: number;

@@ -78,12 +78,19 @@ export function roundStep(rough) {
 const ABBREVIATION = /^([^aeiouy\d]{2,}|m.ps|e?arfcn|axi|bimc|bler|cqi|du|emm|guti|harq|iu|lte|mac|mib|mme|nas|npa|pci|pdu|pusch|qci|rssi|snoc|stid|tac|tmsi|ul|utc)$/;
 /** The last word of a column's name, if it only repeats the unit. */
 const UNIT_WORD = /_(s|ms|us|percent|[km]hz|dbm?|kb|[km].ps)$/;
+/** These hold keywords. Other texts, such as the name of a thread, are the user's and stay as they are. */
+const KEYWORD_COLUMNS = ["kind", "label", "procedure", "state", "status", "substate"];
 /** Words with a capital inside them, as the run's own titles spell them. @type {Map<string, string>} */
-export const spellings = new Map();
+export const spellings = new Map([["pdus", "PDUs"]]);
 
 /** @param {string} name of a table or a column */
 export function words(name) {
   return name.split("_").map((word) => spellings.get(word) ?? (ABBREVIATION.test(word) ? word.toUpperCase() : word)).join(" ");
+}
+
+/** A text cell, with its keywords in words: "rrc_setup no_answer" gives "RRC setup no answer". @param {Column} column @param {string} cell */
+export function inWords(column, cell) {
+  return KEYWORD_COLUMNS.includes(column.name) ? cell.replace(/\b[a-z]+(_[a-z]+)+\b/g, words) : cell;
 }
 
 /** @param {string} name */
@@ -112,7 +119,9 @@ export function columnTexts(column, cells) {
   if (column.type !== "real" && !isDuration(column)) return cells.map((cell) => cellText(column, cell));
   const sizes = cells.map((cell) => Math.abs(Number(cell))).filter(Boolean);
   const most = sizes.reduce((a, b) => Math.max(a, b), 0);
-  const [factor, unit] = isDuration(column) ? unitFor("time", most * 1e9 || 1e9) : [1e9, ""];
+  // One long duration does not take the digits from all the others.
+  const typical = Math.max(most / 1000, sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? 0);
+  const [factor, unit] = isDuration(column) ? unitFor("time", typical * 1e9 || 1e9) : [1e9, ""];
   const scale = 1e9 / factor;
   const least = sizes.reduce((a, b) => Math.min(a, b), Infinity) * scale;
   const decimals = Math.max(0, Math.min(3, 2 - Math.floor(Math.log10(least))));
@@ -122,7 +131,7 @@ export function columnTexts(column, cells) {
 
 /** A cell for reading. A number with no unit that is not a total may be an id, and stays as it is. @param {Column} column @param {string} cell */
 export function cellText(column, cell, isExact = false) {
-  if (!cell) return cell;
+  if (!cell || column.type === "text") return inWords(column, cell);
   if (isDuration(column)) return (isExact ? exactAmount : amount)("time", Math.round(Number(cell) * 1e9));
   if (column.type === "real") return (isExact ? allDecimals.format : figure)(Number(cell));
   const isAmount = (column.type === "uint" || column.type === "int") && (column.unit || column.isTotal || column.isHeadline);
@@ -131,8 +140,8 @@ export function cellText(column, cell, isExact = false) {
 
 /** Makes a test for whether a text has all the words of a filter, in any letter case. @param {string} filter */
 export function matcherOf(filter) {
-  const parts = filter.toLowerCase().split(/\s+/).filter(Boolean);
-  return (/** @type {string} */ text) => parts.every((part) => text.toLowerCase().includes(part));
+  const parts = filter.toLowerCase().split(/\s+/).filter(Boolean).map((part) => part.replaceAll("_", " "));
+  return (/** @type {string} */ text) => parts.every((part) => text.toLowerCase().replaceAll("_", " ").includes(part));
 }
 
 /**

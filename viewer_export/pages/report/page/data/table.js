@@ -5,6 +5,8 @@ import { seconds, timeOfDay } from "../format.js";
 /** @typedef {{line: Line, number: number, layer: number, isTrusted: boolean}} Strip */
 /** @typedef {{start: number, end: number}} Extent */
 
+const MOST_TILES_SEARCHED = 64;
+
 /** The rows of one label in one track, as lines.h explains. */
 export class Line {
   /** @param {Table} table @param {LineData} data */
@@ -139,19 +141,33 @@ export class Table {
     return tile && Array.from({ length: tile.rowCount }, (_, place) => new Row(this, tile, place, first + place));
   }
 
-  /** The last row with a time before an offset of the input, or else the first after it. @param {number} offset */
-  async rowNear(offset) {
+  /**
+   * The rows with a time that lie just before and after an offset of one log. The rows of other logs
+   * may stand between them. Nothing if a tile is lost, or if the search would read too many.
+   * @param {string} input @param {number} offset
+   */
+  async rowsAround(input, offset) {
     const column = /** @type {Column} */ (this.columnOf("offset"));
-    const isBefore = (/** @type {Row} */ row) => Number(row.cell(column)) < offset;
-    let [low, high] = [0, this.data.rowTiles.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      const first = await this.row(this.data.rowTiles[middle][1]);
-      if (!first) return undefined;
-      [low, high] = isBefore(first) ? [middle, high] : [low, middle - 1];
+    /** @type {{before?: Row, after?: Row}} */
+    const found = {};
+    let [low, high, searched] = [0, this.data.rowTiles.length - 1, 0];
+    while (low <= high) {
+      const middle = Math.floor((low + high) / 2);
+      /** @type {Row[]} */
+      let own = [];
+      let index = middle + 1;
+      while (!own.length && index > low) {
+        const rows = ++searched <= MOST_TILES_SEARCHED && await this.rowsOfTile(--index);
+        if (!rows) return {};
+        own = rows.filter((row) => row.extent("time") && row.strip.line.cell("input") === input);
+      }
+      const before = own.filter((row) => Number(row.cell(column)) < offset);
+      found.before = before.at(-1) ?? found.before;
+      found.after = own[before.length] ?? found.after;
+      if (before.length < own.length) high = index - 1;
+      if (before.length || !own.length) low = middle + 1;
     }
-    const timed = (await this.rowsOfTile(low) ?? []).filter((row) => row.extent("time"));
-    return timed.filter(isBefore).at(-1) ?? timed[0];
+    return found;
   }
 
   /** @param {number} number */

@@ -72,6 +72,11 @@ function remarksOf({ judged, rules = [], also = [], explanation }) {
   ];
 }
 
+/** The names of events and threads are the user's, and stay as they are. @param {Change} change */
+function subjectTitle({ kind, name, judged }) {
+  return kind === "metric" ? measureOf({ ...judged, measure: name }) : name;
+}
+
 /** @param {Change} change @param {string} name @param {number} scale */
 function changeRow(change, name, scale) {
   const { judged } = change;
@@ -111,7 +116,7 @@ function changesSection({ changes, changeCount, noise_judged: isNoiseJudged }) {
   function draw() {
     const matches = matcherOf(filter);
     const found = changes.filter((change) => matches(`${change.kind} ${change.name}`));
-    const names = distinguish(found.slice(0, rowCount).map((change) => change.name), 28);
+    const names = distinguish(found.slice(0, rowCount).map(subjectTitle), 28);
     const titles = [["what", ""], ["change", "number"], [`${signed(-Math.round(scale))} to ${signed(Math.round(scale))}`, "picture-cell"],
       ["A", "number"], ["B", "number"], ["why", "remarks"]];
     fill(holder, make("table", "", make("thead", "", make("tr", "", ...titles.map(([title, kind]) => make("th", kind, title)))),

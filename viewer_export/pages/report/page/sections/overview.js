@@ -67,7 +67,7 @@ function rowCount(run, kind) {
 
 /** @param {Run} run @param {Summary[]} summaries */
 function headlines(run, summaries) {
-  const [first, last] = run.ranges.time ?? [];
+  const [first, last] = (!run.data.window && run.data.recorded) || (run.ranges.time ?? []);
   const hasLength = run.placed.some((table) => table.countOn("time") > 1 || table.kind !== "events");
   // The logs of a merged run may each know only some of the threads, so none of them names a leader.
   const leaders = run.isMerged ? [] : summaries.flatMap((summary) => costliest(run, summary));
@@ -83,20 +83,26 @@ function headlines(run, summaries) {
     titled(make("div", "", make("dt", "", name), make("dd", "", value)), meaning)));
 }
 
-/** @param {Problem} problem @param {Timeline} [timeline] */
-function problemLine(problem, timeline) {
-  const { kind, count, meaning, offsets: [offset], bytes, harmless } = problem;
-  const marks = timeline?.damage.filter((mark) => mark.problem === problem) ?? [];
-  const where = harmless ? "" : `First at offset ${offset}${bytes ? `; ${counted(bytes, "byte")} in all` : ""}.`;
-  return make("p", "", make("b", "", heading(kind) + (count > 1 ? ` × ${figure(count)}` : "")), `: ${meaning.replace(/\.?$/, ".")} `, make("span", "soft", where),
-    ...[...new Set(marks.map(({ position }) => position))].flatMap((position) => [" ", linkButton(`at ${place("time", position)}`, () => timeline?.bringUp([], { start: position, end: position }))]),
-    marks.length > 0 && marks.length < count && " and later");
+/** The first offset in each log. @param {Run} run @param {Problem} problem */
+function firstPlaces(run, { places }) {
+  return places.filter(({ input }, index) => input !== places[index - 1]?.input).map(({ input, offset }) =>
+    `at offset ${offset}${input && input !== run.data.input ? ` of ${run.inputNames.get(input) ?? input}` : ""}`).join(", and ");
 }
 
-/** @param {RunData} run @param {Timeline | undefined} timeline */
-function damageSection({ problems }, timeline) {
-  const damage = problems.filter((problem) => !problem.harmless);
-  return damage.length > 0 && make("section", "notice", make("h2", "", "Damage"), ...damage.map((problem) => problemLine(problem, timeline)));
+/** @param {Run} run @param {Problem} problem @param {Timeline} [timeline] */
+function problemLine(run, problem, timeline) {
+  const { kind, count, meaning, bytes, harmless } = problem;
+  const marks = timeline?.damage.filter((mark) => mark.problem === problem) ?? [];
+  const where = harmless ? "" : `First ${firstPlaces(run, problem)}${bytes ? `; ${counted(bytes, "byte")} in all` : ""}.`;
+  return make("p", "", make("b", "", heading(kind) + (count > 1 ? ` × ${figure(count)}` : "")), `: ${meaning.replace(/\.?$/, ".")} `, make("span", "soft", where),
+    ...[...new Set(marks.map(({ position }) => position))].flatMap((position) => [" ", linkButton(`at ${place("time", position)}`, () => timeline?.bringUp([], { start: position, end: position }))]),
+    marks.length > 0 && marks.length < count && " and elsewhere");
+}
+
+/** @param {Run} run @param {Timeline | undefined} timeline */
+function damageSection(run, timeline) {
+  const damage = run.data.problems.filter((problem) => !problem.harmless);
+  return damage.length > 0 && make("section", "notice", make("h2", "", "Damage"), ...damage.map((problem) => problemLine(run, problem, timeline)));
 }
 
 /** Says that the page has only the overview, if so. A tile is asked for at once, to find that out. @param {Run} run */
@@ -139,8 +145,8 @@ export function overviewSections(run, summaries, timeline, isAlone) {
     make("header", "", indexLink && Object.assign(make("a", "back", "← All logs"), { href: indexLink }),
       isAlone && titled(make("h1", "", nameOf(run), folderOf(run) && make("span", "soft", ` in ${folderOf(run)}`)), run.data.input), make("p", "soft", facts(run, summaries)), headlines(run, summaries)),
     ...summaries.filter((summary) => summary.isAdvice).map((summary) => findingsSection(summary, timeline)),
-    isAlone && damageSection(run.data, timeline),
+    isAlone && damageSection(run, timeline),
     detailNotice(run),
-    notes.length > 0 && make("section", "notes", ...notes.map((note) => problemLine(note))),
+    notes.length > 0 && make("section", "notes", ...notes.map((note) => problemLine(run, note))),
   ];
 }

@@ -1,8 +1,8 @@
 // What the timeline can show of a run, what it shows at first, and in which order.
-import { colourAt, colourOf } from "../colours.js";
+import { colourAt, colourOf, hueOf } from "../colours.js";
 import { allOf, occupied, summarise, walk } from "../data/pyramid.js";
 import { trackKeyOf } from "../data/run.js";
-import { heading, matcherOf, subjectOf, words } from "../format.js";
+import { heading, inWords, matcherOf, subjectOf, words } from "../format.js";
 
 /** @typedef {import("../data/table.js").Line} Line */
 /** @typedef {import("../data/table.js").Table} Table */
@@ -58,7 +58,7 @@ export function labelsOf(table) {
   return (line) => {
     const [label, companion] = [line.cell("label"), companionOf(line)];
     if (line.isRest) return "(all others)";
-    if (column?.type === "text") return (ids.get(label)?.size ?? 0) > 1 ? `${label} (${companion})` : label;
+    if (column?.type === "text") return (ids.get(label)?.size ?? 0) > 1 ? `${label} (${companion})` : inWords(column, label);
     if (companion || !label) return `${label} ${companion}`.trim();
     return column?.type === "code" ? label : `${column?.name.replace(/_id$/, "")} ${label}`;
   };
@@ -238,19 +238,33 @@ export function makeUsual(groups, usual) {
   return changed.length > 0;
 }
 
-/** A series of no lane and no label is found nowhere else on the page, so it takes a colour that its plot leaves free. @param {Group} group */
+/**
+ * A series takes a colour that its plot leaves free, if it has no lane and no label, or if theirs is
+ * taken. Thin lines in two shades of one hue look alike, so the first series differ in hue.
+ * @param {Group} group
+ */
 function colourItems({ items, isPlot }) {
-  // Until now, `colour` held the name that the colour goes by, if any.
   const taken = new Set();
-  for (const item of items.filter((each) => each.colour)) {
-    item.colour = colourOf(item.colour);
-    if (isPlot && taken.has(item.colour)) item.colour = "";
-    taken.add(item.colour);
+  /** Returns whether it was free. @param {string} colour @param {number} place of the item */
+  function take(colour, place) {
+    if (taken.has(place < USUAL.series ? hueOf(colour) : colour)) return false;
+    taken.add(colour);
+    if (place < USUAL.series) taken.add(hueOf(colour));
+    return true;
   }
-  let index = 0;
-  for (const item of items.filter((each) => !each.colour)) {
-    while (taken.has(colourAt(index)) && index < items.length) index++;
-    item.colour = colourAt(index++);
+  // Until now, `colour` held the name that the colour goes by, if any.
+  const names = items.map((item) => item.colour);
+  for (const [from, to] of [[0, USUAL.series], [USUAL.series, items.length]]) {
+    const places = [...items.keys()].slice(from, to);
+    for (const place of places) {
+      const colour = names[place] && colourOf(names[place]);
+      items[place].colour = colour && (take(colour, place) || !isPlot) ? colour : "";
+    }
+    let index = 0;
+    for (const place of places.filter((each) => !items[each].colour)) {
+      while (!take(colourAt(index), place) && index < 2 * items.length) index++;
+      items[place].colour = colourAt(index++);
+    }
   }
 }
 

@@ -61,7 +61,9 @@ export function summedUpBy(groups, summary, row) {
     const shared = summary.ownKeys.filter((key) => line.table.data.keyColumns.includes(key.name));
     const hasKeys = shared.length > 0 && shared.every((key) => line.keyCell(key.name) === summary.cell(row, key));
     const isLabelled = Boolean(cells.at(-1)) && line.table.columnOf("label")?.type === "text" && `${line.cell("label")} `.startsWith(`${cells.at(-1)} `);
-    return line.cell("input") === input && (hasKeys || (column ? cells.includes(column.name) : isLabelled));
+    // The first keys together may spell a name, as "lte", 1300 and 101 spell the cell "lte 1300/101".
+    const isSpelled = [line.cell("label"), line.cell("lane")].some((name) => name.includes("/") && `${cells.join(" ")} `.startsWith(`${name.replace("/", " ")} `));
+    return line.cell("input") === input && (hasKeys || isSpelled || (column ? cells.includes(column.name) : isLabelled));
   });
 }
 
