@@ -29,18 +29,22 @@ int dc_column_named(const struct dc_table *table, const char *name);
 /* An empty cell if there is no such column. This is too slow to call for each sample. */
 struct dc_cell dc_cell_named(struct dc_row row, const char *name);
 
-/* The cell as a number: seconds for DC_SECONDS, and 0 if it is empty. */
+/* The cell as a number: seconds for DC_SECONDS. */
+static inline double dc_number_of(enum dc_type type, struct dc_cell cell)
+{
+    if (type == DC_REAL)
+        return cell.as.real;
+    if (type == DC_INT)
+        return (double)cell.as.i;
+    return type == DC_SECONDS ? (double)cell.as.i / 1e9 : (double)cell.as.u;
+}
+
+/* The same, and 0 if it is empty. */
 static inline double dc_number_at(struct dc_row row, int column)
 {
     if (column == DC_NO_COLUMN || !row.cells[column].present)
         return 0;
-    const struct dc_cell *cell = &row.cells[column];
-    enum dc_type type = row.table->columns[column]->type;
-    if (type == DC_REAL)
-        return cell->as.real;
-    if (type == DC_INT)
-        return (double)cell->as.i;
-    return type == DC_SECONDS ? (double)cell->as.i / 1e9 : (double)cell->as.u;
+    return dc_number_of(row.table->columns[column]->type, row.cells[column]);
 }
 
 double dc_number_named(struct dc_row row, const char *name);

@@ -1,17 +1,17 @@
-/* A sample's raw row, held until its metrics follow, with its counters sorted by event. */
+/* A row of numbers that waits for later rows, which may come in the next batch. */
 #ifndef SDK_HELD_ROW_H
 #define SDK_HELD_ROW_H
 
-#include "pmu_stats.h"
+#include "part_row.h"
 
 struct held_row {
-    struct dc_row row;
-    struct dc_cell *counters; /* pairs of event and count */
-    struct dc_cell cells[DC_MAX_COLUMNS];
+    struct part_row at; /* its part is NULL if there is no row */
+    struct dc_columns copy;
+    struct dc_array arrays[DC_MAX_COLUMNS];
+    uint64_t values[DC_MAX_COLUMNS], validity[DC_MAX_COLUMNS];
 };
 
-/* Returns whether the table has the counters of a raw one. */
-bool held_row_open(struct held_row *held, const struct dc_table *table);
-void held_row_take(struct held_row *held, const struct dc_cell *cells);
+/* Copies the row out of its batch, before that ends. */
+void held_row_keep(struct held_row *held);
 
 #endif

@@ -9,13 +9,13 @@ static const char *const sources[HVX_TOTALS] = {
 enum { PERIOD, HVX_PACKETS = 3 };
 
 void hvx_invokes_open(struct hvx_invokes *invokes, struct dc_error *error, const char *folder,
-                      struct sample shape)
+                      const struct sample_tables *tables)
 {
     for (int index = 0; index < HVX_TOTALS; index++)
-        invokes->columns[index] = dc_column_named(
-            index == PERIOD ? shape.raw.table : shape.metrics.table, sources[index]);
-    invokes->timestamp_column = dc_column_named(shape.raw.table, "timestamp");
-    invokes->duration_column = dc_column_named(shape.raw.table, "duration_s");
+        invokes->columns[index] =
+            dc_column_named(index == PERIOD ? tables->raw : tables->metrics, sources[index]);
+    invokes->timestamp_column = dc_column_named(tables->raw, "timestamp");
+    invokes->duration_column = dc_column_named(tables->raw, "duration_s");
     if (invokes->columns[HVX_PACKETS] != DC_NO_COLUMN)
         invokes->writer = dc_writer_create(error, folder, "hvx_invokes.csv");
     if (invokes->writer)
@@ -42,20 +42,20 @@ void hvx_invokes_interrupt(struct hvx_invokes *invokes)
     invokes->is_running = false;
 }
 
-void hvx_invokes_add(struct hvx_invokes *invokes, struct sample sample)
+void hvx_invokes_add(struct hvx_invokes *invokes, const struct sample *sample)
 {
     bool was_running = invokes->is_running;
     invokes->is_running =
-        invokes->writer && dc_number_at(sample.metrics, invokes->columns[HVX_PACKETS]) > 1;
+        invokes->writer && number_at(sample->metrics, invokes->columns[HVX_PACKETS]) > 1;
     if (was_running && !invokes->is_running)
         end_run(invokes);
     if (!invokes->is_running)
         return;
-    invokes->last_ticks = (uint64_t)dc_number_at(sample.raw, invokes->timestamp_column);
+    invokes->last_ticks = (uint64_t)number_at(sample->raw, invokes->timestamp_column);
     if (!was_running)
         invokes->first_ticks = invokes->last_ticks;
-    double seconds = dc_number_at(sample.raw, invokes->duration_column);
-    invokes->totals[PERIOD] += dc_number_at(sample.raw, invokes->columns[PERIOD]);
+    double seconds = number_at(sample->raw, invokes->duration_column);
+    invokes->totals[PERIOD] += number_at(sample->raw, invokes->columns[PERIOD]);
     for (int index = PERIOD + 1; index < HVX_TOTALS; index++)
-        invokes->totals[index] += seconds * dc_number_at(sample.metrics, invokes->columns[index]);
+        invokes->totals[index] += seconds * number_at(sample->metrics, invokes->columns[index]);
 }

@@ -15,8 +15,8 @@ struct hvx_invokes {
 };
 
 void hvx_invokes_open(struct hvx_invokes *invokes, struct dc_error *error, const char *folder,
-                      struct sample shape);
-void hvx_invokes_add(struct hvx_invokes *invokes, struct sample sample);
+                      const struct sample_tables *tables);
+void hvx_invokes_add(struct hvx_invokes *invokes, const struct sample *sample);
 /* Ends the run, if there is one, at a sample that is not trusted. */
 void hvx_invokes_interrupt(struct hvx_invokes *invokes);
 

@@ -17,6 +17,7 @@ struct island_files {
     struct dc_sink sink;
     struct dc_error *error;
     const char *folder;
+    struct sample_tables tables;
     struct held_row raw;
     struct sample_file *files[DC_COUNT(kinds)];
 };
@@ -24,25 +25,32 @@ struct island_files {
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     struct island_files *self = (struct island_files *)sink;
-    return dc_is_table(table, "raw_island_samples") ? held_row_open(&self->raw, table)
+    return dc_is_table(table, "raw_island_samples") ? open_raw_table(&self->tables, table)
                                                     : dc_is_table(table, "island_samples");
 }
 
-static void write_row(struct dc_sink *sink, const struct dc_table *table,
-                      const struct dc_cell *cells)
+static void take_row(struct dc_sink *sink, struct part_row at)
 {
     struct island_files *self = (struct island_files *)sink;
-    if (table == self->raw.row.table) {
-        held_row_take(&self->raw, cells);
+    if (at.part->table == self->tables.raw)
+        self->raw.at = at;
+    if (at.part->table == self->tables.raw || !self->raw.at.part)
         return;
-    }
-    const struct sample sample = {self->raw.row, {table, cells}};
+    self->tables.metrics = at.part->table;
+    const struct sample sample = sample_of(&self->tables, self->raw.at, at);
     for (size_t kind = 0; kind < DC_COUNT(kinds) && !self->error->failed; kind++) {
         if (!self->files[kind])
             self->files[kind] = sample_file_create(self->error, self->folder, kinds[kind].name,
-                                                   kinds[kind].columns, "", sample);
-        sample_file_write(self->files[kind], sample);
+                                                   kinds[kind].columns, "", &self->tables);
+        sample_file_write(self->files[kind], &sample);
     }
+}
+
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
+{
+    struct island_files *self = (struct island_files *)sink;
+    take_each_row(sink, self->error, batch, take_row);
+    held_row_keep(&self->raw);
 }
 
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)
@@ -68,6 +76,7 @@ struct dc_sink *island_files_sink(struct dc_error *error, const char *folder)
 {
     struct island_files *self = dc_allocate(error, sizeof *self);
     if (self)
-        *self = (struct island_files){{open_table, write_row, finish, free_sink}, error, folder};
+        *self = (struct island_files){
+            {open_table, NULL, finish, free_sink, .take_batch = take_batch}, error, folder};
     return (struct dc_sink *)self;
 }

@@ -19,17 +19,17 @@ void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct 
 }
 
 void pmu_stats_add(struct pmu_stats *stats, double seconds, double pcycles,
-                   const struct dc_cell *counters)
+                   const uint64_t *counters)
 {
     const struct event_total *previous = NULL;
     stats->seconds += seconds;
     stats->pcycles += pcycles;
     for (int counter = 0; counter < COUNTERS; counter++, counters += 2) {
-        struct event_total *total = &stats->events[counters[0].as.u % EVENTS];
+        struct event_total *total = &stats->events[counters[0] % EVENTS];
         if (total == previous)
             continue;
         total->occurs = true;
-        total->count += (double)counters[1].as.u;
+        total->count += (double)counters[1];
         total->seconds += seconds;
         previous = total;
     }

@@ -20,7 +20,7 @@ struct pmu_stats {
 void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct dc_row event);
 /* `counters` are pairs of event and count, sorted by event. */
 void pmu_stats_add(struct pmu_stats *stats, double seconds, double pcycles,
-                   const struct dc_cell *counters);
+                   const uint64_t *counters);
 void pmu_stats_write(const struct pmu_stats *stats, struct dc_error *error, const char *folder);
 void pmu_stats_free(struct pmu_stats *stats);
 

@@ -5,20 +5,62 @@
 
 #include <stdlib.h>
 
-enum { RAW, METRICS, NO_ROW };
+enum { RAW, METRICS, COUNTER, NO_ROW };
 
-static struct bound_column bind(const struct column *column, struct sample shape)
+bool open_raw_table(struct sample_tables *tables, const struct dc_table *table)
 {
-    const struct dc_table *tables[] = {[RAW] = shape.raw.table, [METRICS] = shape.metrics.table};
-    struct bound_column bound = {column, NO_ROW};
-    for (int row = METRICS; row >= RAW && column->source; row--) {
-        int index = dc_column_named(tables[row], column->source);
-        if (index != DC_NO_COLUMN)
-            bound = (struct bound_column){column, (uint8_t)row, .index = index};
+    int first = dc_column_named(table, "event_0");
+    if (first == DC_NO_COLUMN || dc_column_named(table, "count_7") != first + 2 * COUNTERS - 1)
+        return false;
+    tables->raw = table;
+    tables->first_counter = first;
+    return true;
+}
+
+struct sample sample_of(const struct sample_tables *tables, struct part_row raw,
+                        struct part_row metrics)
+{
+    const struct dc_array *arrays = raw.part->arrays + tables->first_counter;
+    struct sample sample = {raw, metrics};
+    uint64_t *pairs = sample.counters;
+    for (size_t next = 0; next < DC_COUNT(sample.counters); next += 2) {
+        uint64_t event = arrays[next].values[raw.row];
+        size_t place = next;
+        for (; place && pairs[place - 2] > event; place -= 2) {
+            pairs[place] = pairs[place - 2];
+            pairs[place + 1] = pairs[place - 1];
+        }
+        pairs[place] = event;
+        pairs[place + 1] = arrays[next + 1].values[raw.row];
     }
-    bool is_real = bound.row == NO_ROW || tables[bound.row]->columns[bound.index]->type == DC_REAL;
-    bound.quick_style =
-        column->style == TWO_DECIMALS && !is_real ? NOTHING : (uint8_t)column->style;
+    return sample;
+}
+
+static bool is_spelled_from_value_alone(enum style style)
+{
+    return style == TWO_DECIMALS || style == THREE_DECIMALS || style == MB || style == UPPER_HEX;
+}
+
+static struct bound_column bind(const struct column *column, const struct sample_tables *tables)
+{
+    const struct dc_table *of_row[] = {[RAW] = tables->raw, [METRICS] = tables->metrics};
+    struct bound_column bound = {column, NO_ROW, (uint8_t)column->style};
+    for (int row = METRICS; row >= RAW && column->source; row--) {
+        int index = dc_column_named(of_row[row], column->source);
+        if (index != DC_NO_COLUMN) {
+            bound.row = (uint8_t)row;
+            bound.index = index;
+        }
+    }
+    int counter = bound.index - tables->first_counter;
+    if (bound.row == RAW && counter >= 0 && counter < 2 * COUNTERS) {
+        bound.row = COUNTER;
+        bound.index = counter;
+    }
+    bound.keeps_text = bound.row == RAW && is_spelled_from_value_alone(column->style);
+    if (bound.keeps_text || (bound.row == METRICS && column->style == TWO_DECIMALS &&
+                             tables->metrics->columns[bound.index]->type != DC_REAL))
+        bound.quick_style = NOTHING;
     return bound;
 }
 
@@ -36,7 +78,7 @@ static void set_separators(struct sample_file *file)
 
 struct sample_file *sample_file_create(struct dc_error *error, const char *folder, const char *name,
                                        const struct column *columns, const char *extras,
-                                       struct sample shape)
+                                       const struct sample_tables *tables)
 {
     size_t most = 0;
     while (columns[most].heading)
@@ -48,15 +90,15 @@ struct sample_file *sample_file_create(struct dc_error *error, const char *folde
         return NULL;
     }
     file->writer = writer;
-    file->transactions_column = dc_column_named(shape.raw.table, "bus_transactions");
-    file->clock_column = dc_column_named(shape.raw.table, "core_clock_mhz");
-    file->latency_column = dc_column_named(shape.raw.table, "bus_latency_cycles");
+    file->transactions_column = dc_column_named(tables->raw, "bus_transactions");
+    file->clock_column = dc_column_named(tables->raw, "core_clock_mhz");
+    file->latency_column = dc_column_named(tables->raw, "bus_latency_cycles");
     for (const struct column *column = columns; column->heading; column++) {
         if (column->extra && !strstr(extras, column->extra))
             continue;
         dc_write_text(writer, file->count ? "," : "");
         dc_write_text(writer, column->heading);
-        file->columns[file->count++] = bind(column, shape);
+        file->columns[file->count++] = bind(column, tables);
     }
     dc_write_char(writer, '\n');
     set_separators(file);
@@ -64,35 +106,33 @@ struct sample_file *sample_file_create(struct dc_error *error, const char *folde
 }
 
 /* The SDK divides by the clock at the sample's end, and our own metric by its mean. */
-static double bus_latency_ns(const struct sample_file *file, struct dc_row raw)
+static double bus_latency_ns(const struct sample_file *file, struct part_row raw)
 {
-    double divisor =
-        dc_number_at(raw, file->transactions_column) * dc_number_at(raw, file->clock_column);
-    return divisor > 0 ? 1000 * dc_number_at(raw, file->latency_column) / divisor : 0;
+    double divisor = number_at(raw, file->transactions_column) * number_at(raw, file->clock_column);
+    return divisor > 0 ? 1000 * number_at(raw, file->latency_column) / divisor : 0;
 }
 
 __attribute__((noinline)) static char *put_value(char *out, const struct sample_file *file,
                                                  struct bound_column *bound,
-                                                 const struct sample *sample)
+                                                 const struct sample *sample, uint64_t whole)
 {
     enum style style = bound->column->style;
-    struct dc_row row = bound->row == RAW ? sample->raw : sample->metrics;
-    int index = bound->row == NO_ROW ? DC_NO_COLUMN : bound->index;
-    bool is_known = index != DC_NO_COLUMN && row.cells[index].present;
-    uint64_t whole = is_known ? row.cells[index].as.u : 0;
+    struct part_row row = bound->row == RAW ? sample->raw : sample->metrics;
+    int index = bound->row <= METRICS ? bound->index : DC_NO_COLUMN;
+    bool is_known = index != DC_NO_COLUMN && dc_is_present(&row.part->arrays[index], row.row);
     switch (style) {
     case TWO_DECIMALS:
-        return dc_put_real(out, dc_number_at(row, index), 2);
+        return dc_put_real(out, number_at(row, index), 2);
     case THREE_DECIMALS:
-        return dc_put_real(out, dc_number_at(row, index), 3);
+        return dc_put_real(out, number_at(row, index), 3);
     case TWO_DECIMALS_OR_EMPTY:
-        return is_known ? dc_put_real(out, dc_number_at(row, index), 2) : out;
+        return is_known ? dc_put_real(out, number_at(row, index), 2) : out;
     case MS:
-        return dc_put_real(out, dc_number_at(row, index) * 1e3, 2);
+        return dc_put_real(out, number_at(row, index) * 1e3, 2);
     case FINE_MS:
-        return dc_put_real(out, dc_number_at(row, index) * 1e3, 4);
+        return dc_put_real(out, number_at(row, index) * 1e3, 4);
     case MB:
-        return dc_put_real(out, dc_number_at(row, index) / 1024, 2);
+        return dc_put_real(out, number_at(row, index) / 1024, 2);
     case BUS_LATENCY:
         return dc_put_real(out, bus_latency_ns(file, sample->raw), 2);
     case GAIN:
@@ -116,26 +156,45 @@ __attribute__((noinline)) static char *put_value(char *out, const struct sample_
     }
 }
 
-void sample_file_write(struct sample_file *file, struct sample sample)
+static inline char *put_kept_value(char *out, const struct sample_file *file,
+                                   struct bound_column *bound, const struct sample *sample,
+                                   uint64_t whole)
+{
+    if (bound->text_length && whole == bound->previous)
+        return (char *)memcpy(out, bound->text, sizeof bound->text) + bound->text_length;
+    char *end = put_value(out, file, bound, sample, whole);
+    memcpy(bound->text, out, sizeof bound->text);
+    bound->text_length = (size_t)(end - out) <= sizeof bound->text ? (uint8_t)(end - out) : 0;
+    bound->previous = whole;
+    return end;
+}
+
+void sample_file_write(struct sample_file *file, const struct sample *sample)
 {
     if (!file)
         return;
     struct dc_writer *writer = file->writer;
     file->lines++;
     char *out = dc_writer_room(writer, file->count * (SPELLED_BYTES + 2));
-    static const struct dc_cell empty;
-    const struct dc_cell *rows[] = {sample.raw.cells, sample.metrics.cells, [NO_ROW] = &empty};
+    const struct dc_array *arrays[] = {sample->raw.part->arrays, sample->metrics.part->arrays};
+    const size_t rows[] = {sample->raw.row, sample->metrics.row};
     const struct bound_column *end = file->columns + file->count;
     for (struct bound_column *bound = file->columns; bound < end; bound++) {
-        const struct dc_cell *cell = &rows[bound->row][bound->index];
+        uint64_t whole = 0; /* which is also the value of an empty cell */
+        if (bound->row <= METRICS)
+            whole = arrays[bound->row][bound->index].values[rows[bound->row]];
+        else if (bound->row == COUNTER)
+            whole = sample->counters[bound->index];
         if (bound->quick_style == TWO_DECIMALS)
-            out = cell->present ? dc_put_real(out, cell->as.real, 2) : mempcpy(out, "0.00", 4);
+            out = whole ? dc_put_real(out, dc_uint(whole).as.real, 2) : mempcpy(out, "0.00", 4);
+        else if (bound->keeps_text)
+            out = put_kept_value(out, file, bound, sample, whole);
         else if (bound->quick_style == INTEGER)
-            out = dc_put_uint(out, cell->present ? cell->as.u : 0);
+            out = dc_put_uint(out, whole);
         else if (bound->quick_style == HEX)
-            out = put_hex(mempcpy(out, "0x", 2), cell->present ? cell->as.u : 0, false);
+            out = put_hex(mempcpy(out, "0x", 2), whole, false);
         else
-            out = put_value(out, file, bound, &sample);
+            out = put_value(out, file, bound, sample, whole);
         memcpy(out, bound->separator, sizeof bound->separator);
         out += bound->separator_length;
     }

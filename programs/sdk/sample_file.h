@@ -2,7 +2,8 @@
 #ifndef SDK_SAMPLE_FILE_H
 #define SDK_SAMPLE_FILE_H
 
-#include "row.h"
+#include "part_row.h"
+#include "pmu_stats.h"
 #include "writer.h"
 
 enum style {
@@ -34,11 +35,22 @@ struct column {
     const char *extra; /* if not NULL, the column is there only if the capture has this extra */
 };
 
-/* What the SDK's files are made from. The raw row has its counters sorted by event. */
-struct sample {
-    struct dc_row raw, metrics;
-    uint32_t next_marker_bits;
+/* The two tables that the SDK's files are made from. */
+struct sample_tables {
+    const struct dc_table *raw, *metrics;
+    int first_counter; /* the raw column where the pairs of event and count begin */
 };
+
+struct sample {
+    struct part_row raw, metrics;
+    uint32_t next_marker_bits;
+    uint64_t counters[2 * COUNTERS]; /* those pairs, sorted by event */
+};
+
+/* Returns whether the table has the counters of a raw one. */
+bool open_raw_table(struct sample_tables *tables, const struct dc_table *table);
+struct sample sample_of(const struct sample_tables *tables, struct part_row raw,
+                        struct part_row metrics);
 
 struct sample_file {
     struct dc_writer *writer;
@@ -53,15 +65,19 @@ struct sample_file {
         char separator[4]; /* with the blanks around it */
         int index;
         uint64_t previous;
+        /* Clocks, votes and heaps seldom change, so the text of `previous` is kept. */
+        bool keeps_text;
+        uint8_t text_length; /* 0 if there is none */
+        char text[16];
     } columns[];
 };
 
 /* Writes the headings, of the list up to one with none. Returns NULL on failure. */
 struct sample_file *sample_file_create(struct dc_error *error, const char *folder, const char *name,
                                        const struct column *columns, const char *extras,
-                                       struct sample shape);
+                                       const struct sample_tables *tables);
 /* These two take NULL. */
-void sample_file_write(struct sample_file *file, struct sample sample);
+void sample_file_write(struct sample_file *file, const struct sample *sample);
 void sample_file_close(struct sample_file *file);
 
 #endif

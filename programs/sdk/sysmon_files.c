@@ -3,7 +3,6 @@
 #include "held_row.h"
 #include "hvx_invokes.h"
 #include "metric_headings.h"
-#include "row_status.h"
 #include "sample_columns.h"
 #include "sinks.h"
 
@@ -21,10 +20,10 @@ struct sysmon_files {
     bool has_heading[MOST_COLUMNS];
     struct column processed_columns[MOST_COLUMNS];
 
-    const struct dc_table *samples, *split_samples;
-    struct held_row raw;
-    struct dc_cell metrics[DC_MAX_COLUMNS];
-    bool holds_sample, is_trusted;
+    struct sample_tables tables;
+    const struct dc_table *split_samples;
+    struct held_row raw, metrics;
+    bool is_trusted;
     int raw_markers_column, markers_column, stid_column, second_stid_column, duration_column,
         pcycles_column;
     struct sample_file *raw_file, *processed_file, *marker_files[MARKERS], *stid_files[STIDS];
@@ -70,13 +69,13 @@ static struct sample_file *create(const struct sysmon_files *self, const char *n
                                   const struct column *columns)
 {
     return sample_file_create(self->error, self->folder, name, columns, self->extras,
-                              (struct sample){self->raw.row, {self->samples}});
+                              &self->tables);
 }
 
 static void open_files(struct sysmon_files *self, const struct dc_table *samples)
 {
-    self->samples = samples;
-    self->raw_markers_column = dc_column_named(self->raw.row.table, "marker_bits");
+    self->tables.metrics = samples;
+    self->raw_markers_column = dc_column_named(self->tables.raw, "marker_bits");
     self->markers_column = dc_column_named(samples, "marker_bits");
     self->stid_column = dc_column_named(samples, "stid_0");
     self->second_stid_column = dc_column_named(samples, "stid_1");
@@ -85,27 +84,26 @@ static void open_files(struct sysmon_files *self, const struct dc_table *samples
     list_processed_columns(self);
     self->raw_file = create(self, "raw_pmu.csv", raw_columns);
     self->processed_file = create(self, "post_processed_metrics.csv", self->processed_columns);
-    hvx_invokes_open(&self->hvx, self->error, self->folder,
-                     (struct sample){self->raw.row, {samples}});
+    hvx_invokes_open(&self->hvx, self->error, self->folder, &self->tables);
 }
 
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     struct sysmon_files *self = (struct sysmon_files *)sink;
     if (dc_is_table(table, "raw_samples"))
-        return held_row_open(&self->raw, table);
-    if (dc_is_table(table, "samples") && self->raw.counters)
+        return open_raw_table(&self->tables, table);
+    if (dc_is_table(table, "samples") && self->tables.raw)
         open_files(self, table);
     if (dc_is_table(table, "split_samples"))
         self->split_samples = table;
-    return table == self->samples || table == self->split_samples ||
+    return table == self->tables.metrics || table == self->split_samples ||
            dc_is_table(table, "capture") || dc_is_table(table, "events") ||
            dc_is_table(table, "metrics");
 }
 
 /* Into one of the files that are made as they are needed. */
 static void write_under(const struct sysmon_files *self, struct sample_file **files, unsigned id,
-                        struct sample sample)
+                        const struct sample *sample)
 {
     bool is_marker = files == self->marker_files;
     if (!files[id] && !self->error->failed) {
@@ -119,72 +117,89 @@ static void write_under(const struct sysmon_files *self, struct sample_file **fi
     sample_file_write(files[id], sample);
 }
 
-static void write_under_stid(struct sysmon_files *self, struct sample sample)
+static void write_under_stid(struct sysmon_files *self, const struct sample *sample)
 {
-    unsigned stid = (unsigned)dc_number_at(sample.metrics, self->stid_column) % STIDS;
+    unsigned stid = (unsigned)number_at(sample->metrics, self->stid_column) % STIDS;
     if (stid)
         write_under(self, self->stid_files, stid, sample);
 }
 
 /* Then its halves follow as split samples. */
-static bool is_split(const struct sysmon_files *self, struct dc_row row)
+static bool is_split(const struct sysmon_files *self, struct part_row at)
 {
-    return dc_number_at(row, self->stid_column) != dc_number_at(row, self->second_stid_column);
+    return number_at(at, self->stid_column) != number_at(at, self->second_stid_column);
 }
 
-static struct sample sample_with(const struct sysmon_files *self, struct dc_row metrics)
+static struct sample sample_with(const struct sysmon_files *self, struct part_row metrics)
 {
-    return (struct sample){self->raw.row, metrics,
-                           (uint32_t)dc_number_at(metrics, self->markers_column)};
+    struct sample sample = sample_of(&self->tables, self->raw.at, metrics);
+    sample.next_marker_bits = (uint32_t)number_at(metrics, self->markers_column);
+    return sample;
 }
 
 /* A line tells how the markers change after it, so it waits for the next raw row, if any. */
-static void write_held_sample(struct sysmon_files *self, const struct dc_cell *next_raw)
+static void write_held_sample(struct sysmon_files *self, const struct part_row *next_raw)
 {
-    if (!self->holds_sample)
+    if (!self->metrics.at.part)
         return;
-    self->holds_sample = false;
-    struct sample sample = sample_with(self, (struct dc_row){self->samples, self->metrics});
+    struct sample sample = sample_with(self, self->metrics.at);
+    self->metrics.at.part = NULL;
     uint32_t markers = sample.next_marker_bits & ~1U;
     if (next_raw)
-        sample.next_marker_bits = (uint32_t)dc_number_at(
-            (struct dc_row){self->raw.row.table, next_raw}, self->raw_markers_column);
-    sample_file_write(self->raw_file, sample);
-    sample_file_write(self->processed_file, sample);
+        sample.next_marker_bits = (uint32_t)number_at(*next_raw, self->raw_markers_column);
+    sample_file_write(self->raw_file, &sample);
+    sample_file_write(self->processed_file, &sample);
     if (!self->is_trusted) {
         hvx_invokes_interrupt(&self->hvx);
         return;
     }
-    hvx_invokes_add(&self->hvx, sample);
-    pmu_stats_add(&self->stats, dc_number_at(sample.metrics, self->duration_column),
-                  dc_number_at(sample.metrics, self->pcycles_column), self->raw.counters);
+    hvx_invokes_add(&self->hvx, &sample);
+    pmu_stats_add(&self->stats, number_at(sample.metrics, self->duration_column),
+                  number_at(sample.metrics, self->pcycles_column), sample.counters);
     for (; markers; markers &= markers - 1)
-        write_under(self, self->marker_files, (unsigned)__builtin_ctz(markers), sample);
+        write_under(self, self->marker_files, (unsigned)__builtin_ctz(markers), &sample);
     if (!is_split(self, sample.metrics))
-        write_under_stid(self, sample);
+        write_under_stid(self, &sample);
 }
 
-static void write_row(struct dc_sink *sink, const struct dc_table *table,
-                      const struct dc_cell *cells)
+static void take_description(struct sysmon_files *self, struct part_row at)
+{
+    struct dc_cell cells[DC_MAX_COLUMNS];
+    const struct dc_row row = {at.part->table, dc_read_row(cells, at.part, at.row)};
+    if (dc_is_table(row.table, "capture"))
+        take_capture(self, row);
+    else if (dc_is_table(row.table, "events"))
+        pmu_stats_describe(&self->stats, self->error, row);
+    else
+        take_metric(self, row);
+}
+
+static void take_row(struct dc_sink *sink, struct part_row at)
 {
     struct sysmon_files *self = (struct sysmon_files *)sink;
-    const struct dc_row row = {table, cells};
-    if (table == self->raw.row.table) {
-        write_held_sample(self, cells);
-        held_row_take(&self->raw, cells);
-    } else if (table == self->samples) {
-        memcpy(self->metrics, cells, table->column_count * sizeof *cells);
-        self->holds_sample = true;
-        self->is_trusted = dc_is_trusted(table, cells);
-    } else if (table == self->split_samples) {
-        write_under_stid(self, sample_with(self, row));
-    } else if (dc_is_table(table, "capture")) {
-        take_capture(self, row);
-    } else if (dc_is_table(table, "events")) {
-        pmu_stats_describe(&self->stats, self->error, row);
-    } else {
-        take_metric(self, row);
+    const struct dc_table *table = at.part->table;
+    if (table == self->tables.raw) {
+        write_held_sample(self, &at);
+        self->raw.at = at;
+    } else if (table != self->tables.metrics && table != self->split_samples) {
+        take_description(self, at);
+    } else if (self->raw.at.part && table == self->split_samples) {
+        const struct sample half = sample_with(self, at);
+        write_under_stid(self, &half);
+    } else if (self->raw.at.part) {
+        int column = table->role_column[DC_STATUS][DC_TIME];
+        self->metrics.at = at;
+        self->is_trusted = column == DC_NO_COLUMN ||
+                           dc_cell_is(dc_cell_at(&at.part->arrays[column], at.row), "ok");
     }
+}
+
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
+{
+    struct sysmon_files *self = (struct sysmon_files *)sink;
+    take_each_row(sink, self->error, batch, take_row);
+    held_row_keep(&self->raw);
+    held_row_keep(&self->metrics);
 }
 
 static void close_all(struct sample_file **files, size_t count)
@@ -210,7 +225,7 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
     struct sysmon_files *self = (struct sysmon_files *)sink;
     (void)overview;
     write_held_sample(self, NULL);
-    if (self->samples)
+    if (self->tables.metrics)
         pmu_stats_write(&self->stats, self->error, self->folder);
     close_files(self);
 }
@@ -227,7 +242,8 @@ struct dc_sink *sysmon_files_sink(struct dc_error *error, const char *folder)
 {
     struct sysmon_files *self = dc_allocate(error, sizeof *self);
     if (self) {
-        self->sink = (struct dc_sink){open_table, write_row, finish, free_sink};
+        self->sink =
+            (struct dc_sink){open_table, NULL, finish, free_sink, .take_batch = take_batch};
         self->error = error;
         self->folder = folder;
     }

@@ -71,14 +71,12 @@ static void write_process(struct tlp_files *self, struct dc_row row)
     dc_write_char(self->summary, '\n');
 }
 
-static void write_row(struct dc_sink *sink, const struct dc_table *table,
-                      const struct dc_cell *cells)
+static void take_other_row(struct tlp_files *self, struct part_row at)
 {
-    struct tlp_files *self = (struct tlp_files *)sink;
-    const struct dc_row row = {table, cells};
-    if (table == self->thread_samples)
-        tlp_samples_add_figures(&self->samples, row);
-    else if (dc_is_table(table, "core_samples"))
+    const struct dc_table *table = at.part->table;
+    struct dc_cell cells[DC_MAX_COLUMNS];
+    const struct dc_row row = {table, dc_read_row(cells, at.part, at.row)};
+    if (dc_is_table(table, "core_samples"))
         tlp_samples_start_line(&self->samples, row);
     else if (dc_is_table(table, "threads"))
         tlp_samples_add_thread(&self->samples, row);
@@ -88,6 +86,20 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
         write_thread(self->summary, row);
     else if (dc_is_table(table, "process_summary"))
         write_process(self, row);
+}
+
+static void take_row(struct dc_sink *sink, struct part_row at)
+{
+    struct tlp_files *self = (struct tlp_files *)sink;
+    if (at.part->table == self->thread_samples)
+        tlp_samples_add_figures(&self->samples, at);
+    else
+        take_other_row(self, at);
+}
+
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
+{
+    take_each_row(sink, ((struct tlp_files *)sink)->error, batch, take_row);
 }
 
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)
@@ -111,6 +123,7 @@ struct dc_sink *tlp_files_sink(struct dc_error *error, const char *folder)
 {
     struct tlp_files *self = dc_allocate(error, sizeof *self);
     if (self)
-        *self = (struct tlp_files){{open_table, write_row, finish, free_sink}, error, folder};
+        *self = (struct tlp_files){
+            {open_table, NULL, finish, free_sink, .take_batch = take_batch}, error, folder};
     return (struct dc_sink *)self;
 }

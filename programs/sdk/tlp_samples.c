@@ -111,16 +111,17 @@ static struct tlp_thread *find_thread(struct tlp_samples *file, uint64_t id)
     return NULL;
 }
 
-void tlp_samples_add_figures(struct tlp_samples *file, struct dc_row thread_sample)
+void tlp_samples_add_figures(struct tlp_samples *file, struct part_row at)
 {
-    struct tlp_thread *thread = file->id_column == DC_NO_COLUMN
-                                    ? NULL
-                                    : find_thread(file, thread_sample.cells[file->id_column].as.u);
+    struct tlp_thread *thread =
+        file->id_column == DC_NO_COLUMN
+            ? NULL
+            : find_thread(file, at.part->arrays[file->id_column].values[at.row]);
     if (!thread)
         return;
     thread->has_figures = true;
     for (int index = 0; index < TLP_FIGURES; index++)
-        thread->figures[index] = dc_number_at(thread_sample, file->figure_columns[index]);
+        thread->figures[index] = number_at(at, file->figure_columns[index]);
     thread->figures[ACTIVE_TIME] *= 1e6;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SDK_TLP_SAMPLES_H
 #define SDK_TLP_SAMPLES_H
 
-#include "row.h"
+#include "part_row.h"
 #include "writer.h"
 
 enum { TLP_FIGURES = 4 };
@@ -25,7 +25,7 @@ void tlp_samples_open(struct tlp_samples *file, struct dc_error *error, const ch
 void tlp_samples_add_thread(struct tlp_samples *file, struct dc_row thread);
 void tlp_samples_start_line(struct tlp_samples *file, struct dc_row core_sample);
 void tlp_samples_bind(struct tlp_samples *file, const struct dc_table *thread_samples);
-void tlp_samples_add_figures(struct tlp_samples *file, struct dc_row thread_sample);
+void tlp_samples_add_figures(struct tlp_samples *file, struct part_row at);
 /* Takes one that is not open. */
 void tlp_samples_close(struct tlp_samples *file);
 

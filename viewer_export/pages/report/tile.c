@@ -11,20 +11,20 @@ enum { VARINT_BYTES = 10, TOKEN_ROOM = 5 * VARINT_BYTES };
 /* The difference of two integers below this is exact in a double. */
 #define INTEGER_LIMIT (1LL << 52)
 
-/* Values of up to four bytes take no branch on their length, which would be hard to predict. */
-DC_INLINE uint8_t *put_varint(uint8_t *out, uint64_t value)
+/* For values below 2^56. It takes no branch on their length, which would be hard to predict, and
+ * overwrites eight bytes. */
+DC_INLINE uint8_t *put_varint(uint8_t *out, uint64_t bits)
 {
-    for (; value >> 28; value >>= 7)
-        *out++ = (uint8_t)(value | 0x80);
-    uint32_t bits = (uint32_t)value;
-    unsigned last = (unsigned)(31 - __builtin_clz(bits | 1)) * 37 >> 8; /* divides by 7 */
-    bits += bits & ~0x7FU;
-    bits += bits & ~0x7FFFU;
-    bits += bits & ~0x7FFFFFU;
-    bits |= 0x808080U >> (24 - 8 * last);
-    const uint8_t bytes[] = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
-                             (uint8_t)(bits >> 24)};
-    return (uint8_t *)memcpy(out, bytes, sizeof bytes) + last + 1;
+    unsigned last = (unsigned)(63 - __builtin_clzll(bits | 1)) * 37 >> 8; /* divides by 7 */
+    /* Each step moves groups of bits apart, until every byte has seven. */
+    bits += (bits & 0x00FFFFFFF0000000) * 15;
+    bits += (bits & 0x0FFFC0000FFFC000) * 3;
+    bits += bits & 0x3F803F803F803F80;
+    bits |= 0x0080808080808080U >> (56 - 8 * last);
+#pragma GCC unroll 8
+    for (int byte = 0; byte < 8; byte++)
+        out[byte] = (uint8_t)(bits >> 8 * byte);
+    return out + last + 1;
 }
 
 /* Returns the column's end with room for `length` bytes, or NULL. */
@@ -38,8 +38,9 @@ static uint8_t *room_in(struct dc_tile *tile, struct dc_packed_column *column, s
 
 DC_INLINE uint8_t *put_repeats(uint8_t *out, uint64_t *repeats)
 {
-    if (*repeats)
-        out = put_varint(out, 2 * *repeats + DOUBLE_TOKEN);
+    uint64_t token = 2 * *repeats + DOUBLE_TOKEN;
+    *out = (uint8_t)token;
+    out = token < 0x80 ? out + (*repeats != 0) : put_varint(out, token);
     *repeats = 0;
     return out;
 }
@@ -100,13 +101,24 @@ DC_INLINE uint8_t *put_number(uint8_t *out, uint64_t *repeats, struct dc_predict
     return out;
 }
 
-/* Where events rotate, most of a sample's cells are empty. `bits` are those of validity from the
- * row's own to the end of its word. */
-static inline size_t count_further_empty(uint64_t bits, const struct dc_tile_row *row,
-                                         const struct dc_tile_row *end)
+DC_INLINE uint8_t *put_cell(uint8_t *out, uint64_t *repeats, struct dc_prediction *prediction,
+                            struct dc_cell cell, bool is_real, double scale)
 {
-    size_t further = bits ? (size_t)__builtin_ctzll(bits) - 1 : 63 - row->index % 64;
-    return further < (size_t)(end - row) ? further : (size_t)(end - row) - 1;
+    if (!is_real && cell.as.i < INTEGER_LIMIT && cell.as.i > -INTEGER_LIMIT)
+        return put_number(out, repeats, prediction, DC_AS_INTEGER, cell.as.i);
+    if (is_real && scale > 0 && fabs(cell.as.real * scale) < (double)(INTEGER_LIMIT - 1))
+        return put_number(out, repeats, prediction, DC_AS_INTEGER, llrint(cell.as.real * scale));
+    return put_number(out, repeats, prediction, is_real ? DC_AS_DOUBLE : DC_AS_DIGITS, cell.as.i);
+}
+
+DC_INLINE uint8_t *put_empties(uint8_t *out, uint64_t *repeats, struct dc_prediction *prediction,
+                               size_t count)
+{
+    if (count) {
+        out = put_empty(out, repeats, prediction);
+        *repeats += count - 1;
+    }
+    return out;
 }
 
 /* It is inlined, for a loop of each kind of cell. */
@@ -116,32 +128,36 @@ DC_INLINE void put_numbers(struct dc_tile *tile, const uint64_t *values, const u
     struct dc_prediction *const predictions = tile->predictions + tile->next_column;
     struct dc_packed_column *column = &tile->columns[tile->next_column++];
     const size_t stride = tile->column_count;
-    const struct dc_tile_row *row = tile->new_rows;
-    const struct dc_tile_row *const end = row + tile->new_row_count;
-    uint8_t *out = room_in(tile, column, tile->new_row_count * TOKEN_ROOM);
+    const struct dc_tile_row *const rows = tile->new_rows;
+    const size_t count = tile->new_row_count;
+    uint8_t *out = room_in(tile, column, count * TOKEN_ROOM);
     if (!out)
         return;
     uint64_t repeats = column->repeats;
-    const bool is_one_run = tile->is_one_run;
-    for (; row < end; row++) {
-        struct dc_prediction *prediction = &predictions[row->strip * stride];
-        const struct dc_cell cell = dc_uint(values[row->index]);
-        const uint64_t from_here = validity ? validity[row->index / 64] >> row->index % 64 : 1;
-        if (!(from_here & 1)) {
-            out = put_empty(out, &repeats, prediction);
-            size_t further = is_one_run ? count_further_empty(from_here, row, end) : 0;
-            repeats += further;
-            row += further;
-            continue;
+    if (tile->is_one_run) {
+        /* Where events rotate, most cells are empty, so this goes from value to value. */
+        struct dc_prediction prediction = predictions[rows->strip * stride];
+        size_t next = rows->index;
+        const size_t end = next + count;
+        for (size_t first = next; first < end; first = (first | 63) + 1) {
+            uint64_t present = (validity ? validity[first / 64] : UINT64_MAX) >> first % 64;
+            for (present &= dc_rows_mask(end - first); present; present &= present - 1) {
+                size_t index = first + (size_t)__builtin_ctzll(present);
+                out = put_empties(out, &repeats, &prediction, index - next);
+                out = put_cell(out, &repeats, &prediction, dc_uint(values[index]), are_real, scale);
+                next = index + 1;
+            }
         }
-        if (!are_real && cell.as.i < INTEGER_LIMIT && cell.as.i > -INTEGER_LIMIT)
-            out = put_number(out, &repeats, prediction, DC_AS_INTEGER, cell.as.i);
-        else if (are_real && scale > 0 && fabs(cell.as.real * scale) < (double)(INTEGER_LIMIT - 1))
-            out =
-                put_number(out, &repeats, prediction, DC_AS_INTEGER, llrint(cell.as.real * scale));
-        else
-            out = put_number(out, &repeats, prediction, are_real ? DC_AS_DOUBLE : DC_AS_DIGITS,
-                             cell.as.i);
+        out = put_empties(out, &repeats, &prediction, end - next);
+        predictions[rows->strip * stride] = prediction;
+    } else {
+        for (const struct dc_tile_row *row = rows; row < rows + count; row++) {
+            struct dc_prediction *prediction = &predictions[row->strip * stride];
+            const struct dc_cell cell = dc_uint(values[row->index]);
+            bool is_present = !validity || validity[row->index / 64] >> row->index % 64 & 1;
+            out = is_present ? put_cell(out, &repeats, prediction, cell, are_real, scale)
+                             : put_empty(out, &repeats, prediction);
+        }
     }
     column->repeats = repeats;
     column->length = (size_t)(out - column->bytes);
