@@ -68,12 +68,14 @@ static void read_events(struct dc_cursor *in, struct dc_pmu_reading *reading)
 {
     uint64_t low_bytes = dc_read_u64(in);
     uint32_t high_bits = dc_read_u16(in);
+#pragma GCC unroll 8
     for (int counter = 0; counter < DC_PMU_COUNTERS; counter++, low_bytes >>= 8, high_bits >>= 2)
         reading->events[counter] = (uint16_t)((high_bits & 3) << 8 | (low_bytes & 0xFF));
 }
 
 static void read_counts(struct dc_cursor *in, struct dc_pmu_reading *reading)
 {
+#pragma GCC unroll 8
     for (int counter = 0; counter < DC_PMU_COUNTERS; counter++)
         reading->counts[counter] = dc_read_u32(in);
     reading->pcycles = dc_read_u32(in);

@@ -1,11 +1,13 @@
 #include "tables.h"
 
 #include "findings.h"
+#include "plugin_support.h"
 #include "summaries.h"
 #include "ticks.h"
 #include "time_summary.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const struct dc_column core_columns[] = {
     {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s",
@@ -45,6 +47,7 @@ static const struct dc_column thread_columns[] = {
 
 struct tables {
     struct dc_host *host;
+    struct thread **threads; /* by number */
     struct dc_table *core_samples, *thread_samples;
     struct dc_activity activity;
     struct dc_time_spent time;
@@ -150,19 +153,21 @@ static void take_sample(struct tables *tables, const struct held_sample *sample,
         take_core_gain(tables, &gain);
     tables->previous = sample->at;
     for (const struct held_entry *entry = sample->entries; (const void *)entry < end; entry++) {
-        gain = gain_since(entry->thread->seen_at, sample);
-        gain.thread = entry->thread;
-        gain.cycles = entry->cycles;
-        gain.packets = entry->packets;
+        const struct held_entry upper = entry->has_upper_halves ? *entry++ : (struct held_entry){0};
+        struct thread *thread = tables->threads[entry->thread];
+        gain = gain_since(thread->seen_at, sample);
+        gain.thread = thread;
+        gain.cycles = (uint64_t)upper.cycles << 32 | entry->cycles;
+        gain.packets = (uint64_t)upper.packets << 32 | entry->packets;
         gain.spans_lost_samples = entry->spans_lost_samples;
         gain.clock_khz = entry->spans_lost_samples ? 0 : gain.clock_khz;
         gain.status = entry->is_impossible ? DC_SAMPLE_IMPOSSIBLE : gain.status;
         if (entry->has_gain)
             take_thread_gain(tables, &gain);
         else
-            end_busy_period(tables, entry->thread);
+            end_busy_period(tables, thread);
         if (sample->status == DC_SAMPLE_OK)
-            entry->thread->seen_at = sample->at;
+            thread->seen_at = sample->at;
     }
 }
 
@@ -193,7 +198,12 @@ void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_s
         DC_SCHEMA_WITH("thread_samples", DC_SAMPLES, thread_columns,
                        .description = "One thread in one sampling period.");
     emit_threads(host, threads);
-    struct tables tables = {host};
+    struct tables tables = {host, (struct thread **)dc_checked(
+                                      host, calloc(dc_map_count(threads) + 1, sizeof(void *)))};
+    if (!tables.threads)
+        return;
+    for (struct thread *thread = NULL; (thread = dc_map_next(threads, thread));)
+        tables.threads[thread->number] = thread;
     tables.core_samples = host->declare(host, &of_core);
     tables.thread_samples = host->declare(host, &of_threads);
     /* Each thread counts its own packets and cycles, so only time is an axis for all. */
@@ -202,6 +212,7 @@ void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_s
     host->spool_replay(samples);
     for (struct dc_item item; host->spool_next(samples, &item);)
         take_sample(&tables, item.data, (const char *)item.data + item.length);
+    free((void *)tables.threads);
     for (struct thread *thread = NULL; (thread = dc_map_next(threads, thread));)
         end_busy_period(&tables, thread);
     dc_time_spent_emit(&tables.time, host, dc_time_summary_declare(host, "tlp_time_summary"),

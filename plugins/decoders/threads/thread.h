@@ -15,6 +15,7 @@ struct moment {
 
 struct thread {
     uint32_t id, priority, process;
+    uint16_t number; /* from 0, in the order of first sight */
     bool is_named, has_process;
     char name[DC_TLP_NAME_BYTES + 1]; /* its id, until it is named */
     size_t name_length;
@@ -40,11 +41,12 @@ struct held_sample {
     enum dc_sample_status core_status; /* of its own cycles and length */
     bool is_baseline;                  /* the first sample, or the first after a reboot */
     bool continues;                    /* it only has further entries of the one before */
+    /* Gains seldom pass 32 bits. If one does, an entry with the upper halves comes first. */
     struct held_entry {
-        struct thread *thread;
-        uint64_t cycles, packets; /* gained */
-        bool has_gain;            /* else the thread only counts anew from here */
-        bool is_impossible, spans_lost_samples;
+        uint32_t cycles, packets; /* gained */
+        uint16_t thread;          /* its number */
+        bool has_gain : 1;        /* else the thread only counts anew from here */
+        bool is_impossible : 1, spans_lost_samples : 1, has_upper_halves : 1;
     } entries[];
 };
 

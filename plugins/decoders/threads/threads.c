@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 enum { SHORTEST_ENTRY_BYTES = 20, MOST_ENTRIES = DC_MAX_PAYLOAD / SHORTEST_ENTRY_BYTES };
-_Static_assert(sizeof(struct held_sample) + MOST_ENTRIES * sizeof(struct held_entry) <= DC_MAX_ITEM,
+_Static_assert(DC_TLP_MOST_THREADS <= UINT16_MAX + 1, "a thread's number fits an entry");
+_Static_assert(sizeof(struct held_sample) + sizeof(struct held_entry[2]) * MOST_ENTRIES <=
+                   DC_MAX_ITEM,
                "a sample fits an item");
 
 static const struct dc_problem total_fell = {
@@ -22,6 +24,7 @@ struct threads {
     struct dc_spool *held;
     struct sample sample;       /* the one at hand */
     struct held_sample *part;   /* of it, with room for all entries of a record */
+    size_t entry_count;         /* in `part` */
     struct sighting *sightings; /* of that record */
     struct moment previous;     /* of the latest sample before it that has a time */
     uint64_t end_offset;        /* of the latest record that was taken */
@@ -57,7 +60,8 @@ static struct thread *add_thread(struct dc_host *host, uint32_t id)
         bool counts_from_zero =
             sample->status == DC_SAMPLE_OK && sample->after_loss_number != sample->number;
         *thread =
-            (struct thread){id, .seen_in = counts_from_zero ? sample->number - 1 : 0,
+            (struct thread){id, .number = (uint16_t)(threads->count - 1),
+                            .seen_in = counts_from_zero ? sample->number - 1 : 0,
                             .seen_ticks = threads->previous.ticks, .seen_at = threads->previous};
         thread->name_length = (size_t)snprintf(thread->name, sizeof thread->name, "%u", id);
     }
@@ -80,31 +84,44 @@ static void take_identity(struct thread *thread, uint32_t opcode, const struct d
     }
 }
 
-/* A sample that is not trusted leaves the thread's totals alone, so that its next gain is exact. */
-static struct held_entry take_gain(struct dc_host *host, struct thread *thread,
-                                   const struct dc_tlp_entry *entry, uint64_t offset)
+static struct held_entry *hold_gain(struct threads *threads, const struct thread *thread,
+                                    uint64_t cycles, uint64_t packets)
 {
-    const struct sample *sample = &((const struct threads *)host->state)->sample;
-    struct held_entry held = {thread, entry->cycles - thread->cycles,
-                              entry->packets - thread->packets,
-                              has_baseline(sample, thread) && !fell(thread, entry),
-                              .spans_lost_samples = thread->seen_in < sample->after_loss_number};
+    struct held_entry *entries = threads->part->entries;
+    if ((cycles | packets) >> 32)
+        entries[threads->entry_count++] = (struct held_entry){
+            (uint32_t)(cycles >> 32), (uint32_t)(packets >> 32), .has_upper_halves = true};
+    entries[threads->entry_count] =
+        (struct held_entry){(uint32_t)cycles, (uint32_t)packets, thread->number};
+    return &entries[threads->entry_count++];
+}
+
+/* A sample that is not trusted leaves the thread's totals alone, so that its next gain is exact. */
+static void take_gain(struct dc_host *host, struct thread *thread, const struct dc_tlp_entry *entry,
+                      uint64_t offset)
+{
+    struct threads *threads = host->state;
+    const struct sample *sample = &threads->sample;
+    const uint64_t cycles = entry->cycles - thread->cycles;
+    const uint64_t packets = entry->packets - thread->packets;
+    struct held_entry *held = hold_gain(threads, thread, cycles, packets);
+    held->has_gain = has_baseline(sample, thread) && !fell(thread, entry);
+    held->spans_lost_samples = thread->seen_in < sample->after_loss_number;
     if (sample->status != DC_SAMPLE_OK)
-        return held;
-    if (has_baseline(sample, thread) && !held.has_gain)
+        return;
+    if (has_baseline(sample, thread) && !held->has_gain)
         host->report(host, &total_fell, offset, 1, 0);
-    else if (held.has_gain && is_above_sample(sample, thread, entry))
+    else if (held->has_gain && is_above_sample(sample, thread, entry))
         host->report(host, &above_sample, offset, 1, 0);
-    held.is_impossible =
-        held.has_gain && is_impossible(held.cycles > held.packets ? held.cycles : held.packets,
-                                       sample->head.timestamp - thread->seen_ticks);
-    if (held.is_impossible)
+    held->is_impossible =
+        held->has_gain && is_impossible(cycles > packets ? cycles : packets,
+                                        sample->head.timestamp - thread->seen_ticks);
+    if (held->is_impossible)
         dc_report_sample(host, DC_SAMPLE_IMPOSSIBLE, offset);
     thread->seen_in = sample->number;
     thread->seen_ticks = sample->head.timestamp;
     thread->cycles = entry->cycles;
     thread->packets = entry->packets;
-    return held;
 }
 
 static struct thread *find_thread(const struct threads *threads, const struct thread *before,
@@ -190,7 +207,7 @@ static size_t take_sightings(struct dc_host *host, size_t count, uint64_t offset
         /* Damage probably began inside the last entry that a doubtful sample has left. */
         if (sample->status == DC_SAMPLE_OK || (!known && index + 1 < count))
             take_identity(thread, sample->opcode, entry);
-        threads->part->entries[index] = take_gain(host, thread, entry, offset);
+        take_gain(host, thread, entry, offset);
     }
     return count;
 }
@@ -207,6 +224,7 @@ static void take_record(struct dc_host *host, const struct dc_record *record, st
     threads->end_offset =
         record->offset + record->length + (held->continues ? 0 : sizeof record->code);
 
+    threads->entry_count = 0;
     size_t count = read_sightings(threads, in);
     size_t readable = judge_entries(sample, threads->sightings, count, sequel);
     size_t taken = take_sightings(host, readable, threads->end_offset - in.left);
@@ -221,7 +239,8 @@ static void take_record(struct dc_host *host, const struct dc_record *record, st
     }
     held->status = sample->status;
     host->spool_append(threads->held, &(struct dc_key){{0}}, held,
-                       sizeof *held + taken * sizeof *held->entries);
+                       offsetof(struct held_sample, entries) +
+                           threads->entry_count * sizeof *held->entries);
 }
 
 /* 0 if it is unknown. A payload starts with its sample's timestamp. */

@@ -26,7 +26,7 @@ void dc_pyramid_open(struct dc_pyramid *pyramid, struct dc_tile_store *store, si
     dc_tile_open(&pyramid->tile, store->error, BUNDLE_COLUMNS + 4 * series_count);
 }
 
-static bool make_room(struct dc_pyramid *pyramid, struct dc_level *level, size_t count)
+bool dc_pyramid_make_room(struct dc_pyramid *pyramid, struct dc_level *level, size_t count)
 {
     struct dc_bundle *bundles =
         dc_grow(error_of(pyramid), level->bundles, &level->capacity, count, sizeof *bundles);
@@ -50,16 +50,6 @@ struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid, size_t cou
         pyramid->values = values;
     }
     return pyramid->values + pyramid->value_count;
-}
-
-void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start, int64_t end,
-                    uint64_t covered)
-{
-    struct dc_level *rows = pyramid->levels;
-    if (rows->count == rows->capacity && !make_room(pyramid, rows, rows->count + 1))
-        return;
-    rows->bundles[rows->count++] = (struct dc_bundle){start, end, covered, 1, strip};
-    pyramid->row_count++;
 }
 
 /* Returns how many strips the level has. */
@@ -172,7 +162,8 @@ static void bundle(struct dc_pyramid *pyramid, struct dc_level *level, uint32_t 
     struct dc_level *above = level + 1;
     size_t target = level->count / pyramid->fan_in;
     size_t most = above->count + measure_strips(pyramid, level) + target + target / 2;
-    if (!make_room(pyramid, above, most))
+    /* The other tiles of the fan-in will need as much, and growing later would copy it all. */
+    if (!dc_pyramid_make_room(pyramid, above, above->capacity ? most : most * pyramid->fan_in))
         return;
     /* Rows that overlap or are out of order need a greater width than was estimated. */
     double width = width_for(pyramid, target);

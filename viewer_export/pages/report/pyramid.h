@@ -70,8 +70,18 @@ struct dc_pyramid {
 
 void dc_pyramid_open(struct dc_pyramid *pyramid, struct dc_tile_store *store, size_t series_count,
                      const double *scales);
-void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start, int64_t end,
-                    uint64_t covered);
+bool dc_pyramid_make_room(struct dc_pyramid *pyramid, struct dc_level *level, size_t count);
+
+static inline void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start,
+                                  int64_t end, uint64_t covered)
+{
+    struct dc_level *rows = pyramid->levels;
+    if (rows->count == rows->capacity && !dc_pyramid_make_room(pyramid, rows, rows->count + 1))
+        return;
+    rows->bundles[rows->count++] = (struct dc_bundle){start, end, covered, 1, strip};
+    pyramid->row_count++;
+}
+
 /* Room for `count` more values, or NULL. The caller then adds to `value_count`. */
 struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid, size_t count);
 /* The rows since the last call lie in this tile, and in strips below `strip_count`. */

@@ -267,20 +267,21 @@ bool dc_tile_begin_rows(struct dc_tile *tile, const struct dc_tile_row *rows, si
     return true;
 }
 
-uint8_t *dc_tile_pack(struct dc_tile *tile, size_t *length)
+size_t dc_tile_pack(struct dc_tile *tile, uint8_t **buffer, size_t *capacity)
 {
     struct dc_packed_column *const end = tile->columns + tile->column_count;
     size_t room = (tile->column_count + 2) * VARINT_BYTES;
     for (struct dc_packed_column *column = tile->columns; column < end; column++) {
         uint8_t *out = room_in(tile, column, TOKEN_ROOM);
         if (!out)
-            return NULL;
+            return 0;
         column->length = (size_t)(put_repeats(out, &column->repeats) - column->bytes);
         room += column->length;
     }
-    uint8_t *packed = dc_allocated(tile->error, malloc(room));
+    uint8_t *packed = dc_grow(tile->error, *buffer, capacity, room, 1);
     if (!packed)
-        return NULL;
+        return 0;
+    *buffer = packed;
     uint8_t *out = put_varint(put_varint(packed, tile->row_count), tile->column_count);
     for (const struct dc_packed_column *column = tile->columns; column < end; column++)
         out = put_varint(out, column->length);
@@ -289,8 +290,7 @@ uint8_t *dc_tile_pack(struct dc_tile *tile, size_t *length)
         column->length = 0;
     }
     tile->row_count = tile->text_bytes = tile->strip_count = 0;
-    *length = (size_t)(out - packed);
-    return packed;
+    return (size_t)(out - packed);
 }
 
 void dc_tile_close(struct dc_tile *tile)

@@ -71,8 +71,9 @@ void dc_tile_put_reals(struct dc_tile *tile, const struct dc_array *array, doubl
 void dc_tile_put_data(struct dc_tile *tile, const struct dc_array *array, enum dc_type type);
 /* For a column whose cells are all empty. */
 void dc_tile_put_nothing(struct dc_tile *tile);
-/* Returns the packed rows, for the caller to free, or NULL. The tile is then empty again. */
-uint8_t *dc_tile_pack(struct dc_tile *tile, size_t *length);
+/* Packs the rows into a buffer that grows as needed, and returns their length, or 0 on failure. The
+ * tile is then empty again. */
+size_t dc_tile_pack(struct dc_tile *tile, uint8_t **buffer, size_t *capacity);
 void dc_tile_close(struct dc_tile *tile);
 
 #endif

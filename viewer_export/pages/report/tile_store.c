@@ -40,12 +40,10 @@ uint32_t dc_tile_store_add(struct dc_tile_store *store, struct dc_tile_group *gr
                            struct dc_tile *tile)
 {
     uint32_t number = store->tile_count++;
-    size_t length = 0;
-    uint8_t *packed = dc_tile_pack(tile, &length);
-    if (!packed || group->is_dropped) {
-        free(packed);
+    size_t length = dc_tile_pack(tile, &store->packed, &store->packed_capacity);
+    const uint8_t *packed = store->packed;
+    if (!length || group->is_dropped)
         return number;
-    }
     if (!group->page_bytes) {
         group->next = store->groups;
         store->groups = group;
@@ -58,7 +56,6 @@ uint32_t dc_tile_store_add(struct dc_tile_store *store, struct dc_tile_group *gr
         dc_spool_append(store->spool, &(struct dc_key){{number, offset, (uintptr_t)group}},
                         packed + offset,
                         length - offset < CHUNK_BYTES ? length - offset : CHUNK_BYTES);
-    free(packed);
     if (!store->settings->tile_folder && store->kept_bytes > MOST_DATA_BYTES)
         drop_largest_group(store);
     return number;
@@ -191,6 +188,7 @@ void dc_tile_store_write(struct dc_tile_store *store, struct dc_writer *page, ui
 void dc_tile_store_close(struct dc_tile_store *store)
 {
     dc_spool_close(store->spool);
+    free(store->packed);
 }
 
 uint64_t dc_page_offset(struct dc_writer *page)

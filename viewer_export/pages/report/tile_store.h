@@ -22,6 +22,8 @@ struct dc_tile_store {
     uint32_t tile_count;
     uint64_t kept_bytes; /* of the groups that are not dropped */
     uint64_t digest;
+    uint8_t *packed; /* the latest tile */
+    size_t packed_capacity;
     char digit_pairs[1 << 12][2]; /* of base64 */
 };
 
