@@ -148,7 +148,16 @@ TEST(gain_above_any_clock_is_flagged_and_left_out)
     assert_contains(problems_of(capture), "impossible_sample:1@132+0");
 }
 
-RUN_TESTS(CASE(window_takes_no_sample_that_only_touches_it),
+TEST(gains_beyond_32_bits_are_exact)
+{
+    struct bytes capture = {0};
+    PUT_TLP(&capture, NAMED, 0, {1, 0, 0, "a"}, {2, 0, 0, "b"});
+    PUT_TLP(&capture, UNNAMED, 9000, {1, 9000 * MILLION + 1, 5000 * MILLION + 2}, {2, 4, 3});
+    assert_string_equal(rows_of(table_of(capture, "thread_samples"), "thread,cycles,packets"),
+                        "1,9000000001,5000000002 2,4,3");
+}
+
+RUN_TESTS(CASE(gains_beyond_32_bits_are_exact), CASE(window_takes_no_sample_that_only_touches_it),
           CASE(reboot_sets_a_new_baseline_and_adds_no_time),
           CASE(gain_above_any_clock_is_flagged_and_left_out),
           CASE(first_sample_is_the_baseline_and_rates_follow_from_gains),
