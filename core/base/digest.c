@@ -4,9 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
-#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
-#include <xxh_x86dispatch.h> /* the same hashes, by the widest vectors that the processor has */
-#endif
 
 struct dc_hash dc_hash_of(const void *bytes, size_t length)
 {

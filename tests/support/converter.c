@@ -67,9 +67,10 @@ struct conversion convert(struct bytes input, bool exports)
     }
     struct dc_model model;
     struct dc_staging staging = {0};
-    struct collector collector = {{open_table, write_row, NULL, leave}};
+    struct collector *collector = scratch(sizeof *collector);
+    *collector = (struct collector){{open_table, write_row, NULL, leave}};
     dc_model_init(&model, "input", DC_ALL_TIME);
-    dc_model_add_sink(&model, &collector.sink);
+    dc_model_add_sink(&model, &collector->sink);
     struct dc_job job = prepared;
     assert_true(dc_choose_exporters(&job, &model.error,
                                     "csv,xml,gantt,html,perfetto,paje,mspdi,pcapng,parquet"));
@@ -83,8 +84,8 @@ struct conversion convert(struct bytes input, bool exports)
     struct conversion result = {dc_convert(&job, &stream, &model)};
     dc_input_close(&stream);
     free((void *)job.exporters);
-    result.count = collector.packets.length / sizeof *result.packets;
-    result.packets = (const void *)collector.packets.data;
+    result.count = collector->packets.length / sizeof *result.packets;
+    result.packets = (const void *)collector->packets.data;
     for (size_t index = 0; index < model.problems.count; index++)
         result.skipped_bytes += model.problems.tallies[index].bytes;
     result.samples = rows_in(&model, "samples") + rows_in(&model, "island_samples") +
