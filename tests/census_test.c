@@ -101,6 +101,18 @@ TEST(log_that_grew_and_was_renamed_counts_once)
     assert_string_equal(outputs_in("out"), "b");
 }
 
+TEST(log_that_grew_and_was_compressed_counts_once)
+{
+    write_file("a", records_of(0, 0, 5));
+    output_of(CONVERT "a && mv a early");
+    write_file("b", records_of(0, 0, 9000));
+    output_of("gzip b && " CONVERT "b.gz");
+    assert_string_equal(totals(), "9000");
+    assert_string_equal(outputs_in("out"), "b.gz");
+    output_of(CONVERT "early");
+    assert_string_equal(totals(), "9000");
+}
+
 TEST(copy_keeps_its_row_and_output_but_is_in_no_total)
 {
     write_file("a", records_of(0, 0, 5));
@@ -273,6 +285,7 @@ RUN_TESTS(CASE(run_and_single_log_never_remove_each_other_when_a_file_is_overwri
           CASE(run_that_was_converted_twice_still_has_a_log_of_its_own),
           CASE(copy_that_was_taken_while_a_log_grew_is_in_no_total),
           CASE(log_that_grew_and_was_renamed_counts_once),
+          CASE(log_that_grew_and_was_compressed_counts_once),
           CASE(copy_keeps_its_row_and_output_but_is_in_no_total),
           CASE(window_of_a_log_does_not_count_beside_whole_logs),
           CASE(namesake_of_a_deleted_folder_replaces_no_other_log),

@@ -270,7 +270,7 @@ static bool starts_with(const struct taking *self, const struct log *log, const 
     const struct dc_path path =
         dc_path_in(json_array_get(json_object_get(cached, "logs"), 0), "source");
     json_decref(cached);
-    return !differ(dc_digest_of_start(self->error, path.text, start->entry->bytes), start->content);
+    return dc_log_starts_with(self->error, path.text, start->entry->bytes, start->content.digits);
 }
 
 /* A copy that was taken while a log grew is that log. Only logs that start at one moment are read.

@@ -1,8 +1,10 @@
 #include "departed.h"
 
 #include "cache_entry.h"
+#include "file.h"
 #include "folder.h"
 #include "output_folder.h"
+#include "walk.h"
 
 #include <stdlib.h>
 
@@ -77,61 +79,96 @@ void dc_departed_find(struct dc_batch_run *run, struct dc_error *error)
         qsort(self->sizes, count, sizeof *self->sizes, compare_sizes);
 }
 
-/* Returns false if the file ends first. */
-static bool digest_more(dc_digest *digest, FILE *file, uint64_t count)
+/* A search for the starts of a log that have a known content. */
+struct search {
+    struct dc_error *error;
+    const uint64_t *sizes; /* to try, in rising order */
+    size_t size_count;
+    const json_t *contents; /* its keys are the known digests */
+    json_t *found;
+};
+
+static void search_log(struct dc_walk *walk, const struct dc_find *find)
 {
-    char bytes[1 << 16];
-    for (size_t length = 1; count && length; count -= length) {
-        length = fread(bytes, 1, count < sizeof bytes ? count : sizeof bytes, file);
-        dc_digest_add(digest, bytes, length);
+    const struct search *self = walk->context;
+    walk->is_over = true;
+    if (find->kind != DC_STREAM || find->is_member)
+        return;
+    dc_digest *digest = dc_digest_start(self->error);
+    uint64_t done = 0;
+    for (size_t index = 0; index < self->size_count;) {
+        const struct dc_bytes bytes = dc_input_peek_any(find->input);
+        if (!bytes.length)
+            break;
+        const uint64_t lacking = self->sizes[index] - done;
+        const size_t length = lacking < bytes.length ? (size_t)lacking : bytes.length;
+        dc_digest_add(digest, bytes.data, length);
+        dc_input_consume(find->input, length);
+        done += length;
+        if (length < lacking)
+            continue;
+        index++;
+        const struct dc_hash_text start = dc_hash_text(dc_digest_so_far(digest));
+        if (length && json_object_get(self->contents, start.digits) &&
+            json_array_append_new(self->found, json_string(start.digits)) != 0)
+            dc_fail(self->error, DC_OUT_OF_MEMORY);
     }
-    return !count;
+    dc_digest_end(digest);
 }
 
-static FILE *open_if_file(const char *path)
+/* Reads the log once, unpacked, and returns the list of digests. An archive is not searched. */
+static json_t *known_starts(struct search search, const char *path)
 {
-    return dc_file_status(path).is_file ? fopen(path, "rbe") : NULL;
+    struct dc_place place = {.folder = "log"};
+    snprintf(place.input, sizeof place.input, "%s", path);
+    search.found = dc_allocated(search.error, json_array());
+    if (search.size_count && dc_file_status(path).is_file)
+        dc_walk_file(&(struct dc_walk){search_log, &search, 0, dc_temporary_folder()}, &place);
+    return search.found;
+}
+
+bool dc_log_starts_with(struct dc_error *error, const char *path, uint64_t bytes,
+                        const char *content)
+{
+    json_t *contents = dc_allocated(error, json_pack("{sb}", content, true));
+    json_t *found = known_starts((struct search){error, &bytes, 1, contents}, path);
+    const bool is_found = json_array_size(found) != 0;
+    json_decref(found);
+    json_decref(contents);
+    return is_found;
 }
 
 struct dc_hash_text dc_digest_of_start(struct dc_error *error, const char *path, uint64_t bytes)
 {
-    FILE *file = open_if_file(path);
+    FILE *file = dc_file_status(path).is_file ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return (struct dc_hash_text){""};
     dc_digest *digest = dc_digest_start(error);
-    const bool is_whole = file && digest_more(digest, file, bytes);
+    char buffer[1 << 16];
+    for (size_t length = 1; bytes && length; bytes -= length) {
+        length = fread(buffer, 1, bytes < sizeof buffer ? bytes : sizeof buffer, file);
+        dc_digest_add(digest, buffer, length);
+    }
+    fclose(file);
     const struct dc_hash_text content = dc_digest_end(digest);
-    if (file)
-        fclose(file);
-    return is_whole ? content : (struct dc_hash_text){""};
+    return bytes ? (struct dc_hash_text){""} : content;
 }
 
-/* It reads the file once, and looks its digest up at each size that a departed log had. */
 void dc_departed_recognise(const struct dc_departed *departed, struct dc_error *error, json_t *log)
 {
-    const size_t count = json_array_size(departed->logs);
     if (json_object_get(departed->contents, dc_text_in(log, "content")) &&
         json_object_set_new(log, "has_arrived", json_true()) != 0)
         dc_fail(error, DC_OUT_OF_MEMORY);
-    FILE *file = count && !dc_text_in(log, "member")[0]
-                     ? open_if_file(dc_path_in(log, "source").text)
-                     : NULL;
-    if (!file)
+    if (dc_text_in(log, "member")[0])
         return;
-    dc_digest *digest = dc_digest_start(error);
-    json_t *earlier = json_array();
-    uint64_t done = 0;
-    for (const uint64_t *size = departed->sizes; size < departed->sizes + count; done = *size++) {
-        if (*size >= dc_count_in(log, "bytes") || !digest_more(digest, file, *size - done))
-            break;
-        const struct dc_hash_text start = dc_hash_text(dc_digest_so_far(digest));
-        if (*size > done && json_object_get(departed->contents, start.digits) &&
-            json_array_append_new(earlier, json_string(start.digits)) != 0)
-            dc_fail(error, DC_OUT_OF_MEMORY);
-    }
+    struct search search = {error, departed->sizes, 0, departed->contents};
+    while (search.size_count < json_array_size(departed->logs) &&
+           search.sizes[search.size_count] < dc_count_in(log, "bytes"))
+        search.size_count++;
+    json_t *earlier = known_starts(search, dc_path_in(log, "source").text);
     if (json_array_size(earlier) && json_object_set(log, "grew_from", earlier) != 0)
         dc_fail(error, DC_OUT_OF_MEMORY);
     json_decref(earlier);
-    dc_digest_end(digest);
-    fclose(file);
 }
 
 void dc_departed_free(struct dc_departed *departed)

@@ -15,5 +15,8 @@ void dc_departed_free(struct dc_departed *departed);
 struct dc_path dc_around_output(const struct dc_state *state);
 /* A digest of the first `bytes` of a file, or "" if it has fewer. */
 struct dc_hash_text dc_digest_of_start(struct dc_error *error, const char *path, uint64_t bytes);
+/* Whether the first `bytes` of the log in this file, which may be compressed, have that digest. */
+bool dc_log_starts_with(struct dc_error *error, const char *path, uint64_t bytes,
+                        const char *content);
 
 #endif

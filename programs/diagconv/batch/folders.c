@@ -113,9 +113,8 @@ static bool have_moved_to(const struct assignment *self, const json_t *logs, con
         if (!is_untouched && self->has_output_moved && dc_text_in(log, "member")[0])
             continue;
         if (file.exists && !is_untouched &&
-            !dc_has_text(
-                log, "content",
-                dc_digest_of_start(self->error, path.text, dc_count_in(log, "bytes")).digits))
+            !dc_log_starts_with(self->error, path.text, dc_count_in(log, "bytes"),
+                                dc_text_in(log, "content")))
             return false;
         is_found |= file.exists;
     }
