@@ -101,6 +101,9 @@ TEST(name_is_followed_through_a_rotation)
     assert_followed_through("rm a.dlf; cp new.dlf a.dlf", "replaced");
     assert_followed_through(
         "mv a.dlf a.dlf.1; tail -c +21 new.dlf >a.dlf; head -c 20 new.dlf >>a.dlf.1", "replaced");
+    assert_followed_through("mv a.dlf a.dlf.1; : >a.dlf; sleep 0.8; head -c 20 new.dlf >>a.dlf.1; "
+                            "tail -c +21 new.dlf >a.dlf",
+                            "replaced");
 }
 
 TEST(truncated_file_is_followed_from_its_new_start)
