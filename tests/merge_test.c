@@ -52,6 +52,17 @@ TEST(log_of_one_run_keeps_the_times_and_the_length_of_its_markers)
     assert_string_equal(index_of("duration_s"), "1.000000");
 }
 
+TEST(markers_that_were_sent_late_still_start_their_merged_run)
+{
+    struct bytes log = {0};
+    put_name(&log, PACKET(1, 1, .ticks_per_second = 1000), EVENT_NAME, 7, "fft");
+    memcpy(log.data + 4, &(uint64_t){STAMP(0)}, sizeof(uint64_t));
+    put_bytes(&log, marked_span(1, 1000, 500, 6));
+    write_file("a.dlf", log);
+    assert_string_equal(merged("a.dlf spans", "start_s"), "0.000000000");
+    assert_string_equal(merged("a.dlf log_packets", "time_s"), "-5.000000 1.000000");
+}
+
 TEST(run_that_no_clock_ties_counts_from_its_own_start_with_a_note)
 {
     struct bytes log = packets_at(0, 2);
@@ -574,6 +585,7 @@ TEST(three_captures_of_the_reference_run_start_where_they_truly_do)
 
 RUN_TESTS(CASE(markers_are_tied_to_the_packets_of_their_own_log),
           CASE(log_of_one_run_keeps_the_times_and_the_length_of_its_markers),
+          CASE(markers_that_were_sent_late_still_start_their_merged_run),
           CASE(run_that_no_clock_ties_counts_from_its_own_start_with_a_note),
           CASE(marker_log_with_only_names_spoils_no_run),
           CASE(logs_that_overlap_are_lined_up_by_utc_in_any_order),

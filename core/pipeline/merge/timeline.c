@@ -105,6 +105,14 @@ static void place_clocks(struct logs logs, struct dc_timed_log *log)
             log->origin_ns = position.ns;
         }
     }
+    /* A log of one run of markers starts with them, as it does alone. Its packets may be late. */
+    EACH_CLOCK(clock, log)
+    {
+        struct position position = position_of(logs, log, clock);
+        if (clock->is_whole_log && !(clock->next && clock->next->leaders) &&
+            position.scale == log->scale)
+            log->origin_ns = position.ns;
+    }
     size_t own_clocks = 0;
     log->time_ns = log->clocks.first ? DC_NO_INTERVAL : log->time_ns;
     EACH_CLOCK(clock, log)
