@@ -13,7 +13,7 @@
 
 #define DC_SPOOL_MEMORY (1U << 20)
 
-/* These two are not for plugins. A spool holds about `memory` bytes before it makes a file. */
+/* These two are not for plugins. A spool holds up to `memory` bytes, and a file the rest. */
 struct dc_spool *dc_spool_open(struct dc_error *error, size_t memory);
 /* Adds to `*steps` as it replays, to show that the work goes on. Returns the spool, or NULL. */
 struct dc_spool *dc_spool_count_steps(struct dc_spool *spool, volatile uint64_t *steps);
