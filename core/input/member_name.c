@@ -29,9 +29,7 @@ static bool is_wide(const char *encoding)
 char *dc_member_name(struct dc_error *error, const char *raw, const char *encoding, bool is_in_zip)
 {
     char *name = decoded(error, raw, "UTF-8");
-    if (name)
-        return name;
-    if (encoding && !is_wide(encoding))
+    if (!name && encoding && !is_wide(encoding))
         name = decoded(error, raw, encoding);
     if (!name)
         name = is_in_zip ? decoded(error, raw, "CP437") : dc_copy_text(error, raw);

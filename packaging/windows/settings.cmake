@@ -11,6 +11,6 @@ add_compile_options(-include${os}/c_library.h -idirafter${os})
 add_compile_options(-Wno-format -Wno-float-conversion -Wno-attributes)
 add_link_options(-static LINKER:--stack,0x800000,--no-insert-timestamp)
 # See c_library.h and streams.c in that folder.
-foreach(call fopen setlocale fwrite fputs __mingw_vfprintf)
+foreach(call fopen setlocale archive_entry_pathname_w fwrite fputs __mingw_vfprintf)
     add_link_options(LINKER:--wrap=${call},--undefined=__wrap_${call})
 endforeach()

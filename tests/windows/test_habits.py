@@ -7,6 +7,7 @@ import select
 import sqlite3
 import struct
 import subprocess
+import tarfile
 import time
 import zipfile
 from pathlib import Path
@@ -73,6 +74,24 @@ class Habits(Case):
         self.windows("convert", "logs.zip", "-o", "out", "--to", "csv")
         self.assertEqual(self.converted("out/logs.zip"), sorted(safe.values()))
         self.assertEqual(sorted(os.listdir()), ["logs.zip", "out"])
+
+    def test_names_in_a_tar_keep_their_script(self):
+        for form in tarfile.GNU_FORMAT, tarfile.PAX_FORMAT:
+            with tarfile.open("logs.tar", "w", format=form) as archive:
+                archive.add(FIXTURES / "jobs.dlf", "журнал/日志.dlf")
+            self.assertIn("logs.tar/журнал/日志.dlf:",
+                          self.windows("summary", "logs.tar").stdout.decode())
+
+    def test_names_in_an_old_zip_are_read_in_the_given_encoding(self):
+        with zipfile.ZipFile("logs.zip", "w") as archive:
+            archive.writestr("day\\NAME.dlf", LOG)
+        packed = Path("logs.zip").read_bytes()
+        # The second byte of 表 is that of a backslash.
+        for name, encoding in ("表示", "shift_jis"), ("日志", "gbk"), ("Maße", "cp437"):
+            Path("logs.zip").write_bytes(packed.replace(b"NAME", name.encode(encoding)))
+            options = [] if encoding == "cp437" else ["--encoding", encoding]
+            self.assertIn(f"logs.zip/day/{name}.dlf:",
+                          self.windows("summary", "logs.zip", *options).stdout.decode())
 
     def test_deflate64_fails_with_advice(self):
         with zipfile.ZipFile("logs.zip", "w", zipfile.ZIP_DEFLATED) as archive:

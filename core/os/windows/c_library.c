@@ -13,10 +13,20 @@ const char *dc_strerror(int number)
                            : (strerror)(number);
 }
 
+/* libarchive takes the code page from after the dot. If what stands before it were the start of a
+ * language's name, as "C" is, it would take the names in an archive to be in that language. */
 const char *__wrap_setlocale(int category, const char *locale)
 {
     (void)category, (void)locale;
-    return "C.65001";
+    return "Unicode.65001";
+}
+
+/* libarchive would pass a zip's name with a backslash through this and back, and so lose the bytes
+ * that are not UTF-8. Given nothing, it leaves the name as it is. */
+const wchar_t *__wrap_archive_entry_pathname_w(void *entry)
+{
+    (void)entry;
+    return NULL;
 }
 
 struct order {

@@ -14,10 +14,11 @@
 #define PATH_MAX 4096
 #define NAME_MAX 255
 
-/* The linker puts these two in place, so that the libraries call them too. A stream is always
+/* The linker puts these in place, so that the libraries call them too. A stream is always
  * binary. The locale's encoding is always UTF-8, in which libarchive then gives its names. */
 FILE *__wrap_fopen(const char *path, const char *mode);
 const char *__wrap_setlocale(int category, const char *locale);
+const wchar_t *__wrap_archive_entry_pathname_w(void *entry);
 
 /* `rename` replaces its target. */
 int dc_rename(const char *path, const char *new_path);

@@ -14,7 +14,8 @@ static UINT code_page(const char *encoding)
                  {"UTF-16LE", UTF_16LE}, {"UTF-16BE", UTF_16BE}, {"LATIN1", ISO_8859 + 1},
                  {"SHIFT_JIS", 932},     {"SJIS", 932},          {"GBK", 936},
                  {"GB2312", 936},        {"GB18030", 54936},     {"EUC-KR", 949},
-                 {"BIG5", 950},          {"KOI8-R", 20866}},
+                 {"BIG5", 950},          {"KOI8-R", 20866},      {"EUC-JP", 20932},
+                 {"MACINTOSH", 10000}},
       numbered[] = {{"CP", 0}, {"WINDOWS-", 0}, {"ISO-8859-", ISO_8859}};
     for (size_t index = 0; index < ARRAYSIZE(names); index++) {
         if (_stricmp(encoding, names[index].name) == 0)
