@@ -117,7 +117,8 @@ bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call)
         const char *path = paths[index];
         const char *other = paths[(index + 1) % DC_COUNT(paths)];
         const struct dc_file_status present = dc_file_status(path ? path : "");
-        if (path && other && strcmp(path, other) == 0)
+        /* To Windows, names that differ only in letter case are one file. */
+        if (path && other && strcasecmp(path, other) == 0)
             dc_fail(error, "%s cannot take two results", path);
         if (present.exists && !present.is_file)
             dc_fail(error, "%s: a result can only replace an ordinary file", path);
