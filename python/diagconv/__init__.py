@@ -6,10 +6,14 @@
 """
 
 import os
+import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timezone
 from typing import Any
+
+if sys.platform == "win32":  # where a module cannot say in which folder its library lies
+    os.add_dll_directory(os.path.join(os.path.dirname(__file__), "bin"))
 
 from . import _library
 from ._log import Log, Table
@@ -34,13 +38,17 @@ def query(sql: str, *inputs: _Path | Iterable[_Path], **options: Any) -> Table:
     return _open(sql, inputs, options)["answer"]
 
 
+def _with_slashes(path: _Path) -> str:
+    return os.fsdecode(path).replace(os.sep, "/")
+
+
 def _spell(value: object) -> str:
     if isinstance(value, datetime):
         if value.tzinfo:
             value = value.astimezone(timezone.utc)
         return value.strftime("%Y-%m-%dT%H:%M:%S.%fZ")
-    if isinstance(value, bytes | os.PathLike):
-        return os.fsdecode(value)
+    if isinstance(value, str | bytes | os.PathLike):
+        return _with_slashes(value)
     return "" if value is None else str(int(value) if isinstance(value, bool) else value)
 
 
@@ -62,7 +70,7 @@ def _words_of(name: str, value: object) -> Iterator[str]:
 
 def _open(sql: str | None, inputs: Iterable[_Path | Iterable[_Path]],
           options: Mapping[str, object]) -> Log:
-    paths = [os.path.expanduser(os.fsdecode(path)) for given in inputs
+    paths = [_with_slashes(os.path.expanduser(path)) for given in inputs
              for path in ([given] if isinstance(given, str | bytes | os.PathLike) else given)]
     words = [word for name, value in options.items() for word in _words_of(name, value)]
     return Log(paths, Survey(_library.open(
