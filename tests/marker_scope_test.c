@@ -62,6 +62,22 @@ TEST(static_archive_logs_a_program_that_has_only_scopes_with_their_places)
                         "all,app.c,3\n");
 }
 
+TEST(name_of_255_bytes_is_whole_and_a_longer_one_does_not_compile)
+{
+    write_text("app.c", "#include <diagconv/marker_scope.h>\n"
+                        "int main(void) { DCM_SCOPE(SPAN); DCM_INSTANT(VALUE, 1); }\n");
+    static const char *const compilers[] = {"cc -std=c99", "c++ -x c++", "c++ -x c++ -std=c++98"};
+    static const char build[] =
+        "%s %s -DSPAN='\"%0*d\"' -DVALUE='\"%0*d\"' app.c " HEADERS SHARED_LIBRARY;
+    for (size_t index = 0; index < DC_COUNT(compilers); index++) {
+        assert_true(run(build, compilers[index], SANITIZERS, 256, 0, 255, 0).status);
+        assert_true(run(build, compilers[index], SANITIZERS, 255, 0, 256, 0).status);
+        output_of(build, compilers[index], SANITIZERS, 255, 0, 255, 0);
+        output_of("DIAGCONV_MARKERS=run.dlf ./a.out");
+        assert_string_equal(answer("run.dlf", "SELECT length(event) FROM spans"), "255\n");
+    }
+}
+
 TEST(allocator_that_the_library_calls_may_be_marked)
 {
     write_text("app.c", "#include <diagconv/marker_scope.h>\n"
@@ -180,6 +196,7 @@ TEST(privileged_program_ignores_the_variable)
 RUN_TESTS(CASE(libraries_threads_and_exceptions_of_a_cpp_program_give_every_span),
           CASE(program_that_marks_only_in_a_library_that_it_unloads_has_one_run),
           CASE(static_archive_logs_a_program_that_has_only_scopes_with_their_places),
+          CASE(name_of_255_bytes_is_whole_and_a_longer_one_does_not_compile),
           CASE(allocator_that_the_library_calls_may_be_marked),
           CASE(lambdas_and_local_classes_are_named_after_the_function_around_them),
           CASE(without_the_variable_nothing_is_written),

@@ -5,7 +5,7 @@
  *     DCM_INSTANT("queue length", count);
  *     DCM_FLOW_START("frame", number);    and on any thread    DCM_FLOW_END("frame", number);
  *
- * A name is a string literal, of which 255 bytes count. It is the same event in every file, library
+ * A name is a string literal of at most 255 bytes. It is the same event in every file, library
  * and build. On Linux, a program logs if DIAGCONV_MARKERS names a file, or once it has called
  * dcm_posix_open. Other ports call dcm_open_scopes on each thread.
  *
@@ -97,6 +97,17 @@ DCM_INLINE void dcm_mark_value(void (*mark)(struct dcm_site **, uint32_t), struc
         mark(site, value);
 }
 
+#ifndef __cplusplus
+#define DCM_STATIC_ASSERT(holds, why) __extension__ _Static_assert(holds, why)
+#elif __cplusplus >= 201103L
+#define DCM_STATIC_ASSERT(holds, why) static_assert(holds, why)
+#else
+#define DCM_STATIC_ASSERT(holds, why) (void)sizeof(char[(holds) ? 1 : -1])
+#endif
+
+/* The log holds no more of a name, so two longer ones could become one event. */
+#define DCM_CHECK_NAME(name) DCM_STATIC_ASSERT(sizeof(name) <= 256, "a name has at most 255 bytes")
+
 /* clang-format off */
 #define DCM_SITE(variable, name, signature) \
     static struct dcm_site variable = {name, signature, __FILE__, __LINE__, {0, 0}, {0}}
@@ -110,13 +121,16 @@ DCM_INLINE void dcm_mark_value(void (*mark)(struct dcm_site **, uint32_t), struc
 #define DCM_NUMBERED_SCOPE(number, name, signature) DCM_DEFINE_SCOPE(number, name, signature)
 #define DCM_MARK_VALUE(mark, name, value) \
     do { \
+        DCM_CHECK_NAME(name); \
         DCM_SITE(dcm_site_here, "" name, ""); \
         static struct dcm_site *dcm_pointer_here = &dcm_site_here; \
         dcm_mark_value(mark, &dcm_pointer_here, value); \
     } while (0)
 /* clang-format on */
 
-#define DCM_SCOPE(name) DCM_NUMBERED_SCOPE(__COUNTER__, "" name, "")
+#define DCM_SCOPE(name)                                                                            \
+    DCM_NUMBERED_SCOPE(__COUNTER__, "" name, "");                                                  \
+    DCM_CHECK_NAME(name)
 #ifdef __cplusplus
 #define DCM_FUNCTION() DCM_NUMBERED_SCOPE(__COUNTER__, __func__, __PRETTY_FUNCTION__)
 #else
