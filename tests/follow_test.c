@@ -122,7 +122,7 @@ TEST(half_a_record_before_a_rotation_holds_back_no_row)
         write_file("a.dlf", old);
         write_file("new.dlf", bytes_of(plain_records(9).data + 80, 100));
         output_of(AWAIT "diagconv table -f a.dlf log_packets >>rows & await 3; mv new.dlf a.dlf; "
-                        "await 9; kill $!; test ! -e late");
+                        "await 9; kill $!; wait; test ! -e late");
         assert_string_equal(rows_of(read_csv("rows"), "offset"),
                             text_of("0 20 40 %zu %zu %zu %zu %zu", written + 60, written + 80,
                                     written + 100, written + 120, written + 140));
