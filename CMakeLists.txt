@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.18)
-project(diagconv VERSION 0.2.0 LANGUAGES C)
+project(diagconv VERSION 0.3.0 LANGUAGES C)
 
 option(DIAGCONV_WERROR "Treat warnings as errors" OFF)
 option(DIAGCONV_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
