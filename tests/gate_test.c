@@ -297,6 +297,8 @@ TEST(result_never_replaces_an_input)
                    "it is an input");
     assert_refused(run("diagconv compare a a --junit x --markdown x"), 2,
                    "cannot take two results");
+    assert_refused(run("diagconv compare a a --junit x --markdown \"$PWD/x\""), 2,
+                   "cannot take two results");
     assert_refused(run("diagconv compare a a --junit x --markdown X"), 2,
                    "cannot take two results");
     assert_refused(run("diagconv compare a a --json --markdown -"), 2,

@@ -109,6 +109,19 @@ static void guard_files_of_options(struct guard guard)
         dc_visit_layout_files(guard.error, ".", guard_file, &guard);
 }
 
+static struct dc_path folder_of(const char *path)
+{
+    return dc_path("%.*s.", (int)(basename(path) - path), path);
+}
+
+/* The file need not exist. To Windows, names that differ only in letter case are one file. */
+static bool name_one_file(const char *path, const char *other)
+{
+    return strcasecmp(path, other) == 0 ||
+           (strcasecmp(basename(path), basename(other)) == 0 &&
+            dc_lead_to_one_file(folder_of(path).text, folder_of(other).text));
+}
+
 bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call)
 {
     const char *const paths[] = PATHS_OF(call);
@@ -117,8 +130,7 @@ bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call)
         const char *path = paths[index];
         const char *other = paths[(index + 1) % DC_COUNT(paths)];
         const struct dc_file_status present = dc_file_status(path ? path : "");
-        /* To Windows, names that differ only in letter case are one file. */
-        if (path && other && strcasecmp(path, other) == 0)
+        if (path && other && name_one_file(path, other))
             dc_fail(error, "%s cannot take two results", path);
         if (present.exists && !present.is_file)
             dc_fail(error, "%s: a result can only replace an ordinary file", path);
