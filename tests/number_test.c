@@ -67,16 +67,5 @@ TEST(dates_are_written_as_gmtime_gives_them)
     }
 }
 
-TEST(rounded_reals_keep_five_digits_at_any_size)
-{
-    for (uint64_t seed = 4, round = 0; round < ROUNDS; round++) {
-        double value = (double)of_any_size(&seed) / (round % 2 ? 7e3 : -3e12);
-        char text[DC_NUMBER_BYTES + 1];
-        *dc_put_rounded(text, value) = '\0';
-        assert_true(fabs(strtod(text, NULL) - value) <= fabs(value) * 5.01e-5);
-    }
-}
-
 RUN_TESTS(CASE(integers_are_written_as_printf_does), CASE(reals_are_right_to_their_last_decimal),
-          CASE(dates_are_written_as_gmtime_gives_them),
-          CASE(rounded_reals_keep_five_digits_at_any_size))
+          CASE(dates_are_written_as_gmtime_gives_them))

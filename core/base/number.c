@@ -77,20 +77,6 @@ char *dc_put_any_real(char *out, double value, int decimals)
     return dc_put_padded(out, (uint32_t)(magnitude % scale), decimals);
 }
 
-char *dc_put_rounded(char *out, double value)
-{
-    int decimals = 1;
-    while (decimals < DC_MOST_DECIMALS && fabs(value) * dc_powers_of_ten[decimals] < 1e4)
-        decimals++;
-    if (fabs(value) < 1e-5 || fabs(value) >= 1e7)
-        return value == 0 ? dc_put_uint(out, 0)
-                          : out + snprintf(out, DC_NUMBER_BYTES, "%.5g", value);
-    out = dc_put_any_real(out, value, decimals);
-    while (out[-1] == '0')
-        out--;
-    return out - (out[-1] == '.');
-}
-
 char *dc_put_code(char *out, uint64_t code)
 {
     int digits = 4;

@@ -7,8 +7,6 @@
 
 #include <diagconv/plugin.h>
 
-/* To five digits or a few more, as a plot needs it. */
-char *dc_put_rounded(char *out, double value);
 char *dc_put_code(char *out, uint64_t code);
 /* For the years 1 to 9999. */
 char *dc_put_utc(char *out, int64_t microseconds);

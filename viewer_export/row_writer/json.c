@@ -43,29 +43,21 @@ char *dc_put_json_value(char *out, const struct dc_column *column, const struct 
 }
 
 static char *put_members(char *out, const struct dc_table *table, const struct dc_cell *row,
-                         enum dc_role role, size_t most)
+                         enum dc_role role)
 {
-    for (size_t index = 0; index < table->column_count && most; index++) {
+    for (size_t index = 0; index < table->column_count; index++) {
         const struct dc_column *column = table->columns[index];
         if (column->role == role && row[index].present && dc_is_quantity(column)) {
             out = stpcpy(stpcpy(stpcpy(out, ",\""), column->name), "\":");
             out = dc_put_number(out, column, &row[index]);
-            most--;
         }
     }
     return out;
 }
 
-char *dc_put_json_counters(char *out, const struct dc_table *table, const struct dc_cell *row,
-                           size_t most)
-{
-    return put_members(out, table, row, DC_COUNTER, most);
-}
-
 char *dc_put_json_figures(char *out, const struct dc_table *table, const struct dc_cell *row)
 {
-    return put_members(put_members(out, table, row, DC_LENGTH, SIZE_MAX), table, row, DC_COUNTER,
-                       SIZE_MAX);
+    return put_members(put_members(out, table, row, DC_LENGTH), table, row, DC_COUNTER);
 }
 
 void dc_write_json_text(struct dc_writer *writer, const char *before, struct dc_cell text)

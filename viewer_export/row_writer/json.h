@@ -18,11 +18,9 @@ char *dc_put_json_value(char *out, const struct dc_column *column, const struct 
 /* Always a string, so that JavaScript keeps all 64 bits. */
 char *dc_put_json_string(char *out, const struct dc_column *column, const struct dc_cell *cell);
 
-/* Members of an object, each after a comma and of at most DC_JSON_FIGURE_BYTES: the row's counters,
- * up to `most`, and its counters and lengths. */
+/* Members of an object, each after a comma and of at most DC_JSON_FIGURE_BYTES: the row's lengths
+ * and counters. */
 enum { DC_JSON_FIGURE_BYTES = DC_MAX_NAME_BYTES + DC_NUMBER_BYTES + 8 };
-char *dc_put_json_counters(char *out, const struct dc_table *table, const struct dc_cell *row,
-                           size_t most);
 char *dc_put_json_figures(char *out, const struct dc_table *table, const struct dc_cell *row);
 
 void dc_write_json_text(struct dc_writer *writer, const char *before, struct dc_cell text);
