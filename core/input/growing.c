@@ -34,11 +34,11 @@ static void start_again(struct dc_growing *self, enum dc_file_change change)
                                      .text);
 }
 
-/* While the new file is empty, the logger may not have turned to it yet. */
-static bool is_empty_file(const char *path)
+/* While the new file is missing or empty, the logger may not have turned to it yet. */
+static bool has_successor(const char *path)
 {
     const struct dc_file_status file = dc_file_status(path);
-    return file.is_file && !file.size;
+    return file.exists && (!file.is_file || file.size);
 }
 
 /* Returns how many of the bytes that were read may be used. */
@@ -46,7 +46,7 @@ static size_t check_file(struct dc_growing *self, const void *bytes, size_t leng
 {
     enum dc_file_change change =
         dc_file_watch_check(&self->watch, self->descriptor, self->path, bytes, length);
-    bool is_left = change == DC_FILE_WAS_REPLACED && !length && !is_empty_file(self->path);
+    bool is_left = change == DC_FILE_WAS_REPLACED && !length && has_successor(self->path);
     self->idle_looks = is_left ? self->idle_looks + 1 : 0;
     if (change != DC_FILE_WAS_TRUNCATED && self->idle_looks < LAST_LOOKS)
         return length;

@@ -64,6 +64,7 @@ static const char *shown(const char *input)
 void dc_tell(const char *input, const char *news)
 {
     dc_print_line(stderr, "%s: %s: %s", PROGRAM, shown(input), news);
+    fflush(stderr); /* Windows buffers it in a file or a pipe, and a followed log has no end */
 }
 
 enum dc_exit dc_tell_failure(const char *input, const struct dc_error *error)

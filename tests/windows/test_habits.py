@@ -42,6 +42,15 @@ class Habits(Case):
         self.windows("convert", "da?[1]\\*.dlf", "-o", "out")
         self.assertEqual(self.converted(), ["B.DLF", "a.dlf"])
 
+    def test_wildcards_fit_any_script_and_a_name_with_no_dot(self):
+        names = ["car_A.dlf", "car_甲.dlf", "plain", "Тест1.dlf", "тест2.dlf"]
+        for name in names:
+            self.place_log(f"in/{name}")
+        for number, (pattern, fitting) in enumerate(
+                [("car_?.dlf", names[:2]), ("тест*.dlf", names[3:]), ("*.*", names)]):
+            self.windows("convert", f"in\\{pattern}", "-o", str(number), "--to", "csv")
+            self.assertEqual(self.converted(str(number)), fitting)
+
     def test_paths_may_have_drive_letters_and_backslashes(self):
         self.place_log("O'Brien/in/a.dlf")
         self.windows("convert", windows_path(self.folder / "O'Brien/in/a.dlf"), "-o", "new\\out\\")
@@ -133,6 +142,21 @@ class Habits(Case):
         printed += read_until(follower.stdout.fileno(),
                               lambda text: len(printed + text) >= len(expected))
         self.assertEqual(printed, expected)
+
+    def test_log_is_followed_through_a_slow_rotation_which_is_told_at_once(self):
+        self.place_log("a.qmdl", "journey.qmdl")
+        lines = self.linux("table", "a.qmdl", "signalling").stdout.count(b"\n")
+        follower = self.enterContext(subprocess.Popen(
+            [*DIAGCONV, "table", "a.qmdl", "signalling", "--follow"], stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE))
+        self.addCleanup(follower.kill)
+        read_until(follower.stdout.fileno(), lambda text: text.count(b"\n") >= lines)
+        Path("a.qmdl").rename("a.qmdl.1")
+        time.sleep(1)
+        self.place_log("a.qmdl", "journey.qmdl")
+        later = read_until(follower.stdout.fileno(), lambda text: text.count(b"\n") >= lines - 1)
+        self.assertEqual(later.count(b"\n"), lines - 1)
+        self.assertIn(b"replaced", read_until(follower.stderr.fileno(), lambda text: b"\n" in text))
 
     def test_console_shows_any_script_and_ctrl_c_leaves_no_half_output(self):
         self.build("tests/windows/troubled.c", "mine/troubled.dll", "-shared", "-DFAULT=hang")

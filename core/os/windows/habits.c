@@ -36,6 +36,8 @@ static void expand(struct words *words, const char *path, size_t done)
     struct dc_path pattern = {""}; /* in which a bracket is only a bracket, as in all of Windows */
     for (const char *at = start; at < end; at++)
         pattern = dc_path(*at == '[' ? "%s[%c]" : "%s%c", pattern.text, *at);
+    if (strcmp(pattern.text, "*.*") == 0)
+        pattern = dc_path("*"); /* on Windows, it also fits a name with no dot */
     struct dc_listing listing;
     dc_list_folder(&listing, dc_path("%.*s.", (int)(start - path), path).text);
     for (size_t index = 0; index < listing.count; index++) {

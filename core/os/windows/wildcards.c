@@ -1,34 +1,38 @@
 #include "wildcards.h"
 
-#include <ctype.h>
+#include "system.h"
 
-static int folded(char character)
+#include <wchar.h>
+
+/* In UTF-16, so that ? fits a character of any script. */
+static bool to_lower_case(struct dc_wide_path *lower, const char *text)
 {
-    return tolower((unsigned char)character);
+    return MultiByteToWideChar(CP_UTF8, 0, text, -1, lower->text, PATH_MAX) &&
+           LCMapStringW(LOCALE_INVARIANT, LCMAP_LOWERCASE, lower->text, -1, lower->text, PATH_MAX);
 }
 
 /* Returns the rest of the pattern if its first item, which is no star, fits. Else NULL. */
-static const char *after_item(const char *pattern, char character)
+static const wchar_t *after_item(const wchar_t *pattern, wchar_t character)
 {
     bool is_negated = pattern[0] == '[' && (pattern[1] == '!' || pattern[1] == '^');
-    const char *next = pattern + 1 + is_negated;
-    const char *end = pattern[0] == '[' && *next ? strchr(next + 1, ']') : NULL;
+    const wchar_t *next = pattern + 1 + is_negated;
+    const wchar_t *end = pattern[0] == '[' && *next ? wcschr(next + 1, ']') : NULL;
     if (!end)
-        return *pattern == '?' || folded(*pattern) == folded(character) ? pattern + 1 : NULL;
+        return *pattern == '?' || *pattern == character ? pattern + 1 : NULL;
     bool is_among = false;
     for (; next < end; next++) {
-        int lowest = folded(*next);
+        wchar_t lowest = *next;
         next += next[1] == '-' && next + 2 < end ? 2 : 0;
-        is_among |= lowest <= folded(character) && folded(character) <= folded(*next);
+        is_among |= lowest <= character && character <= *next;
     }
     return is_among != is_negated ? end + 1 : NULL;
 }
 
 /* After a mismatch, the latest star takes one more character. */
-bool dc_matches_wildcards(const char *pattern, const char *name)
+static bool matches(const wchar_t *pattern, const wchar_t *name)
 {
-    const char *after_star = NULL;
-    const char *star_end = NULL;
+    const wchar_t *after_star = NULL;
+    const wchar_t *star_end = NULL;
     while (*name) {
         if (*pattern == '*') {
             after_star = ++pattern;
@@ -40,5 +44,12 @@ bool dc_matches_wildcards(const char *pattern, const char *name)
             name = ++star_end;
         }
     }
-    return !pattern[strspn(pattern, "*")];
+    return !pattern[wcsspn(pattern, L"*")];
+}
+
+bool dc_matches_wildcards(const char *pattern, const char *name)
+{
+    struct dc_wide_path lower_pattern, lower_name;
+    return to_lower_case(&lower_pattern, pattern) && to_lower_case(&lower_name, name) &&
+           matches(lower_pattern.text, lower_name.text);
 }
