@@ -211,6 +211,8 @@ class Package(unittest.TestCase):
             diagconv.open(cut, strict=True)
 
     def test_ctrl_c_stops_an_opening_a_read_and_a_query(self) -> None:
+        # Python sets no handler if it was started in the background, where the signal is ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         table = self.recipe(3)
         self.assertEqual(len(table), 3)
         path = self.folder / "recipe-3"
