@@ -31,7 +31,9 @@ static void *mark(void *unused)
             dcm_flush(thread);
     }
     pthread_barrier_wait(&have_marked);
-    while (is("leave-running") || is("kill"))
+    while (is("kill"))
+        pause();
+    while (is("leave-running"))
         dcm_instant(thread, 2, 0);
     return unused;
 }
