@@ -30,6 +30,10 @@ bool dc_write_all(int descriptor, const void *bytes, size_t length);
 /* Offsets count from the start of an ordinary file. */
 bool dc_file_seek(int descriptor, uint64_t offset);
 int64_t dc_file_offset(int descriptor);
+/* Sets room aside behind the end of a file that is being written, where that makes writing quicker.
+ * If this ever returns true, dc_file_trim must give back what was not used. */
+bool dc_file_reserve(int descriptor, uint64_t offset, uint64_t length);
+bool dc_file_trim(int descriptor, uint64_t length);
 
 /* Gives a file a second name, or copies it where the file system has no links. */
 bool dc_link_or_copy(const char *path, const char *new_path);

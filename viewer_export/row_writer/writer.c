@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_FORMATTED_BYTES = 1024 };
+enum { MAX_FORMATTED_BYTES = 1024, MOST_RESERVED_BYTES = 8 << 20 };
 
 static void fail_to_write(struct dc_error *error, const char *name)
 {
@@ -35,7 +35,7 @@ static struct dc_writer *writer_of(struct dc_error *error, int descriptor, const
     writer->descriptor = descriptor;
     writer->folder = NULL;
     writer->digest = NULL;
-    writer->has_begun = false;
+    writer->written = writer->reserved = 0;
     return writer;
 }
 
@@ -59,13 +59,33 @@ struct dc_writer *dc_writer_of_standard_output(struct dc_error *error)
 
 static void write_out(struct dc_writer *writer, const char *text, size_t length)
 {
-    if (!writer->has_begun && writer->name && writer->folder &&
-        dc_are_digests_wanted(writer->folder))
-        writer->digest = dc_output_digest_start(writer->error, writer->name);
-    writer->has_begun = true;
     dc_digest_add(writer->digest, text, length);
     if (!writer->error->failed && !dc_write_all(writer->descriptor, text, length))
         fail_to_write(writer->error, writer->name);
+    writer->written += length;
+}
+
+/* A file of less than a block gets neither a digest nor a reservation, as they would not pay. */
+static void write_blocks(struct dc_writer *writer, const char *text, size_t length)
+{
+    const uint64_t written = writer->written;
+    if (writer->folder && writer->name && !written && dc_are_digests_wanted(writer->folder))
+        writer->digest = dc_output_digest_start(writer->error, writer->name);
+    if (writer->folder && written + length > writer->reserved) {
+        uint64_t ahead = length + (written < MOST_RESERVED_BYTES ? written : MOST_RESERVED_BYTES);
+        if (dc_file_reserve(writer->descriptor, written, ahead))
+            writer->reserved = written + ahead;
+    }
+    write_out(writer, text, length);
+}
+
+void dc_writer_write_block(struct dc_writer *writer)
+{
+    const char *rest = writer->buffer + DC_WRITER_BLOCK;
+    if (writer->end < rest)
+        return;
+    write_blocks(writer, writer->buffer, DC_WRITER_BLOCK);
+    writer->end = mempcpy(writer->buffer, rest, (size_t)(writer->end - rest));
 }
 
 void dc_writer_flush(struct dc_writer *writer)
@@ -78,8 +98,10 @@ void dc_writer_close(struct dc_writer *writer)
 {
     if (!writer)
         return;
-    writer->has_begun = true; /* a small file is read back as quickly as a note */
     dc_writer_flush(writer);
+    if (writer->reserved > writer->written && !writer->error->failed &&
+        !dc_file_trim(writer->descriptor, writer->written))
+        fail_to_write(writer->error, writer->name);
     if (!dc_close(writer->descriptor))
         fail_to_write(writer->error, writer->name);
     if (writer->digest)
@@ -91,11 +113,15 @@ void dc_writer_close(struct dc_writer *writer)
 
 void dc_write(struct dc_writer *writer, const char *text, size_t length)
 {
-    if (length >= DC_WRITER_BYTES / 2) { /* not worth copying */
-        dc_writer_flush(writer);
-        write_out(writer, text, length);
-    } else if (length) {
-        writer->end = mempcpy(dc_writer_room(writer, length), text, length);
+    for (size_t taken = 0; length; text += taken, length -= taken) {
+        size_t held = (size_t)(dc_writer_room(writer, 1) - writer->buffer);
+        taken = length < DC_WRITER_BLOCK - held ? length : DC_WRITER_BLOCK - held;
+        if (taken < DC_WRITER_BLOCK) {
+            writer->end = mempcpy(writer->end, text, taken);
+        } else { /* whole blocks need no copy */
+            taken = length - length % DC_WRITER_BLOCK;
+            write_blocks(writer, text, taken);
+        }
     }
 }
 

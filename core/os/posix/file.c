@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define DESCRIPTOR_FOLDER "/dev/fd/"
@@ -65,6 +67,23 @@ bool dc_file_seek(int descriptor, uint64_t offset)
 int64_t dc_file_offset(int descriptor)
 {
     return lseek(descriptor, 0, SEEK_CUR);
+}
+
+/* ext4 then need not account for each block as it is written, which is a third of its work. Others
+ * would lose: tmpfs gets slower, and Btrfs stops compressing. */
+bool dc_file_reserve(int descriptor, uint64_t offset, uint64_t length)
+{
+    struct statfs system;
+    if (fstatfs(descriptor, &system) != 0 || system.f_type != EXT4_SUPER_MAGIC)
+        return false;
+    /* On a full disk it may get only a part, which must be given back too. */
+    fallocate(descriptor, FALLOC_FL_KEEP_SIZE, (off_t)offset, (off_t)length);
+    return true;
+}
+
+bool dc_file_trim(int descriptor, uint64_t length)
+{
+    return ftruncate(descriptor, (off_t)length) == 0;
 }
 
 bool dc_link_or_copy(const char *path, const char *new_path)

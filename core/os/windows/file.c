@@ -137,6 +137,17 @@ int64_t dc_file_offset(int descriptor)
     return _telli64(descriptor);
 }
 
+bool dc_file_reserve(int descriptor, uint64_t offset, uint64_t length)
+{
+    (void)descriptor, (void)offset, (void)length;
+    return false;
+}
+
+bool dc_file_trim(int descriptor, uint64_t length)
+{
+    return _chsize_s(descriptor, (int64_t)length) == 0;
+}
+
 bool dc_link_or_copy(const char *path, const char *new_path)
 {
     const struct dc_wide_path from = dc_wide_path(path);

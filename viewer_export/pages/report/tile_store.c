@@ -193,6 +193,5 @@ void dc_tile_store_close(struct dc_tile_store *store)
 
 uint64_t dc_page_offset(struct dc_writer *page)
 {
-    dc_writer_flush(page);
-    return (uint64_t)dc_file_offset(page->descriptor);
+    return dc_writer_offset(page);
 }
