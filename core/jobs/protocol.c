@@ -233,6 +233,7 @@ static struct dc_column *marshal_column(struct dc_marshal *marshal, const struct
     marshal_table_text(marshal, &column->description);
     marshal_table_text(marshal, &column->weight);
     marshal_table_text(marshal, &column->plot_group);
+    marshal_table_text(marshal, &column->title);
     return column;
 }
 
@@ -245,6 +246,7 @@ struct dc_table *dc_marshal_table(struct dc_marshal *marshal, const struct dc_ta
     marshal_table_text(marshal, &table->description);
     marshal_table_text(marshal, &table->merged_name);
     marshal_table_text(marshal, &table->id);
+    marshal_table_text(marshal, &table->title);
     size_t count = table->column_count;
     const struct dc_column **columns =
         dc_marshal_array(marshal, table->columns, &count, sizeof(void *));

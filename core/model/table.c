@@ -35,10 +35,14 @@ static const char *column_fault(const struct dc_table *table, const struct dc_co
     if (column->decimals < 0 || column->decimals > DC_MOST_DECIMALS)
         return "it may have 0 to 9 decimals";
     if (!is_printable(column->unit) || !is_printable(column->description) ||
-        !is_printable(column->weight) || !is_printable(column->plot_group))
-        return "its unit, description, weight or plot group is not printable UTF-8";
+        !is_printable(column->weight) || !is_printable(column->plot_group) ||
+        !is_printable(column->title))
+        return "its title, unit, description, weight or plot group is not printable UTF-8";
     if ((unsigned)column->roll_up > DC_ROLL_MEAN || (unsigned)column->worse > DC_LOWER_IS_WORSE)
         return "its roll-up, or which way is worse, is unknown";
+    if (column->text_form &&
+        (column->type != DC_TEXT || (unsigned)column->text_form > DC_NAMED_VALUES))
+        return "its text form is unknown, or it holds no text";
     if (has_axis(column->role) && column->type != (column->axis == DC_TIME ? DC_SECONDS : DC_UINT))
         return "time is DC_SECONDS, and packets and cycles are DC_UINT";
     if (needs_text(column->role) && column->type != DC_TEXT)
@@ -82,6 +86,7 @@ static void add_column(struct dc_error *error, struct dc_declared_table *declare
     column.description = copy_or_empty(error, column.description);
     column.weight = copy_or_empty(error, column.weight);
     column.plot_group = copy_or_empty(error, column.plot_group);
+    column.title = copy_or_empty(error, column.title);
     declared->columns[number] = column;
     ((const struct dc_column **)table->columns)[table->column_count++] = &declared->columns[number];
 }
@@ -103,8 +108,9 @@ bool dc_schema_read(struct dc_schema *schema, struct dc_error *error, const stru
         return dc_fail(error, "table %s is of an unknown kind", schema->name);
     if (!schema->columns || !schema->column_count || schema->column_count > DC_MAX_COLUMNS)
         return dc_fail(error, "table %s must have 1 to %d columns", schema->name, DC_MAX_COLUMNS);
-    if (!is_printable(schema->description))
-        return dc_fail(error, "the description of table %s is not printable UTF-8", schema->name);
+    if (!is_printable(schema->description) || !is_printable(schema->title))
+        return dc_fail(error, "the title or description of table %s is not printable UTF-8",
+                       schema->name);
     return true;
 }
 
@@ -133,6 +139,7 @@ struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema 
         .merged_name =
             dc_copy_text(error, schema->merged_name ? schema->merged_name : schema->name),
         .id = dc_copy_text(error, schema->name),
+        .title = copy_or_empty(error, schema->title),
     };
     declared->can_be_followed = schema->can_be_followed;
     memset(table->role_column, DC_NO_COLUMN, sizeof table->role_column);
@@ -180,6 +187,7 @@ void dc_table_free(struct dc_table *table)
         free((char *)declared->columns[index].description);
         free((char *)declared->columns[index].weight);
         free((char *)declared->columns[index].plot_group);
+        free((char *)declared->columns[index].title);
     }
     free(declared->data.numbers);
     free(declared->columns);
@@ -188,5 +196,6 @@ void dc_table_free(struct dc_table *table)
     free((char *)table->description);
     free((char *)table->merged_name);
     free((char *)table->id);
+    free((char *)table->title);
     free(declared);
 }

@@ -129,7 +129,7 @@ pageTest("a profiler's damage is marked at the end of the sample before it", () 
 });
 
 pageTest("keywords read as words", () => reportOf(fixture("journey.qmdl")), async (page) => {
-  assert.doesNotMatch((await page.locator(".line-name, .conclusions b, [data-table] td").allInnerTexts()).join(), /_(?!pci=)/);
+  assert.doesNotMatch((await page.locator(".line-name, .conclusions b, [data-table] td").allInnerTexts()).join(), /_/);
 });
 
 if (existsSync(CAPTURES)) {
@@ -139,6 +139,6 @@ if (existsSync(CAPTURES)) {
   pageTest("a row of cells leads to its cell", () => reportOf(join(CAPTURES, "diag/cmcc.mi2log")), async (page) => {
     await follow(page, page.locator("[data-table=cells] tr", { has: page.getByTitle("337", { exact: true }) }));
     const leads = new URLSearchParams(new URL(page.url()).hash.slice(1)).getAll("lead");
-    assert.ok(leads.length > 0 && leads.every((id) => id.includes("lte 37900/337")), leads.join());
+    assert.ok(leads.length > 0 && leads.every((id) => id.includes("LTE 37900/337")), leads.join());
   });
 }

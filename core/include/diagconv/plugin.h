@@ -79,6 +79,13 @@ enum dc_worse { DC_NEITHER_IS_WORSE, DC_HIGHER_IS_WORSE, DC_LOWER_IS_WORSE };
  * takes the place of the gated column before it, in a run that has no value for that. */
 enum dc_gate { DC_NOT_GATED, DC_GATED, DC_GATED_STAND_IN };
 
+/* What a column of text holds. Pages show keywords in words, as "RRC setup" for rrc_setup. */
+enum dc_text_form {
+    DC_FREE_TEXT,
+    DC_KEYWORDS,     /* names, with spaces between them if there are several */
+    DC_NAMED_VALUES, /* name=value, with spaces between them */
+};
+
 struct dc_column {
     const char *name; /* like all names here: a-z, then a-z, 0-9 and _ */
     enum dc_type type;
@@ -99,6 +106,9 @@ struct dc_column {
     /* It tells who or where a subscriber is. The host leaves its cells empty, unless the user gives
      * --identities or the table is internal. */
     bool is_identity;
+    /* What pages call it, without its unit. If it is NULL, they spell its name in words. */
+    const char *title;
+    enum dc_text_form text_form;
 };
 
 struct dc_schema {
@@ -115,12 +125,13 @@ struct dc_schema {
         *merged_name; /* in a merged run and in SQL, if another format has a table of `name` */
     /* For --follow, which otherwise takes only the events and samples of decoders. */
     bool can_be_followed;
+    const char *title; /* what pages call it; may be NULL */
 };
 
 /* clang-format off */
 #define DC_SCHEMA(name, kind, columns) \
     {sizeof(struct dc_schema), name, kind, columns, DC_COUNT(columns), sizeof(struct dc_column), \
-     NULL, false, false, NULL, false}
+     NULL, false, false, NULL, false, NULL}
 /* The same, with further fields by name: DC_SCHEMA_WITH("a", DC_EVENTS, b, .is_internal = true) */
 #define DC_SCHEMA_WITH(name, kind, columns, ...) \
     {sizeof(struct dc_schema), name, kind, columns, DC_COUNT(columns), sizeof(struct dc_column), \

@@ -40,6 +40,7 @@ struct dc_table {
     /* Where rows name the part of a rotated log as their DC_INPUT, this gives the name of that log,
      * so that a chart can draw it as one. It is NULL for other tables. */
     struct dc_cell (*log_of)(const struct dc_table *, struct dc_cell input);
+    const char *title; /* empty unless its plugin gave one */
 };
 
 /* It is valid during the call only. */

@@ -100,7 +100,8 @@ static struct dc_table *declare(struct dc_model *run, struct dc_stage *stage, st
                                                     .column_count = draft->count + 1,
                                                     .column_size = sizeof(struct dc_column),
                                                     .description = draft->first->description,
-                                                    .is_internal = draft->first->is_internal},
+                                                    .is_internal = draft->first->is_internal,
+                                                    .title = draft->first->title},
                                 has_yielded ? draft->first->id : NULL);
 }
 

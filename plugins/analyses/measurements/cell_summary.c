@@ -17,11 +17,13 @@ static const struct source_column source_columns[MAX_SOURCE_COLUMNS] = {
 #define LEVEL DC_REAL, .decimals = 2, .worse = DC_LOWER_IS_WORSE
 
 static const struct dc_column columns[] = {
-    {"cell", DC_TEXT, DC_LABEL, .description = "The cell, as technology, channel and PCI.",
-     .is_key = true, .is_headline = true},
+    {"cell", DC_TEXT, DC_LABEL, .text_form = DC_KEYWORDS,
+     .description = "The cell, as technology, channel and PCI.", .is_key = true,
+     .is_headline = true},
     {"role", DC_TEXT, .description = "What it was to the modem: serving, neighbour or detected.",
      .is_key = true, .is_headline = true},
-    {"technology", DC_TEXT, .description = "The radio technology: lte or nr."},
+    {"technology", DC_TEXT, .text_form = DC_KEYWORDS,
+     .description = "The radio technology: lte or nr."},
     {"arfcn", DC_UINT, .description = "The downlink channel."},
     {"pci", DC_UINT, .description = "The physical cell id."},
     {"measurements", DC_UINT, .description = "How often it was measured in that role.",

@@ -7,9 +7,10 @@
 #include <inttypes.h>
 
 static const struct dc_column columns[] = {
-    {"cell", DC_TEXT, DC_LABEL, .description = "The cell, as modem_states names it.",
-     .is_key = true},
-    {"technology", DC_TEXT, .description = "One of gsm, umts, cdma, lte and nr."},
+    {"cell", DC_TEXT, DC_LABEL, .text_form = DC_KEYWORDS,
+     .description = "The cell, as modem_states names it.", .is_key = true},
+    {"technology", DC_TEXT, .text_form = DC_KEYWORDS,
+     .description = "One of gsm, umts, cdma, lte and nr."},
     {"pci", DC_UINT, .description = "The physical cell id."},
     {"arfcn", DC_UINT, .description = "The number of its downlink frequency."},
     {"stays", DC_UINT, .description = "How often the phone was on this cell.",

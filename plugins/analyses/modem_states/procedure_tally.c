@@ -1,8 +1,10 @@
 #include "procedure_tally.h"
 
 static const struct dc_column columns[] = {
-    {"technology", DC_TEXT, .description = "Either lte or nr.", .is_key = true},
-    {"procedure", DC_TEXT, DC_LABEL, .description = "The kind of procedure.", .is_key = true},
+    {"technology", DC_TEXT, .text_form = DC_KEYWORDS, .description = "Either lte or nr.",
+     .is_key = true},
+    {"procedure", DC_TEXT, DC_LABEL, .text_form = DC_KEYWORDS,
+     .description = "The kind of procedure.", .is_key = true},
     {"count", DC_UINT, .description = "How many there were, whatever their outcome.",
      .roll_up = DC_ROLL_SUM, .is_headline = true},
     {"failures", DC_UINT, .description = "How many were rejected, got no answer or failed.",

@@ -26,7 +26,8 @@ static const struct dc_column columns[] = {
      .description = "The time from the first marker of its run to the last, within the window."},
     {"elapsed_mpps", DC_REAL, .decimals = 6, .unit = "Mpackets/s", .worse = DC_HIGHER_IS_WORSE,
      .description = "Its packets inside spans and within the window, over all the elapsed time."},
-    {"elapsed_mips", DC_REAL, .decimals = 6, .unit = "Minstructions/s", .worse = DC_HIGHER_IS_WORSE,
+    {"elapsed_mips", DC_REAL, .title = "elapsed MIPS", .decimals = 6, .unit = "Minstructions/s",
+     .worse = DC_HIGHER_IS_WORSE,
      .description =
          "Its instructions inside spans and within the window, over all the elapsed time."},
 };

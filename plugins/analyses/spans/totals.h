@@ -31,7 +31,7 @@ struct dc_totals {
     {"mpps", DC_REAL, .decimals = 6, .unit = "Mpackets/s", \
      .description = "How fast packets were completed, inside the spans.", \
      .worse = DC_LOWER_IS_WORSE}, \
-    {"mips", DC_REAL, .decimals = 6, .unit = "Minstructions/s", \
+    {"mips", DC_REAL, .title = "MIPS", .decimals = 6, .unit = "Minstructions/s", \
      .description = "How fast instructions were completed, inside the spans.", \
      .worse = DC_LOWER_IS_WORSE}, \
     {"stall_percent", DC_REAL, .decimals = 6, .unit = "%", \

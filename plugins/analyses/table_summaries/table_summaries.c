@@ -9,7 +9,7 @@
 enum { MOST_ROWS = 10000, MOST_NAME_BYTES = 255 };
 
 /* clang-format off */
-#define TABLE_COLUMN {"table", DC_TEXT, .description = "The table that it sums up.", .is_key = true}
+#define TABLE_COLUMN {"table", DC_TEXT, .text_form = DC_KEYWORDS, .description = "The table that it sums up.", .is_key = true}
 #define COSTS(name, measure, places, gating) \
     {"mean_" name, DC_REAL, .decimals = (places), .unit = (measure), .worse = DC_HIGHER_IS_WORSE, \
      .description = "The mean of a span.", .gate = (gating), .is_headline = true}, \
@@ -31,7 +31,7 @@ static const struct dc_column label_columns[] = {
 static const struct dc_column sample_columns[] = {
     TABLE_COLUMN,
     {"lane", DC_TEXT, .description = "The lane of the samples, if they have one.", .is_key = true},
-    {"metric", DC_TEXT, .description = "The name of the column.", .is_key = true},
+    {"metric", DC_TEXT, .text_form = DC_KEYWORDS, .description = "The name of the column.", .is_key = true},
     {"average", DC_REAL, .decimals = 6, .description = "The mean of its values.", .gate = DC_GATED,
      .is_headline = true},
     {"min", DC_REAL, .decimals = 6, .description = "Its least value.", .roll_up = DC_ROLL_LEAST,

@@ -24,8 +24,9 @@ void emit_command_counts(struct dc_host *host, const struct commands *commands)
         {"name", DC_TEXT, .description = "What such packets hold.", .is_headline = true},
         {"count", DC_UINT, .description = "How many there are.", .is_headline = true},
     };
-    static const struct dc_schema schema = DC_SCHEMA_WITH(
-        "diag_commands", DC_SUMMARY, columns, .description = "The DIAG packets of one command.");
+    static const struct dc_schema schema =
+        DC_SCHEMA_WITH("diag_commands", DC_SUMMARY, columns, .title = "DIAG commands",
+                       .description = "The DIAG packets of one command.");
     static const char *const names[256] = {
         [DC_COMMAND_LOG] = "log packet",
         [DC_COMMAND_EVENTS] = "event report",

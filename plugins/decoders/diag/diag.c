@@ -57,7 +57,7 @@ static void discard(void *prepared)
 static void start(struct dc_host *host)
 {
     static const struct dc_schema event_schema = DC_SCHEMA_WITH(
-        "diag_events", DC_EVENTS, event_columns,
+        "diag_events", DC_EVENTS, event_columns, .title = "DIAG events",
         .description = "Something that the modem reports, such as a change of state.");
     struct diag *diag = host->state;
     start_log_packets(host, &diag->packets);

@@ -4,7 +4,8 @@
 
 static const struct dc_column columns[] = {
     TIME_UTC_COLUMN,
-    {"kind", DC_TEXT, .description = "How it was sent: text, hashed, hashed_v4 or trace."},
+    {"kind", DC_TEXT, .text_form = DC_KEYWORDS,
+     .description = "How it was sent: text, hashed, hashed_v4 or trace."},
     {"text", DC_TEXT, DC_LABEL,
      .description = "Its format with the arguments filled in; a hashed one needs --message-db.",
      .is_headline = true},

@@ -126,7 +126,8 @@ static void compile_value(const struct scope *scope, struct source source, struc
     compile_scale(document, source, field);
     compile_missing(document, source, field);
     const struct dc_column column = {name_attribute(document, source.element, "name"),
-                                     column_type(document, source, field)};
+                                     column_type(document, source, field),
+                                     .text_form = field->enumerators ? DC_KEYWORDS : DC_FREE_TEXT};
     field->variable = define_variable(scope, source.element, column, field->type <= SIGNED);
     field->is_converted = field->enumerators || field->is_scaled || field->type == FLOAT;
     field->slot = field->variable ? field->variable->slot : 0;

@@ -151,6 +151,7 @@ struct variable *define_variable(const struct scope *scope, const xmlNode *eleme
     variable->is_column |= is_new && !table->lists_columns;
     if (!variable->set_by) {
         variable->column.type = wanted.type;
+        variable->column.text_form = wanted.text_form;
         variable->is_integer = is_integer;
         if (!variable->column.description)
             variable->column.description = wanted.description;

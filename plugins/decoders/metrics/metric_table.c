@@ -4,6 +4,7 @@
 #include "text.h"
 
 #include <math.h>
+#include <strings.h>
 
 static const struct dc_column first_columns[] = {
     DC_SAMPLE_COLUMNS,
@@ -18,6 +19,17 @@ static const char *if_printable(const char *text)
     return text && dc_text_is_printable(text, strlen(text)) ? text : NULL;
 }
 
+/* The other names of metrics need no title. */
+static const char *title_of(const char *name)
+{
+    static const char *const titles[] = {"pCPP", "MIPS"};
+    for (size_t index = 0; index < DC_COUNT(titles); index++) {
+        if (strcasecmp(name, titles[index]) == 0)
+            return titles[index];
+    }
+    return NULL;
+}
+
 static struct dc_column column_of(const struct dc_metric *metric)
 {
     return (struct dc_column){metric->is.name,
@@ -29,7 +41,8 @@ static struct dc_column column_of(const struct dc_metric *metric)
                               .worse = metric->worse,
                               .plot_group = if_printable(metric->plot_group),
                               .is_headline = metric->is_headline,
-                              .gate = metric->is_gated ? DC_GATED : DC_NOT_GATED};
+                              .gate = metric->is_gated ? DC_GATED : DC_NOT_GATED,
+                              .title = title_of(metric->is.name)};
 }
 
 /* A user's metric keeps its name. */

@@ -68,7 +68,8 @@ static void emit_capture(const struct overview *overview, struct dc_host *host,
          .description = "default if the events rotate from sample to sample, else user.",
          .is_headline = true},
         {"counters", DC_UINT, .description = "How many counters were in use."},
-        {"extras", DC_TEXT, .description = "The optional readings that the samples hold."},
+        {"extras", DC_TEXT, .text_form = DC_KEYWORDS,
+         .description = "The optional readings that the samples hold."},
     };
     static const struct dc_schema schema =
         DC_SCHEMA_WITH("capture", DC_SUMMARY, columns,
@@ -123,7 +124,7 @@ static void emit_metrics(const struct overview *overview, struct dc_host *host,
                          const struct dc_catalog *catalog)
 {
     static const struct dc_column columns[] = {
-        {"metric", DC_TEXT,
+        {"metric", DC_TEXT, .text_form = DC_KEYWORDS,
          .description = "The name of the metric, and of its column in the samples."},
         {"in_samples", DC_UINT,
          .description = "1 if the capture watched the events that it needs."},

@@ -7,7 +7,8 @@
 
 static const struct dc_column metric_columns[] = {
     DC_SCOPE_COLUMNS,
-    {"metric", DC_TEXT, .description = "The name of the metric.", .is_key = true},
+    {"metric", DC_TEXT, .text_form = DC_KEYWORDS, .description = "The name of the metric.",
+     .is_key = true},
     {"average", DC_REAL, .decimals = DC_METRIC_DECIMALS,
      .description = "Its formula, applied to the sums of the samples: sleep is left out.",
      .is_headline = true},
@@ -29,7 +30,8 @@ static const struct dc_column metric_columns[] = {
 
 /* The rows of metric_summary that are of the whole run, as `compare` lists them. */
 static const struct dc_column run_columns[] = {
-    {"metric", DC_TEXT, .description = "The name of the metric.", .is_key = true},
+    {"metric", DC_TEXT, .text_form = DC_KEYWORDS, .description = "The name of the metric.",
+     .is_key = true},
     {"average", DC_REAL, .description = "Its average over the elapsed time, with sleep.",
      .gate = DC_GATED},
     {"min", DC_REAL, .description = "Its least value in a sample."},

@@ -5,7 +5,8 @@
 static const struct dc_column clock_columns[] = {
     {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s",
      .description = "When the clocks changed."},
-    {"source", DC_TEXT, DC_LABEL, .description = "The kind of record that told of the change."},
+    {"source", DC_TEXT, DC_LABEL, .text_form = DC_KEYWORDS,
+     .description = "The kind of record that told of the change."},
     DC_CLOCK_COLUMNS,
 };
 

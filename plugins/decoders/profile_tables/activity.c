@@ -3,7 +3,8 @@
 #include "time_summary.h"
 
 static const struct dc_column columns[] = {
-    {"kind", DC_TEXT, .description = "What went on: marker, hvx, island or thread."},
+    {"kind", DC_TEXT, .text_form = DC_KEYWORDS,
+     .description = "What went on: marker, hvx, island or thread."},
     {"id", DC_UINT, .description = "The number of the marker or the thread."},
     {"name", DC_TEXT, DC_LABEL, .description = "What went on, in words."},
     {"start_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s",

@@ -7,7 +7,7 @@
 /* The first columns of each summary, which say what its samples have in common. */
 /* clang-format off */
 #define DC_SCOPE_COLUMNS \
-    {"scope", DC_TEXT, .is_key = true, \
+    {"scope", DC_TEXT, .text_form = DC_KEYWORDS, .is_key = true, \
      .description = "Which samples are summed up: those of the run, or of a mode, marker or stid."}, \
     {"id", DC_UINT, .is_key = true, .description = "The number of that mode, marker or STID."}, \
     {"name", DC_TEXT, .is_key = true, .description = "Its name, if it has one."}

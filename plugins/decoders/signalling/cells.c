@@ -3,7 +3,8 @@
 #include "plugin_support.h"
 
 static const struct dc_column columns[] = {
-    {"technology", DC_TEXT, .description = "Either lte or nr.", .is_key = true},
+    {"technology", DC_TEXT, .text_form = DC_KEYWORDS, .description = "Either lte or nr.",
+     .is_key = true},
     {"arfcn", DC_UINT, .description = "The number of its downlink frequency.", .is_key = true},
     {"pci", DC_UINT, .description = "The physical cell id.", .is_key = true},
     {"plmn", DC_TEXT, .description = "Its first operator, as MCC-MNC.", .is_key = true},

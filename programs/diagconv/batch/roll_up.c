@@ -49,6 +49,8 @@ struct loading {
 
 static const char *keep_text(struct loading *self, const char *text)
 {
+    if (!text)
+        return NULL;
     const char *kept = dc_map_find(&self->texts, text, strlen(text) + 1);
     if (!kept)
         kept = dc_map_add(&self->texts, text, strlen(text) + 1, 0);
@@ -56,11 +58,11 @@ static const char *keep_text(struct loading *self, const char *text)
 }
 
 /* Returns NULL on failure. */
-static struct dc_roll_up_table *roll_up_named(struct loading *self, const char *name)
+static struct dc_roll_up_table *roll_up_of(struct loading *self, const struct dc_table *table)
 {
     struct dc_error *error = self->database.error;
     for (int index = 0; index < self->count; index++) {
-        if (strcmp(self->roll_ups[index]->name, name) == 0)
+        if (strcmp(self->roll_ups[index]->name, table->name) == 0)
             return self->roll_ups[index];
     }
     if (self->count == MOST_ROLL_UPS)
@@ -69,7 +71,8 @@ static struct dc_roll_up_table *roll_up_named(struct loading *self, const char *
     if (!roll_up)
         return NULL;
     roll_up->number = self->count;
-    roll_up->name = keep_text(self, name);
+    roll_up->name = keep_text(self, table->name);
+    roll_up->title = keep_text(self, table->title);
     return self->roll_ups[self->count++] = roll_up;
 }
 
@@ -81,7 +84,8 @@ static void add_column(struct loading *self, struct dc_roll_up_table *roll_up,
         (struct dc_column){keep_text(self, column->name), column->type,
                            .decimals = column->decimals,  .unit = keep_text(self, column->unit),
                            .is_key = column->is_key,      .roll_up = column->roll_up,
-                           .worse = column->worse};
+                           .worse = column->worse,        .title = keep_text(self, column->title),
+                           .text_form = column->text_form};
     sqlite3_finalize(roll_up->insertion);
     roll_up->insertion = NULL;
 }
@@ -213,7 +217,7 @@ static void prepare_insertion(struct loading *self, struct dc_roll_up_table *rol
 
 static void turn_to_table(struct loading *self, const struct dc_table *table)
 {
-    struct dc_roll_up_table *roll_up = self->last_roll_up = roll_up_named(self, table->name);
+    struct dc_roll_up_table *roll_up = self->last_roll_up = roll_up_of(self, table);
     self->last_columns = table->columns;
     for (size_t index = 0; roll_up && index < table->column_count; index++)
         self->places[index] = place_of(self, roll_up, table->columns[index]);
@@ -269,7 +273,7 @@ void dc_roll_ups_emit(struct dc_model *model, const struct dc_census *census)
     struct loading self = {.census = census};
     dc_database_open(&self.database, &model->error, "", "the roll-ups");
     dc_add_roll_up_functions(&self.database);
-    struct dc_roll_up_table *spans = roll_up_named(&self, dc_span_roll_up.name);
+    struct dc_roll_up_table *spans = roll_up_of(&self, &dc_span_roll_up);
     for (size_t index = 0; spans && index < DC_COUNT(span_columns); index++)
         spans->early_count = place_of(&self, spans, span_columns[index]);
     for (; self.log < census->count && !model->error.failed; self.log++) {

@@ -4,7 +4,7 @@ static const struct dc_column columns[] = {
     {"finding", DC_TEXT, .description = "What is concluded.", .is_key = true},
     {"severity", DC_TEXT, .description = "One of failure, warning and note.", .is_key = true},
     {"logs", DC_UINT, .description = "How many logs have this finding."},
-    {"input", DC_TEXT, .description = "One of those logs.", .is_key = true},
+    {"input", DC_TEXT, .description = "One of those logs.", .title = "log", .is_key = true},
     {"count", DC_UINT, .description = "How many cases that log has.", .is_headline = true},
     {"evidence", DC_TEXT, .description = "The figures that show it.", .is_headline = true},
     {"start_s", DC_SECONDS, .unit = "s", .description = "When its first case began."},

@@ -9,9 +9,10 @@ enum { LOGS, WORST_INPUT, WORST_REPORT, LONGEST_INPUT, LONGEST_REPORT, FIRST_OWN
 
 static const struct dc_column log_columns[FIRST_OWN] = {
     {"logs", DC_UINT, .description = "How many logs have this row."},
-    {"worst_input", DC_TEXT, .description = "The log with the worst case."},
+    {"worst_input", DC_TEXT, .description = "The log with the worst case.", .title = "worst log"},
     {"worst_report", DC_TEXT, .description = "The report of that log."},
-    {"longest_input", DC_TEXT, .description = "The log with the longest case in time."},
+    {"longest_input", DC_TEXT, .description = "The log with the longest case in time.",
+     .title = "longest log"},
     {"longest_report", DC_TEXT, .description = "The report of that log."},
 };
 
@@ -185,6 +186,7 @@ static struct dc_table *declare(struct dc_model *model, struct layout *layout)
     const struct dc_path name = dc_path("%s%s", roll_up->name, is_taken ? "_of_logs" : "");
     struct dc_schema schema = DC_SCHEMA(name.text, DC_SUMMARY, layout->columns);
     schema.column_count = layout->count;
+    schema.title = roll_up->title;
     return dc_model_declare(model, &schema);
 }
 

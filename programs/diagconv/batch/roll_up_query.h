@@ -17,7 +17,7 @@
 /* It has the keys and roll-ups that any log has in the summary of this name. */
 struct dc_roll_up_table {
     int number;
-    const char *name;
+    const char *name, *title;
     struct dc_column columns[DC_MAX_COLUMNS];
     int column_count;
     int stored_count; /* of those that the temporary table has; it is made for the first row */

@@ -4,6 +4,7 @@
 #include "number.h"
 #include "state.h"
 #include "summary_keys.h"
+#include "title.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -61,15 +62,17 @@ static json_t *description_of(const struct dc_table *table, const struct stored_
         const struct dc_column *column = table->columns[index];
         if (stored->is_stored[index])
             json_array_append_new(
-                columns, json_pack("{ss si si ss sb si ss si sb ss}", "name", column->name, "type",
-                                   column->type, "decimals", column->decimals, "unit", column->unit,
-                                   "is_key", dc_is_key(column), "roll_up",
+                columns, json_pack("{ss si si ss sb si ss si sb ss ss* si}", "name", column->name,
+                                   "type", column->type, "decimals", column->decimals, "unit",
+                                   column->unit, "is_key", dc_is_key(column), "roll_up",
                                    rolls_up(column) ? column->roll_up : DC_NO_ROLL_UP, "weight",
                                    column->weight, "worse", column->worse, "is_headline",
                                    column->is_headline, "description",
-                                   column->is_headline ? column->description : ""));
+                                   column->is_headline ? column->description : "", "title",
+                                   column->title, "text_form", dc_text_form_of(column)));
     }
-    return json_pack("{ss so}", "table", table->merged_name, "columns", columns);
+    return json_pack("{ss ss* so}", "table", table->merged_name, "title", table->title, "columns",
+                     columns);
 }
 
 /* Integers are most of the file, and jansson takes long over them. */
@@ -173,6 +176,10 @@ static bool read_column(const json_t *stored, struct dc_column *column)
         .roll_up = (enum dc_roll_up)roll_up,
         .weight = dc_text_in(stored, "weight"),
         .worse = (enum dc_worse)worse,
+        .title = dc_text_in(stored, "title"),
+        .text_form = type == DC_TEXT && dc_count_in(stored, "text_form") == DC_KEYWORDS
+                         ? DC_KEYWORDS
+                         : DC_FREE_TEXT,
     };
     return true;
 }
@@ -189,10 +196,12 @@ static bool read_description(struct reading *reading, json_t *line)
         return false;
     const struct dc_column **pointers = dc_allocate(&reading->error, count * sizeof(void *));
     struct read_table *stored = &reading->tables[reading->table_count++];
-    *stored = (struct read_table){
-        json_incref(line),
-        {.name = dc_text_in(line, "table"), .columns = pointers, .column_count = count},
-        dc_allocate(&reading->error, count * sizeof *stored->columns)};
+    *stored = (struct read_table){json_incref(line),
+                                  {.name = dc_text_in(line, "table"),
+                                   .columns = pointers,
+                                   .column_count = count,
+                                   .title = dc_text_in(line, "title")},
+                                  dc_allocate(&reading->error, count * sizeof *stored->columns)};
     for (size_t index = 0; index < count; index++) {
         if (reading->error.failed ||
             !read_column(json_array_get(columns, index), &stored->columns[index]))

@@ -38,7 +38,7 @@ struct dc_quantity dc_quantity_of(const struct dc_row_figures *subject,
         return (struct dc_quantity){NULL, ""};
     const struct dc_measure *like =
         subject->own_measure && !measure->unit[0] ? subject->own_measure : measure;
-    return (struct dc_quantity){measure->name, like->unit, like->worse};
+    return (struct dc_quantity){measure->name, like->unit, like->worse, measure->title.text};
 }
 
 const struct dc_measure *dc_with_statistic(const struct dc_row_figures *subject,
@@ -57,7 +57,8 @@ size_t dc_statistics_of(struct dc_quantity statistics[DC_MOST_STATISTICS],
     for (size_t index = 0; index < DC_COUNT(steadier); index++) {
         const struct dc_measure *measure = dc_with_statistic(subject, mean.name, steadier[index]);
         if (measure)
-            statistics[count++] = (struct dc_quantity){measure->name, mean.unit, mean.worse};
+            statistics[count++] =
+                (struct dc_quantity){measure->name, mean.unit, mean.worse, measure->title.text};
     }
     statistics[count++] = mean;
     return count;

@@ -13,6 +13,7 @@ struct dc_quantity {
     const char *name; /* NULL if the sides share none */
     const char *unit;
     enum dc_worse worse;
+    const char *title; /* NULL where the name is */
 };
 
 struct dc_check {

@@ -30,8 +30,9 @@ static json_t *difference_json(const struct dc_difference *difference)
 {
     static const char *const noises[] = {"not judged", "none", "tested"};
     bool has_both = difference->a.runs && difference->b.runs;
-    return json_pack("{ss? ss ss so so so so* ss so ss?}", "measure", difference->of.name, "unit",
-                     difference->of.unit, "worse", dc_worse_name(difference->of.worse), "a",
+    return json_pack("{ss? ss? ss ss so so so so* ss so ss?}", "measure", difference->of.name,
+                     "title", difference->of.title, "unit", difference->of.unit, "worse",
+                     dc_worse_name(difference->of.worse), "a",
                      estimate_json(&difference->a, difference->of.unit), "b",
                      estimate_json(&difference->b, difference->of.unit), "change_percent",
                      dc_json_number(difference->percent), "change_db",

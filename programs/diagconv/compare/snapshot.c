@@ -53,6 +53,7 @@ struct dc_row_figures dc_snapshot_row(const struct dc_snapshot *snapshot, size_t
         .own_measure = row->own_measure == DC_NO_MEASURE ? NULL : measures + row->own_measure,
         .values = dc_snapshot_item(snapshot, DC_VALUES_PART, row->first_value),
         .name = dc_snapshot_item(snapshot, DC_TEXTS_PART, row->name),
+        .title = dc_snapshot_item(snapshot, DC_TEXTS_PART, row->title),
         .has_id = row->has_id,
         .id = row->id,
     };

@@ -4,6 +4,7 @@
 
 #include "sink.h"
 #include "text.h"
+#include "title.h"
 
 enum { DC_MOST_COMPARED_ROWS = 100000, DC_NO_MEASURE = -1 };
 
@@ -18,6 +19,7 @@ static inline bool dc_starts_with(const char *text, const char *start)
 /* A numeric column of a summary. */
 struct dc_measure {
     char name[DC_MAX_NAME_BYTES + 1], unit[DC_MAX_NAME_BYTES + 1];
+    struct dc_title title;
     enum dc_worse worse;
     enum dc_gate gate;
     enum dc_roll_up roll_up;
@@ -36,6 +38,7 @@ struct dc_snapshot_table {
 struct dc_snapshot_row {
     size_t table, first_value;
     size_t name;     /* the place of its keys among the texts, joined by spaces */
+    size_t title;    /* of the same, with keywords in words */
     int own_measure; /* the column that it is named after, or DC_NO_MEASURE */
     bool has_id;
     uint64_t id;
@@ -77,12 +80,16 @@ struct dc_row_figures {
     const struct dc_snapshot_table *table;
     const struct dc_measure *measures, *own_measure; /* the latter may be NULL */
     const double *values;                            /* one for each measure */
-    const char *name;
+    const char *name, *title;
     bool has_id;
     uint64_t id;
 };
 
 struct dc_row_figures dc_snapshot_row(const struct dc_snapshot *snapshot, size_t index);
+static inline struct dc_title dc_kind_in_words(const struct dc_row_figures *row)
+{
+    return dc_name_in_words(row->table->kind, NULL);
+}
 /* NULL if the row's table has no such column. */
 const struct dc_measure *dc_measure_named(const struct dc_row_figures *row, const char *name);
 

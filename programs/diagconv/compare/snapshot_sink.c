@@ -57,7 +57,8 @@ static struct dc_measure *add_measure(struct snapshot_sink *self, const struct d
     struct dc_measure *measure = dc_snapshot_add(self->snapshot, self->error, DC_MEASURES_PART, 1);
     if (!measure)
         return NULL;
-    *measure = (struct dc_measure){.worse = column->worse,
+    *measure = (struct dc_measure){.title = dc_column_title(column),
+                                   .worse = column->worse,
                                    .gate = column->gate,
                                    .roll_up = column->roll_up,
                                    .is_headline = column->is_headline};
@@ -127,22 +128,32 @@ static void add_text(struct snapshot_sink *self, const char *text, size_t length
         memcpy(room, text, length);
 }
 
-static void add_name(struct snapshot_sink *self, struct dc_row row)
+/* Returns its place among the texts. */
+static size_t add_name(struct snapshot_sink *self, struct dc_row row, bool is_in_words)
 {
+    size_t place = self->snapshot->parts[DC_TEXTS_PART].count;
+    int units = dc_unit_column(row.table);
     bool is_first = true;
     for (size_t index = 0; index < row.table->column_count; index++) {
         const struct dc_column *column = row.table->columns[index];
         struct dc_cell cell = row.cells[index];
         char digits[DC_NUMBER_BYTES];
+        struct dc_title words;
         if (!dc_is_key(column) || !cell.present || dc_is_id_with_name(row, index))
             continue;
         if (column->type != DC_TEXT)
             cell = dc_data(digits, (size_t)(dc_put_cell(digits, column, &cell) - digits));
+        if (is_in_words && dc_text_form_of(column) == DC_KEYWORDS) {
+            words = dc_keywords_in_words(cell,
+                                         units == DC_NO_COLUMN ? dc_text(NULL) : row.cells[units]);
+            cell = dc_text(words.text);
+        }
         add_text(self, " ", !is_first && cell.length);
         add_text(self, cell.as.text, cell.length);
         is_first &= !cell.length;
     }
     add_text(self, "", 1);
+    return place;
 }
 
 /* An event whose spans are all incomplete has a row, but at most an open span to judge. */
@@ -176,13 +187,14 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
         return;
     struct dc_cell id =
         source->id_column == DC_NO_COLUMN ? dc_text(NULL) : cells[source->id_column];
+    size_t name = add_name(self, row, false);
     *added = (struct dc_snapshot_row){source->table,
                                       snapshot->parts[DC_VALUES_PART].count,
-                                      snapshot->parts[DC_TEXTS_PART].count,
+                                      name,
+                                      add_name(self, row, true),
                                       DC_NO_MEASURE,
                                       id.present,
                                       id.present ? id.as.u : 0};
-    add_name(self, row);
     for (int index = 0; index < (int)table->column_count; index++) {
         double *value = is_measure(table->columns[index])
                             ? dc_snapshot_add(snapshot, self->error, DC_VALUES_PART, 1)
@@ -231,6 +243,11 @@ static void settle_rows(struct snapshot_sink *self, const struct dc_overview *ov
         struct dc_measure *measure = own ? add_measure(self, own) : NULL;
         if (measure)
             row.own_measure = (int)snapshot->parts[DC_MEASURES_PART].count - 1;
+        if (measure &&
+            strcmp(own->name, dc_snapshot_item(snapshot, DC_TEXTS_PART, row.name)) == 0) {
+            row.title = snapshot->parts[DC_TEXTS_PART].count;
+            add_text(self, measure->title.text, strlen(measure->title.text) + 1);
+        }
         if (measure && source->sums_up_tables && measure->worse)
             measure->gate = DC_GATED;
         if (table->is_listed || source->is_named)

@@ -11,9 +11,10 @@ json_t *dc_json_number(double value)
 
 json_t *dc_subject_json(const struct dc_row_figures *subject)
 {
-    return json_pack("{ss so? ss}", "kind", subject->table->kind, "id",
+    return json_pack("{ss ss so? ss ss}", "kind", subject->table->kind, "kind_title",
+                     dc_kind_in_words(subject).text, "id",
                      subject->has_id ? json_integer((json_int_t)subject->id) : NULL, "name",
-                     subject->name);
+                     subject->name, "title", subject->title);
 }
 
 json_t *dc_check_json(const struct dc_check *check, enum dc_ruling ruling, const char *reason)
@@ -31,7 +32,8 @@ static json_t *run_json(const struct dc_study_run *run)
     json_t *kinds = json_array();
     for (size_t index = 0; index < run->snapshot.parts[DC_DAMAGE_PART].count; index++) {
         const struct dc_damage *damage = dc_snapshot_item(&run->snapshot, DC_DAMAGE_PART, index);
-        json_array_append_new(kinds, json_pack("{ss so sI sI}", "kind", damage->kind, "meaning",
+        json_array_append_new(kinds, json_pack("{ss ss so sI sI}", "kind", damage->kind, "title",
+                                               dc_name_in_words(damage->kind, NULL).text, "meaning",
                                                dc_json_text(damage->meaning), "count",
                                                (json_int_t)damage->count, "bytes",
                                                (json_int_t)damage->bytes));

@@ -3,7 +3,6 @@
 #include "result_file.h"
 #include "trend_output.h"
 
-#include <ctype.h>
 #include <math.h>
 
 enum { MOST_PLOTS = 200, MOST_LABEL_BYTES = 22 };
@@ -53,37 +52,6 @@ static void write_markup(struct dc_writer *writer, const char *markup, const cha
     }
 }
 #define WRITE(writer, markup, ...) write_markup(writer, markup, (const char *const[]){__VA_ARGS__})
-
-/* A name in words, as the other pages spell it: axi_read_mbps gives "AXI read". A last word that
- * only repeats the unit is left out. A word with no vowel is an abbreviation. */
-static struct dc_path in_words(const char *name, const char *unit)
-{
-    static const char unit_words[] = " s ms us ns percent khz mhz db dbm kb mbps mcps mpps ";
-    static const char abbreviations[] = " axi bimc du iu lte mips pdu snoc ";
-    struct dc_path title = {""};
-    for (const char *word = name; *word; word += strspn(word, "_ ")) {
-        int length = (int)strcspn(word, "_ ");
-        struct dc_path spaced = dc_path(" %.*s ", length, word);
-        if (word > name && !word[length] && unit[0] && strstr(unit_words, spaced.text))
-            break;
-        bool is_abbreviation = strstr(abbreviations, spaced.text) ||
-                               (length > 1 && !strpbrk(spaced.text, "aeiouy0123456789"));
-        for (char *letter = spaced.text; is_abbreviation && *letter; letter++)
-            *letter = (char)toupper((unsigned char)*letter);
-        title = dc_path("%s%s%.*s", title.text, word > name ? " " : "", length,
-                        strcmp(spaced.text, " PCPP ") ? spaced.text + 1 : "pCPP");
-        word += length;
-    }
-    return title;
-}
-
-/* The names of events and threads are the user's, and stay as they are. */
-static struct dc_path subject_title(const struct dc_row_figures *subject, const char *unit)
-{
-    const char *kind = subject->table->kind;
-    bool is_keyword = strcmp(kind, "metric") == 0 || strcmp(kind, "procedure_summary") == 0;
-    return is_keyword ? in_words(subject->name, unit) : dc_path("%s", subject->name);
-}
 
 static double x_of(const struct plot *plot, double build)
 {
@@ -190,15 +158,14 @@ static void write_plot(void *context, const struct dc_build_series *series)
     struct plot *plot = context;
     plot->series = series;
     choose_range(plot);
-    struct dc_path subject = subject_title(series->subject, series->of.unit);
-    struct dc_path measure = in_words(series->of.name, series->of.unit);
+    const char *subject = series->subject->title;
+    const char *measure = series->of.title;
     bool names_unit = series->of.unit[0] && strcmp(series->of.unit, "s") != 0 &&
-                      !strstr(measure.text, series->of.unit);
+                      !strstr(measure, series->of.unit);
     WRITE(plot->writer,
           "<section><h2>% <span class=\"soft\">%%%</span></h2>\n<svg role=\"img\" aria-label=\"% "
           "by build\" ",
-          subject.text, measure.text, names_unit ? ", in " : "", names_unit ? series->of.unit : "",
-          subject.text);
+          subject, measure, names_unit ? ", in " : "", names_unit ? series->of.unit : "", subject);
     dc_write_format(plot->writer, "viewBox=\"0 0 %d %d\">\n", WIDTH, HEIGHT);
     write_value_axis(plot);
     write_build_axis(plot);
@@ -226,10 +193,9 @@ static void write_steps(struct dc_writer *writer, const struct dc_history *histo
             if (step->is_regression != is_regression)
                 continue;
             WRITE(writer, "<tr><td class=\"%\"><b>%</b><td>% %<td>%<td>%<td>%<td>%<td>%\n",
-                  dc_step_direction(step), dc_spell_step(step).text, series->subject->table->kind,
-                  subject_title(series->subject, series->of.unit).text,
-                  history->study->sides[step->build].operand,
-                  in_words(series->of.name, series->of.unit).text,
+                  dc_step_direction(step), dc_spell_step(step).text,
+                  dc_kind_in_words(series->subject).text, series->subject->title,
+                  history->study->sides[step->build].operand, series->of.title,
                   dc_spell_amount(step->from, series->of.unit).text,
                   dc_spell_amount(step->to, series->of.unit).text,
                   is_regression ? "regression" : dc_step_direction(step));
@@ -254,19 +220,16 @@ static void write_verdicts(struct dc_writer *writer, const struct dc_history *hi
         const struct dc_row_figures *subject = &history->study->subjects[line->check->subject];
         if (line->ruling >= DC_KEPT)
             continue;
-        struct dc_path measure =
-            in_words(line->of.name ? line->of.name : "no measure", line->of.unit);
         struct dc_verdict_line titled = *line;
-        titled.of.name = measure.text;
+        titled.of.name = line->of.title;
         WRITE(writer, "<p><b class=\"worse\">%: % %</b>: %</p>\n", dc_ruling_name(line->ruling),
-              subject->table->kind, subject_title(subject, line->of.unit).text,
-              dc_spell_verdict(&titled).text);
+              dc_kind_in_words(subject).text, subject->title, dc_spell_verdict(&titled).text);
     }
     for (size_t index = 0; index < history->series_count; index++) {
         const struct dc_build_series *series = &history->series[index];
         if (series->can_gate && dc_is_odd_build(series, history->study->side_count - 1))
-            WRITE(writer, "<p>The last build is odd for % %.</p>\n", series->subject->table->kind,
-                  subject_title(series->subject, series->of.unit).text);
+            WRITE(writer, "<p>The last build is odd for % %.</p>\n",
+                  dc_kind_in_words(series->subject).text, series->subject->title);
     }
     dc_write_text(writer, "</section>\n");
 }

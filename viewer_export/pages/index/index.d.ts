@@ -1,13 +1,9 @@
 // The JSON that index_page.c writes into the page. An empty cell is "".
 
-interface BatchColumn extends Column {
-  /** Set if the column is the least or the greatest over all logs. */
-  extreme?: "lower" | "higher";
-}
-
 interface BatchTable {
   name: string;
-  columns: BatchColumn[];
+  title: string;
+  columns: Column[];
   rows: string[][];
   /** Of its rows in the CSV file, which may be more. */
   count: number;

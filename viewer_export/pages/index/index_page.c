@@ -1,7 +1,8 @@
 #include "index_page.h"
 
 #include "json.h"
-#include "sheet/words.h"
+#include "report/glossary.h"
+#include "report/table_json.h"
 
 #include <inttypes.h>
 
@@ -17,24 +18,10 @@ enum { MOST_ROLL_UP_ROWS = 1000 };
 struct index_page {
     struct dc_sink sink;
     struct dc_writer *writer;
+    struct dc_glossary glossary;
     bool has_table;
     uint64_t rows, most_rows; /* of the table that is being written */
 };
-
-static void write_column(struct dc_writer *writer, const struct dc_column *column)
-{
-    dc_write_format(writer, "{\"name\":\"%s\",\"type\":\"%s\"", column->name,
-                    dc_type_name(column->type));
-    dc_write_json_text(writer, ",\"unit\":", dc_text(column->unit));
-    dc_write_json_text(writer, ",\"description\":", dc_text(column->description));
-    if (column->worse)
-        dc_write_json_text(writer, ",\"worse\":", dc_text(dc_worse_name(column->worse)));
-    dc_write_text(writer, column->is_key ? ",\"isKey\":true" : "");
-    dc_write_text(writer, column->is_headline ? ",\"isHeadline\":true" : "");
-    dc_write_text(writer, column->roll_up == DC_ROLL_LEAST ? ",\"extreme\":\"lower\"" : "");
-    dc_write_text(writer, column->roll_up == DC_ROLL_GREATEST ? ",\"extreme\":\"higher\"" : "");
-    dc_write_text(writer, column->roll_up == DC_ROLL_SUM ? ",\"isTotal\":true}" : "}");
-}
 
 static void end_table(struct index_page *self)
 {
@@ -48,11 +35,12 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
     if (!self->writer)
         return false;
     end_table(self);
-    dc_write_format(self->writer, "%s\n{\"name\":\"%s\",\"columns\":[", self->has_table ? "," : "",
-                    table->name);
+    dc_write_format(self->writer, "%s\n{\"name\":\"%s\"", self->has_table ? "," : "", table->name);
+    dc_write_json_text(self->writer, ",\"title\":", dc_text(dc_table_title(table).text));
+    dc_write_text(self->writer, ",\"columns\":[");
     for (size_t index = 0; index < table->column_count; index++) {
         dc_write_text(self->writer, index ? "," : "");
-        write_column(self->writer, table->columns[index]);
+        dc_write_column_json(self->writer, table->columns[index]);
     }
     dc_write_text(self->writer, "],\"rows\":[");
     self->has_table = true;
@@ -83,9 +71,12 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
     if (++self->rows > self->most_rows)
         return;
     dc_write_text(writer, self->rows > 1 ? ",\n[" : "\n[");
+    int units = dc_unit_column(table);
     for (size_t index = 0; index < table->column_count; index++) {
         const struct dc_column *column = table->columns[index];
         dc_write_text(writer, index ? "," : "");
+        dc_glossary_add(&self->glossary, dc_text_form_of(column), cells[index],
+                        units == DC_NO_COLUMN ? dc_text(NULL) : cells[units]);
         if (column->type == DC_TEXT && cells[index].present)
             write_whole_text(writer, cells[index]);
         else if (column->type == DC_TEXT)
@@ -103,7 +94,9 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
     (void)overview;
     if (self->writer) {
         end_table(self);
-        dc_write_text(self->writer, "]}");
+        dc_write_char(self->writer, ']');
+        dc_glossary_write(&self->glossary, self->writer);
+        dc_write_char(self->writer, '}');
         dc_write_text(self->writer, strstr((const char *)page, placeholder) + strlen(placeholder));
     }
     dc_writer_close(self->writer);
@@ -113,6 +106,7 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
 static void free_sink(struct dc_sink *sink)
 {
     finish(sink, NULL);
+    dc_glossary_free(&((struct index_page *)sink)->glossary);
     free(sink);
 }
 

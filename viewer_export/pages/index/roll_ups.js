@@ -1,6 +1,6 @@
 // The summaries over all logs. What is shown of each follows from the descriptions of its columns.
 import { button, make, searchBox, titled } from "../report/page/dom.js";
-import { cellText, counted, figure, heading, matcherOf, titleOf, words } from "../report/page/format.js";
+import { cellText, counted, figure, heading, matcherOf, titleOf } from "../report/page/format.js";
 import { link, numberIn, PagedTable, pathLink, rowsOf } from "./table.js";
 
 /** @typedef {import("../report/page/address.js").Address} Address */
@@ -12,40 +12,31 @@ const REPORT_OF_INPUT = new Map([["worst_input", "worst_report"], ["longest_inpu
 
 const twoDecimals = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
 
-/** Decimal points stand below each other. @param {BatchColumn} column @param {string} cell */
+/** Decimal points stand below each other. @param {Column} column @param {string} cell */
 const textOf = (column, cell) => (column.type === "real" && Math.abs(Number(cell)) >= 1 ? twoDecimals.format(Number(cell)) : cellText(column, cell));
 
-/** @param {BatchColumn} column @returns {Field} */
+/** @param {Column} column @returns {Field} */
 function fieldOf(column) {
   const { name, description } = column;
   const report = REPORT_OF_INPUT.get(name);
   if (report) {
-    return { name, description, title: words(name.replace(/input$/, "log")),
+    return { name, description, title: column.title,
       show: (row) => row[name] && pathLink(row[name], row[report]), rank: (row) => row[name] || undefined };
   }
   const isNumber = ["uint", "int", "real", "seconds"].includes(column.type);
-  return { name, description, isNumber, title: titleWithUnit(column),
+  return { name, description, isNumber, title: titleOf(column),
     show: (row) => titled(make("span", "", textOf(column, row[name])), row[name]),
     rank: (row) => (isNumber ? numberIn(row[name]) : row[name] || undefined) };
-}
-
-/** The unit is said once: min_level_dbm gives "min level (dBm)", and max_bytes stays "max bytes". @param {BatchColumn} column */
-function titleWithUnit(column) {
-  const { unit } = column;
-  const title = titleOf(column);
-  if (!unit || column.type === "seconds" || title.split(" ").includes(unit) || title.includes(" per ")) return title;
-  const ending = ` ${unit === "%" ? "percent" : unit.toLowerCase()}`;
-  return `${title.endsWith(ending) ? title.slice(0, -ending.length) : title} (${unit})`;
 }
 
 /**
  * The batch places a row by its first extreme on the bad side.
  * One with neither a unit nor a bad side may be of another quantity in each row, and ranks nothing.
- * @param {BatchColumn} column
+ * @param {Column} column
  */
-const isBadExtreme = (column) => !column.isKey && column.extreme === (column.worse ?? "higher") && Boolean(column.unit || column.worse);
+const isBadExtreme = (column) => !column.isKey && column.rollUp === (column.worse === "lower" ? "least" : "greatest") && Boolean(column.unit || column.worse);
 
-/** An id says nothing more where each row has the name that goes with it. @param {BatchColumn} id @param {BatchColumn[]} columns @param {Cells[]} rows */
+/** An id says nothing more where each row has the name that goes with it. @param {Column} id @param {Column[]} columns @param {Cells[]} rows */
 function isNeedlessId(id, columns, rows) {
   const name = columns.find((column) => column.isKey && column.type === "text" && (id.name === `${column.name}_id` || (id.name === "id" && column.name === "name")));
   return Boolean(name && rows.every((row) => row[name.name] || !row[id.name]));
@@ -58,7 +49,7 @@ function contentOf(data, file, address) {
   const all = data.columns.filter((column) => !reports.includes(column.name) && rows.some((row) => row[column.name]));
   const extremes = all.filter(isBadExtreme);
   const worstBy = extremes.filter((column) => rows.some((row) => column === extremes.find((each) => row[each.name])));
-  const isMain = (/** @type {BatchColumn} */ column) => (column.isKey ? !isNeedlessId(column, all, rows)
+  const isMain = (/** @type {Column} */ column) => (column.isKey ? !isNeedlessId(column, all, rows)
     : column.isHeadline || worstBy.includes(column) || [LOGS, "worst_input"].includes(column.name));
   const main = all.some((column) => column.isHeadline && !column.isKey) ? all.filter(isMain) : all;
   const keys = all.filter((column) => column.isKey || REPORT_OF_INPUT.has(column.name));
@@ -75,14 +66,14 @@ function contentOf(data, file, address) {
     table.show(rows.filter((row) => matches(keys.map((key) => row[key.name]).join(" "))));
   });
 
-  const hint = [worstBy.length && `The worst case is first, by ${worstBy.map(titleWithUnit).join(", or else by ")}.`,
+  const hint = [worstBy.length && `The worst case is first, by ${worstBy.map(titleOf).join(", or else by ")}.`,
     data.count > rows.length && `The page has the first ${figure(rows.length)} rows, and the CSV file all.`].filter(Boolean).join(" ");
   return [make("div", "tools", make("p", "soft", hint), rows.length > PAGE_ROWS && search, main.length < all.length && toggle, link(file, file)), table.element];
 }
 
 /** It is drawn when it is first opened. @param {BatchTable} table @param {string} file @param {boolean} startsOpen @param {Address} address */
 function sectionOf(table, file, startsOpen, address) {
-  const details = make("details", "", make("summary", "", make("h2", "", heading(table.name)), make("span", "soft", counted(table.count, "row"))));
+  const details = make("details", "", make("summary", "", make("h2", "", heading(table.title)), make("span", "soft", counted(table.count, "row"))));
   const openKey = `${table.name}.open`;
   const isOpen = () => (address.get(openKey) ? address.get(openKey) === "yes" : startsOpen);
   address.watch([openKey], () => {

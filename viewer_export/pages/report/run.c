@@ -1,4 +1,5 @@
 /* A run's data: what is known of the input as a whole, its tables, and their tiles. */
+#include "glossary.h"
 #include "json.h"
 #include "path.h"
 #include "table_json.h"
@@ -18,6 +19,7 @@ struct run {
     struct dc_report_settings settings;
     size_t json_budget;
     struct dc_tile_store store;
+    struct dc_glossary glossary;
     struct dc_page_table *tables[DC_MAX_TABLES]; /* by index; NULL until one has a row */
 };
 
@@ -36,6 +38,10 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
     const struct dc_error *error = self->writer->error;
     uint16_t next_rows[DC_MAX_BATCH_ROWS];
     memset(next_rows, 0, batch->part_count * sizeof *next_rows);
+    for (size_t index = 0; index < batch->part_count; index++) {
+        if (dc_page_shows(batch->parts[index]->table))
+            dc_glossary_add_rows(&self->glossary, batch->parts[index]);
+    }
     for (;;) {
         struct dc_page_table *first_full = NULL;
         for (size_t index = 0; index < batch->part_count; index++) {
@@ -100,6 +106,7 @@ static void write_problems(struct dc_writer *writer, const struct dc_overview *o
             writer, "%s{\"kind\":\"%s\",\"harmless\":%s,\"count\":%" PRIu64 ",\"bytes\":%" PRIu64,
             index ? "," : "", tally->kind, tally->harmless ? "true" : "false", tally->count,
             tally->bytes);
+        write_raw_text(writer, ",\"title\":", dc_name_in_words(tally->kind, NULL).text);
         write_places(writer, overview, tally);
         write_raw_text(writer, ",\"meaning\":", tally->meaning);
         dc_write_char(writer, '}');
@@ -184,6 +191,7 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
     if (self->settings.lists_files)
         write_files(self->writer, overview);
     write_tables(self);
+    dc_glossary_write(&self->glossary, self->writer);
     dc_tile_store_write(&self->store, self->writer, offset);
     dc_write_char(self->writer, '}');
     if (self->is_whole_page) {
@@ -199,6 +207,7 @@ static void free_sink(struct dc_sink *sink)
     struct run *self = (struct run *)sink;
     for (size_t index = 0; index < DC_MAX_TABLES; index++)
         dc_page_table_close(self->tables[index]);
+    dc_glossary_free(&self->glossary);
     dc_tile_store_close(&self->store);
     if (self->is_whole_page)
         dc_writer_close(self->writer);

@@ -2,6 +2,7 @@
 
 #include "json.h"
 #include "sheet/words.h"
+#include "title.h"
 
 #include <inttypes.h>
 
@@ -15,17 +16,23 @@ static const char *const role_names[DC_ROLE_COUNT] = {
     [DC_BUSY] = "busy",
 };
 
+static const char *const form_names[] = {NULL, "keywords", "namedValues"};
+static const char *const roll_up_names[] = {NULL, "sum", "least", "greatest", "mean"};
+
 static void write_if_given(struct dc_writer *page, const char *before, const char *text)
 {
     if (text && text[0])
         dc_write_json_text(page, before, dc_text(text));
 }
 
-static void write_column(struct dc_writer *page, const struct dc_column *column)
+void dc_write_column_json(struct dc_writer *page, const struct dc_column *column)
 {
     dc_write_format(page, "\n{\"name\":\"%s\",\"type\":\"%s\",\"axis\":\"%s\",\"decimals\":%d",
                     column->name, dc_type_name(column->type), dc_axis_name(column->axis),
                     column->decimals);
+    write_if_given(page, ",\"title\":", dc_column_title(column).text);
+    write_if_given(page, ",\"form\":", form_names[dc_text_form_of(column)]);
+    write_if_given(page, ",\"rollUp\":", roll_up_names[column->roll_up]);
     write_if_given(page, ",\"role\":", role_names[column->role]);
     write_if_given(page, ",\"unit\":", column->unit);
     write_if_given(page, ",\"description\":", column->description);
@@ -33,7 +40,7 @@ static void write_column(struct dc_writer *page, const struct dc_column *column)
     write_if_given(page, ",\"worse\":", column->worse ? dc_worse_name(column->worse) : NULL);
     dc_write_text(page, column->is_key ? ",\"isKey\":true" : "");
     dc_write_text(page, column->is_headline ? ",\"isHeadline\":true" : "");
-    dc_write_text(page, column->roll_up == DC_ROLL_SUM ? ",\"isTotal\":true}" : "}");
+    dc_write_char(page, '}');
 }
 
 static void write_pyramids(struct dc_writer *page, const struct dc_page_table *self)
@@ -57,11 +64,12 @@ void dc_write_table_json(struct dc_writer *page, const struct dc_page_table *sel
     const struct dc_table *table = self->table;
     dc_write_format(page, "\n{\"name\":\"%s\",\"kind\":\"%s\",\"count\":%" PRIu64, table->name,
                     dc_kind_name(table->kind), self->row_count);
+    write_if_given(page, ",\"title\":", dc_table_title(table).text);
     write_if_given(page, ",\"description\":", table->description);
     dc_write_text(page, ",\"columns\":[");
     for (size_t index = 0; index < self->column_count; index++) {
         dc_write_text(page, index ? "," : "");
-        write_column(page, table->columns[self->columns[index].index]);
+        dc_write_column_json(page, table->columns[self->columns[index].index]);
     }
     dc_write_text(page, "],\"rowTiles\":[");
     for (size_t index = 0; index < self->row_tile_count; index++)

@@ -4,6 +4,7 @@
 
 #include "page_table.h"
 
+void dc_write_column_json(struct dc_writer *page, const struct dc_column *column);
 void dc_write_table_json(struct dc_writer *page, const struct dc_page_table *self);
 
 #endif

@@ -7,6 +7,7 @@ type Role = "start" | "end" | "length" | "group" | "lane" | "laneName" | "label"
 
 interface Column {
   name: string;
+  title: string;
   type: "uint" | "int" | "real" | "text" | "code" | "bytes" | "seconds" | "utc";
   axis: Axis;
   decimals: number;
@@ -17,7 +18,8 @@ interface Column {
   worse?: "higher" | "lower";
   isKey?: boolean;
   isHeadline?: boolean;
-  isTotal?: boolean;
+  rollUp?: "sum" | "least" | "greatest" | "mean";
+  form?: "keywords" | "namedValues";
 }
 
 interface LineData {
@@ -37,6 +39,7 @@ interface LineData {
 
 interface TableData {
   name: string;
+  title: string;
   kind: "events" | "spans" | "samples" | "summary";
   count: number;
   description?: string;
@@ -55,7 +58,7 @@ interface TableData {
 }
 
 interface Problem {
-  kind: string; harmless: boolean; count: number; bytes: number; meaning: string;
+  kind: string; title: string; harmless: boolean; count: number; bytes: number; meaning: string;
   /** The first few. `input` is empty unless the run is merged. */
   places: { input: string; offset: number }[];
 }
@@ -74,6 +77,8 @@ interface RunData {
   problems: Problem[];
   files?: { table: string; count: number; description: string }[];
   tables: TableData[];
+  /** Each keyword in the cells, with its words. */
+  words: [string, string][];
   /** In base64, by number. If that is not all of them, the others are in the folder, if any. */
   tiles: Record<number, string>;
   isWhole: boolean;
@@ -86,6 +91,7 @@ interface RunData {
 interface SideFigure { value: number; runs: number; min: number; max: number; spread_percent: number | null }
 interface Difference {
   measure: string | null;
+  title: string | null;
   unit: string | null;
   a: SideFigure | null;
   b: SideFigure | null;
@@ -99,7 +105,9 @@ interface Difference {
 }
 interface Change {
   kind: string;
+  kind_title: string;
   name: string;
+  title: string;
   only_in: string | null;
   regression: boolean;
   undecided?: boolean;

@@ -74,44 +74,38 @@ export function roundStep(rough) {
   return power * ([1, 2, 5].find((each) => each * power >= rough) ?? 10);
 }
 
-/** A word with no vowel is an abbreviation, and so are these. */
-const ABBREVIATION = /^([^aeiouy\d]{2,}|m.ps|e?arfcn|axi|bimc|bler|cqi|du|emm|guti|harq|iu|lte|mac|mib|mme|nas|npa|pci|pdu|pusch|qci|rssi|snoc|stid|tac|tmsi|ul|utc)$/;
-/** The last word of a column's name, if it only repeats the unit. */
-const UNIT_WORD = /_(s|ms|us|percent|[km]hz|dbm?|kb|[km].ps)$/;
-/** These hold keywords. Other texts, such as the name of a thread, are the user's and stay as they are. */
-const KEYWORD_COLUMNS = ["kind", "label", "procedure", "state", "status", "substate"];
-/** Words with a capital inside them, as the run's own titles spell them. @type {Map<string, string>} */
-export const spellings = new Map([["pdus", "PDUs"]]);
+/** The words for each keyword of the page, as glossary.h gives them. @type {Map<string, string>} */
+const glossary = new Map();
 
-/** @param {string} name of a table or a column */
-export function words(name) {
-  return name.split("_").map((word) => spellings.get(word) ?? (ABBREVIATION.test(word) ? word.toUpperCase() : word)).join(" ");
+/** @param {Iterable<[string, string]>} words for keywords */
+export function learn(words) {
+  for (const [keyword, text] of words) glossary.set(keyword, text);
 }
 
-/** A text cell, with its keywords in words: "rrc_setup no_answer" gives "RRC setup no answer". @param {Column} column @param {string} cell */
+/** A text cell, with its keywords in words: "rrc_setup no_answer" gives "RRC setup no answer". @param {Column | undefined} column @param {string} cell */
 export function inWords(column, cell) {
-  return KEYWORD_COLUMNS.includes(column.name) ? cell.replace(/\b[a-z]+(_[a-z]+)+\b/g, words) : cell;
+  if (column?.form === "keywords") return cell.replace(/[^ ]+/g, (keyword) => glossary.get(keyword) ?? keyword);
+  if (column?.form !== "namedValues") return cell;
+  return cell.replace(/(^| )(\w+)=/g, (_, space, name) => `${space && "; "}${glossary.get(name) ?? name}: `);
 }
 
-/** @param {string} name */
-export function heading(name) {
-  return words(name).replace(/^[a-z](?![a-z]*[A-Z])/, (letter) => letter.toUpperCase());
-}
-
-/** Its name in words, without its unit. @param {{name: string, unit?: string | null}} column */
-export function subjectOf({ name, unit }) {
-  return words(unit ? name.replace(UNIT_WORD, "") : name);
+/** A title with a capital first, unless its first word has its own, as "pCPP" does. @param {string} title */
+export function heading(title) {
+  return title.replace(/^[a-z](?![a-z]*[A-Z])/, (letter) => letter.toUpperCase());
 }
 
 /** Each length of time shows its own unit. @param {Column} column */
 const isDuration = (column) => column.type === "seconds" && column.role !== "start" && column.role !== "end"
   && !["time_s", "start_s"].includes(column.name);
 
-/** Such as "AXI read (MB/s)". @param {Column} column */
+/** The unit is said once: "AXI read (MB/s)", but "max bytes". @param {string} title @param {string | null | undefined} unit */
+export function withUnit(title, unit) {
+  return !unit || title.split(" ").includes(unit) || title.includes(" per ") ? title : `${title} (${unit})`;
+}
+
+/** @param {Column} column */
 export function titleOf(column) {
-  const unit = column.type === "seconds" ? "s" : column.unit;
-  const subject = subjectOf({ name: column.name, unit });
-  return unit && UNIT_WORD.test(column.name) && !isDuration(column) ? `${subject} (${unit})` : subject;
+  return isDuration(column) ? column.title : withUnit(column.title, column.type === "seconds" ? "s" : column.unit);
 }
 
 /** The cells of a column for reading, with one unit and one number of decimals. @param {Column} column @param {string[]} cells */
@@ -134,7 +128,7 @@ export function cellText(column, cell, isExact = false) {
   if (!cell || column.type === "text") return inWords(column, cell);
   if (isDuration(column)) return (isExact ? exactAmount : amount)("time", Math.round(Number(cell) * 1e9));
   if (column.type === "real") return (isExact ? allDecimals.format : figure)(Number(cell));
-  const isAmount = (column.type === "uint" || column.type === "int") && (column.unit || column.isTotal || column.isHeadline);
+  const isAmount = (column.type === "uint" || column.type === "int") && (column.unit || column.rollUp === "sum" || column.isHeadline);
   return isAmount && !column.isKey ? BigInt(cell).toLocaleString("en") : cell;
 }
 

@@ -1,5 +1,5 @@
 // One run: its tables, and how far they reach on each axis.
-import { shortPaths, spellings } from "../format.js";
+import { learn, shortPaths } from "../format.js";
 import { allOf, summarise } from "./pyramid.js";
 import { Table } from "./table.js";
 import { TileStore } from "./tile_store.js";
@@ -26,8 +26,8 @@ export class Run {
     this.data = data;
     this.store = new TileStore(data);
     this.tables = data.tables.map((table) => new Table(table, this.store));
-    const titles = this.tables.flatMap((table) => table.series).map((column) => column.plotGroup).join(" ");
-    for (const word of titles.match(/\b[a-z]+[A-Z]\w*/g) ?? []) spellings.set(word.toLowerCase(), word);
+    // A keyword that names a series, as in a summary of metrics, has the title of that series.
+    learn([...data.words, ...this.tables.flatMap((table) => table.series).map(({ name, title }) => /** @type {[string, string]} */ ([name, title]))]);
     this.placed = this.tables.filter((table) => table.axes.length);
     this.isMerged = this.tables.some((table) => table.columnOf("input"));
     /** The logs of a merged run. Rows that are of the whole run name that as their input. */

@@ -15,7 +15,7 @@ export class Summary {
     this.filled = table.columns.filter((_, index) => rows.some((row) => row[index]));
     this.keys = table.columns.filter((column) => column.isKey || ["input", "label", "path"].includes(column.role ?? ""));
     this.headlines = this.filled.filter((column) => column.isHeadline && !this.keys.includes(column));
-    const totals = this.filled.filter((column) => column.isTotal && rows.some((row) => Number(this.cell(row, column))));
+    const totals = this.filled.filter((column) => column.rollUp === "sum" && rows.some((row) => Number(this.cell(row, column))));
     /** What its rows cost: a total with a unit if there is one, else a mere count. @type {Column | undefined} */
     this.cost = totals.find((column) => column.isHeadline && column.unit) ?? totals.find((column) => column.isHeadline)
       ?? this.headlines.find((column) => column.worse === "higher" && isQuantity(column))

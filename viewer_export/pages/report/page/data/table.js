@@ -99,6 +99,7 @@ export class Table {
     this.data = data;
     this.store = store;
     this.name = data.name;
+    this.title = data.title;
     this.kind = data.kind;
     this.columns = data.columns;
     this.places = new Map(data.columns.map((column, place) => [column, place]));

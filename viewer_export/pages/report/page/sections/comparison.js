@@ -1,12 +1,12 @@
 // What changed from A to B: the worse first, each with its size, its spread and its explanation.
 import { button, fill, make, searchBox, titled, toolbar } from "../dom.js";
-import { amount, counted, distinguish, figure, heading, matcherOf, shortPaths, titleOf, words } from "../format.js";
+import { amount, counted, distinguish, figure, heading, matcherOf, shortPaths, withUnit } from "../format.js";
 
 const FIRST_CHANGES = 12;
 const MOST_DAMAGED_RUNS = 10;
 
 /** @param {Difference} difference */
-const measureOf = ({ measure, unit }) => titleOf({ name: measure ?? "", unit: unit ?? "", type: unit === "s" ? "seconds" : "real", axis: "time", decimals: 0 });
+const measureOf = ({ title, unit }) => (title && unit !== "s" ? withUnit(title, unit) : title ?? "");
 
 /** @param {number} value in percent */
 function signed(value) {
@@ -72,11 +72,6 @@ function remarksOf({ judged, rules = [], also = [], explanation }) {
   ];
 }
 
-/** The names of events and threads are the user's, and stay as they are. @param {Change} change */
-function subjectTitle({ kind, name, judged }) {
-  return kind === "metric" ? measureOf({ ...judged, measure: name }) : name;
-}
-
 /** @param {Change} change @param {string} name @param {number} scale */
 function changeRow(change, name, scale) {
   const { judged } = change;
@@ -84,7 +79,7 @@ function changeRow(change, name, scale) {
   const direction = isNoise ? "within noise" : judged.direction ?? "";
   return make("tr", `is-${judged.direction ?? "same"}`,
     make("td", "subject", titled(make("b", "", name), change.name),
-      make("div", "soft", [words(change.kind), measureOf(judged)].filter(Boolean).join(" · "))),
+      make("div", "soft", [change.kind_title, measureOf(judged)].filter(Boolean).join(" · "))),
     make("td", "number size", make("b", "", changeText(change.only_in, judged)), make("div", "", direction)),
     make("td", "picture-cell", barOf(judged, scale)), sideCell(judged, judged.a), sideCell(judged, judged.b),
     make("td", "remarks", ...remarksOf(change)));
@@ -99,7 +94,7 @@ function sideCard({ name: path, runs }, letter, name) {
     ...troubled.slice(0, MOST_DAMAGED_RUNS).flatMap((run) => [
       runs.length > 1 && make("h3", "", names[runs.indexOf(run)]),
       run.left_out && make("p", "", make("b", "", "Left out"), `: ${run.left_out}`),
-      ...run.damage.map(({ kind, count, meaning, bytes }) => make("p", "", make("b", "", `${heading(kind)} × ${figure(count)}`),
+      ...run.damage.map(({ title, count, meaning, bytes }) => make("p", "", make("b", "", `${heading(title)} × ${figure(count)}`),
         `: ${meaning}${bytes ? ` (${counted(bytes, "byte")})` : ""}`)),
     ]),
     troubled.length > MOST_DAMAGED_RUNS && make("p", "", `${figure(troubled.length - MOST_DAMAGED_RUNS)} more runs are damaged or left out.`));
@@ -115,8 +110,8 @@ function changesSection({ changes, changeCount, noise_judged: isNoiseJudged }) {
 
   function draw() {
     const matches = matcherOf(filter);
-    const found = changes.filter((change) => matches(`${change.kind} ${change.name}`));
-    const names = distinguish(found.slice(0, rowCount).map(subjectTitle), 28);
+    const found = changes.filter((change) => matches(`${change.kind} ${change.name} ${change.title}`));
+    const names = distinguish(found.slice(0, rowCount).map((change) => change.title), 28);
     const titles = [["what", ""], ["change", "number"], [`${signed(-Math.round(scale))} to ${signed(Math.round(scale))}`, "picture-cell"],
       ["A", "number"], ["B", "number"], ["why", "remarks"]];
     fill(holder, make("table", "", make("thead", "", make("tr", "", ...titles.map(([title, kind]) => make("th", kind, title)))),

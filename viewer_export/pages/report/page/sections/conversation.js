@@ -1,6 +1,6 @@
 // Messages between a phone and its network, drawn as arrows from one to the other.
 import { make, rove } from "../dom.js";
-import { titleOf } from "../format.js";
+import { inWords, titleOf } from "../format.js";
 
 /** @typedef {import("../data/table.js").Table} Table */
 /** @typedef {import("../data/table.js").Row} Row */
@@ -19,10 +19,10 @@ export function conversationOf(table, rows, picked, onPick) {
   const sim = named(table, "subscription");
   const hasSims = sim && new Set(rows.map((row) => row.cell(sim)).filter(Boolean)).size > 1;
   const elements = rows.map((row, index) => {
-    const about = [hasSims && row.cell(sim) && `SIM ${row.cell(sim)}`, ...further.map((column) => row.cell(column))].filter(Boolean).join(" · ");
+    const about = [hasSims && row.cell(sim) && `SIM ${row.cell(sim)}`, ...further.map((column) => inWords(column, row.cell(column)))].filter(Boolean).join(" · ");
     const way = ["uplink", "downlink"].find((each) => each === row.cell(direction)) ?? "";
     const element = make("tr", index === picked ? "chosen" : "", make("td", "number", row.cell(time)),
-      make("td", "", make("div", `arrow ${way}`, row.cell(label) || "message")), make("td", "", make("span", "soft", `${about} `), row.cell(details)));
+      make("td", "", make("div", `arrow ${way}`, row.cell(label) || "message")), make("td", "", make("span", "soft", `${about} `), inWords(details, row.cell(details))));
     element.addEventListener("click", () => onPick(index));
     element.addEventListener("keydown", (event) => event.key === "Enter" && onPick(index));
     return element;

@@ -31,9 +31,9 @@ export function findingsSection(summary, timeline) {
   const columns = summary.columns.filter((column) => column.role !== "input").slice(0, 2);
   const severityOf = (/** @type {string[]} */ row) => cellNamed(summary, row, "severity");
   const rows = [...summary.rows].sort((a, b) => SEVERITIES.indexOf(severityOf(b)) - SEVERITIES.indexOf(severityOf(a)));
-  return make("section", "conclusions", make("h2", "", heading(summary.table.name)), ...rows.slice(0, MOST_SHOWN).map((row) => {
+  return make("section", "conclusions", make("h2", "", heading(summary.table.title)), ...rows.slice(0, MOST_SHOWN).map((row) => {
     const [finding, evidence] = columns.map((column) => summary.cell(row, column));
-    const title = finding.replace(/^[a-z](?![A-Z])/, (letter) => letter.toUpperCase()).replace(/\.?$/, ".");
+    const title = heading(finding).replace(/\.?$/, ".");
     const lead = timeline && leadOf(summary, row, finding, evidence, timeline);
     return make("p", "", SEVERITIES.includes(severityOf(row)) && make("span", `severity ${severityOf(row)}`, severityOf(row)),
       make("b", "", lead ? linkButton(title, lead) : title), ` ${evidence}`);

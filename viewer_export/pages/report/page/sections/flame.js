@@ -53,7 +53,7 @@ export function flameSection(summary) {
   if (!path) return undefined;
   const frames = treeOf(summary, path);
   // Of the columns of one unit, the total is the one that holds the most.
-  const measures = summary.filled.filter((column) => column.unit && column.isTotal).flatMap((column) => {
+  const measures = summary.filled.filter((column) => column.unit && column.rollUp === "sum").flatMap((column) => {
     const all = summary.rows.reduce((sum, row) => sum + Number(summary.cell(row, column)), 0);
     return all > 0 ? [{ column, all, amounts: amountsOf(summary, frames, column) }] : [];
   }).filter((measure, _, others) => measure === others.filter((other) => other.column.unit === measure.column.unit)
@@ -71,7 +71,7 @@ export function flameSection(summary) {
   /** @param {Frame} frame @param {number} depth @param {number} left @param {number} width */
   function box(frame, depth, left, width) {
     const figures = frame.rows.length === 1
-      ? summary.filled.filter((column) => column.isTotal && (!column.unit || column.unit === measure.column.unit) && summary.cell(frame.rows[0], column))
+      ? summary.filled.filter((column) => column.rollUp === "sum" && (!column.unit || column.unit === measure.column.unit) && summary.cell(frame.rows[0], column))
         .map((column) => `${titleOf(column)}: ${cellText(column, summary.cell(frame.rows[0], column))}`) : [];
     const element = button(make("span", "", frame.name), () => {
       opened = frame;
@@ -107,6 +107,6 @@ export function flameSection(summary) {
   }
 
   draw();
-  return make("section", "", toolbar(`${heading(summary.table.name)} as a flame graph`, measures.length > 1 && measureChoice.element),
+  return make("section", "", toolbar(`${heading(summary.table.title)} as a flame graph`, measures.length > 1 && measureChoice.element),
     make("p", "soft", "Each box is as wide as its share, above what it holds. A click widens it."), make("div", "scroll", graph));
 }

@@ -60,6 +60,6 @@ export function histogramSection(table, events, { timeline, address, signal }) {
     }));
   };
   address.watch(["axis", "filter"], draw, signal);
-  return make("section", "", toolbar(`${heading(table.name)} by length`),
+  return make("section", "", toolbar(`${heading(table.title)} by length`),
     make("p", "soft", "Lengths are on a logarithmic scale, and a bar's area is its count. A bar leads to the longest of its spans."), grid);
 }

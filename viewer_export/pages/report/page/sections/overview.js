@@ -2,7 +2,7 @@
 import { EARLIEST_TRUE_UTC } from "../data/run.js";
 import { isQuantity } from "../data/table.js";
 import { fill, linkButton, make, titled } from "../dom.js";
-import { amount, counted, figure, heading, place, shortPaths, subjectOf, timeOfDay, titleOf, words } from "../format.js";
+import { amount, counted, figure, heading, inWords, place, shortPaths, timeOfDay, titleOf } from "../format.js";
 import { findingsSection } from "./findings.js";
 
 /** @typedef {import("../data/run.js").Run} Run */
@@ -41,7 +41,7 @@ function seriesHeadlines(run, summary) {
     return (isVariant ? [own, next] : [own]).filter((row) => row && summary.cell(row, value)).map((row) => {
       const name = summary.cell(row, key);
       return { value: figure(Number(summary.cell(row, value))) + (name.endsWith("_percent") ? "%" : ""),
-        name: row === own && column.unit !== "%" ? titleOf(column) : subjectOf({ name, unit: column.unit }), meaning: row === own ? column.description : undefined };
+        name: row === own && column.unit !== "%" ? titleOf(column) : inWords(key, name), meaning: row === own ? column.description : undefined };
     });
   });
 }
@@ -54,7 +54,7 @@ function costliest(run, summary) {
   const { cost } = summary;
   if (!key || others.length || !names.includes(key.name) || !cost?.unit || cost.worse !== "higher" || summary.rows.length < 2) return [];
   const name = summary.cell(summary.sorted(cost, false)[0], key);
-  return name ? [{ value: name, name: `${words(key.name.replace(/_name$/, ""))} with most ${titleOf(cost)}`, meaning: name }] : [];
+  return name ? [{ value: name, name: `${key.title.replace(/ name$/, "")} with most ${titleOf(cost)}`, meaning: name }] : [];
 }
 
 /** The rows of the main table of a kind. @param {Run} run @param {string} kind @returns {Headline[]} */
@@ -62,7 +62,7 @@ function rowCount(run, kind) {
   const hasHeadlines = (/** @type {Run["placed"][0]} */ table) => Number(kind === "samples" && table.columns.some((column) => column.isHeadline));
   return run.placed.filter((table) => table.kind === kind && !table.columnOf("phase"))
     .sort((a, b) => hasHeadlines(b) - hasHeadlines(a) || b.data.count - a.data.count).slice(0, 1)
-    .map(({ name, data }) => ({ value: figure(data.count), name: name.endsWith("s") ? words(name) : `rows of ${words(name)}`, meaning: data.description }));
+    .map(({ title, data }) => ({ value: figure(data.count), name: title.endsWith("s") ? title : `rows of ${title}`, meaning: data.description }));
 }
 
 /** @param {Run} run @param {Summary[]} summaries */
@@ -91,10 +91,10 @@ function firstPlaces(run, { places }) {
 
 /** @param {Run} run @param {Problem} problem @param {Timeline} [timeline] */
 function problemLine(run, problem, timeline) {
-  const { kind, count, meaning, bytes, harmless } = problem;
+  const { title, count, meaning, bytes, harmless } = problem;
   const marks = timeline?.damage.filter((mark) => mark.problem === problem) ?? [];
   const where = harmless ? "" : `First ${firstPlaces(run, problem)}${bytes ? `; ${counted(bytes, "byte")} in all` : ""}.`;
-  return make("p", "", make("b", "", heading(kind) + (count > 1 ? ` × ${figure(count)}` : "")), `: ${meaning.replace(/\.?$/, ".")} `, make("span", "soft", where),
+  return make("p", "", make("b", "", heading(title) + (count > 1 ? ` × ${figure(count)}` : "")), `: ${meaning.replace(/\.?$/, ".")} `, make("span", "soft", where),
     ...[...new Set(marks.map(({ position }) => position))].flatMap((position) => [" ", linkButton(`at ${place("time", position)}`, () => timeline?.bringUp([], { start: position, end: position }))]),
     marks.length > 0 && marks.length < count && " and elsewhere");
 }

@@ -1,7 +1,7 @@
 // The rows of the tables of spans and events in their order, a page at a time, with a search.
 import { nextStart, rowsIn } from "../data/pyramid.js";
 import { button, fill, make, searchBox, toolbar } from "../dom.js";
-import { figure, heading, matcherOf } from "../format.js";
+import { figure, heading, inWords, matcherOf } from "../format.js";
 import { conversationOf } from "./conversation.js";
 import { tableOf } from "./table_view.js";
 
@@ -48,7 +48,7 @@ export class RowList {
     /** @type {Row[]} */
     this.rows = [];
     this.turn = this.followTurn = 0;
-    this.tableChoice = make("select", "", ...this.tables.map((table) => make("option", "", `${heading(table.name)} (${figure(table.data.count)})`)));
+    this.tableChoice = make("select", "", ...this.tables.map((table) => make("option", "", `${heading(table.title)} (${figure(table.data.count)})`)));
     this.tableChoice.ariaLabel = "Table";
     this.tableChoice.addEventListener("change", () => {
       this.table = this.tables[this.tableChoice.selectedIndex];
@@ -134,7 +134,7 @@ export class RowList {
       isLacking ||= !rows;
       for (const row of direction > 0 ? rows ?? [] : rows?.reverse() ?? []) {
         if (found.length > PAGE_ROWS || (row.number - start) * direction < 0) continue;
-        if (!isSearch || matches(searched.map((column) => row.cell(column)).join("\n"))) found.push(row);
+        if (!isSearch || matches(searched.map((column) => (column.form ? `${row.cell(column)} ${inWords(column, row.cell(column))}` : row.cell(column))).join("\n"))) found.push(row);
       }
     }
     const hasMore = found.length > PAGE_ROWS;

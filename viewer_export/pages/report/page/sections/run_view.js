@@ -26,7 +26,7 @@ const MOST_ROWS_READ_AT_ONCE = 2000;
 
 /** @param {import("../data/table.js").Table} table @param {Context} context */
 function lateSummary(table, context) {
-  const placeholder = make("section", "", make("h2", "", heading(table.name)), make("p", "soft", `Reading ${counted(table.data.count, "row")}…`));
+  const placeholder = make("section", "", make("h2", "", heading(table.title)), make("p", "soft", `Reading ${counted(table.data.count, "row")}…`));
   const observer = new IntersectionObserver(async (entries) => {
     if (!entries.some((entry) => entry.isIntersecting)) return;
     observer.disconnect();

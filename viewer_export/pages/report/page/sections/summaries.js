@@ -92,7 +92,7 @@ function summaryView(summary, context) {
  * @param {Summary} summary @param {Context} context @returns {{element: HTMLElement, kind: "leading" | "open" | "folded"}}
  */
 export function summarySection(summary, context) {
-  const title = heading(summary.table.name);
+  const title = heading(summary.table.title);
   const source = summary.inputs.length === 1 && context.run.inputNames.get(summary.inputs[0]);
   const note = source && make("span", "soft note", source);
   if ((summary.headlines.length || summary.cost) && !summary.isSettings && !summary.table.columnOf("path")) {

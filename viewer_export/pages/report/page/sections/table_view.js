@@ -1,7 +1,7 @@
 // Rows of cells as an HTML table.
 import { isQuantity } from "../data/table.js";
 import { button, make, rove, titled } from "../dom.js";
-import { columnTexts, distinguish, titleOf } from "../format.js";
+import { columnTexts, distinguish, inWords, titleOf, withUnit } from "../format.js";
 
 const NAME_ROOM = 36;
 
@@ -26,10 +26,10 @@ function headCell(column, order) {
 export function tableOf({ columns, shown, rows, order, onPick, picked }) {
   // In a table with a row for each quantity, the last key is the name of a column, and another column has its unit.
   const unit = columns.findIndex((column) => column.name === "unit");
-  const quantity = unit >= 0 && columns.filter((column) => column.isKey && column.type === "text" && column.role !== "input").at(-1);
+  const quantity = unit >= 0 && columns.filter((column) => column.isKey && column.form === "keywords").at(-1);
   const texts = shown.map((column) => {
     const own = rows.map((row) => row[columns.indexOf(column)]);
-    const cells = column === quantity ? own.map((name, index) => titleOf({ ...column, name, unit: rows[index][unit] })) : columnTexts(column, own);
+    const cells = column === quantity ? own.map((name, index) => withUnit(inWords(column, name), rows[index][unit])) : columnTexts(column, own);
     return column.type === "text" && column.isKey ? distinguish(cells, NAME_ROOM) : cells;
   });
   const elements = rows.map((row, index) => {

@@ -2,7 +2,7 @@
 import { colourAt, colourOf, hueOf } from "../colours.js";
 import { allOf, occupied, summarise, walk } from "../data/pyramid.js";
 import { trackKeyOf } from "../data/run.js";
-import { heading, inWords, matcherOf, subjectOf, words } from "../format.js";
+import { heading, inWords, matcherOf } from "../format.js";
 
 /** @typedef {import("../data/table.js").Line} Line */
 /** @typedef {import("../data/table.js").Table} Table */
@@ -30,7 +30,7 @@ const [HEADLINE_SPANS, HEADLINE_PLOT, LANE, OTHER_SPANS, PLOT, HEADLINE_EVENTS, 
 function laneName(line, role, nameRole) {
   const [lane, name, column] = [line.cell(role), line.cell(nameRole), line.table.columnOf("lane")];
   if (name && name !== lane) return lane ? `${name} (${lane})` : name;
-  return lane && column?.type !== "text" ? `${column?.name} ${lane}` : lane;
+  return lane && column?.type !== "text" ? `${column?.title} ${lane}` : inWords(column, lane);
 }
 
 /** The cell that goes with the label: its id, or its name. @param {Line} line */
@@ -44,9 +44,8 @@ function companionOf(line) {
 /** The cells of the key that have no role, such as a carrier. @param {Line} line */
 function furtherKeys(line) {
   const { keyColumns, eventKeyCount } = line.table.data;
-  return keyColumns.slice(eventKeyCount)
-    .filter((name) => line.keyCell(name) && !line.table.columns.find((column) => column.name === name)?.role)
-    .map((name) => `${words(name)} ${line.keyCell(name)}`);
+  return keyColumns.slice(eventKeyCount).flatMap((name) => line.table.columns.filter((column) => column.name === name && !column.role && line.keyCell(name)))
+    .map((column) => `${column.title} ${inWords(column, line.keyCell(column.name))}`);
 }
 
 /** Two events of one name get their ids. @param {Table} table @returns {(line: Line) => string} */
@@ -60,7 +59,7 @@ export function labelsOf(table) {
     if (line.isRest) return "(all others)";
     if (column?.type === "text") return (ids.get(label)?.size ?? 0) > 1 ? `${label} (${companion})` : inWords(column, label);
     if (companion || !label) return `${label} ${companion}`.trim();
-    return column?.type === "code" ? label : `${column?.name.replace(/_id$/, "")} ${label}`;
+    return column?.type === "code" ? label : `${column?.title.replace(/ id$/, "")} ${label}`;
   };
 }
 
@@ -99,7 +98,7 @@ export function notesOf(run) {
   const lines = run.placed.flatMap((table) => table.lines);
   const hasGroups = new Set(lines.map((line) => line.cell("group")).filter(Boolean)).size > 1;
   return (/** @type {Line} */ line) => [run.inputNames.get(line.cell("input")),
-    hasGroups && line.cell("group") && `${line.table.columnOf("group")?.name} ${line.cell("group")}`].filter(Boolean).join(" · ");
+    hasGroups && line.cell("group") && `${line.table.columnOf("group")?.title} ${line.cell("group")}`].filter(Boolean).join(" · ");
 }
 
 /** A few lines of spans stand above the plots, which they explain. @param {Table} table with no lanes @param {Run} run */
@@ -125,9 +124,9 @@ function tracksOf(run) {
       const id = trackKeyOf(line);
       const rank = isInLane ? LANE : rankOf(table, run);
       const route = isFlow && !line.isRest && `${lane || "?"} → ${laneName(line, "endLane", "endLaneName") || "?"}`;
-      const title = isInLane && table.columnOf("laneName") ? lane : [heading(table.name), route || (table.kind === "spans" && /^[a-z_]+$/.test(lane) ? words(lane) : lane)].filter(Boolean).join(": ");
+      const title = isInLane && table.columnOf("laneName") ? lane : [heading(table.title), route || lane].filter(Boolean).join(": ");
       const track = entry(tracks, id, () => ({ id, title, note: noteOf(line), isPlot: false, rank, items: [] }));
-      const name = [labelOf(line), ...furtherKeys(line), table.columnOf("phase") && "instant"].filter(Boolean).join(", ") || words(table.name);
+      const name = [labelOf(line), ...furtherKeys(line), table.columnOf("phase") && "instant"].filter(Boolean).join(", ") || table.title;
       const sum = summarise(line.strips, allOf(table.axes.find((axis) => table.countOn(axis)) ?? "time"));
       if (!sum.count) continue;
       track.items.push({ id: `${id}/${table.kind}/${name}`, name, colour: labelOf(line) || table.name, lines: [line],
@@ -163,12 +162,12 @@ function plotsOf(run) {
         const lane = laneName(line, "lane", "laneName");
         const source = [lane, labelOf(line), ...furtherKeys(line)].filter(Boolean).join(", ");
         const shares = source && table.series.filter((other) => other.plotGroup && other.plotGroup === column.plotGroup && other.unit === column.unit).length > 1;
-        const subject = column.plotGroup ?? (source ? `${heading(table.name)}: ${subjectOf(column)}` : heading(subjectOf(column)));
+        const subject = column.plotGroup ?? (source ? `${heading(table.title)}: ${column.title}` : heading(column.title));
         const title = column.unit ? `${subject} (${column.unit})` : subject;
         const id = [line.cell("input"), line.cell("group"), title].filter(Boolean).join("/");
         const plot = entry(plots, id, () => ({ id, title, note: noteOf(line), isPlot: true, rank: PLOT, items: [] }));
         if (column.isHeadline) plot.rank = HEADLINE_PLOT;
-        const name = source && shares ? `${source}, ${subjectOf(column)}` : source || subjectOf(column);
+        const name = source && shares ? `${source}, ${column.title}` : source || column.title;
         const itemId = `${id}/${source}/${column.name}`;
         // In a lane that is a thread, a label is an event, and has that event's colour.
         const colour = (table.columnOf("laneName") && labelOf(line)) || lane || source;

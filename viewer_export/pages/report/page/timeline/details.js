@@ -106,7 +106,7 @@ export class Details {
     // The events of a table may share one line, which then does not name them.
     const name = picked && label && !picked.strip.line.cell("label") && picked.cell(label).slice(0, 80);
     if (stretch) fill(this.title, `${place(stretch.axis, stretch.from, stretch.to)} `, make("span", "soft", exactAmount(stretch.axis, stretch.to - stretch.from)));
-    else fill(this.title, shown && swatch(shown.item.colour), `${name || (shown?.item.name ?? heading(picked?.table.name ?? ""))} `, shown && make("span", "soft", shown.group.title));
+    else fill(this.title, shown && swatch(shown.item.colour), `${name || (shown?.item.name ?? heading(picked?.table.title ?? ""))} `, shown && make("span", "soft", shown.group.title));
     fill(this.content, ...content);
     this.steps.hidden = Boolean(stretch);
     this.element.hidden = !stretch && !picked;

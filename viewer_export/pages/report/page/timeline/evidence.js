@@ -1,6 +1,5 @@
 // Finds what in the timeline shows a finding, or the row of a summary.
 import { allOf, emptyRange, rowsIn, walk } from "../data/pyramid.js";
-import { subjectOf } from "../format.js";
 import { seriesOf, stripsOf } from "./contents.js";
 
 /** @typedef {import("./contents.js").Group} Group */
@@ -22,9 +21,9 @@ export function namedIn(groups, text) {
     const items = group.items.filter(({ lines: [line], column }) => {
       if (!column) return isNamed(line.cell("label"));
       const source = line.cell("laneName") || line.cell("lane") || line.cell("label");
-      return source ? isNamed(source) && (column.isHeadline || isNamed(subjectOf(column))) : isNamed(subjectOf(column));
+      return source ? isNamed(source) && (column.isHeadline || isNamed(column.title)) : isNamed(column.title);
     });
-    const isWhollyNamed = group.items.some(({ lines: [line], column }) => (column ? isNamed(column.plotGroup) || isNamed(subjectOf(column))
+    const isWhollyNamed = group.items.some(({ lines: [line], column }) => (column ? isNamed(column.plotGroup) || isNamed(column.title)
       : isNamed(line.table.columnOf("lane") ? line.cell("laneName") || line.cell("lane") : line.table.name)));
     return [...(isWhollyNamed ? [group] : []), ...items];
   });

@@ -108,7 +108,7 @@ export class Timeline {
   /** Call this before `start`. */
   async findLandmarks() {
     this.damage = (await damageOf(this.run)).map((mark) =>
-      ({ ...mark, element: titled(make("div", "damage"), [heading(mark.problem.kind), this.run.inputNames.get(mark.input)].filter(Boolean).join(" in ")) }));
+      ({ ...mark, element: titled(make("div", "damage"), [heading(mark.problem.title), this.run.inputNames.get(mark.input)].filter(Boolean).join(" in ")) }));
     this.overlay.append(...this.damage.map(({ element }) => element));
     const stretches = await this.run.store.settle(() => stretchesBetweenSilences(this.run));
     fill(this.jumps, stretches.length > 0 && "Skip the silences:", ...stretches.map(([start, end]) => button(`at ${amount("time", start)}`, () => {
