@@ -292,22 +292,35 @@ TEST(throughput_counts_good_blocks_of_own_data_less_their_crc)
     put_bytes(&log, pdsch_block(800, 48, 125, true, 0));
     put_bytes(&log, pdsch_block(799, 48, 500, true, 0));
     put_bytes(&log, mac_downlink_block(1600, 125));
-    put_bytes(&log, record(0xB064, STAMP(2400), subpacket(8, 1, BYTES(16, {0, 1}, {5, 250}))));
+    put_bytes(&log, record(0xB064, STAMP(2800), subpacket(8, 1, BYTES(16, {0, 1}, {5, 250}))));
     assert_string_equal(rows_of(table_of(log, "throughput"), SECOND_COLUMNS),
                         "0.000000,downlink,2000,0.016000,25.00 1.000000,downlink,125,0.001000,0.00 "
-                        "3.000000,uplink,250,0.002000,");
+                        "3.000000,uplink,250,0.004000,");
     assert_string_equal(rows_of(table_of(log, "throughput_summary"),
                                 "direction,bytes,active_s,max_mbps,block_error_percent"),
-                        "downlink,2125,2,0.016,20.00 uplink,250,1,0.002,");
+                        "downlink,2125,2,0.016,20.00 uplink,250,0.5,0.004,");
     assert_lacks(output_of("diagconv info --strict log"), "throughput_may_hold_crc");
 }
 
 TEST(downlink_comes_from_the_mac_layer_where_the_physical_one_is_not_logged)
 {
     struct bytes log = mac_downlink_block(0, 100);
-    put_bytes(&log, mac_downlink_block(1, 25));
+    put_bytes(&log, mac_downlink_block(400, 25));
     assert_string_equal(rows_of(table_of(log, "throughput"), SECOND_COLUMNS),
-                        "0.000000,downlink,125,0.001000,");
+                        "0.000000,downlink,125,0.002000,");
+}
+
+TEST(rate_is_over_the_part_of_a_second_that_the_log_covers)
+{
+    struct bytes log = mac_downlink_block(0, 500);
+    put_bytes(&log, mac_downlink_block(1000, 750));
+    assert_string_equal(rows_of(table_of(log, "throughput"), "duration_s,mbps"),
+                        "1.000000,0.004000 0.250000,");
+    const char *totals = "active_s,mean_mbps,max_mbps";
+    assert_string_equal(rows_of(table_of(log, "throughput_summary"), totals), "1,0.004,0.004");
+    put_bytes(&log, mac_downlink_block(1400, 750));
+    assert_string_equal(rows_of(table_of(log, "throughput"), "duration_s,mbps"),
+                        "1.000000,0.004000 0.750000,0.016000");
 }
 
 TEST(size_that_may_hold_a_crc_is_counted_with_a_note)
@@ -342,7 +355,7 @@ TEST(seconds_add_up_when_there_are_more_than_memory_holds)
     struct sheet seconds = table_of(log, "throughput");
     assert_int_equal(seconds.rows, SECONDS + 1);
     assert_int_equal(where(seconds, "bytes", "3").rows, SECONDS - 1);
-    assert_string_equal(row_of(seconds, 0, "time_s,bytes"), "-1.000000,2");
+    assert_string_equal(row_of(seconds, 0, "time_s,bytes"), "-0.001250,2");
 }
 
 /* In the drive, cell 101 falls from -85 dBm by 1 dB a second, and 102 rises so from -104. */
@@ -378,6 +391,7 @@ RUN_TESTS(CASE(every_version_of_the_antenna_packet_has_its_own_offsets),
           CASE(damaged_packets_are_decoded_or_counted),
           CASE(throughput_counts_good_blocks_of_own_data_less_their_crc),
           CASE(downlink_comes_from_the_mac_layer_where_the_physical_one_is_not_logged),
+          CASE(rate_is_over_the_part_of_a_second_that_the_log_covers),
           CASE(size_that_may_hold_a_crc_is_counted_with_a_note),
           CASE(subscriptions_have_a_throughput_each),
           CASE(seconds_add_up_when_there_are_more_than_memory_holds),

@@ -80,7 +80,8 @@ static void finish(struct dc_host *host)
     for (struct second second; next_group(&state->seconds.groups, &second);) {
         int64_t start_ns = start_ns_of(&second);
         second.may_use_nr = state->seconds.shows_nr[sim_of(&second) % SIM_SLOTS];
-        emit_throughput(&state->throughput, &state->seconds, &second);
+        if (state->throughput.table)
+            emit_throughput(&state->throughput, &state->seconds, &second);
         if (state->wants_findings && dc_is_in_window(host, start_ns, start_ns + NANOSECONDS))
             judge_second(&state->findings, &second);
     }

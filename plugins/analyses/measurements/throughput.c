@@ -4,6 +4,10 @@
  * in the logging. */
 #include "throughput.h"
 
+/* A packet holds the blocks of some tens of milliseconds before its stamp, which would make the
+ * rate of a shorter time than this far too high. */
+enum { LEAST_NS_FOR_RATE = NANOSECONDS / 2 };
+
 /* Two layers may log one block this many seconds apart, and it must not count twice. */
 enum { MOST_LAG_S = 2 };
 
@@ -26,14 +30,14 @@ static const char *const layers[LAYERS] = {"phy", "mac", "rlc"};
 static const struct dc_column columns[] = {
     {"time_utc", DC_UTC, .description = "The time of day at which the second starts."},
     {"time_s", DC_SECONDS, DC_START, DC_TIME, 6, "s", "The start of the second in the log."},
-    {"duration_s", DC_SECONDS, DC_LENGTH, DC_TIME, 6, "s", "The length of the sample: 1 s."},
+    {"duration_s", DC_SECONDS, DC_LENGTH, DC_TIME, 6, "s", "How much of it the log covers."},
     {"direction", DC_TEXT, DC_LANE, .description = "downlink or uplink."},
     {"bytes", DC_UINT, .unit = "bytes",
      .description =
          "The size of the blocks of the modem's own data, but for failed and repeated ones."},
     {"mbps", DC_REAL, DC_COUNTER, .decimals = 6, .unit = "Mbit/s",
-     .description = "Those bytes as a rate.", .worse = DC_LOWER_IS_WORSE,
-     .plot_group = "Throughput", .is_headline = true},
+     .description = "Those bytes as a rate; empty if the log covers less than half of the second.",
+     .worse = DC_LOWER_IS_WORSE, .plot_group = "Throughput", .is_headline = true},
     {ERROR_COLUMN, .role = DC_COUNTER, .plot_group = "Block errors"},
     {"blocks", DC_UINT,
      .description = "How many blocks or PDUs there were, failed and repeated ones included."},
@@ -49,11 +53,11 @@ static const struct dc_column summary_columns[] = {
      .is_headline = true},
     {"bytes", DC_UINT, .unit = "bytes", .description = "The bytes of all rows of throughput.",
      .roll_up = DC_ROLL_SUM, .is_headline = true},
-    {"active_s", DC_UINT, .unit = "s", .description = "The seconds with data, of each SIM.",
+    {"active_s", DC_REAL, .unit = "s", .description = "The length of the rows that have a rate.",
      .roll_up = DC_ROLL_SUM, .is_headline = true},
     {"mean_mbps", DC_REAL, .decimals = 3, .unit = "Mbit/s",
-     .description = "The mean rate over the seconds with data.", .roll_up = DC_ROLL_MEAN,
-     .weight = "active_s", .worse = DC_LOWER_IS_WORSE, .is_headline = true},
+     .description = "The mean rate over those.", .roll_up = DC_ROLL_MEAN, .weight = "active_s",
+     .worse = DC_LOWER_IS_WORSE, .is_headline = true},
     {"max_mbps", DC_REAL, .decimals = 3, .unit = "Mbit/s",
      .description = "The rate of the best second.", .roll_up = DC_ROLL_GREATEST,
      .worse = DC_LOWER_IS_WORSE, .is_headline = true},
@@ -81,9 +85,28 @@ bool declare_throughput(struct throughput *throughput, struct dc_host *host)
     return host->wanted(host, throughput->table) || host->wanted(host, throughput->summary);
 }
 
-static double megabits_of(uint64_t bytes)
+static struct dc_cell rate_of(uint64_t bytes, int64_t duration_ns)
 {
-    return (double)bytes * 8 / 1e6;
+    if (duration_ns < LEAST_NS_FOR_RATE)
+        return dc_text(NULL);
+    return dc_real_if(true, (double)bytes * 8 / 1e6 / ((double)duration_ns / NANOSECONDS));
+}
+
+/* A log starts and ends in the middle of a second, and so does a missing part of a rotated one. */
+static struct dc_interval logged_part_of(const struct dc_overview *log, int64_t start_ns)
+{
+    struct dc_interval part = {start_ns, start_ns + NANOSECONDS};
+    if (log->time_ns.first > part.first && log->time_ns.first < part.last)
+        part.first = log->time_ns.first;
+    if (log->time_ns.last >= part.first && log->time_ns.last < part.last)
+        part.last = log->time_ns.last;
+    for (const struct dc_interval *gap = log->gaps; gap < log->gaps + log->gap_count; gap++) {
+        if (gap->first >= part.first && gap->first < part.last && gap->last >= part.last)
+            part.last = gap->first;
+        else if (gap->first < part.first && gap->last > part.first && gap->last <= part.last)
+            part.first = gap->last;
+    }
+    return part;
 }
 
 static struct dc_cell percent_of(uint64_t part, uint64_t whole)
@@ -108,19 +131,24 @@ static enum layer layer_for(const struct seconds *seconds, const struct second *
 void emit_throughput(struct throughput *throughput, const struct seconds *seconds,
                      const struct second *second)
 {
+    const int64_t start_ns = start_ns_of(second);
+    const struct dc_interval part = logged_part_of(throughput->host->rows->overview, start_ns);
+    const int64_t duration_ns = part.last - part.first;
     for (enum direction direction = 0; direction < DIRECTIONS; direction++) {
         enum layer layer = layer_for(seconds, second, direction);
         uint64_t bytes = (uint64_t)second->levels[BYTES_OF(direction, layer)].sum;
         uint64_t blocks = (uint64_t)second->levels[BYTES_OF(direction, layer)].count;
         uint64_t checked = direction == DOWNLINK && layer == PHY ? blocks : 0;
         uint64_t failed = checked ? (uint64_t)second->levels[REPEATS_OF(direction, layer)].sum : 0;
+        const struct dc_cell rate = rate_of(bytes, duration_ns);
         const struct dc_cell row[DC_COUNT(columns)] = {
-            second->utc,
-            dc_time(start_ns_of(second)),
-            dc_time(NANOSECONDS),
+            dc_uint_if(second->utc.present,
+                       second->utc.as.u + (uint64_t)(part.first - start_ns) / 1000),
+            dc_time(part.first),
+            dc_time(duration_ns),
             dc_text(directions[direction]),
             dc_uint(bytes),
-            dc_real_if(true, megabits_of(bytes)),
+            rate,
             percent_of(failed, checked),
             dc_uint(blocks),
             dc_uint_if(checked > 0, failed),
@@ -135,8 +163,12 @@ void emit_throughput(struct throughput *throughput, const struct seconds *second
         total->bytes += bytes;
         total->checked_blocks += checked;
         total->failed_blocks += failed;
-        total->seconds++;
-        total->most_bytes = bytes > total->most_bytes ? bytes : total->most_bytes;
+        total->rows++;
+        if (!rate.present)
+            continue;
+        total->rated_bytes += bytes;
+        total->active_ns += duration_ns;
+        total->best_mbps = rate.as.real > total->best_mbps ? rate.as.real : total->best_mbps;
     }
 }
 
@@ -144,14 +176,14 @@ static void emit_total(const struct throughput *throughput, enum technology tech
                        enum direction direction, enum layer layer)
 {
     const struct throughput_total *total = &throughput->totals[technology][direction][layer];
-    if (!total->seconds)
+    if (!total->rows)
         return;
     const struct dc_cell row[DC_COUNT(summary_columns)] = {
         dc_text(directions[direction]),
         dc_uint(total->bytes),
-        dc_uint(total->seconds),
-        dc_real_if(true, megabits_of(total->bytes) / (double)total->seconds),
-        dc_real_if(true, megabits_of(total->most_bytes)),
+        dc_real_if(true, (double)total->active_ns / NANOSECONDS),
+        rate_of(total->rated_bytes, total->active_ns),
+        dc_real_if(total->active_ns > 0, total->best_mbps),
         percent_of(total->failed_blocks, total->checked_blocks),
         dc_uint(total->checked_blocks),
         dc_text(technologies[technology]),

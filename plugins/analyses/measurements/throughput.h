@@ -8,7 +8,10 @@ struct throughput {
     struct dc_host *host;
     struct dc_table *table, *summary; /* NULL until they are declared */
     struct throughput_total {
-        uint64_t bytes, checked_blocks, failed_blocks, seconds, most_bytes;
+        uint64_t bytes, checked_blocks, failed_blocks, rows;
+        uint64_t rated_bytes; /* of the rows that have a rate */
+        int64_t active_ns;    /* the same */
+        double best_mbps;
     } totals[TECHNOLOGIES][DIRECTIONS][LAYERS];
 };
 
