@@ -187,7 +187,7 @@ static struct dc_snapshot noisy_run(const struct dc_job *job, uint64_t *seed,
     struct dc_model model;
     dc_model_init(&model, write_file("run", log), DC_ALL_TIME);
     dc_model_add_sink(&model, dc_snapshot_sink(&model.error, &snapshot, &no_rules));
-    assert_true(dc_convert_file(job, &model));
+    assert_true(dc_convert_file(job, &model, NULL, NULL));
     dc_model_free(&model);
     return snapshot;
 }

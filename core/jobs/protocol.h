@@ -124,7 +124,7 @@ struct dc_outcome {
     struct dc_hash_text content;
     struct dc_run_file *run_files; /* if the job digests content */
     size_t run_file_count;
-    const char *member_folder; /* if its name leads into an archive: see dc_convert_member */
+    const char *member_folder; /* if its name leads into an archive: see dc_convert_file */
     struct dc_plugins checked; /* the one plugin of DC_CHECK_PLUGIN */
     bool is_last;              /* the worker takes no further input */
 };

@@ -48,7 +48,7 @@ static void read_member(struct dc_work *work)
 {
     const struct dc_job *job = &work->service->job;
     dc_digest *digest = job->digests_content ? dc_digest_start(&work->model.error) : NULL;
-    dc_convert_member(job, &work->model, &work->member_folder, digest);
+    dc_convert_file(job, &work->model, &work->member_folder, digest);
     if (digest)
         work->outcome.content = dc_digest_end(digest);
 }

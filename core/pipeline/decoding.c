@@ -5,6 +5,14 @@
 
 #include <stdlib.h>
 
+static void forget_routes(struct dc_decoding *decoding)
+{
+    if (decoding->has_routes)
+        memset(decoding->routes, 0, sizeof decoding->routes);
+    decoding->has_routes = false;
+    decoding->routed_count = 0;
+}
+
 void dc_decoding_claim(struct dc_decoding *decoding, struct dc_claim claim)
 {
     decoding->has_claimed = true;
@@ -14,27 +22,46 @@ void dc_decoding_claim(struct dc_decoding *decoding, struct dc_claim claim)
         return;
     decoding->claims = claims;
     claims[decoding->claim_count++] = claim;
-    memset(decoding->routes, 0, sizeof decoding->routes);
+    forget_routes(decoding);
 }
 
-static bool covers(const struct dc_claim *claim, uint32_t code)
+/* A decoder is listed once, though its claims may overlap. */
+static void add_to_route(struct dc_decoding *decoding, size_t first, struct dc_instance *decoder)
 {
-    return code >= claim->first && code <= claim->last;
-}
-
-static struct dc_route route_of(struct dc_decoding *decoding, uint32_t code)
-{
-    struct dc_route *route = &decoding->routes[(code ^ code >> 9) % DC_COUNT(decoding->routes)];
-    if (route->is_known && route->code == code)
-        return *route;
-    *route = (struct dc_route){code, true};
-    for (size_t index = 0; index < decoding->claim_count; index++) {
-        if (!covers(&decoding->claims[index], code))
-            continue;
-        route->first_claim = route->end_claim ? route->first_claim : index;
-        route->end_claim = index + 1;
+    for (size_t index = first; index < decoding->routed_count; index++) {
+        if (decoding->routed[index] == decoder)
+            return;
     }
-    return *route;
+    struct dc_instance **routed =
+        dc_grow(&decoding->error, decoding->routed, &decoding->routed_capacity,
+                decoding->routed_count + 1, sizeof(void *));
+    if (!routed)
+        return;
+    decoding->routed = routed;
+    routed[decoding->routed_count++] = decoder;
+}
+
+__attribute__((noinline)) static struct dc_route find_route(struct dc_decoding *decoding,
+                                                            uint32_t code)
+{
+    if (decoding->routed_count > 8 * DC_COUNT(decoding->routes)) /* most are of replaced routes */
+        forget_routes(decoding);
+    decoding->has_routes = true;
+    const size_t first = decoding->routed_count;
+    for (size_t index = 0; index < decoding->claim_count; index++) {
+        const struct dc_claim *claim = &decoding->claims[index];
+        if (code >= claim->first && code <= claim->last)
+            add_to_route(decoding, first, claim->decoder);
+    }
+    return (struct dc_route){code, true, (uint32_t)first, (uint32_t)decoding->routed_count};
+}
+
+static const struct dc_route *route_of(struct dc_decoding *decoding, uint32_t code)
+{
+    struct dc_route *route = &decoding->routes[dc_slot_of(code, DC_ROUTE_BITS)];
+    if (!route->is_known || route->code != code)
+        *route = find_route(decoding, code);
+    return route;
 }
 
 static void decode(struct dc_instance *decoder, const struct dc_record *record)
@@ -56,19 +83,15 @@ static void count_decoded(struct dc_decoding *decoding, const struct dc_record *
 
 static void deliver(struct dc_decoding *decoding, const struct dc_record *record)
 {
-    const struct dc_instance *served = NULL; /* one decoder's claims may overlap */
-    struct dc_route route = route_of(decoding, record->code);
+    const struct dc_route *route = route_of(decoding, record->code);
     bool gave_row = false;
     dc_heartbeat->offset = record->offset;
     dc_stage_count_products(&decoding->stage, 1);
-    for (size_t index = route.first_claim; index < route.end_claim; index++) {
-        const struct dc_claim *claim = &decoding->claims[index];
-        if (covers(claim, record->code) && claim->decoder != served && !decoding->error.failed) {
-            served = claim->decoder;
-            uint64_t products = decoding->stage.products;
-            decode(claim->decoder, record);
-            gave_row |= decoding->stage.products != products && served != decoding->decoded.asker;
-        }
+    for (size_t at = route->first, end = route->end; at < end && !decoding->error.failed; at++) {
+        struct dc_instance *decoder = decoding->routed[at];
+        uint64_t products = decoding->stage.products;
+        decode(decoder, record);
+        gave_row |= (decoding->stage.products != products) & (decoder != decoding->decoded.asker);
     }
     if (gave_row)
         count_decoded(decoding, record);
@@ -96,5 +119,6 @@ void dc_decoding_open(struct dc_decoding *decoding, struct dc_model *model)
 void dc_decoding_close(struct dc_decoding *decoding)
 {
     free(decoding->claims);
+    free(decoding->routed);
     dc_stage_free(&decoding->stage);
 }

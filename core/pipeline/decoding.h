@@ -5,16 +5,18 @@
 #include "instance.h"
 #include "record_batch.h"
 
+enum { DC_ROUTE_BITS = 10 };
+
 struct dc_claim {
     uint32_t first, last;
     struct dc_instance *decoder;
 };
 
-/* The stretch of the claims in which those for one code lie. */
+/* The decoders of one code, as a stretch of `routed`. */
 struct dc_route {
     uint32_t code;
     bool is_known;
-    size_t first_claim, end_claim;
+    uint32_t first, end;
 };
 
 struct dc_decoding {
@@ -23,8 +25,12 @@ struct dc_decoding {
     struct dc_stage stage;
     struct dc_claim *claims;
     size_t claim_count, claim_capacity;
-    bool has_claimed;            /* if only an empty range */
-    struct dc_route routes[512]; /* of recent codes, so that few records search all claims */
+    bool has_claimed; /* if only an empty range */
+    struct dc_route
+        routes[1 << DC_ROUTE_BITS]; /* of recent codes, so that few records search all claims */
+    struct dc_instance **routed;
+    size_t routed_count, routed_capacity;
+    bool has_routes;
     struct dc_decoded_counts {
         const struct dc_instance *asker; /* NULL unless a decoder has called `count_decoded` */
         uint64_t *of_code;

@@ -48,7 +48,7 @@ static void visit(struct dc_walk *walk, const struct dc_find *find)
     bool is_wanted = search->wanted[0] ? strcmp(search->wanted, find->place->input) == 0
                                        : !find->is_member && !search->only_log[0] &&
                                              find->kind != DC_WHOLE_ARCHIVE;
-    if (is_wanted)
+    if (is_wanted && search->member_folder)
         *search->member_folder = dc_path("%s", find->place->folder + strlen(FILE_FOLDER));
     if (is_wanted && find->kind == DC_STREAM)
         convert_wanted(search, find->input);
@@ -75,13 +75,8 @@ static bool convert_growing(const struct dc_job *job, struct dc_model *model)
     return !model->error.failed;
 }
 
-bool dc_convert_file(const struct dc_job *job, struct dc_model *model)
-{
-    return dc_convert_member(job, model, &(struct dc_path){""}, NULL);
-}
-
-bool dc_convert_member(const struct dc_job *job, struct dc_model *model, struct dc_path *folder,
-                       dc_digest *digest)
+bool dc_convert_file(const struct dc_job *job, struct dc_model *model, struct dc_path *folder,
+                     dc_digest *digest)
 {
     if (job->follows)
         return convert_growing(job, model);

@@ -8,11 +8,11 @@
 
 /* model->input is "-" for standard input, a file that may be compressed, an archive with one log
  * in it, or a member, as in day1.zip/car/run.dlf. On failure the model's error has the cause.
- * If the job has merged files, they are converted, and model->input only names their run. */
-bool dc_convert_file(const struct dc_job *job, struct dc_model *model);
-/* Also gives the folder that a batch would give it below its archive's, such as /car/run.dlf, and
- * adds its content to `digest`, which may be NULL. */
-bool dc_convert_member(const struct dc_job *job, struct dc_model *model, struct dc_path *folder,
-                       dc_digest *digest);
+ * If the job has merged files, they are converted, and model->input only names their run.
+ *
+ * `folder` gets the folder that a batch would give it below its archive's, such as /car/run.dlf,
+ * and `digest` gets its content. Both may be NULL. */
+bool dc_convert_file(const struct dc_job *job, struct dc_model *model, struct dc_path *folder,
+                     dc_digest *digest);
 
 #endif

@@ -47,9 +47,11 @@ static void start_batch(struct dc_reading *reading)
         (*batch)->count = (*batch)->used = 0;
 }
 
-static void hand_over(struct dc_reading *reading)
+__attribute__((noinline)) static void hand_over(struct dc_reading *reading)
 {
     struct dc_decoding *decoding = reading->decoding;
+    if (!reading->error.failed)
+        dc_mark_repeats(&reading->repeats, &reading->error, reading->batch);
     if (reading->error.failed)
         return;
     if (has_new_origin(reading) || has_several_codes(reading) != reading->leaders.has_several_codes)
@@ -79,9 +81,11 @@ static int64_t time_of(struct dc_reading *reading, const struct dc_record *recor
     return dc_clock_time_of(reading->utc_clock, (uint64_t)record->utc_us);
 }
 
-static void add_to_batch(void *context, const struct dc_record *record, bool is_believed)
+__attribute__((always_inline)) static inline void add_to_batch(struct dc_reading *reading,
+                                                               const struct dc_record *record,
+                                                               bool is_believed,
+                                                               uint32_t damage_count)
 {
-    struct dc_reading *reading = context;
     int64_t time_ns = time_of(reading, record, is_believed);
     if (time_ns != DC_NO_TIME)
         dc_interval_cover(&reading->time_ns, time_ns);
@@ -92,9 +96,13 @@ static void add_to_batch(void *context, const struct dc_record *record, bool is_
         return;
     if (!reading->error.failed && !dc_record_batch_has_room(reading->batch, record->length))
         hand_over(reading);
-    bool is_repeat = dc_is_repeat(&reading->repeats, &reading->error, record, is_believed);
     if (!reading->error.failed)
-        dc_record_batch_add(reading->batch, record, time_ns, is_repeat);
+        dc_record_batch_add(reading->batch, record, time_ns, is_believed, damage_count);
+}
+
+static void add_held_record(void *reading, const struct dc_record *record, bool is_believed)
+{
+    add_to_batch(reading, record, is_believed, record->damage_count);
 }
 
 void dc_reading_open(struct dc_reading *reading, struct dc_model *model, struct dc_input *input,
@@ -108,7 +116,7 @@ void dc_reading_open(struct dc_reading *reading, struct dc_model *model, struct 
                                    .decoding = decoding};
     reading->skims = model->is_in_merged_run && !model->placement;
     dc_model_open_stage(model, &reading->stage, &reading->error);
-    dc_stamp_filter_open(&reading->filter, &reading->error, add_to_batch, reading);
+    dc_stamp_filter_open(&reading->filter, &reading->error, add_held_record, reading);
     start_batch(reading);
 }
 
@@ -158,13 +166,14 @@ void dc_reading_dispatch(struct dc_reading *reading, const struct dc_record *rec
 {
     reading->records++;
     dc_stage_count_products(&reading->stage, 1);
-    struct dc_record counted;
-    if (record->damage_count != reading->damage_count) {
-        counted = *record;
-        counted.damage_count = reading->damage_count;
-        record = &counted;
+    enum dc_verdict verdict = dc_stamp_filter_judge(&reading->filter, record->utc_us);
+    if (verdict != DC_MUST_WAIT) {
+        add_to_batch(reading, record, verdict == DC_BELIEVED, reading->damage_count);
+        return;
     }
-    dc_stamp_filter_take(&reading->filter, record);
+    struct dc_record waiting = *record;
+    waiting.damage_count = reading->damage_count;
+    dc_stamp_filter_take(&reading->filter, &waiting);
 }
 
 void dc_reading_finish(struct dc_reading *reading)

@@ -11,18 +11,14 @@
 #define DC_REPEATS_H
 
 #include "error.h"
-
-#include <diagconv/plugin.h>
+#include "record_batch.h"
 
 struct dc_repeats {
-    /* Most records are newer than all before them. They go into a ring, which is thus sorted. */
-    struct dc_stamped_print {
-        int64_t utc_us;
-        uint64_t fingerprint;
-    } * in_order;
-    uint64_t in_order_count;
-    uint64_t *recent, *older; /* hash sets of the rest. Once `recent` is half full, it is `older` */
-    size_t recent_count;
+    /* Once `recent` is half full, it becomes `older`. */
+    struct dc_fingerprint_set {
+        uint64_t *slots;
+        size_t slot_count, count;
+    } recent, older;
     int64_t newest_us;
     bool is_repeating;
     struct dc_code_rate {
@@ -32,9 +28,9 @@ struct dc_repeats {
     } rates[256]; /* by a hash of the code */
 };
 
-/* Takes each record in turn. `is_believed` is about its stamp. */
-bool dc_is_repeat(struct dc_repeats *repeats, struct dc_error *error,
-                  const struct dc_record *record, bool is_believed);
+/* Takes each batch in turn, and sets `is_repeat` in its records. */
+void dc_mark_repeats(struct dc_repeats *repeats, struct dc_error *error,
+                     struct dc_record_batch *batch);
 void dc_repeats_free(struct dc_repeats *repeats);
 
 #endif

@@ -118,13 +118,24 @@ static bool is_settled(const struct dc_stamp_filter *filter)
            (count > 1 && is_close(newest, filter->waiting[count - 2]));
 }
 
+enum dc_verdict dc_stamp_filter_judge(struct dc_stamp_filter *filter, int64_t utc_us)
+{
+    if (filter->held)
+        return DC_MUST_WAIT;
+    if (!is_in_era(filter, utc_us))
+        return utc_us != DC_NO_TIME && filter->latest_us == DC_NO_TIME ? DC_MUST_WAIT
+                                                                       : DC_NOT_BELIEVED;
+    if (!is_close(utc_us, filter->latest_us))
+        return DC_MUST_WAIT;
+    filter->latest_us = utc_us;
+    return DC_BELIEVED;
+}
+
 void dc_stamp_filter_take(struct dc_stamp_filter *filter, const struct dc_record *record)
 {
-    bool is_possible = is_in_era(filter, record->utc_us);
-    bool surprises = is_possible ? !is_close(record->utc_us, filter->latest_us)
-                                 : record->utc_us != DC_NO_TIME && filter->latest_us == DC_NO_TIME;
-    if (!filter->held && !surprises) {
-        judge(filter, record, is_possible);
+    enum dc_verdict verdict = dc_stamp_filter_judge(filter, record->utc_us);
+    if (verdict != DC_MUST_WAIT) {
+        filter->pass_on(filter->context, record, verdict == DC_BELIEVED);
         return;
     }
     hold(filter, record);

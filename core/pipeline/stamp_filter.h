@@ -14,6 +14,8 @@
 
 enum { DC_MAX_WAITING_STAMPS = 64 };
 
+enum dc_verdict { DC_NOT_BELIEVED, DC_BELIEVED, DC_MUST_WAIT };
+
 typedef void dc_judged_record(void *context, const struct dc_record *record, bool is_believed);
 
 struct dc_stamp_filter {
@@ -33,6 +35,8 @@ struct dc_stamp_filter {
 
 void dc_stamp_filter_open(struct dc_stamp_filter *filter, struct dc_error *error,
                           dc_judged_record *pass_on, void *context);
+/* Most stamps can be judged at once. The record of one that must wait goes to the next call. */
+enum dc_verdict dc_stamp_filter_judge(struct dc_stamp_filter *filter, int64_t utc_us);
 void dc_stamp_filter_take(struct dc_stamp_filter *filter, const struct dc_record *record);
 /* Judges what waits by the stamps so far, and passes it on. */
 void dc_stamp_filter_release(struct dc_stamp_filter *filter);

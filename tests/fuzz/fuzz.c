@@ -71,7 +71,7 @@ static void convert(struct dc_job *job, const char *log, size_t length)
         if (plugins.libraries[index].plugin.kind == DC_EXPORTER)
             exporters[job->exporter_count++] = &plugins.libraries[index].plugin;
     }
-    if (dc_convert_file(job, &model))
+    if (dc_convert_file(job, &model, NULL, NULL))
         json_decref(dc_manifest_of(&model));
     job->exporters = NULL;
     dc_model_free(&model);

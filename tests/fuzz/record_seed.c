@@ -17,7 +17,7 @@ int main(int count, char **arguments)
     library->plugin.family = arguments[2];
     struct dc_model model;
     dc_model_init(&model, arguments[1], DC_ALL_TIME);
-    bool is_converted = dc_convert_file(&(struct dc_job){&plugins}, &model);
+    bool is_converted = dc_convert_file(&(struct dc_job){&plugins}, &model, NULL, NULL);
     dc_model_free(&model);
     dc_plugins_free(&plugins);
     return is_converted ? EXIT_SUCCESS : EXIT_FAILURE;
