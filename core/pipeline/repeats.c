@@ -98,7 +98,8 @@ void dc_mark_repeats(struct dc_repeats *repeats, struct dc_error *error,
     const size_t count = make_room(repeats, error) ? batch->count : 0;
     for (size_t index = 0; index < count; index++) {
         const struct dc_record *record = &batch->records[index];
-        candidates[index] = record->raw_stamp ? candidate_of(repeats, record) : (struct candidate){0};
+        candidates[index] =
+            record->raw_stamp ? candidate_of(repeats, record) : (struct candidate){0};
     }
     for (size_t index = 0; index < count; index++) {
         struct dc_record *record = &batch->records[index];

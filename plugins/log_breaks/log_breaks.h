@@ -3,7 +3,7 @@
 #ifndef DC_LOG_BREAKS_H
 #define DC_LOG_BREAKS_H
 
-#include <diagconv/rows.h>
+#include <diagconv/columns.h>
 
 enum dc_log_break {
     DC_DAMAGE,        /* records may be missing here */
@@ -23,9 +23,9 @@ void dc_emit_log_breaks(struct dc_host *host, struct dc_log_breaks *breaks,
 
 bool dc_is_log_breaks(const struct dc_table *table);
 
-static inline enum dc_log_break dc_log_break_of(const struct dc_row *row)
+static inline enum dc_log_break dc_log_break_at(const struct dc_columns *part, size_t row)
 {
-    return (enum dc_log_break)row->cells[0].as.u;
+    return (enum dc_log_break)part->arrays[0].values[row];
 }
 
 #endif

@@ -61,4 +61,13 @@ static inline void dc_read_contents(struct dc_message_contents *contents, struct
         memcpy(contents, cell.as.text, cell.length);
 }
 
+/* The same for this one field. */
+static inline enum dc_leg_change dc_leg_change_in(struct dc_cell cell)
+{
+    enum dc_leg_change leg = DC_LEG_UNTOUCHED;
+    if (cell.length >= offsetof(struct dc_message_contents, levels))
+        memcpy(&leg, cell.as.text + offsetof(struct dc_message_contents, leg), sizeof leg);
+    return leg;
+}
+
 #endif

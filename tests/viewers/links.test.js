@@ -133,7 +133,7 @@ pageTest("keywords read as words", () => reportOf(fixture("journey.qmdl")), asyn
 });
 
 if (existsSync(CAPTURES)) {
-  pageTest("the duration is the log's, though its second of throughput is longer", () => reportOf(join(CAPTURES, "modem/pixel5.qmdl")), async (page) => {
+  pageTest("the duration is the log's, and not a whole second of throughput", () => reportOf(join(CAPTURES, "modem/pixel5.qmdl")), async (page) => {
     assert.equal(await textOf(page, ".figures dd"), "619.93 ms");
   });
   pageTest("a row of cells leads to its cell", () => reportOf(join(CAPTURES, "diag/cmcc.mi2log")), async (page) => {

@@ -45,7 +45,7 @@ static void find_repeats(struct measurements *state, const struct dc_row_batch *
     for (size_t index = 0; index < batch->part_count; index++) {
         const struct dc_columns *part = batch->parts[index];
         for (size_t row = 0; part->table == state->breaks && row < part->row_count; row++) {
-            uint64_t kind = part->arrays[0].values[row];
+            enum dc_log_break kind = dc_log_break_at(part, row);
             if (kind == DC_DAMAGE)
                 continue;
             state->is_repeating = kind == DC_REPEAT_BEGINS;

@@ -24,7 +24,7 @@ struct entry {
     struct source_row row;
 };
 
-static struct dc_cell cell_at(const struct entry *entry, size_t column)
+static inline struct dc_cell cell_at(const struct entry *entry, size_t column)
 {
     return cell_of(entry->source, entry->row, column);
 }
@@ -198,10 +198,9 @@ static void add_link_judgement(const struct entry *entry)
 static void add_message(const struct entry *entry)
 {
     enum { TECHNOLOGY = OFFSET, CONTENTS };
-    struct dc_message_contents contents;
-    dc_read_contents(&contents, cell_at(entry, CONTENTS));
-    note_nr(entry, is_text(cell_at(entry, TECHNOLOGY), "nr") || contents.leg == DC_LEG_SYNCED ||
-                       contents.leg == DC_LEG_ADJUSTED);
+    enum dc_leg_change leg = dc_leg_change_in(cell_at(entry, CONTENTS));
+    if (is_text(cell_at(entry, TECHNOLOGY), "nr") || leg == DC_LEG_SYNCED || leg == DC_LEG_ADJUSTED)
+        note_nr(entry, true);
 }
 
 #define COLUMNS(...)                                                                               \

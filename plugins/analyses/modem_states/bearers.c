@@ -31,10 +31,15 @@ static void begin_bearer(struct bearers *self, struct state *bearer, const struc
         least_elapsed_ns(bearer->start, message->at) < SECONDS(30))
         return;
     end_state(self->table, bearer, message->at, false);
-    begin_state(self->table, bearer,
-                (struct state){BEARER_LAYER, self->subscription, .cell = {message->cell.technology},
-                               .bearer = contents->bearer, .linked_bearer = contents->linked_bearer,
-                               .qci = contents->qci, .start = message->at, .has_start = true});
+    *bearer = (struct state){BEARER_LAYER,
+                             self->subscription,
+                             self->table->begun++,
+                             {message->cell.technology},
+                             .bearer = contents->bearer,
+                             .linked_bearer = contents->linked_bearer,
+                             .qci = contents->qci,
+                             .start = message->at,
+                             .has_start = true};
 }
 
 void follow_bearers(struct bearers *self, const struct message *message)

@@ -8,6 +8,7 @@
 #include "plugin_support.h"
 #include "procedures.h"
 #include "silences.h"
+#include "sink.h"
 #include "sources.h"
 #include "states.h"
 #include "weak_signal.h"
@@ -32,13 +33,13 @@ struct sim {
 
 struct analysis {
     struct source sources[SOURCE_KINDS];
+    const struct source *source_of_table[DC_MAX_TABLES]; /* NULL for the log's breaks */
     struct state_table states;
     struct procedure_table procedures;
     struct sim sims[MOST_SIMS];
     struct silences silences;
     struct link_failures link_failures;
     struct log_notes notes;
-    const struct dc_table *breaks;
     bool is_behind_damage; /* no row has come since */
     int64_t damage_end_ns; /* the time of the first row behind the latest damage */
 };
@@ -48,10 +49,8 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
 {
     struct analysis *self = host->state;
     struct source source;
-    if (dc_is_log_breaks(table)) {
-        self->breaks = table;
+    if (dc_is_log_breaks(table))
         return true;
-    }
     if (!recognise_source(&source, table) || self->sources[source.kind].table)
         return false;
     bool is_wanted = declare_state_tables(&self->states, host);
@@ -61,6 +60,7 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
     }
     is_wanted |= host->wanted(host, dc_declare_findings(host));
     self->sources[source.kind] = source;
+    self->source_of_table[table->index] = &self->sources[source.kind];
     return is_wanted;
 }
 
@@ -86,12 +86,12 @@ static struct sim *sim_for(struct dc_host *host, struct dc_cell subscription)
     return sim;
 }
 
-static void take_message(struct dc_host *host, struct sim *sim, const struct source *source,
-                         const struct dc_cell *row, struct moment now)
+static void take_message(struct dc_host *host, struct sim *sim, const struct source_row *row,
+                         struct moment now)
 {
     struct message message;
     struct dc_message_contents contents;
-    if (!read_message(&message, &contents, source, row))
+    if (!read_message(&message, &contents, row))
         return;
     message.at = now;
     struct link_failure failure;
@@ -108,12 +108,10 @@ static void take_message(struct dc_host *host, struct sim *sim, const struct sou
 }
 
 static void take_emm_report(const struct analysis *self, struct sim *sim,
-                            const struct source *source, const struct dc_cell *row,
-                            struct moment now)
+                            const struct source_row *row, struct moment now)
 {
     struct emm_status status;
-    if (!read_emm_status(&status, field_of(source, row, EMM_STATE),
-                         field_of(source, row, EMM_SUBSTATE)))
+    if (!read_emm_status(&status, field_of(row, EMM_STATE), field_of(row, EMM_SUBSTATE)))
         return;
     if (sim->states.is_emm_in_doubt)
         follow_emm_after_damage(&sim->procedures, status.state, now, self->damage_end_ns);
@@ -123,13 +121,13 @@ static void take_emm_report(const struct analysis *self, struct sim *sim,
     }
 }
 
-static void take_measurement(struct dc_host *host, struct sim *sim, const struct source *source,
-                             const struct dc_cell *row, struct moment now)
+static void take_measurement(struct dc_host *host, struct sim *sim, const struct source_row *row,
+                             struct moment now)
 {
-    if (!measures_primary_cell(source, row) || !is_timed(now))
+    if (!measures_primary_cell(row) || !is_timed(now))
         return;
-    struct cell cell = cell_of(source, row);
-    struct dc_cell rsrp = field_of(source, row, RSRP);
+    struct cell cell = cell_of(row);
+    struct dc_cell rsrp = field_of(row, RSRP);
     /* A serving cell of NR may only be added to one of LTE, so it does not show a stay. */
     if (cell.technology == LTE && cell.is_identified)
         follow_cell(&sim->states, MEASURED_CELL_LAYER, cell, now);
@@ -194,10 +192,10 @@ static void pass_silence(struct dc_host *host, struct dc_interval silence)
     }
 }
 
-static void take_row(struct dc_host *host, const struct source *source, const struct dc_cell *row)
+static void take_row(struct dc_host *host, const struct source_row *row)
 {
     struct analysis *self = host->state;
-    int64_t time_ns = time_field_of(source, row, TIME_S);
+    int64_t time_ns = time_field_of(row, TIME_S);
     if (self->notes.is_repeating) {
         note_repeated_row(host, &self->notes, time_ns);
         return;
@@ -205,26 +203,25 @@ static void take_row(struct dc_host *host, const struct source *source, const st
     if (self->is_behind_damage)
         self->damage_end_ns = time_ns;
     self->is_behind_damage = false;
-    struct sim *sim = sim_for(host, field_of(source, row, SUBSCRIPTION));
+    struct sim *sim = sim_for(host, field_of(row, SUBSCRIPTION));
     if (!sim)
         return;
     struct progress *progress =
-        source->kind == MEASUREMENTS ? &sim->measurements : &sim->signalling;
+        row->source->kind == MEASUREMENTS ? &sim->measurements : &sim->signalling;
     pass_gaps(host->rows->overview, sim, progress, time_ns);
     struct dc_interval silence;
     if (hear(host, &self->silences, time_ns, &silence))
         pass_silence(host, silence);
-    struct moment now =
-        advance_clock(&progress->clock, time_ns, time_field_of(source, row, TIME_UTC));
-    if (source->kind == MESSAGES)
-        take_message(host, sim, source, row, now);
-    else if (source->kind == EMM_REPORTS)
-        take_emm_report(self, sim, source, row, now);
-    else if (source->kind == SERVING_CELLS)
-        follow_cell(&sim->states, CELL_LAYER, cell_of(source, row), now);
+    struct moment now = advance_clock(&progress->clock, time_ns, time_field_of(row, TIME_UTC));
+    if (row->source->kind == MESSAGES)
+        take_message(host, sim, row, now);
+    else if (row->source->kind == EMM_REPORTS)
+        take_emm_report(self, sim, row, now);
+    else if (row->source->kind == SERVING_CELLS)
+        follow_cell(&sim->states, CELL_LAYER, cell_of(row), now);
     else
-        take_measurement(host, sim, source, row, now);
-    if (source->kind == MEASUREMENTS)
+        take_measurement(host, sim, row, now);
+    if (row->source->kind == MEASUREMENTS)
         return;
     note_time(host, &self->notes, time_ns);
     if (is_timed(now) && !sim->has_time) {
@@ -248,18 +245,18 @@ static void take_break(struct analysis *self, enum dc_log_break kind)
     }
 }
 
-static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t count)
+static void take_batch(struct dc_host *host, const struct dc_row_batch *batch)
 {
     struct analysis *self = host->state;
-    for (const struct dc_row *row = rows; row < rows + count; row++) {
-        if (row->table == self->breaks) {
-            take_break(self, dc_log_break_of(row));
-            continue;
-        }
-        const struct source *source = self->sources;
-        while (source->table != row->table)
-            source++;
-        take_row(host, source, row->cells);
+    struct dc_row_in_batch order[DC_MAX_BATCH_ROWS];
+    const struct dc_row_in_batch *end = order + dc_list_rows(order, batch);
+    for (const struct dc_row_in_batch *each = order; each < end; each++) {
+        const struct dc_columns *part = batch->parts[each->part];
+        const struct source *source = self->source_of_table[part->table->index];
+        if (source)
+            take_row(host, &(struct source_row){source, part->arrays, each->row});
+        else
+            take_break(self, dc_log_break_at(part, each->row));
     }
 }
 
@@ -318,4 +315,4 @@ static const struct dc_option options[] = {
 DC_PLUGIN(.name = "modem_states", .version = DC_VERSION, .is_reusable = true, .kind = DC_ANALYSIS,
           .description = "follows a modem's states and procedures, and finds what went wrong",
           .family = "diag", .options = options, .state_size = sizeof(struct analysis),
-          .open_table = open_table, .take_rows = take_rows, .finish = finish, .release = release);
+          .open_table = open_table, .take_batch = take_batch, .finish = finish, .release = release);

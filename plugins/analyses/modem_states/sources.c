@@ -61,23 +61,23 @@ bool recognise_source(struct source *source, const struct dc_table *table)
     return false;
 }
 
-static enum technology technology_of(const struct source *source, const struct dc_cell *row)
+static enum technology technology_of(const struct source_row *row)
 {
-    if (source->kind == SERVING_CELLS)
+    if (row->source->kind == SERVING_CELLS)
         return LTE;
     for (enum technology technology = LTE; technology <= CDMA; technology++) {
-        if (dc_cell_is(field_of(source, row, TECHNOLOGY), technology_name(technology)))
+        if (dc_cell_is(field_of(row, TECHNOLOGY), technology_name(technology)))
             return technology;
     }
     return NO_TECHNOLOGY;
 }
 
-struct cell cell_of(const struct source *source, const struct dc_cell *row)
+struct cell cell_of(const struct source_row *row)
 {
-    struct dc_cell pci = field_of(source, row, PCI);
-    struct dc_cell arfcn = field_of(source, row, source->kind == SERVING_CELLS ? EARFCN : ARFCN);
-    struct dc_cell subscription = field_of(source, row, SUBSCRIPTION);
-    struct cell cell = {technology_of(source, row), pci.present && arfcn.present,
+    struct dc_cell pci = field_of(row, PCI);
+    struct dc_cell arfcn = field_of(row, row->source->kind == SERVING_CELLS ? EARFCN : ARFCN);
+    struct dc_cell subscription = field_of(row, SUBSCRIPTION);
+    struct cell cell = {technology_of(row), pci.present && arfcn.present,
                         .subscription = subscription.present ? (uint32_t)subscription.as.u : 0};
     if (cell.is_identified) {
         cell.pci = (uint32_t)pci.as.u;
@@ -122,31 +122,28 @@ static struct dc_cell without_release(struct dc_cell name)
 }
 
 bool read_message(struct message *message, struct dc_message_contents *contents,
-                  const struct source *source, const struct dc_cell *row)
+                  const struct source_row *row)
 {
     enum { SECOND_SIM_GSM_CODE = 0x5B2F }; /* its rows do not say which SIM they are of */
     const struct channel *channel = channels;
     const struct channel *end = channels + DC_COUNT(channels);
-    while (channel < end && !is_same_text(channel->name, field_of(source, row, CHANNEL)))
+    while (channel < end && !is_same_text(channel->name, field_of(row, CHANNEL)))
         channel++;
-    if (channel == end || field_of(source, row, CODE).as.u == SECOND_SIM_GSM_CODE)
+    if (channel == end || field_of(row, CODE).as.u == SECOND_SIM_GSM_CODE)
         return false;
-    *message = (struct message){
-        .cell = cell_of(source, row),
-        .use = channel->use,
-        .is_nb_iot = channel->is_nb_iot,
-        .name = without_release(field_of(source, row, MESSAGE)),
-        .cause = field_of(source, row, CAUSE),
-        .is_downlink = dc_cell_is(field_of(source, row, DIRECTION), "downlink"),
-        .contents = contents,
-    };
-    dc_read_contents(contents, field_of(source, row, CONTENTS));
+    message->cell = cell_of(row);
+    message->use = channel->use;
+    message->is_nb_iot = channel->is_nb_iot;
+    message->name = without_release(field_of(row, MESSAGE));
+    message->cause = field_of(row, CAUSE);
+    message->is_downlink = dc_cell_is(field_of(row, DIRECTION), "downlink");
+    message->contents = contents;
+    dc_read_contents(contents, field_of(row, CONTENTS));
     return message->cell.technology != NO_TECHNOLOGY;
 }
 
-bool measures_primary_cell(const struct source *source, const struct dc_cell *row)
+bool measures_primary_cell(const struct source_row *row)
 {
-    struct dc_cell carrier = field_of(source, row, CARRIER);
-    return dc_cell_is(field_of(source, row, ROLE), "serving") &&
-           (!carrier.present || carrier.as.u == 0);
+    struct dc_cell carrier = field_of(row, CARRIER);
+    return dc_cell_is(field_of(row, ROLE), "serving") && (!carrier.present || carrier.as.u == 0);
 }

@@ -37,12 +37,6 @@ bool declare_state_tables(struct state_table *table, struct dc_host *host)
     return declare_cell_stays(&table->stays, host) || host->wanted(host, table->rows);
 }
 
-void begin_state(struct state_table *table, struct state *state, struct state next)
-{
-    *state = next;
-    state->order = table->begun++;
-}
-
 void end_state(struct state_table *table, struct state *state, struct moment end, bool has_end)
 {
     struct dc_host *host = table->host;

@@ -15,7 +15,6 @@ struct state_table {
 
 /* Declares the tables, and returns whether anybody wants one of them. */
 bool declare_state_tables(struct state_table *table, struct dc_host *host);
-void begin_state(struct state_table *table, struct state *state, struct state next);
 /* Adds the state to the table, if it is known, and clears it. */
 void end_state(struct state_table *table, struct state *state, struct moment end, bool has_end);
 void emit_states(struct state_table *table);

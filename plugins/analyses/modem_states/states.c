@@ -9,17 +9,26 @@ static void leave(struct states *self, enum layer layer, struct moment end, bool
     end_state(self->table, &self->current[layer], end, has_end);
 }
 
-/* `next` has its layer, what tells it from other states, its start and `has_start`. */
-static void enter(struct states *self, struct state next)
+/* What tells a state from the others of its layer. */
+struct standing {
+    struct cell cell;
+    struct emm_status emm;
+    enum rrc_state rrc;
+};
+
+/* Does nothing if the layer is in that state already. */
+static inline void enter(struct states *self, enum layer layer, struct standing next,
+                         const struct moment *start, bool has_start)
 {
-    const struct state *state = &self->current[next.layer];
+    struct state *state = &self->current[layer];
     if (is_same_cell(state->cell, next.cell) && state->rrc == next.rrc &&
         state->emm.state == next.emm.state && state->emm.substate == next.emm.substate)
         return;
-    leave(self, next.layer, next.start, true);
-    next.subscription = self->subscription;
-    begin_state(self->table, &self->current[next.layer], next);
-    self->has_begun[next.layer] = true;
+    leave(self, layer, *start, true);
+    *state =
+        (struct state){layer,    self->subscription, self->table->begun++, next.cell,
+                       next.emm, next.rrc,           .start = *start,      .has_start = has_start};
+    self->has_begun[layer] = true;
 }
 
 /* ---- Cells ---- */
@@ -38,17 +47,15 @@ static bool is_held_by_connection(const struct states *self, struct moment now)
 static void move_to_cell(struct states *self, enum layer layer, struct cell cell, struct moment now,
                          bool is_confirmed)
 {
-    if (is_same_cell(self->current[layer].cell, cell)) {
-        self->current[layer].is_confirmed |= is_confirmed;
-        self->current[layer].latest = now;
-        return;
-    }
-    if (layer == CELL_LAYER)
+    struct state *stay = &self->current[layer];
+    if (layer == CELL_LAYER && !is_same_cell(stay->cell, cell)) {
         end_outage(self->table->host, &self->outages, now);
-    if (layer == CELL_LAYER && cell.technology != self->current[RRC_LAYER].cell.technology)
-        leave(self, RRC_LAYER, now, true);
-    enter(self, (struct state){layer, .cell = cell, .start = now, .latest = now,
-                               .has_start = self->has_begun[layer], .is_confirmed = is_confirmed});
+        if (cell.technology != self->current[RRC_LAYER].cell.technology)
+            leave(self, RRC_LAYER, now, true);
+    }
+    enter(self, layer, (struct standing){cell}, &now, self->has_begun[layer]);
+    stay->is_confirmed |= is_confirmed;
+    stay->latest = now;
 }
 
 void follow_cell(struct states *self, enum layer layer, struct cell cell, struct moment now)
@@ -76,8 +83,7 @@ bool follow_emm(struct states *self, struct emm_status status, struct moment now
     self->is_emm_in_doubt = false;
     if (!has_substates(status.state))
         status.substate = 0;
-    enter(self, (struct state){EMM_LAYER, .cell = {LTE}, .emm = status, .start = now,
-                               .has_start = self->has_begun[EMM_LAYER]});
+    enter(self, EMM_LAYER, (struct standing){{LTE}, status}, &now, self->has_begun[EMM_LAYER]);
     if (is_without_cell(status) && self->current[CELL_LAYER].cell.technology == LTE) {
         if (!may_be_switched_off)
             begin_outage(&self->outages, now, self->current[CELL_LAYER].cell);
@@ -137,9 +143,9 @@ static void follow_rrc(struct states *self, const struct message *message)
               false);
     }
     if (transition)
-        enter(self, (struct state){RRC_LAYER, .cell = {message->cell.technology},
-                                   .rrc = transition->state, .start = message->at,
-                                   .has_start = !transition->only_shows});
+        enter(self, RRC_LAYER,
+              (struct standing){{message->cell.technology}, .rrc = transition->state}, &message->at,
+              !transition->only_shows);
     if (transition || message->use != CAMPED) {
         self->latest_connected = message->at;
         self->connected_cell = self->current[CELL_LAYER].cell;
@@ -157,23 +163,20 @@ static bool follow_leg(struct states *self, const struct message *message)
     enum dc_leg_change change = message->contents->leg;
     bool is_report = message->cell.technology == NR && IS_NAMED(message, "measurementReport");
     bool is_added = change == DC_LEG_SYNCED && !is_known(leg);
-    struct state next = {LEG_LAYER, .cell = {NR}, .start = message->at};
     if (change == DC_LEG_RELEASED) {
         leave(self, LEG_LAYER, message->at, true);
     } else if (change == DC_LEG_SYNCED) {
-        next.cell = cell_at(message->cell, NR, message->contents->pscell);
-        next.has_start = true;
-        enter(self, next);
+        struct cell pscell = cell_at(message->cell, NR, message->contents->pscell);
+        enter(self, LEG_LAYER, (struct standing){pscell}, &message->at, true);
     } else if (change == DC_LEG_ADJUSTED && !is_known(leg)) {
-        enter(self, next);
+        enter(self, LEG_LAYER, (struct standing){{NR}}, &message->at, false);
     } else if (is_report && is_known(leg) && !leg->cell.is_identified) {
         leg->cell = message->cell;
     } else if (is_report && self->is_leg_in_doubt && is_held_by_connection(self, message->at)) {
         /* The leg may have come or changed where the log shows nothing. */
         if (!is_same_cell(leg->cell, message->cell))
             leave(self, LEG_LAYER, message->at, false);
-        next.cell = message->cell;
-        enter(self, next);
+        enter(self, LEG_LAYER, (struct standing){message->cell}, &message->at, false);
         self->is_leg_in_doubt = false;
     }
     if (change == DC_LEG_RELEASED || change == DC_LEG_SYNCED)

@@ -2,6 +2,8 @@
 
 #include "columns.h"
 
+#include <diagconv/rows.h>
+
 static const struct dc_column columns[] = {
     TIME_UTC_COLUMN,
     {"kind", DC_TEXT, .text_form = DC_KEYWORDS,
@@ -75,9 +77,10 @@ void take_message(struct dc_host *host, struct messages *messages, const struct 
     const struct database_entry source = source_of(
         &message,
         is_hashed ? look_up_text(&messages->hashed, command, &message, record->offset) : NULL);
-    if (source.format)
+    if (messages->table->is_taken && source.format)
         format_message(&messages->text, source.format, &message);
-    format_arguments(&messages->arguments, &message);
+    if (messages->table->is_taken)
+        format_arguments(&messages->arguments, &message);
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_time(record->utc_us),
         dc_text(kinds[command]),

@@ -50,7 +50,8 @@ static char *put_levels(char *out, const struct dc_message_contents *contents)
 
 static char *put_list(char *out, const char *key, struct fields fields, enum field_id id)
 {
-    for (const struct field *field = fields.first; field < fields.end; field++) {
+    for (const struct field *field = fields.first; may_have_field(fields, id) && field < fields.end;
+         field++) {
         if (field->id != id)
             continue;
         out = field->word ? put_text(out, key, field->word) : put_number(out, key, field->value);

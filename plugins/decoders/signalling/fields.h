@@ -2,6 +2,7 @@
 #ifndef SIGNALLING_FIELDS_H
 #define SIGNALLING_FIELDS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -39,12 +40,22 @@ enum { MOST_FIELDS = 1024 }; /* the longest measConfig has about 700 */
 /* In the order of the message. */
 struct fields {
     struct field *first, *end;
+    uint64_t
+        absent; /* a bit for each id that is known not to be among them, which spares a search */
 };
+
+_Static_assert(FIELD_IDS <= 64, "each id has a bit");
+
+static inline bool may_have_field(struct fields fields, enum field_id id)
+{
+    return !(fields.absent >> id & 1);
+}
 
 /* NULL if there is none. */
 static inline struct field *first_field(struct fields fields, enum field_id id)
 {
-    for (struct field *field = fields.first; field < fields.end; field++) {
+    for (struct field *field = fields.first; may_have_field(fields, id) && field < fields.end;
+         field++) {
         if (field->id == id)
             return field;
     }
@@ -54,7 +65,8 @@ static inline struct field *first_field(struct fields fields, enum field_id id)
 /* An extension repeats a field to override it, so the last one counts. */
 static inline const struct field *last_field(struct fields fields, enum field_id id)
 {
-    for (const struct field *field = fields.end; field > fields.first; field--) {
+    for (const struct field *field = fields.end; may_have_field(fields, id) && field > fields.first;
+         field--) {
         if (field[-1].id == id)
             return field - 1;
     }

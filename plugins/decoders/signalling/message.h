@@ -61,7 +61,7 @@ struct meaning {
 static inline void clear_meaning(struct meaning *meaning, struct field *room)
 {
     meaning->name = meaning->cause = meaning->inner_name = meaning->inner_cause = NULL;
-    meaning->fields = (struct fields){room, room};
+    meaning->fields = (struct fields){room, room, UINT64_MAX};
     meaning->is_of_pdu_session = false;
     dc_clear_contents(&meaning->contents);
 }

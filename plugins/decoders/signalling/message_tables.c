@@ -4,6 +4,8 @@
 #include "digits.h"
 #include "number.h"
 
+#include <diagconv/rows.h>
+
 enum { MICROSECONDS = 6 };
 
 static const struct dc_column message_columns[] = {
@@ -102,7 +104,7 @@ static void emit_row(struct dc_host *host, struct dc_table *table, const struct 
         dc_uint(logged_length),
         dc_text(meaning->cause),
         dc_uint(record->offset),
-        details_of(details, meaning),
+        table->is_taken ? details_of(details, meaning) : dc_text(NULL),
     };
     host->emit(host, table, row);
 }

@@ -31,7 +31,7 @@ enum per_kind {
     PER_NUMBER,
     PER_ENUMERATION,
     PER_WORD,
-    PER_SEQUENCE,
+    PER_SEQUENCE, /* from here on, a field has no value and only marks where the members begin */
     PER_CHOICE,
     PER_LIST,
     PER_STRING,

@@ -1,5 +1,7 @@
 #include "per_walk.h"
 
+#include "cursor.h"
+
 enum { MOST_DEPTH = 64 }; /* the description goes about 30 deep */
 
 enum progress { GOING, STOPPED, FAILED };
@@ -7,7 +9,8 @@ enum progress { GOING, STOPPED, FAILED };
 /* Once it is not GOING, every read gives 0 and every loop ends. */
 struct walk {
     const uint8_t *bytes;
-    size_t at, end; /* in bits */
+    size_t last_word; /* the offset of the last 8 bytes */
+    size_t at, end;   /* in bits */
     enum progress progress;
     unsigned depth;
     struct fields *found;
@@ -30,18 +33,17 @@ static bool skip(struct walk *walk, size_t width)
 }
 
 /* Up to 56 bits. */
-static uint64_t read_bits(struct walk *walk, unsigned width)
+static inline uint64_t read_bits(struct walk *walk, unsigned width)
 {
-    size_t byte = walk->at / 8;
+    const size_t at = walk->at;
     if (!skip(walk, width))
         return 0;
-    uint64_t bits = 0;
-    for (; 8 * byte < walk->at; byte++)
-        bits = bits << 8 | walk->bytes[byte];
-    return bits >> (8 * byte - walk->at) & ((1ULL << width) - 1);
+    size_t byte = at / 8 < walk->last_word ? at / 8 : walk->last_word;
+    uint64_t word = __builtin_bswap64(dc_u64_at(walk->bytes + byte)) << (at - 8 * byte) % 64;
+    return word >> 1 >> (63 - width);
 }
 
-static uint32_t read_index(struct walk *walk, const struct per_type *type)
+static inline uint32_t read_index(struct walk *walk, const struct per_type *type)
 {
     uint64_t index = read_bits(walk, type->width);
     return require(walk, index < type->range) ? (uint32_t)index : 0;
@@ -70,16 +72,34 @@ static const struct per_type *nth(const struct per_type *type, uint32_t index)
     return type;
 }
 
-static void note(struct walk *walk, const struct per_type *type, int64_t value, const char *word)
+static inline void note(struct walk *walk, const struct per_type *type, int64_t value,
+                        const char *word)
 {
     struct fields *found = walk->found;
-    if (type->field && require(walk, found->end - found->first < MOST_FIELDS))
-        *found->end++ = (struct field){type->field, value, word};
+    if (!type->field || !require(walk, found->end - found->first < MOST_FIELDS))
+        return;
+    *found->end++ = (struct field){type->field, value, word};
+    found->absent &= ~(1ULL << type->field);
 }
 
-static void walk_type(struct walk *walk, const struct per_type *type);
+static void walk_structure(struct walk *walk, const struct per_type *type);
 
 /* NOLINTBEGIN(misc-no-recursion): types nest, and MOST_DEPTH bounds that. */
+
+/* Most values are plain, and are read without a call. */
+__attribute__((always_inline)) static inline void walk_type(struct walk *walk,
+                                                            const struct per_type *type)
+{
+    if (type->kind == PER_BITS && !type->field) {
+        skip(walk, type->width);
+    } else if (type->kind == PER_NUMBER) {
+        note(walk, type, (int64_t)read_index(walk, type) + type->least, NULL);
+    } else if (require(walk, walk->depth < MOST_DEPTH)) {
+        walk->depth++;
+        walk_structure(walk, type);
+        walk->depth--;
+    }
+}
 
 /* A value behind its length. `content` is NULL if it is only passed over. */
 static void walk_contained(struct walk *walk, const struct per_type *content, size_t unit_width)
@@ -126,44 +146,35 @@ static void walk_choice(struct walk *walk, const struct per_type *type)
         walk_type(walk, nth(type->members, read_index(walk, type)));
 }
 
+static void walk_enumeration(struct walk *walk, const struct per_type *type)
+{
+    const struct per_type *value = read_bits(walk, type->is_extensible)
+                                       ? nth(type->extensions, read_small_number(walk))
+                                       : nth(type->members, read_index(walk, type));
+    note(walk, type, 0, value ? value->word : NULL);
+}
+
 static void walk_structure(struct walk *walk, const struct per_type *type)
 {
-    note(walk, type, 0, NULL);
+    if (type->kind > PER_WORD)
+        note(walk, type, 0, NULL);
     if (type->kind == PER_SEQUENCE) {
         walk_sequence(walk, type);
+    } else if (type->kind == PER_REFERENCE) {
+        walk_type(walk, type->members);
     } else if (type->kind == PER_CHOICE) {
         walk_choice(walk, type);
-    } else if (type->kind == PER_STRING) {
-        walk_contained(walk, type->members, type->width);
     } else if (type->kind == PER_LIST) {
         for (uint32_t count = read_index(walk, type) + (uint32_t)type->least; count; count--)
             walk_type(walk, type->members);
-    } else {
-        walk_type(walk, type->members);
-    }
-}
-
-static void walk_type(struct walk *walk, const struct per_type *type)
-{
-    if (!require(walk, walk->depth < MOST_DEPTH))
-        return;
-    if (type->kind == PER_BITS && !type->field) {
-        skip(walk, type->width);
     } else if (type->kind == PER_BITS) {
         note(walk, type, (int64_t)read_bits(walk, type->width), NULL);
-    } else if (type->kind == PER_NUMBER) {
-        note(walk, type, (int64_t)read_index(walk, type) + type->least, NULL);
     } else if (type->kind == PER_ENUMERATION) {
-        const struct per_type *value = read_bits(walk, type->is_extensible)
-                                           ? nth(type->extensions, read_small_number(walk))
-                                           : nth(type->members, read_index(walk, type));
-        note(walk, type, 0, value ? value->word : NULL);
-    } else if (type->kind == PER_STOP) {
-        walk->progress = STOPPED;
+        walk_enumeration(walk, type);
+    } else if (type->kind == PER_STRING) {
+        walk_contained(walk, type->members, type->width);
     } else {
-        walk->depth++;
-        walk_structure(walk, type);
-        walk->depth--;
+        walk->progress = STOPPED;
     }
 }
 /* NOLINTEND(misc-no-recursion) */
@@ -172,7 +183,15 @@ bool walk_per(const struct per_type *type, struct dc_bytes message, size_t first
               struct fields *found)
 {
     struct field *end_before = found->end;
-    struct walk walk = {message.data, .end = 8 * message.length, .found = found};
+    uint8_t word[sizeof(uint64_t)] = {0}; /* for a message that is shorter */
+    struct walk walk = {word, .end = 8 * message.length, .found = found};
+    if (message.length >= sizeof word) {
+        walk.bytes = message.data;
+        walk.last_word = message.length - sizeof word;
+    } else {
+        for (size_t at = 0; at < message.length; at++)
+            word[at] = message.data[at];
+    }
     skip(&walk, first_bit);
     walk_type(&walk, type);
     if (walk.progress == FAILED)

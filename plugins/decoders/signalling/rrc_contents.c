@@ -4,7 +4,6 @@
 #include "rrc_names.h"
 
 #include <math.h>
-#include <stdio.h>
 
 static int32_t value_of(struct fields fields, enum field_id id, int64_t otherwise)
 {
@@ -85,7 +84,7 @@ static void read_report(const struct connection *connection, const struct messag
     struct meas_link link = config->links[value_of(fields, FIELD_measured_link, 0)];
     struct meas_object object = config->objects[link.object];
     if (config->events[link.report])
-        snprintf(contents->event, sizeof contents->event, "%s", config->events[link.report]);
+        strncat(contents->event, config->events[link.report], sizeof contents->event - 1);
     for (size_t index = 0; index < contents->level_count; index++) {
         struct dc_level *level = &contents->levels[index];
         if (!level->is_serving && object.kind == (level->is_nr ? NR_OBJECT : LTE_OBJECT))
@@ -112,8 +111,9 @@ static void reconfigure_nr(struct connection *connection, const struct message *
 {
     struct dc_message_contents *contents = &meaning->contents;
     struct field *master_group = first_field(fields, FIELD_master_group);
-    struct fields secondary = {fields.first, master_group ? master_group : fields.end};
-    struct fields master = {secondary.end, fields.end};
+    struct fields secondary = {fields.first, master_group ? master_group : fields.end,
+                               fields.absent};
+    struct fields master = {secondary.end, fields.end, fields.absent};
     if (first_field(master, FIELD_sync) && message->channel->technology == NR) {
         contents->target = synced_cell(master);
         meaning->cause = "handover";
@@ -139,7 +139,8 @@ static void reconfigure_lte(struct connection *connection, const struct message 
 {
     struct dc_message_contents *contents = &meaning->contents;
     struct field *nr_message = first_field(meaning->fields, FIELD_nr_message);
-    struct fields fields = {meaning->fields.first, nr_message ? nr_message : meaning->fields.end};
+    struct fields fields = {meaning->fields.first, nr_message ? nr_message : meaning->fields.end,
+                            meaning->fields.absent};
     /* On a carrier that no known message led to, the measIds may stand for anything. */
     if (message->arfcn != connection->lte_arfcn || first_field(fields, FIELD_full_config))
         connection->lte = (struct meas_config){0};

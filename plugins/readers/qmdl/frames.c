@@ -121,9 +121,10 @@ static enum finding skip_unclosed_bytes(size_t length, struct frame *frame)
     return length > MAX_FRAME_BYTES ? NO_FRAME : UNDECIDED;
 }
 
-static enum finding judge_unsound_stretch(struct frame_finder *finder, struct dc_window window,
-                                          struct stretch stretch, struct frame *frame)
+__attribute__((noinline)) static enum finding
+judge_unsound_stretch(struct frame_finder *finder, struct dc_window window, struct frame *frame)
 {
+    struct stretch stretch = stretch_at(&window);
     if (unframe_from_later_start(finder, stretch, frame))
         return SOUND_FRAME;
     /* The 0x7E that ends the stretch may be the opening of a plain frame. */
@@ -152,13 +153,14 @@ static inline enum finding find_hdlc_frame(struct frame_finder *finder,
         return skip_unclosed_bytes(stretch.length, frame);
     if (unframe(finder, stretch, 0, frame))
         return SOUND_FRAME;
-    return judge_unsound_stretch(finder, *window, stretch, frame);
+    return judge_unsound_stretch(finder, *window, frame);
 }
 
 /* ---- Both ---- */
 
-static enum finding find_after_plain_frame(struct frame_finder *finder,
-                                           const struct dc_window *window, struct frame *frame)
+__attribute__((noinline)) static enum finding find_after_plain_frame(struct frame_finder *finder,
+                                                                     const struct dc_window *window,
+                                                                     struct frame *frame)
 {
     frame->stray_bytes = 0;
     enum finding finding = find_plain_frame(*window, !finder->is_searching, frame);
