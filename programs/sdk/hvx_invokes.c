@@ -2,21 +2,20 @@
 
 #include "spelling.h"
 
-/* The first is from the raw row. The others are rates in millions, which seconds make totals. */
+/* All but the first are rates in millions, which seconds make totals. */
 static const char *const sources[HVX_TOTALS] = {
     "period_ms", "effective_clock_mhz", "mpps",
     "hvx_mpps",  "axi_read_128_mbps",   "axi_write_128_mbps"};
 enum { PERIOD, HVX_PACKETS = 3 };
 
 void hvx_invokes_open(struct hvx_invokes *invokes, struct dc_error *error, const char *folder,
-                      const struct sample_tables *tables)
+                      struct sample_block *block)
 {
     for (int index = 0; index < HVX_TOTALS; index++)
-        invokes->columns[index] =
-            dc_column_named(index == PERIOD ? tables->raw : tables->metrics, sources[index]);
-    invokes->timestamp_column = dc_column_named(tables->raw, "timestamp");
-    invokes->duration_column = dc_column_named(tables->raw, "duration_s");
-    if (invokes->columns[HVX_PACKETS] != DC_NO_COLUMN)
+        invokes->sources[index] = column_named(block, sources[index]);
+    invokes->timestamps = column_named(block, "timestamp");
+    invokes->durations = column_named(block, "duration_s");
+    if (invokes->sources[HVX_PACKETS] != &block->nothing)
         invokes->writer = dc_writer_create(error, folder, "hvx_invokes.csv");
     if (invokes->writer)
         dc_write_text(invokes->writer,
@@ -26,36 +25,33 @@ void hvx_invokes_open(struct hvx_invokes *invokes, struct dc_error *error, const
 
 static void end_run(struct hvx_invokes *invokes)
 {
-    write_clock(invokes->writer, "", invokes->first_ticks, false);
-    write_clock(invokes->writer, ", ", invokes->last_ticks, false);
+    char *out = dc_writer_room(invokes->writer, (size_t)(HVX_TOTALS + 2) * SPELLED_BYTES);
+    out = stpcpy(put_clock(out, invokes->first_ticks, false), ", ");
+    out = stpcpy(put_clock(out, invokes->last_ticks, false), ", ");
     for (int index = 0; index < HVX_TOTALS; index++) {
-        write_decimal(invokes->writer, index ? "," : ", ", invokes->totals[index], 2);
+        out = dc_put_real(out, invokes->totals[index], 2);
+        *out++ = index + 1 < HVX_TOTALS ? ',' : '\n';
         invokes->totals[index] = 0;
     }
-    dc_write_char(invokes->writer, '\n');
+    invokes->writer->end = out;
 }
 
-void hvx_invokes_interrupt(struct hvx_invokes *invokes)
+void hvx_invokes_add(struct hvx_invokes *invokes, const struct sample_block *block)
 {
-    if (invokes->is_running)
-        end_run(invokes);
-    invokes->is_running = false;
-}
-
-void hvx_invokes_add(struct hvx_invokes *invokes, const struct sample *sample)
-{
-    bool was_running = invokes->is_running;
-    invokes->is_running =
-        invokes->writer && number_at(sample->metrics, invokes->columns[HVX_PACKETS]) > 1;
-    if (was_running && !invokes->is_running)
-        end_run(invokes);
-    if (!invokes->is_running)
-        return;
-    invokes->last_ticks = (uint64_t)number_at(sample->raw, invokes->timestamp_column);
-    if (!was_running)
-        invokes->first_ticks = invokes->last_ticks;
-    double seconds = number_at(sample->raw, invokes->duration_column);
-    invokes->totals[PERIOD] += number_at(sample->raw, invokes->columns[PERIOD]);
-    for (int index = PERIOD + 1; index < HVX_TOTALS; index++)
-        invokes->totals[index] += seconds * number_at(sample->metrics, invokes->columns[index]);
+    for (size_t row = 0; invokes->writer && row < block->count; row++) {
+        const bool was_running = invokes->is_running;
+        invokes->is_running =
+            dc_has_row(&block->trusted, row) && number_at(invokes->sources[HVX_PACKETS], row) > 1;
+        if (was_running && !invokes->is_running)
+            end_run(invokes);
+        if (!invokes->is_running)
+            continue;
+        invokes->last_ticks = invokes->timestamps->values[row];
+        if (!was_running)
+            invokes->first_ticks = invokes->last_ticks;
+        const double seconds = number_at(invokes->durations, row);
+        invokes->totals[PERIOD] += number_at(invokes->sources[PERIOD], row);
+        for (int index = PERIOD + 1; index < HVX_TOTALS; index++)
+            invokes->totals[index] += seconds * number_at(invokes->sources[index], row);
+    }
 }

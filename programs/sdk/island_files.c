@@ -1,5 +1,4 @@
 /* The two CSV files of island samples, if there are any. */
-#include "held_row.h"
 #include "sample_columns.h"
 #include "second_name.h"
 #include "sinks.h"
@@ -17,40 +16,41 @@ struct island_files {
     struct dc_sink sink;
     struct dc_error *error;
     const char *folder;
-    struct sample_tables tables;
-    struct held_row raw;
+    const struct dc_table *raw;
+    struct sample_block block;
     struct sample_file *files[DC_COUNT(kinds)];
 };
 
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
 {
     struct island_files *self = (struct island_files *)sink;
-    return dc_is_table(table, "raw_island_samples") ? open_raw_table(&self->tables, table)
-                                                    : dc_is_table(table, "island_samples");
+    if (dc_is_table(table, "raw_island_samples"))
+        self->raw = table;
+    return table == self->raw || (dc_is_table(table, "island_samples") &&
+                                  sample_block_open(&self->block, self->error, self->raw, table));
 }
 
-static void take_row(struct dc_sink *sink, struct part_row at)
+static void write_block(struct island_files *self)
 {
-    struct island_files *self = (struct island_files *)sink;
-    if (at.part->table == self->tables.raw)
-        self->raw.at = at;
-    if (at.part->table == self->tables.raw || !self->raw.at.part)
-        return;
-    self->tables.metrics = at.part->table;
-    const struct sample sample = sample_of(&self->tables, self->raw.at, at);
+    struct dc_row_list all;
+    dc_list_row_set(&all, dc_first_rows(self->block.count));
+    sample_block_complete(&self->block, 0);
     for (size_t kind = 0; kind < DC_COUNT(kinds) && !self->error->failed; kind++) {
         if (!self->files[kind])
             self->files[kind] = sample_file_create(self->error, self->folder, kinds[kind].name,
-                                                   kinds[kind].columns, "", &self->tables);
-        sample_file_write(self->files[kind], &sample);
+                                                   kinds[kind].columns, "", &self->block);
+        sample_file_write(self->files[kind], &all);
     }
 }
 
 static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 {
     struct island_files *self = (struct island_files *)sink;
-    take_each_row(sink, self->error, batch, take_row);
-    held_row_keep(&self->raw);
+    for (size_t index = 0; index < batch->part_count && self->block.columns; index++) {
+        sample_block_take(&self->block, self->error, batch->parts[index]);
+        if (batch->parts[index]->table != self->raw && !self->error->failed)
+            write_block(self);
+    }
 }
 
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)
@@ -69,6 +69,7 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
 static void free_sink(struct dc_sink *sink)
 {
     finish(sink, NULL);
+    free(((struct island_files *)sink)->block.columns);
     free(sink);
 }
 

@@ -18,20 +18,27 @@ void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct 
     total->description = copy_of(error, dc_cell_named(event, "description"));
 }
 
-void pmu_stats_add(struct pmu_stats *stats, double seconds, double pcycles,
-                   const uint64_t *counters)
+void pmu_stats_add(struct pmu_stats *stats, struct sample_block *block)
 {
-    const struct event_total *previous = NULL;
-    stats->seconds += seconds;
-    stats->pcycles += pcycles;
-    for (int counter = 0; counter < COUNTERS; counter++, counters += 2) {
-        struct event_total *total = &stats->events[counters[0] % EVENTS];
-        if (total == previous)
-            continue;
-        total->occurs = true;
-        total->count += (double)counters[1];
-        total->seconds += seconds;
-        previous = total;
+    const struct held_column *durations = column_named(block, "duration_s");
+    const struct held_column *pcycles = column_named(block, "pcycles");
+    struct dc_row_list list;
+    dc_list_row_set(&list, block->trusted);
+    for (const uint16_t *row = list.rows; row < list.rows + list.count; row++) {
+        const double seconds = number_at(durations, *row);
+        stats->seconds += seconds;
+        stats->pcycles += number_at(pcycles, *row);
+        const struct event_total *previous = NULL;
+        const struct held_column *pair = block->counters;
+        for (int counter = 0; counter < COUNTERS; counter++, pair += 2) {
+            struct event_total *total = &stats->events[pair[0].values[*row] % EVENTS];
+            if (total == previous)
+                continue;
+            total->occurs = true;
+            total->count += (uint32_t)pair[1].values[*row];
+            total->seconds += seconds;
+            previous = total;
+        }
     }
 }
 

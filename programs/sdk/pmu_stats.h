@@ -2,10 +2,9 @@
 #ifndef SDK_PMU_STATS_H
 #define SDK_PMU_STATS_H
 
-#include "error.h"
-#include "row.h"
+#include "sample_block.h"
 
-enum { COUNTERS = 8, EVENTS = 1024 };
+enum { EVENTS = 1024 };
 
 struct pmu_stats {
     double seconds, pcycles;
@@ -18,9 +17,8 @@ struct pmu_stats {
 
 /* From the table `events`. */
 void pmu_stats_describe(struct pmu_stats *stats, struct dc_error *error, struct dc_row event);
-/* `counters` are pairs of event and count, sorted by event. */
-void pmu_stats_add(struct pmu_stats *stats, double seconds, double pcycles,
-                   const uint64_t *counters);
+/* Adds the trusted samples of a complete block. */
+void pmu_stats_add(struct pmu_stats *stats, struct sample_block *block);
 void pmu_stats_write(const struct pmu_stats *stats, struct dc_error *error, const char *folder);
 void pmu_stats_free(struct pmu_stats *stats);
 

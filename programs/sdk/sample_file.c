@@ -1,152 +1,76 @@
 #include "sample_file.h"
 
-#include "number.h"
 #include "spelling.h"
 
 #include <stdlib.h>
 
-enum { RAW, METRICS, COUNTER, NO_ROW };
-
-bool open_raw_table(struct sample_tables *tables, const struct dc_table *table)
+static const struct held_column *source_of(const struct column *column, struct sample_block *block)
 {
-    int first = dc_column_named(table, "event_0");
-    if (first == DC_NO_COLUMN || dc_column_named(table, "count_7") != first + 2 * COUNTERS - 1)
-        return false;
-    tables->raw = table;
-    tables->first_counter = first;
-    return true;
-}
-
-struct sample sample_of(const struct sample_tables *tables, struct part_row raw,
-                        struct part_row metrics)
-{
-    const struct dc_array *arrays = raw.part->arrays + tables->first_counter;
-    struct sample sample = {raw, metrics};
-    uint64_t *pairs = sample.counters;
-    for (size_t next = 0; next < DC_COUNT(sample.counters); next += 2) {
-        uint64_t event = arrays[next].values[raw.row];
-        size_t place = next;
-        for (; place && pairs[place - 2] > event; place -= 2) {
-            pairs[place] = pairs[place - 2];
-            pairs[place + 1] = pairs[place - 1];
-        }
-        pairs[place] = event;
-        pairs[place + 1] = arrays[next + 1].values[raw.row];
-    }
-    return sample;
-}
-
-static bool is_spelled_from_value_alone(enum style style)
-{
-    return style == TWO_DECIMALS || style == THREE_DECIMALS || style == MB || style == UPPER_HEX;
-}
-
-static struct bound_column bind(const struct column *column, const struct sample_tables *tables)
-{
-    const struct dc_table *of_row[] = {[RAW] = tables->raw, [METRICS] = tables->metrics};
-    struct bound_column bound = {column, NO_ROW, (uint8_t)column->style};
-    for (int row = METRICS; row >= RAW && column->source; row--) {
-        int index = dc_column_named(of_row[row], column->source);
-        if (index != DC_NO_COLUMN) {
-            bound.row = (uint8_t)row;
-            bound.index = index;
-        }
-    }
-    int counter = bound.index - tables->first_counter;
-    if (bound.row == RAW && counter >= 0 && counter < 2 * COUNTERS) {
-        bound.row = COUNTER;
-        bound.index = counter;
-    }
-    bound.keeps_text = bound.row == RAW && is_spelled_from_value_alone(column->style);
-    if (bound.keeps_text || (bound.row == METRICS && column->style == TWO_DECIMALS &&
-                             tables->metrics->columns[bound.index]->type != DC_REAL))
-        bound.quick_style = NOTHING;
-    return bound;
-}
-
-static void set_separators(struct sample_file *file)
-{
-    for (size_t index = 0; index < file->count; index++) {
-        struct bound_column *bound = &file->columns[index];
-        bool is_last = index + 1 == file->count;
-        char *end = stpcpy(bound->separator, bound->column->spacing == BLANK_AFTER ? " " : "");
-        end = stpcpy(end, is_last ? "\n" : ",");
-        end = stpcpy(end, !is_last && bound[1].column->spacing == BLANK_BEFORE ? " " : "");
-        bound->separator_length = (uint8_t)(end - bound->separator);
-    }
+    if (column->style == BUS_LATENCY)
+        return &block->bus_latency_ns;
+    return column->style == MARKER_LIST ? &block->marker_changes
+                                        : column_named(block, column->source);
 }
 
 struct sample_file *sample_file_create(struct dc_error *error, const char *folder, const char *name,
                                        const struct column *columns, const char *extras,
-                                       const struct sample_tables *tables)
+                                       struct sample_block *block)
 {
-    size_t most = 0;
-    while (columns[most].heading)
-        most++;
-    struct sample_file *file = dc_allocate(error, sizeof *file + most * sizeof *file->columns);
+    struct sample_file *file =
+        dc_allocate(error, sizeof *file + MOST_COLUMNS * sizeof *file->columns);
     struct dc_writer *writer = file && name ? dc_writer_create(error, folder, name) : NULL;
     if (!writer) {
         free(file);
         return NULL;
     }
     file->writer = writer;
-    file->transactions_column = dc_column_named(tables->raw, "bus_transactions");
-    file->clock_column = dc_column_named(tables->raw, "core_clock_mhz");
-    file->latency_column = dc_column_named(tables->raw, "bus_latency_cycles");
     for (const struct column *column = columns; column->heading; column++) {
         if (column->extra && !strstr(extras, column->extra))
             continue;
         dc_write_text(writer, file->count ? "," : "");
         dc_write_text(writer, column->heading);
-        file->columns[file->count++] = bind(column, tables);
+        file->columns[file->count++] = (struct bound_column){column, source_of(column, block)};
     }
     dc_write_char(writer, '\n');
-    set_separators(file);
     return file;
 }
 
-/* The SDK divides by the clock at the sample's end, and our own metric by its mean. */
-static double bus_latency_ns(const struct sample_file *file, struct part_row raw)
+static char *put_value(char *out, const struct sample_file *file, struct bound_column *bound,
+                       size_t row)
 {
-    double divisor = number_at(raw, file->transactions_column) * number_at(raw, file->clock_column);
-    return divisor > 0 ? 1000 * number_at(raw, file->latency_column) / divisor : 0;
-}
-
-__attribute__((noinline)) static char *put_value(char *out, const struct sample_file *file,
-                                                 struct bound_column *bound,
-                                                 const struct sample *sample, uint64_t whole)
-{
-    enum style style = bound->column->style;
-    struct part_row row = bound->row == RAW ? sample->raw : sample->metrics;
-    int index = bound->row <= METRICS ? bound->index : DC_NO_COLUMN;
-    bool is_known = index != DC_NO_COLUMN && dc_is_present(&row.part->arrays[index], row.row);
+    const struct held_column *source = bound->source;
+    const enum style style = bound->column->style;
+    const uint64_t whole = source->values[row];
+    const bool is_known = dc_has_row(&source->present, row);
     switch (style) {
     case TWO_DECIMALS:
-        return dc_put_real(out, number_at(row, index), 2);
-    case THREE_DECIMALS:
-        return dc_put_real(out, number_at(row, index), 3);
-    case TWO_DECIMALS_OR_EMPTY:
-        return is_known ? dc_put_real(out, number_at(row, index), 2) : out;
-    case MS:
-        return dc_put_real(out, number_at(row, index) * 1e3, 2);
-    case FINE_MS:
-        return dc_put_real(out, number_at(row, index) * 1e3, 4);
-    case MB:
-        return dc_put_real(out, number_at(row, index) / 1024, 2);
     case BUS_LATENCY:
-        return dc_put_real(out, bus_latency_ns(file, sample->raw), 2);
+        return dc_put_real(out, number_at(source, row), 2);
+    case THREE_DECIMALS:
+        return dc_put_real(out, number_at(source, row), 3);
+    case TWO_DECIMALS_OR_EMPTY:
+        return is_known ? dc_put_real(out, number_at(source, row), 2) : out;
+    case MS:
+        return dc_put_real(out, number_at(source, row) * 1e3, 2);
+    case FINE_MS:
+        return dc_put_real(out, number_at(source, row) * 1e3, 4);
+    case MB:
+        return dc_put_real(out, number_at(source, row) / 1024, 2);
     case GAIN:
         out = dc_put_real(out, is_known ? (uint32_t)(whole - bound->previous) : 0, 2);
         bound->previous = is_known ? whole : bound->previous;
         return out;
+    case INTEGER:
+        return dc_put_uint(out, whole);
+    case HEX:
     case UPPER_HEX:
     case BARE_HEX:
-        return put_hex(style == BARE_HEX ? out : mempcpy(out, "0x", 2), whole, true);
+        return put_hex(style == BARE_HEX ? out : mempcpy(out, "0x", 2), whole, style != HEX);
     case CLOCK:
     case PADDED_CLOCK:
         return put_clock(out, whole, style == PADDED_CLOCK);
     case MARKER_LIST:
-        return put_markers(out, (uint32_t)whole, sample->next_marker_bits);
+        return put_markers(out, (uint32_t)whole, (uint32_t)(whole >> 32));
     case LINE_NUMBER:
         return dc_put_uint(out, file->lines);
     case FILE_ID:
@@ -156,49 +80,79 @@ __attribute__((noinline)) static char *put_value(char *out, const struct sample_
     }
 }
 
-static inline char *put_kept_value(char *out, const struct sample_file *file,
-                                   struct bound_column *bound, const struct sample *sample,
-                                   uint64_t whole)
+/* A column whose cells differ within the block. */
+struct field {
+    struct bound_column *bound;
+    const uint64_t *values;
+    enum style quick_style; /* the three usual ones are written with no call */
+    const char *lead;       /* the separators and the constant cells since the field before */
+    size_t lead_length;
+};
+
+/* Leads are copied this many bytes at a time. */
+enum { CHUNK = 16 };
+
+/* Most columns are constant within a block, so they are spelled once. The last field only has a
+ * lead, which ends the line. Returns that field. */
+static struct field *make_plan(struct field *field, char *out, struct sample_file *file)
 {
-    if (bound->text_length && whole == bound->previous)
-        return (char *)memcpy(out, bound->text, sizeof bound->text) + bound->text_length;
-    char *end = put_value(out, file, bound, sample, whole);
-    memcpy(bound->text, out, sizeof bound->text);
-    bound->text_length = (size_t)(end - out) <= sizeof bound->text ? (uint8_t)(end - out) : 0;
-    bound->previous = whole;
-    return end;
+    *field = (struct field){.lead = out};
+    for (struct bound_column *bound = file->columns; bound < file->columns + file->count; bound++) {
+        const struct column *column = bound->column;
+        out = stpcpy(out, column->spacing == BLANK_BEFORE ? " " : "");
+        if (bound->source->is_constant && column->style != GAIN && column->style != LINE_NUMBER) {
+            out = put_value(out, file, bound, 0);
+        } else {
+            const bool is_converted =
+                column->style == TWO_DECIMALS && bound->source->type != DC_REAL;
+            *field =
+                (struct field){bound, bound->source->values, is_converted ? NOTHING : column->style,
+                               field->lead, (size_t)(out - field->lead)};
+            *++field = (struct field){.lead = out};
+        }
+        out = stpcpy(out, column->spacing == BLANK_AFTER ? " " : "");
+        *out++ = bound + 1 == file->columns + file->count ? '\n' : ',';
+    }
+    field->lead_length = (size_t)(out - field->lead);
+    return field;
 }
 
-void sample_file_write(struct sample_file *file, const struct sample *sample)
+static inline char *put_lead(char *out, const struct field *field)
+{
+    const size_t length = field->lead_length;
+    memcpy(out, field->lead, CHUNK);
+    for (size_t at = CHUNK; __builtin_expect(at < length, 0); at += CHUNK)
+        memcpy(out + at, field->lead + at, CHUNK);
+    return out + length;
+}
+
+void sample_file_write(struct sample_file *file, const struct dc_row_list *list)
 {
     if (!file)
         return;
-    struct dc_writer *writer = file->writer;
-    file->lines++;
-    char *out = dc_writer_room(writer, file->count * (SPELLED_BYTES + 2));
-    const struct dc_array *arrays[] = {sample->raw.part->arrays, sample->metrics.part->arrays};
-    const size_t rows[] = {sample->raw.row, sample->metrics.row};
-    const struct bound_column *end = file->columns + file->count;
-    for (struct bound_column *bound = file->columns; bound < end; bound++) {
-        uint64_t whole = 0; /* which is also the value of an empty cell */
-        if (bound->row <= METRICS)
-            whole = arrays[bound->row][bound->index].values[rows[bound->row]];
-        else if (bound->row == COUNTER)
-            whole = sample->counters[bound->index];
-        if (bound->quick_style == TWO_DECIMALS)
-            out = whole ? dc_put_real(out, dc_uint(whole).as.real, 2) : mempcpy(out, "0.00", 4);
-        else if (bound->keeps_text)
-            out = put_kept_value(out, file, bound, sample, whole);
-        else if (bound->quick_style == INTEGER)
-            out = dc_put_uint(out, whole);
-        else if (bound->quick_style == HEX)
-            out = put_hex(mempcpy(out, "0x", 2), whole, false);
-        else
-            out = put_value(out, file, bound, sample, whole);
-        memcpy(out, bound->separator, sizeof bound->separator);
-        out += bound->separator_length;
+    enum { CELL_BYTES = SPELLED_BYTES + CHUNK };
+    struct field fields[MOST_COLUMNS + 1];
+    char leads[MOST_COLUMNS * CELL_BYTES];
+    const struct field *last = make_plan(fields, leads, file);
+    for (size_t index = 0; index < list->count; index++) {
+        const size_t row = list->rows[index];
+        char *out = dc_writer_room(file->writer, file->count * CELL_BYTES);
+        file->lines++;
+        for (const struct field *field = fields; field < last; field++) {
+            const uint64_t whole = field->values[row];
+            const enum style style = field->quick_style;
+            out = put_lead(out, field);
+            if (style == TWO_DECIMALS)
+                out = whole ? dc_put_real(out, dc_uint(whole).as.real, 2) : mempcpy(out, "0.00", 4);
+            else if (style == INTEGER)
+                out = dc_put_uint(out, whole);
+            else if (style == HEX)
+                out = put_hex(mempcpy(out, "0x", 2), whole, false);
+            else
+                out = put_value(out, file, field->bound, row);
+        }
+        file->writer->end = put_lead(out, last);
     }
-    writer->end = out;
 }
 
 void sample_file_close(struct sample_file *file)

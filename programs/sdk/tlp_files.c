@@ -71,14 +71,10 @@ static void write_process(struct tlp_files *self, struct dc_row row)
     dc_write_char(self->summary, '\n');
 }
 
-static void take_other_row(struct tlp_files *self, struct part_row at)
+static void take_summary(struct tlp_files *self, struct dc_row row)
 {
-    const struct dc_table *table = at.part->table;
-    struct dc_cell cells[DC_MAX_COLUMNS];
-    const struct dc_row row = {table, dc_read_row(cells, at.part, at.row)};
-    if (dc_is_table(table, "core_samples"))
-        tlp_samples_start_line(&self->samples, row);
-    else if (dc_is_table(table, "threads"))
+    const struct dc_table *table = row.table;
+    if (dc_is_table(table, "threads"))
         tlp_samples_add_thread(&self->samples, row);
     else if (dc_is_table(table, "time_summary"))
         write_duration(self->summary, row);
@@ -88,18 +84,19 @@ static void take_other_row(struct tlp_files *self, struct part_row at)
         write_process(self, row);
 }
 
-static void take_row(struct dc_sink *sink, struct part_row at)
-{
-    struct tlp_files *self = (struct tlp_files *)sink;
-    if (at.part->table == self->thread_samples)
-        tlp_samples_add_figures(&self->samples, at);
-    else
-        take_other_row(self, at);
-}
-
 static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 {
-    take_each_row(sink, ((struct tlp_files *)sink)->error, batch, take_row);
+    struct tlp_files *self = (struct tlp_files *)sink;
+    struct dc_cell cells[DC_MAX_COLUMNS];
+    for (size_t index = 0; index < batch->part_count && !self->error->failed; index++) {
+        const struct dc_columns *part = batch->parts[index];
+        if (part->table == self->thread_samples)
+            tlp_samples_add_figures(&self->samples, part);
+        else if (dc_is_table(part->table, "core_samples"))
+            tlp_samples_add_lines(&self->samples, part);
+        for (size_t row = 0; part->table->kind == DC_SUMMARY && row < part->row_count; row++)
+            take_summary(self, (struct dc_row){part->table, dc_read_row(cells, part, row)});
+    }
 }
 
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)

@@ -44,6 +44,7 @@ void tlp_samples_bind(struct tlp_samples *file, const struct dc_table *thread_sa
 {
     static const char *const figures[TLP_FIGURES] = {"mcps", "mpps", "cpp", "active_s"};
     file->id_column = dc_column_named(thread_samples, "thread");
+    file->timestamp_column = dc_column_named(thread_samples, "timestamp");
     for (int index = 0; index < TLP_FIGURES; index++)
         file->figure_columns[index] = dc_column_named(thread_samples, figures[index]);
 
@@ -62,11 +63,15 @@ void tlp_samples_bind(struct tlp_samples *file, const struct dc_table *thread_sa
 
 static void end_line(struct tlp_samples *file)
 {
-    if (!file->line_is_open)
-        return;
+    const struct tlp_line *line = &file->lines[file->open_line++];
+    char *out = dc_writer_room(file->writer, SPELLED_BYTES);
+    out = stpcpy(put_clock(out, line->timestamp, true), ",");
+    out = stpcpy(dc_put_real(out, line->ms, 2), ",");
+    out = stpcpy(dc_put_uint(out, line->pcycles), ",");
+    file->writer->end = stpcpy(dc_put_real(out, line->clock_mhz, 2), ",");
     for (size_t place = 0; place < file->count; place++) {
         struct tlp_thread *thread = &file->threads[place];
-        char *out = dc_writer_room(file->writer, TLP_FIGURES * (size_t)SPELLED_BYTES);
+        out = dc_writer_room(file->writer, TLP_FIGURES * (size_t)SPELLED_BYTES);
         if (thread->has_figures) {
             for (int index = 0; index < ACTIVE_TIME; index++)
                 out = stpcpy(dc_put_real(out, thread->figures[index], 2), ",");
@@ -80,16 +85,40 @@ static void end_line(struct tlp_samples *file)
     dc_write_char(file->writer, '\n');
 }
 
-void tlp_samples_start_line(struct tlp_samples *file, struct dc_row core_sample)
+static void end_all_lines(struct tlp_samples *file)
 {
-    end_line(file);
-    file->line_is_open = true;
-    write_clock(file->writer, "", dc_cell_named(core_sample, "timestamp").as.u, true);
-    write_decimal(file->writer, ",", dc_number_named(core_sample, "duration_s") * 1e3, 2);
-    char *out = stpcpy(dc_writer_room(file->writer, SPELLED_BYTES), ",");
-    file->writer->end = dc_put_uint(out, dc_cell_named(core_sample, "pcycles").as.u);
-    write_decimal(file->writer, ",", dc_number_named(core_sample, "core_clock_mhz"), 2);
-    dc_write_char(file->writer, ',');
+    while (file->open_line < file->line_count)
+        end_line(file);
+    file->open_line = file->line_count = 0;
+}
+
+/* 0 for an empty cell, or if there is no such column. */
+static uint64_t whole_at(const struct dc_columns *part, int column, size_t row)
+{
+    return column == DC_NO_COLUMN ? 0 : part->arrays[column].values[row];
+}
+
+static double real_at(const struct dc_columns *part, int column, size_t row)
+{
+    return dc_uint(whole_at(part, column, row)).as.real;
+}
+
+static double seconds_at(const struct dc_columns *part, int column, size_t row)
+{
+    return dc_number_of(DC_SECONDS, dc_uint(whole_at(part, column, row)));
+}
+
+void tlp_samples_add_lines(struct tlp_samples *file, const struct dc_columns *core_samples)
+{
+    const int timestamp = dc_column_named(core_samples->table, "timestamp");
+    const int pcycles = dc_column_named(core_samples->table, "pcycles");
+    const int duration = dc_column_named(core_samples->table, "duration_s");
+    const int clock = dc_column_named(core_samples->table, "core_clock_mhz");
+    end_all_lines(file);
+    for (size_t row = 0; row < core_samples->row_count; row++)
+        file->lines[file->line_count++] = (struct tlp_line){
+            whole_at(core_samples, timestamp, row), whole_at(core_samples, pcycles, row),
+            seconds_at(core_samples, duration, row) * 1e3, real_at(core_samples, clock, row)};
 }
 
 static struct tlp_thread *find_thread(struct tlp_samples *file, uint64_t id)
@@ -111,23 +140,28 @@ static struct tlp_thread *find_thread(struct tlp_samples *file, uint64_t id)
     return NULL;
 }
 
-void tlp_samples_add_figures(struct tlp_samples *file, struct part_row at)
+void tlp_samples_add_figures(struct tlp_samples *file, const struct dc_columns *thread_samples)
 {
-    struct tlp_thread *thread =
-        file->id_column == DC_NO_COLUMN
-            ? NULL
-            : find_thread(file, at.part->arrays[file->id_column].values[at.row]);
-    if (!thread)
-        return;
-    thread->has_figures = true;
-    for (int index = 0; index < TLP_FIGURES; index++)
-        thread->figures[index] = number_at(at, file->figure_columns[index]);
-    thread->figures[ACTIVE_TIME] *= 1e6;
+    for (size_t row = 0; row < thread_samples->row_count; row++) {
+        const uint64_t timestamp = whole_at(thread_samples, file->timestamp_column, row);
+        while (file->open_line + 1 < file->line_count &&
+               file->lines[file->open_line].timestamp != timestamp)
+            end_line(file);
+        struct tlp_thread *thread =
+            find_thread(file, whole_at(thread_samples, file->id_column, row));
+        if (!thread)
+            continue;
+        thread->has_figures = true;
+        for (int index = 0; index < ACTIVE_TIME; index++)
+            thread->figures[index] = real_at(thread_samples, file->figure_columns[index], row);
+        thread->figures[ACTIVE_TIME] =
+            seconds_at(thread_samples, file->figure_columns[ACTIVE_TIME], row) * 1e6;
+    }
 }
 
 void tlp_samples_close(struct tlp_samples *file)
 {
-    end_line(file);
+    end_all_lines(file);
     dc_writer_close(file->writer);
     free(file->threads);
     free(file->by_id);

@@ -2,7 +2,7 @@
 #ifndef SDK_TLP_SAMPLES_H
 #define SDK_TLP_SAMPLES_H
 
-#include "part_row.h"
+#include "row.h"
 #include "writer.h"
 
 enum { TLP_FIGURES = 4 };
@@ -16,16 +16,23 @@ struct tlp_samples {
     } * threads;
     uint32_t *by_id; /* places in `threads`; NULL until the headings are whole */
     size_t count, capacity, latest;
-    int id_column, figure_columns[TLP_FIGURES];
-    bool line_is_open;
+    int id_column, timestamp_column, figure_columns[TLP_FIGURES];
+
+    /* The lines from `open_line` on wait for the figures of their threads. */
+    struct tlp_line {
+        uint64_t timestamp, pcycles;
+        double ms, clock_mhz;
+    } lines[DC_MAX_ARRAY_ROWS];
+    size_t open_line, line_count;
 };
 
 void tlp_samples_open(struct tlp_samples *file, struct dc_error *error, const char *folder);
-/* These take the rows of `threads`, then of `core_samples` and `thread_samples` in turn. */
+/* These take the rows of `threads`, and then in turn some rows of `core_samples` and the rows of
+ * `thread_samples` that belong to them. */
 void tlp_samples_add_thread(struct tlp_samples *file, struct dc_row thread);
-void tlp_samples_start_line(struct tlp_samples *file, struct dc_row core_sample);
 void tlp_samples_bind(struct tlp_samples *file, const struct dc_table *thread_samples);
-void tlp_samples_add_figures(struct tlp_samples *file, struct part_row at);
+void tlp_samples_add_lines(struct tlp_samples *file, const struct dc_columns *core_samples);
+void tlp_samples_add_figures(struct tlp_samples *file, const struct dc_columns *thread_samples);
 /* Takes one that is not open. */
 void tlp_samples_close(struct tlp_samples *file);
 

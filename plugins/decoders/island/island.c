@@ -1,21 +1,19 @@
 /* Decodes what a sysMon capture holds of island mode, in which the core runs from its own memory:
  * the samples taken there, and each stay. */
 #include "metric_table.h"
-#include "sample_cells.h"
+#include "sample_columns.h"
 
 static const struct dc_problem unconfigured = {
     "island_without_setup",
     "island samples come before their configuration: their events are unknown"};
-
-static const struct dc_key in_order = {{0}};
 
 struct island {
     struct dc_capture capture;
     struct dc_catalog catalog;
     struct dc_meter meter;
     bool variables[DC_VARIABLES];
-    struct dc_spool *samples; /* held back, as the columns depend on all their events */
-    struct dc_spool *stays;   /* and these, as their axes depend on all samples */
+    struct dc_samples samples;
+    struct dc_spool *stays; /* held back, as their axes depend on all samples */
     struct dc_episode stay;
 };
 
@@ -23,14 +21,15 @@ static void start(struct dc_host *host)
 {
     struct island *island = host->state;
     host->claim(host, 0, UINT32_MAX);
-    island->samples = host->spool_open(host);
+    island->samples.spool = host->spool_open(host);
     island->stays = host->spool_open(host);
 }
 
 static void end_stay(struct dc_host *host, struct island *island)
 {
     if (island->stay.samples)
-        host->spool_append(island->stays, &in_order, &island->stay, sizeof island->stay);
+        host->spool_append(island->stays, &(struct dc_key){{0}}, &island->stay,
+                           sizeof island->stay);
     island->stay.samples = 0;
 }
 
@@ -50,7 +49,7 @@ static void decode(struct dc_host *host, const struct dc_record *record)
     host->report(host, &unconfigured, record->offset, !island->capture.has_island_setup, 0);
     if (is_trusted)
         dc_note_variables(island->variables, &sample);
-    host->spool_append(island->samples, &in_order, &sample, sizeof sample);
+    dc_samples_add(&island->samples, &sample);
 }
 
 static void emit_samples(struct dc_host *host, struct island *island)
@@ -61,18 +60,18 @@ static void emit_samples(struct dc_host *host, struct island *island)
         "raw_island_samples", DC_SAMPLES, columns,
         .description = "The counts of one sampling period of island mode, as they were recorded.");
     struct dc_table *raw = host->declare(host, &schema);
-    struct dc_table *metrics = dc_metric_table_declare(
-        host, "island_samples", "The metrics of the core in one sampling period of island mode.",
-        &island->meter);
-    host->spool_replay(island->samples);
-    for (struct dc_item item; host->spool_next(island->samples, &item);) {
-        const struct dc_pmu_sample *sample = item.data;
-        struct dc_cell row[DC_COUNT(columns)];
-        dc_put_counter_cells(dc_put_sample_cells(row, sample), &sample->reading);
-        row[DC_COUNT(columns) - 1] = dc_status_cell(sample->status);
-        host->emit(host, raw, row);
-        dc_meter_measure(&island->meter, sample);
-        dc_metric_table_emit(host, metrics, &island->meter, sample);
+    struct dc_metric_table metrics = {0};
+    dc_metric_table_declare(&metrics, host, "island_samples",
+                            "The metrics of the core in one sampling period of island mode.",
+                            &island->meter, island->variables);
+    struct dc_samples *samples = &island->samples;
+    for (dc_samples_replay(samples); dc_samples_next(samples);) {
+        struct dc_array arrays[DC_COUNT(columns)];
+        memcpy(arrays, samples->arrays, sizeof arrays);
+        arrays[DC_COUNT(columns) - 1] = samples->arrays[DC_STATUS_FIELD];
+        dc_emit_block(host, raw, arrays, dc_first_rows(samples->count));
+        dc_meter_measure(&island->meter, samples);
+        dc_metric_table_emit(&metrics, host, samples, dc_first_rows(samples->count));
     }
 }
 
@@ -92,15 +91,16 @@ static void finish(struct dc_host *host)
     struct island *island = host->state;
     end_stay(host, island);
     dc_catalog_load(&island->catalog, host, &island->capture.header);
-    dc_meter_open(&island->meter, &island->catalog, island->variables);
-    emit_samples(host, island);
+    if (dc_meter_open(&island->meter, &island->catalog, island->variables))
+        emit_samples(host, island);
     emit_stays(host, island);
 }
 
 static void release(struct dc_host *host)
 {
     struct island *island = host->state;
-    host->spool_close(island->samples);
+    host->spool_close(island->samples.spool);
+    dc_meter_free(&island->meter);
     host->spool_close(island->stays);
     dc_catalog_free(&island->catalog);
 }

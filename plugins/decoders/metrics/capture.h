@@ -44,15 +44,10 @@ static inline bool dc_is_in_island(const struct dc_pmu_sample *sample)
     return sample->reading.flags & DC_IS_IN_ISLAND;
 }
 
-struct dc_known {
-    size_t count;
-    struct {
-        int variable;
-        double value;
-    } values[DC_PMU_COUNTERS + DC_VARIABLES - DC_US];
-};
-
-/* The variables that a sample has, each once. */
-void dc_list_known(struct dc_known *known, const struct dc_pmu_sample *sample);
+/* True if the two halves of the counters count different threads. */
+static inline bool dc_is_split(const struct dc_pmu_sample *sample)
+{
+    return sample->reading.stids[0] != sample->reading.stids[1];
+}
 
 #endif

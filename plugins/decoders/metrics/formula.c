@@ -2,36 +2,6 @@
 
 #include <math.h>
 
-static inline double combine(struct dc_step step, double left, double right)
-{
-    switch (step.op) {
-    case DC_SUBTRACT:
-        return left - right;
-    case DC_MULTIPLY:
-        return left * right;
-    case DC_DIVIDE:
-        return right != 0 ? left / right : NAN;
-    case DC_SUM:
-        if (isnan(left) || isnan(right))
-            return isnan(left) ? right : left;
-        return left + right;
-    default:
-        return left + right;
-    }
-}
-
-static double scale_of(const struct dc_formula *formula)
-{
-    const struct dc_step *steps = formula->steps;
-    int count = formula->step_count;
-    if (formula->variable_count != 2 || steps[count - 1].op != DC_DIVIDE)
-        return 0;
-    if (count == 3)
-        return 1;
-    bool is_scaled = count == 5 && steps[0].op == DC_NUMBER && steps[2].op == DC_MULTIPLY;
-    return is_scaled ? steps[0].number : 0;
-}
-
 void dc_formula_bind(struct dc_formula *formula, double line)
 {
     formula->variable_count = 0;
@@ -42,27 +12,78 @@ void dc_formula_bind(struct dc_formula *formula, double line)
             formula->variables[formula->variable_count++] =
                 (uint16_t)formula->steps[index].variable;
     }
-    formula->scale = scale_of(formula);
 }
 
-double dc_formula_run(const struct dc_formula *formula, const double *variables)
+static inline double combine(enum dc_operation op, double left, double right)
 {
-    double below[DC_MAX_STEPS];
-    double top = NAN;
-    int depth = 0;
-    for (int index = 0; index < formula->step_count; index++) {
-        const struct dc_step *step = &formula->steps[index];
-        double operand = step->op == DC_VARIABLE ? variables[step->variable] : step->number;
-        if (step->op >= DC_ADD) {
-            top = depth ? combine(*step, below[--depth], top) : top;
-        } else if (index + 1 < formula->step_count && step[1].op >= DC_ADD) {
-            top = combine(formula->steps[++index], top, operand); /* with no need of the stack */
-        } else {
-            below[depth++] = top;
-            top = operand;
+    switch (op) {
+    case DC_SUBTRACT:
+        return left - right;
+    case DC_MULTIPLY:
+        return left * right;
+    case DC_DIVIDE:
+        return left / (right != 0 ? right : NAN);
+    case DC_SUM:
+        return (isnan(left) && !isnan(right) ? 0 : left) + (isnan(right) ? 0 : right);
+    default:
+        return left + right;
+    }
+}
+
+/* It is inlined, for a loop of each operation. */
+static inline void combine_all(enum dc_operation op, double *restrict left, const double *right,
+                               size_t count)
+{
+    for (size_t index = 0; index < count; index++)
+        left[index] = combine(op, left[index], right[index]);
+}
+
+static void apply(enum dc_operation op, double *left, const double *right, size_t count)
+{
+    if (op == DC_SUBTRACT)
+        combine_all(DC_SUBTRACT, left, right, count);
+    else if (op == DC_MULTIPLY)
+        combine_all(DC_MULTIPLY, left, right, count);
+    else if (op == DC_DIVIDE)
+        combine_all(DC_DIVIDE, left, right, count);
+    else if (op == DC_SUM)
+        combine_all(DC_SUM, left, right, count);
+    else
+        combine_all(DC_ADD, left, right, count);
+}
+
+void dc_formula_run(const struct dc_formula *formula, const double *variables, size_t stride,
+                    const struct dc_row_list *list, double *values)
+{
+    double stack[DC_MAX_STEPS / 2][DC_BLOCK_ROWS];
+    size_t depth = 0;
+    const size_t count = list->count;
+    const struct dc_step *end = formula->steps + formula->step_count;
+    for (const struct dc_step *step = formula->steps; step < end; step++) {
+        if (step->op == DC_VARIABLE) {
+            for (size_t index = 0; index < count; index++)
+                stack[depth][index] =
+                    variables[(size_t)step->variable * stride + list->rows[index]];
+            depth++;
+        } else if (step->op == DC_NUMBER) {
+            for (size_t index = 0; index < count; index++)
+                stack[depth][index] = step->number;
+            depth++;
+        } else if (depth > 1) {
+            depth--;
+            apply(step->op, stack[depth - 1], stack[depth], count);
         }
     }
-    return top;
+    for (size_t index = 0; index < count && depth; index++)
+        values[list->rows[index]] = stack[0][index];
+}
+
+double dc_formula_evaluate(const struct dc_formula *formula, const double *variables)
+{
+    static const struct dc_row_list first_row = {1};
+    double value = NAN;
+    dc_formula_run(formula, variables, 1, &first_row, &value);
+    return value;
 }
 
 bool dc_formula_is_served(const struct dc_formula *formula, const bool *variables)

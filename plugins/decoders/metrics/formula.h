@@ -5,12 +5,15 @@
 #ifndef DC_FORMULA_H
 #define DC_FORMULA_H
 
+#include "block.h"
 #include "sysmon_record.h"
 
 #include <math.h>
 
-/* The variables below these are the counts of events, written as E3F. All add up over samples. */
+/* The variables between the first two are the counts of events, written as E3F. All add up over
+ * samples. */
 enum dc_variable {
+    DC_NO_EVENT, /* which a counter has that is not in use */
     DC_US = DC_PMU_EVENTS,
     DC_PCYCLES,
     DC_CLOCK_CYCLES,
@@ -23,7 +26,7 @@ enum { DC_MAX_STEPS = 64 };
 
 /* In postfix order. */
 struct dc_step {
-    enum {
+    enum dc_operation {
         DC_NUMBER,
         DC_VARIABLE,
         DC_LINE,
@@ -43,23 +46,17 @@ struct dc_formula {
     struct dc_step steps[DC_MAX_STEPS];
     int variable_count; /* once it is bound */
     uint16_t variables[DC_MAX_STEPS];
-    double scale; /* if it is only this times its first variable over its second; else 0 */
 };
 
 /* Returns NULL, or what is wrong with the text. */
 const char *dc_formula_compile(struct dc_formula *formula, const char *text);
 /* Fills in `line`, the bytes of a cache line, before the formula can be evaluated. */
 void dc_formula_bind(struct dc_formula *formula, double line);
-double dc_formula_run(const struct dc_formula *formula, const double *variables);
-
-/* The same, with no call for the usual kind. */
-static inline double dc_formula_evaluate(const struct dc_formula *formula, const double *variables)
-{
-    if (formula->scale == 0)
-        return dc_formula_run(formula, variables);
-    double divisor = variables[formula->variables[1]];
-    return divisor != 0 ? formula->scale * variables[formula->variables[0]] / divisor : NAN;
-}
+/* Sets the listed rows of `values`. A variable's rows start at its number times `stride`. */
+void dc_formula_run(const struct dc_formula *formula, const double *variables, size_t stride,
+                    const struct dc_row_list *list, double *values);
+/* The same for one value of each variable. */
+double dc_formula_evaluate(const struct dc_formula *formula, const double *variables);
 
 /* Whether these variables are enough for it to have a value. */
 bool dc_formula_is_served(const struct dc_formula *formula, const bool *variables);

@@ -1,29 +1,34 @@
-/* Evaluates, sample by sample, the metrics that a capture's events serve. */
+/* Evaluates the metrics that a capture's events serve, for a block of samples at a time. */
 #ifndef DC_METER_H
 #define DC_METER_H
 
-#include "capture.h"
 #include "catalog.h"
+#include "samples.h"
 
 struct dc_meter {
     size_t count;
     const struct dc_metric *metrics[DC_MAX_METRICS];
-    /* Where events rotate, a sample serves few metrics. These rule out the others at a glance. */
-    uint64_t bits[DC_VARIABLES], needed_bits[DC_MAX_METRICS];
 
-    /* Of the sample last measured. What it lacks is NaN. */
-    struct dc_known known;
-    double variables[DC_VARIABLES];
-    double values[DC_MAX_METRICS];
-    uint16_t live[DC_MAX_METRICS]; /* the metrics that were not ruled out */
-    size_t live_count;
+    /* The rest is of the block last measured. Where events rotate, each variable and metric is
+     * known in some rows only, and no work is done on the others. */
+    double (*variables)[DC_BLOCK_STRIDE];
+    struct dc_row_set variable_rows[DC_VARIABLES];
+    uint16_t known_variables[DC_VARIABLES]; /* those that some row has */
+    size_t known_count;
+    double (*values)[DC_BLOCK_STRIDE]; /* of each metric; NaN after a division by zero */
+    struct dc_row_set metric_rows[DC_MAX_METRICS]; /* that have a value, or all its variables */
 };
 
 /* Marks the sample's variables in an array of DC_VARIABLES. */
 void dc_note_variables(bool *variables, const struct dc_pmu_sample *sample);
-void dc_meter_open(struct dc_meter *meter, const struct dc_catalog *catalog, const bool *variables);
-void dc_meter_measure(struct dc_meter *meter, const struct dc_pmu_sample *sample);
+/* True if a capture with these variables has a column for the metric. */
+bool dc_is_shown(const struct dc_metric *metric, const bool *variables);
+
+/* Returns false on failure. */
+bool dc_meter_open(struct dc_meter *meter, const struct dc_catalog *catalog, const bool *variables);
+void dc_meter_measure(struct dc_meter *meter, const struct dc_samples *samples);
 /* Returns the count of metrics if it has none of this name. */
 size_t dc_meter_find(const struct dc_meter *meter, const char *name);
+void dc_meter_free(struct dc_meter *meter);
 
 #endif

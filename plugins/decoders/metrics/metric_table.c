@@ -1,9 +1,8 @@
 #include "metric_table.h"
 
-#include "sample_cells.h"
+#include "sample_columns.h"
 #include "text.h"
 
-#include <math.h>
 #include <strings.h>
 
 static const struct dc_column first_columns[] = {
@@ -47,39 +46,47 @@ static struct dc_column column_of(const struct dc_metric *metric)
 
 /* A user's metric keeps its name. */
 static struct dc_column yielding(struct dc_column column, const char *other_name,
-                                 const struct dc_meter *meter)
+                                 const struct dc_metric_table *self)
 {
-    if (dc_meter_find(meter, column.name) < meter->count)
-        column.name = other_name;
+    for (size_t index = 0; index < self->count; index++) {
+        if (strcmp(self->meter->metrics[self->metrics[index]]->is.name, column.name) == 0) {
+            column.name = other_name;
+            break;
+        }
+    }
     return column;
 }
 
-struct dc_table *dc_metric_table_declare(struct dc_host *host, const char *name,
-                                         const char *description, const struct dc_meter *meter)
+void dc_metric_table_declare(struct dc_metric_table *self, struct dc_host *host, const char *name,
+                             const char *description, const struct dc_meter *meter,
+                             const bool *variables)
 {
     struct dc_column columns[MOST_COLUMNS];
-    memcpy(columns, first_columns, sizeof first_columns);
-    for (size_t index = 0; index < meter->count; index++)
-        columns[FIRST_METRIC + index] = column_of(meter->metrics[index]);
-    struct dc_column *last = &columns[FIRST_METRIC + meter->count];
-    last[0] = yielding((struct dc_column)DC_STATUS_COLUMN, "status_of_sample", meter);
-    last[1] = yielding((struct dc_column)DC_TIMESTAMP_COLUMN, "timestamp_of_sample", meter);
+    struct dc_column *end = mempcpy(columns, first_columns, sizeof first_columns);
+    self->meter = meter;
+    for (size_t index = 0; index < meter->count; index++) {
+        if (dc_is_shown(meter->metrics[index], variables)) {
+            self->metrics[self->count++] = (uint16_t)index;
+            *end++ = column_of(meter->metrics[index]);
+        }
+    }
+    *end++ = yielding((struct dc_column)DC_STATUS_COLUMN, "status_of_sample", self);
+    *end++ = yielding((struct dc_column)DC_TIMESTAMP_COLUMN, "timestamp_of_sample", self);
     struct dc_schema schema = DC_SCHEMA_WITH(name, DC_SAMPLES, columns, .description = description);
-    schema.column_count = FIRST_METRIC + meter->count + 2;
-    return host->declare(host, &schema);
+    schema.column_count = (size_t)(end - columns);
+    self->table = host->declare(host, &schema);
 }
 
-void dc_metric_table_emit(struct dc_host *host, struct dc_table *table,
-                          const struct dc_meter *meter, const struct dc_pmu_sample *sample)
+void dc_metric_table_emit(const struct dc_metric_table *self, struct dc_host *host,
+                          const struct dc_samples *samples, struct dc_row_set rows)
 {
-    if (!host->wanted(host, table))
-        return;
-    struct dc_cell row[MOST_COLUMNS];
-    struct dc_cell *cell = dc_put_sample_cells(row, sample);
-    *cell++ = dc_real_if(sample->mean_core_khz > 0, sample->mean_core_khz / 1e3);
-    for (size_t index = 0; index < meter->count; index++)
-        *cell++ = dc_real_if(!isnan(meter->values[index]), meter->values[index]);
-    *cell++ = dc_status_cell(sample->status);
-    *cell = dc_uint(sample->reading.timestamp);
-    host->emit(host, table, row);
+    struct dc_array arrays[MOST_COLUMNS];
+    struct dc_array *end = mempcpy(arrays, samples->arrays, DC_TIMESTAMP_FIELD * sizeof *arrays);
+    *end++ = samples->arrays[DC_MEAN_CLOCK_FIELD];
+    for (const uint16_t *metric = self->metrics; metric < self->metrics + self->count; metric++)
+        *end++ = (struct dc_array){(const void *)self->meter->values[*metric],
+                                   self->meter->metric_rows[*metric].words};
+    *end++ = samples->arrays[DC_STATUS_FIELD];
+    *end = samples->arrays[DC_TIMESTAMP_FIELD];
+    dc_emit_block(host, self->table, arrays, rows);
 }

@@ -1,6 +1,6 @@
 #include "raw_table.h"
 
-#include "sample_cells.h"
+#include "sample_columns.h"
 
 static const struct dc_column columns[] = {
     DC_SAMPLE_COLUMNS,
@@ -33,6 +33,7 @@ static const struct dc_column columns[] = {
     {"lpmla_dma_read_waits", DC_UINT, .description = "Its waits for DMA reads."},
     DC_STATUS_COLUMN,
 };
+_Static_assert(DC_COUNT(columns) == DC_STATUS_FIELD + 1, "each column is a field of the samples");
 
 struct dc_table *raw_table_declare(struct dc_host *host)
 {
@@ -40,34 +41,4 @@ struct dc_table *raw_table_declare(struct dc_host *host)
         "raw_samples", DC_SAMPLES, columns,
         .description = "The counts and clocks of one sampling period, as they were recorded.");
     return host->declare(host, &schema);
-}
-
-static struct dc_cell *put_heap(struct dc_cell *cell, bool present, struct dc_heap heap)
-{
-    *cell++ = dc_uint_if(present, heap.total_kb);
-    *cell++ = dc_uint_if(present, heap.largest_kb);
-    return cell;
-}
-
-void raw_table_emit(struct dc_host *host, struct dc_table *table,
-                    const struct dc_pmu_sample *sample)
-{
-    if (!host->wanted(host, table))
-        return;
-    const struct dc_pmu_reading *reading = &sample->reading;
-    struct dc_cell row[DC_COUNT(columns)];
-    struct dc_cell *cell = dc_put_sample_cells(row, sample);
-    cell = dc_put_counter_cells(cell, reading);
-    cell = dc_put_clock_cells(cell, &sample->clocks);
-    *cell++ = dc_uint(reading->period_ms);
-    cell = put_heap(cell, true, reading->guest_heap);
-    cell = put_heap(cell, reading->flags & DC_HAS_AUDIO_HEAP, reading->audio_heap);
-    cell = put_heap(cell, reading->flags & DC_HAS_SENSORS_HEAP, reading->sensors_heap);
-    *cell++ = dc_uint_if(reading->flags & DC_HAS_BUS_LATENCY, reading->bus_transactions);
-    *cell++ = dc_uint_if(reading->flags & DC_HAS_BUS_LATENCY, reading->bus_latency_cycles);
-    *cell++ = dc_uint_if(reading->flags & DC_HAS_DCVS_STATE, reading->dcvs_state);
-    for (size_t index = 0; index < DC_COUNT(reading->lpmla); index++)
-        *cell++ = dc_uint_if(reading->flags & DC_HAS_LPMLA, reading->lpmla[index]);
-    *cell = dc_status_cell(sample->status);
-    host->emit(host, table, row);
 }

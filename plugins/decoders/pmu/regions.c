@@ -34,17 +34,37 @@ void regions_end_all(struct regions *regions)
     end_hvx(regions);
 }
 
-void regions_add(struct regions *regions, const struct dc_pmu_sample *sample,
+static bool has_hvx_work(const struct regions *regions, const struct dc_meter *meter, size_t row)
+{
+    const size_t metric = regions->hvx_metric;
+    return metric < meter->count && dc_has_row(&meter->metric_rows[metric], row) &&
+           meter->values[metric][row] > 0;
+}
+
+void regions_add(struct regions *regions, const struct dc_samples *samples,
                  const struct dc_meter *meter)
 {
-    if (!sample->follows_on)
-        regions_end_all(regions);
-    uint32_t markers = sample->reading.markers & ~1U;
-    keep_only_markers(regions, markers);
-    for (; markers; markers &= markers - 1)
-        dc_episode_extend(&regions->markers[__builtin_ctz(markers)], &sample->place);
-    if (regions->hvx_metric < meter->count && meter->values[regions->hvx_metric] > 0)
-        dc_episode_extend(&regions->hvx, &sample->place);
-    else
-        end_hvx(regions);
+    for (size_t row = 0; row < samples->count; row++) {
+        const uint64_t traits = samples->fields[DC_TRAITS_FIELD][row];
+        if (!(traits & DC_IS_TRUSTED) || traits & DC_IS_HALF)
+            continue;
+        struct dc_sample_extent place = dc_time_of_sample(samples, row);
+        place.start_packets = regions->packets;
+        place.start_cycles = regions->cycles;
+        if (dc_has_row(&meter->variable_rows[DC_PACKETS_EVENT], row))
+            regions->packets += (uint32_t)meter->variables[DC_PACKETS_EVENT][row];
+        place.end_packets = regions->packets;
+        place.end_cycles = regions->cycles += samples->fields[DC_PCYCLES_FIELD][row];
+
+        if (!(traits & DC_FOLLOWS_ON))
+            regions_end_all(regions);
+        uint32_t markers = markers_of(samples, row);
+        keep_only_markers(regions, markers);
+        for (; markers; markers &= markers - 1)
+            dc_episode_extend(&regions->markers[__builtin_ctz(markers)], &place);
+        if (has_hvx_work(regions, meter, row))
+            dc_episode_extend(&regions->hvx, &place);
+        else if (regions->hvx.samples)
+            end_hvx(regions);
+    }
 }

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { HALF = DC_PMU_COUNTERS / 2, MOST_REMEMBERED_BYTES = 4 << 20 };
+enum { MOST_REMEMBERED_BYTES = 4 << 20 };
 
 void stids_open(struct stids *stids, struct dc_host *host)
 {
@@ -52,18 +52,4 @@ void stids_take_thread_table(struct stids *stids, struct dc_host *host,
                                             dc_data(entry.name.bytes, entry.name.length),
                                             dc_uint(entry.stid)});
     }
-}
-
-bool is_split(const struct dc_pmu_sample *sample)
-{
-    return sample->reading.stids[0] != sample->reading.stids[1];
-}
-
-bool take_half_of(struct dc_pmu_sample *part, const struct dc_pmu_sample *sample, int half)
-{
-    static const uint16_t unused[DC_PMU_COUNTERS];
-    *part = *sample;
-    memset(part->reading.events + (half ? 0 : HALF), 0, HALF * sizeof *part->reading.events);
-    part->reading.stids[!half] = part->reading.stids[half];
-    return memcmp(part->reading.events, unused, sizeof unused) != 0;
 }

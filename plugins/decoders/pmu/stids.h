@@ -17,10 +17,4 @@ void stids_open(struct stids *stids, struct dc_host *host);
 void stids_take_thread_table(struct stids *stids, struct dc_host *host,
                              const struct dc_record *record);
 
-/* Whether the two halves of the counters count different threads. */
-bool is_split(const struct dc_pmu_sample *sample);
-/* The sample as if only that half of its counters were in use. Returns false if that half is not.
- */
-bool take_half_of(struct dc_pmu_sample *part, const struct dc_pmu_sample *sample, int half);
-
 #endif

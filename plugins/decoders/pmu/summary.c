@@ -65,30 +65,41 @@ static const struct dc_column event_columns[] = {
      .roll_up = DC_ROLL_SUM},
 };
 
-static void add_to(struct summary *summary, size_t scope, const struct dc_pmu_sample *sample)
+/* A split sample is not of its STIDs: its halves are. */
+static void sort_into_scopes(struct dc_row_set *scopes, const struct dc_samples *samples,
+                             size_t row)
 {
-    if (!summary->tallies[scope])
-        summary->tallies[scope] = tally_create(summary->host, summary->meter);
-    if (summary->tallies[scope])
-        tally_add(summary->tallies[scope], summary->meter, sample, summary->samples);
+    const uint64_t stid = samples->fields[DC_STID_FIELDS][row];
+    if (stid && stid == samples->fields[DC_STID_FIELDS + 1][row])
+        dc_add_row_if(true, &scopes[FIRST_STID_SCOPE + stid], row);
+    if (samples->fields[DC_TRAITS_FIELD][row] & DC_IS_HALF)
+        return;
+    dc_add_row_if(true, &scopes[RUN_SCOPE], row);
+    dc_add_row_if(true, &scopes[FIRST_MODE_SCOPE + samples->fields[DC_ISLAND_FIELD][row]], row);
+    for (uint32_t markers = markers_of(samples, row); markers; markers &= markers - 1)
+        dc_add_row_if(true, &scopes[FIRST_MARKER_SCOPE + __builtin_ctz(markers)], row);
 }
 
-void summary_add_to_stid(struct summary *summary, const struct dc_pmu_sample *sample)
+void summary_add(struct summary *summary, const struct dc_samples *samples, struct dc_row_set rows)
 {
-    if (sample->reading.stids[0])
-        add_to(summary, (size_t)FIRST_STID_SCOPE + sample->reading.stids[0], sample);
-}
-
-void summary_add(struct summary *summary, const struct dc_pmu_sample *sample)
-{
-    summary->samples++;
-    add_to(summary, RUN_SCOPE, sample);
-    if (summary->is_by_mode)
-        add_to(summary, (size_t)FIRST_MODE_SCOPE + dc_is_in_island(sample), sample);
-    for (uint32_t markers = sample->reading.markers & ~1U; markers; markers &= markers - 1)
-        add_to(summary, FIRST_MARKER_SCOPE + (size_t)__builtin_ctz(markers), sample);
-    if (!is_split(sample))
-        summary_add_to_stid(summary, sample);
+    struct dc_row_set scopes[SCOPES] = {{{0}}};
+    uint64_t numbers[DC_BLOCK_ROWS];
+    for (size_t row = 0; row < samples->count; row++) {
+        if (!dc_has_row(&rows, row))
+            continue;
+        numbers[row] = summary->samples += !(samples->fields[DC_TRAITS_FIELD][row] & DC_IS_HALF);
+        sort_into_scopes(scopes, samples, row);
+    }
+    if (!summary->is_by_mode)
+        scopes[FIRST_MODE_SCOPE] = dc_first_rows(0);
+    for (size_t scope = 0; scope < SCOPES; scope++) {
+        if (!dc_has_any_row(scopes[scope]))
+            continue;
+        if (!summary->tallies[scope])
+            summary->tallies[scope] = tally_create(summary->host, summary->meter);
+        if (summary->tallies[scope])
+            tally_add(summary->tallies[scope], summary->meter, samples, scopes[scope], numbers);
+    }
 }
 
 static struct dc_scope_key key_of(const struct summary *summary, uint32_t scope)

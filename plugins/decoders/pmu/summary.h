@@ -25,10 +25,8 @@ struct summary {
     struct tally *tallies[SCOPES]; /* NULL for a scope with no sample */
 };
 
-/* The meter must have measured the sample. A split one is not added to its STIDs: add its halves
- * right after it. */
-void summary_add(struct summary *summary, const struct dc_pmu_sample *sample);
-void summary_add_to_stid(struct summary *summary, const struct dc_pmu_sample *sample);
+/* The meter must have measured the block. */
+void summary_add(struct summary *summary, const struct dc_samples *samples, struct dc_row_set rows);
 /* The run's DSP usage in percent with its sleep counted too. NaN if it is unknown. */
 double summary_usage_with_sleep(const struct summary *summary);
 void summary_emit(const struct summary *summary);

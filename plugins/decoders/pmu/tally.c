@@ -26,54 +26,71 @@ struct tally *tally_create(struct dc_host *host, const struct dc_meter *meter)
     return tally;
 }
 
-static bool has_all_variables(const struct dc_formula *formula, const double *variables)
+static void add_times(struct tally *tally, const struct dc_samples *samples,
+                      const struct dc_row_list *list, const uint64_t *numbers)
 {
-    for (int index = 0; index < formula->variable_count; index++) {
-        if (isnan(variables[formula->variables[index]]))
-            return false;
+    for (const uint16_t *row = list->rows; row < list->rows + list->count; row++) {
+        dc_time_spent_add(&tally->time, samples->us[*row], samples->fields[DC_PCYCLES_FIELD][*row],
+                          (uint32_t)(samples->mean_core_khz[*row] + 0.5));
+        const uint64_t gap_ticks = samples->fields[DC_GAP_FIELD][*row];
+        if (gap_ticks && tally->latest_number && tally->latest_number + 1 == numbers[*row]) {
+            double sleep_us = (double)gap_ticks / DC_TIMER_TICKS_PER_US;
+            tally->time.sleep_us += sleep_us;
+            tally->longest_sleep_us = fmax(tally->longest_sleep_us, sleep_us);
+        }
+        tally->latest_number = numbers[*row];
     }
-    return true;
+}
+
+static void add_variable(struct variable_tally *restrict tally, const double *values,
+                         const struct dc_samples *samples, const struct dc_row_list *list)
+{
+    tally->samples += list->count;
+    for (const uint16_t *row = list->rows; row < list->rows + list->count; row++) {
+        tally->count += (uint64_t)(int64_t)values[*row];
+        tally->timed_sum +=
+            samples->fields[DC_TRAITS_FIELD][*row] & DC_HAS_LENGTH ? values[*row] : 0;
+        tally->us += samples->us[*row];
+    }
 }
 
 /* A sample with no value still counts if it has the variables: one of no packets has cycles. */
-static void add_metric(struct metric_tally *tally, const struct dc_formula *formula,
-                       const double *variables, double value, double us)
+static void add_metric(struct metric_tally *restrict tally, const struct dc_meter *meter,
+                       size_t metric, const double *us, const struct dc_row_list *list)
 {
-    if (isnan(value) && !has_all_variables(formula, variables))
-        return;
-    tally->samples++;
-    tally->us += us;
-    tally->least = value < tally->least ? value : tally->least;
-    tally->most = value > tally->most ? value : tally->most;
-    for (int index = 0; index < formula->variable_count; index++)
-        tally->sums[index] += variables[formula->variables[index]];
+    const uint16_t *end = list->rows + list->count;
+    tally->samples += list->count;
+    for (const uint16_t *row = list->rows; row < end; row++) {
+        const double value = meter->values[metric][*row];
+        tally->us += us[*row];
+        tally->least = value < tally->least ? value : tally->least;
+        tally->most = value > tally->most ? value : tally->most;
+    }
+    const struct dc_formula *formula = &meter->metrics[metric]->formula;
+    for (int index = 0; index < formula->variable_count && !formula->has_sum; index++) {
+        const int variable = formula->variables[index];
+        double sum = variable == DC_US ? tally->us : tally->sums[index];
+        for (const uint16_t *row = list->rows; row < end && variable != DC_US; row++)
+            sum += meter->variables[variable][*row];
+        tally->sums[index] = sum;
+    }
 }
 
-void tally_add(struct tally *tally, const struct dc_meter *meter,
-               const struct dc_pmu_sample *sample, uint64_t number)
+void tally_add(struct tally *tally, const struct dc_meter *meter, const struct dc_samples *samples,
+               struct dc_row_set rows, const uint64_t *numbers)
 {
-    double us = sample->reading.ticks / DC_TIMER_TICKS_PER_US;
-    dc_time_spent_add(&tally->time, us, sample->reading.pcycles,
-                      (uint32_t)lround(sample->mean_core_khz));
-    if (tally->latest_number && tally->latest_number + 1 == number) {
-        double sleep_us = (double)sample->gap_ticks / DC_TIMER_TICKS_PER_US;
-        tally->time.sleep_us += sleep_us;
-        if (sleep_us > tally->longest_sleep_us)
-            tally->longest_sleep_us = sleep_us;
+    struct dc_row_list list;
+    dc_list_row_set(&list, rows);
+    add_times(tally, samples, &list, numbers);
+    for (size_t index = 0; index < meter->known_count; index++) {
+        const size_t variable = meter->known_variables[index];
+        dc_list_row_set(&list, dc_rows_in_both(rows, meter->variable_rows[variable]));
+        add_variable(&tally->variables[variable], meter->variables[variable], samples, &list);
     }
-    tally->latest_number = number;
-
-    for (size_t index = 0; index < meter->known.count; index++) {
-        struct variable_tally *variable = &tally->variables[meter->known.values[index].variable];
-        double value = meter->known.values[index].value;
-        variable->samples++;
-        variable->count += (uint64_t)(int64_t)value;
-        variable->timed_sum += sample->has_length ? value : 0;
-        variable->us += us;
+    for (size_t metric = 0; metric < meter->count; metric++) {
+        dc_list_row_set(&list, dc_rows_in_both(rows, meter->metric_rows[metric]));
+        add_metric(&tally->metrics[metric], meter, metric, samples->us, &list);
     }
-    for (const uint16_t *index = meter->live; index < meter->live + meter->live_count; index++)
-        add_metric(&tally->metrics[*index], &meter->metrics[*index]->formula, meter->variables,
-                   meter->values[*index], us);
 }
 
 static double evaluate_over_more_time(const struct dc_formula *formula, double *variables,

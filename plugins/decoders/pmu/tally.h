@@ -15,7 +15,7 @@ struct variable_tally {
 struct metric_tally {
     uint64_t samples;
     double us, least, most;
-    double *sums; /* one for each variable of its formula */
+    double *sums; /* one for each variable of its formula, unless that has a sum() */
 };
 
 struct tally {
@@ -28,9 +28,9 @@ struct tally {
 
 /* One block, for the caller to free. NULL if the conversion has failed. */
 struct tally *tally_create(struct dc_host *host, const struct dc_meter *meter);
-/* The meter must have measured this sample, which has this number among all, from 1. */
-void tally_add(struct tally *tally, const struct dc_meter *meter,
-               const struct dc_pmu_sample *sample, uint64_t number);
+/* The meter must have measured the block. `numbers` has each row's among all samples, from 1. */
+void tally_add(struct tally *tally, const struct dc_meter *meter, const struct dc_samples *samples,
+               struct dc_row_set rows, const uint64_t *numbers);
 
 struct average {
     double value;      /* NaN if there is none */

@@ -1,6 +1,6 @@
 #include "votes.h"
 
-#include "sample_cells.h"
+#include "sample_columns.h"
 
 static const struct dc_column clock_columns[] = {
     {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s",
@@ -97,15 +97,21 @@ static void emit_client(struct votes *votes, struct dc_host *host, const struct 
     host->emit(host, votes->clients, row);
 }
 
+static struct dc_cell clock_cell(const struct dc_clocks *clocks, enum dc_clock_field clock)
+{
+    return dc_real_if(clocks->known >> clock & 1,
+                      clocks->values[clock] / dc_clock_units_per_million(clock));
+}
+
 static void emit_npa_vote(struct votes *votes, struct dc_host *host, const struct dc_record *record,
                           const struct dc_clocks *clocks)
 {
     const struct dc_cell row[DC_COUNT(npa_columns)] = {
         dc_time(record->time_ns),
         dc_uint(dc_u64_at(record->payload)),
-        dc_clock_cell(clocks, DC_CORE_CLOCK),
-        dc_clock_cell(clocks, DC_BUS_VOTE),
-        dc_clock_cell(clocks, DC_RAW_BUS_VOTE),
+        clock_cell(clocks, DC_CORE_CLOCK),
+        clock_cell(clocks, DC_BUS_VOTE),
+        clock_cell(clocks, DC_RAW_BUS_VOTE),
     };
     host->emit(host, votes->npa_votes, row);
 }
@@ -133,6 +139,7 @@ void votes_take(struct votes *votes, struct dc_host *host, const struct dc_recor
         return; /* the clocks were only forgotten, after damage or at another header */
     struct dc_cell row[DC_COUNT(clock_columns)] = {dc_time(record->time_ns),
                                                    dc_text(sources[kind])};
-    dc_put_clock_cells(row + 2, clocks);
+    for (enum dc_clock_field clock = 0; clock < DC_CLOCK_FIELDS; clock++)
+        row[2 + clock] = clock_cell(clocks, clock);
     host->emit(host, votes->clocks, row);
 }

@@ -3,7 +3,7 @@
 #ifndef DC_SAMPLE_STATUS_H
 #define DC_SAMPLE_STATUS_H
 
-#include <diagconv/plugin.h>
+#include <diagconv/columns.h>
 
 enum dc_sample_status { DC_SAMPLE_OK, DC_SAMPLE_DOUBTFUL, DC_SAMPLE_IMPOSSIBLE, DC_SAMPLE_UNTIMED };
 
@@ -15,10 +15,21 @@ enum dc_sample_status { DC_SAMPLE_OK, DC_SAMPLE_DOUBTFUL, DC_SAMPLE_IMPOSSIBLE, 
      .description = "The chip's 19.2 MHz timer at the end of the sampling period."}
 /* clang-format on */
 
+/* The cells of that column, for an array of statuses. */
+static inline struct dc_array dc_status_array(const uint64_t *statuses)
+{
+    static const char texts[] = "ok"
+                                "doubtful"
+                                "impossible"
+                                "bad_timestamp";
+    static const uint32_t offsets[] = {0, 2, 10, 20, sizeof texts - 1};
+    return (struct dc_array){statuses, NULL, 0, offsets, texts, DC_COUNT(offsets) - 1};
+}
+
 static inline struct dc_cell dc_status_cell(enum dc_sample_status status)
 {
-    static const char *const names[] = {"ok", "doubtful", "impossible", "bad_timestamp"};
-    return status == DC_SAMPLE_OK ? dc_text("ok") : dc_text(names[status]);
+    const struct dc_array all = dc_status_array(NULL);
+    return dc_entry_at(&all, status);
 }
 
 /* True if these cycles would need more than 5 GHz, which is over twice the clock of any Hexagon. */

@@ -52,33 +52,6 @@ struct load {
     bool has_rates, has_time;
 };
 
-void add_to_summary(const struct gain *gain)
-{
-    struct thread *thread = gain->thread;
-    thread->rows++;
-    thread->total_cycles += gain->cycles;
-    thread->total_packets += gain->packets;
-    if (gain->spans_lost_samples) {
-        thread->lost_us += gain->us;
-        thread->lost_cycles += (double)gain->cycles;
-        thread->lost_packets += (double)gain->packets;
-        return;
-    }
-    thread->watched_us += gain->us;
-    if (gain->us > 0) {
-        thread->rated_rows++;
-        thread->mcps_sum += (double)gain->cycles / gain->us;
-        thread->mpps_sum += (double)gain->packets / gain->us;
-    }
-    if (gain->clock_khz) {
-        double active_us = active_us_of(gain);
-        thread->timed_rows++;
-        thread->active_us += active_us;
-        thread->most_active_us =
-            active_us > thread->most_active_us ? active_us : thread->most_active_us;
-    }
-}
-
 /* The mean over the thread's rows. One that spans lost samples weighs as much as they would. */
 static double mean_rate(const struct thread *thread, double sum_of_rates, double lost_count)
 {

@@ -5,7 +5,6 @@
 #include "plugin_support.h"
 #include "thread.h"
 
-void add_to_summary(const struct gain *gain);
 void emit_summaries(struct dc_host *host, const struct dc_map *threads);
 
 #endif

@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "findings.h"
+#include "gatherer.h"
 #include "plugin_support.h"
 #include "summaries.h"
 #include "ticks.h"
@@ -48,7 +49,8 @@ static const struct dc_column thread_columns[] = {
 struct tables {
     struct dc_host *host;
     struct thread **threads; /* by number */
-    struct dc_table *core_samples, *thread_samples;
+    struct dc_gatherer *core_samples, *thread_samples;
+    size_t gathered; /* at least the rows of both since they were last flushed together */
     struct dc_activity activity;
     struct dc_time_spent time;
     struct moment previous;
@@ -85,8 +87,8 @@ static void take_core_gain(struct tables *tables, const struct gain *gain)
         dc_uint(gain->timestamp),
         dc_uint(gain->cycles),
         dc_real_if(gain->clock_khz != 0, gain->clock_khz / 1e3),
-        dc_status_cell(gain->status)};
-    if (tables->host->emit(tables->host, tables->core_samples, row) && gain->status == DC_SAMPLE_OK)
+        dc_gather_text(tables->core_samples, dc_status_cell(gain->status), 0)};
+    if (dc_gather_row(tables->core_samples, row, DC_COUNT(row)) && gain->status == DC_SAMPLE_OK)
         dc_time_spent_add(&tables->time, gain->us, gain->cycles, gain->clock_khz);
 }
 
@@ -101,6 +103,33 @@ static void end_busy_period(struct tables *tables, struct thread *thread)
     dc_episode_end(&thread->busy, &tables->activity, "thread", dc_uint(thread->id), dc_text(label));
 }
 
+static void add_to_totals(const struct gain *gain)
+{
+    struct thread *thread = gain->thread;
+    thread->rows++;
+    thread->total_cycles += gain->cycles;
+    thread->total_packets += gain->packets;
+    if (gain->spans_lost_samples) {
+        thread->lost_us += gain->us;
+        thread->lost_cycles += (double)gain->cycles;
+        thread->lost_packets += (double)gain->packets;
+        return;
+    }
+    thread->watched_us += gain->us;
+    if (gain->us > 0) {
+        thread->rated_rows++;
+        thread->mcps_sum += (double)gain->cycles / gain->us;
+        thread->mpps_sum += (double)gain->packets / gain->us;
+    }
+    if (gain->clock_khz) {
+        double active_us = active_us_of(gain);
+        thread->timed_rows++;
+        thread->active_us += active_us;
+        thread->most_active_us =
+            active_us > thread->most_active_us ? active_us : thread->most_active_us;
+    }
+}
+
 static void take_thread_gain(struct tables *tables, const struct gain *gain)
 {
     struct thread *thread = gain->thread;
@@ -108,19 +137,19 @@ static void take_thread_gain(struct tables *tables, const struct gain *gain)
         dc_time(gain->start_ns),
         duration_of(gain),
         dc_uint(thread->id),
-        dc_data(thread->name, thread->name_length),
+        dc_gather_text(tables->thread_samples, dc_data(thread->name, thread->name_length), 0),
         dc_real_if(true, quotient((double)gain->cycles, gain->us)),
         dc_real_if(true, quotient((double)gain->packets, gain->us)),
         dc_real_if(true, quotient((double)gain->cycles, (double)gain->packets)),
         dc_uint(gain->cycles),
         dc_uint(gain->packets),
         dc_microseconds_if(true, active_us_of(gain)),
-        dc_status_cell(gain->status),
+        dc_gather_text(tables->thread_samples, dc_status_cell(gain->status), 0),
         dc_uint(gain->timestamp),
     };
     bool is_trusted = gain->status == DC_SAMPLE_OK;
-    if (tables->host->emit(tables->host, tables->thread_samples, row) && is_trusted)
-        add_to_summary(gain);
+    if (dc_gather_row(tables->thread_samples, row, DC_COUNT(row)) && is_trusted)
+        add_to_totals(gain);
     /* Nothing says when a thread ran within a stretch that was lost. */
     bool is_busy = gain->cycles && is_trusted && !gain->spans_lost_samples;
     if (!is_busy || thread->busy.place.end_ns != gain->start_ns)
@@ -144,18 +173,40 @@ static inline struct gain gain_since(struct moment since, const struct held_samp
                          .status = sample->status};
 }
 
-static void take_sample(struct tables *tables, const struct held_sample *sample, const void *end)
+static void flush_samples(struct tables *tables)
 {
+    dc_gatherer_flush(tables->core_samples);
+    dc_gatherer_flush(tables->thread_samples);
+    tables->gathered = 0;
+}
+
+/* The SDK's files rely on this order: some rows of the core whose timestamps rise, and then all the
+ * rows of the threads in those samples. */
+static void start_sample(struct tables *tables, const struct held_sample *sample, size_t row_count)
+{
+    if (tables->gathered + row_count > DC_MAX_ARRAY_ROWS ||
+        sample->at.ticks <= tables->previous.ticks)
+        flush_samples(tables);
     struct gain gain = gain_since(tables->previous, sample);
     gain.cycles = sample->pcycles;
     gain.status = sample->core_status;
-    if (!sample->is_baseline && !sample->continues)
+    if (!sample->is_baseline)
         take_core_gain(tables, &gain);
+    tables->gathered += row_count;
+    if (tables->gathered > DC_MAX_ARRAY_ROWS)
+        dc_gatherer_flush(tables->core_samples);
     tables->previous = sample->at;
+}
+
+static void take_sample(struct tables *tables, const struct held_sample *sample, const void *end)
+{
+    if (!sample->continues)
+        start_sample(tables, sample,
+                     1 + (size_t)((const struct held_entry *)end - sample->entries));
     for (const struct held_entry *entry = sample->entries; (const void *)entry < end; entry++) {
         const struct held_entry upper = entry->has_upper_halves ? *entry++ : (struct held_entry){0};
         struct thread *thread = tables->threads[entry->thread];
-        gain = gain_since(thread->seen_at, sample);
+        struct gain gain = gain_since(thread->seen_at, sample);
         gain.thread = thread;
         gain.cycles = (uint64_t)upper.cycles << 32 | entry->cycles;
         gain.packets = (uint64_t)upper.packets << 32 | entry->packets;
@@ -204,14 +255,16 @@ void emit_tables(struct dc_host *host, const struct dc_map *threads, struct dc_s
         return;
     for (struct thread *thread = NULL; (thread = dc_map_next(threads, thread));)
         tables.threads[thread->number] = thread;
-    tables.core_samples = host->declare(host, &of_core);
-    tables.thread_samples = host->declare(host, &of_threads);
+    tables.core_samples = dc_gatherer_open(host, host->declare(host, &of_core));
+    tables.thread_samples = dc_gatherer_open(host, host->declare(host, &of_threads));
     /* Each thread counts its own packets and cycles, so only time is an axis for all. */
     dc_activity_open(&tables.activity, host, "tlp_activity", false, false);
 
     host->spool_replay(samples);
-    for (struct dc_item item; host->spool_next(samples, &item);)
+    for (struct dc_item item; tables.thread_samples && host->spool_next(samples, &item);)
         take_sample(&tables, item.data, (const char *)item.data + item.length);
+    dc_gatherer_close(tables.core_samples);
+    dc_gatherer_close(tables.thread_samples);
     free((void *)tables.threads);
     for (struct thread *thread = NULL; (thread = dc_map_next(threads, thread));)
         end_busy_period(&tables, thread);

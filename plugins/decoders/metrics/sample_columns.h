@@ -1,8 +1,8 @@
-/* Groups of columns that several sysMon tables have, each with the function that fills it. */
-#ifndef DC_SAMPLE_CELLS_H
-#define DC_SAMPLE_CELLS_H
+/* Groups of columns that several sysMon tables have, in the order of their fields in samples.h. */
+#ifndef DC_SAMPLE_COLUMNS_H
+#define DC_SAMPLE_COLUMNS_H
 
-#include "capture.h"
+#include "samples.h"
 
 /* clang-format off */
 #define DC_SAMPLE_COLUMNS \
@@ -51,12 +51,5 @@
     DC_LPMLA_COLUMN("lpmla_ddr_vote", "main memory"), \
     DC_LPMLA_COLUMN("lpmla_tcm_vote", "tightly coupled memory")
 /* clang-format on */
-
-/* Each returns the cell after its last. */
-struct dc_cell *dc_put_sample_cells(struct dc_cell *cell, const struct dc_pmu_sample *sample);
-struct dc_cell *dc_put_counter_cells(struct dc_cell *cell, const struct dc_pmu_reading *reading);
-struct dc_cell *dc_put_clock_cells(struct dc_cell *cell, const struct dc_clocks *clocks);
-
-struct dc_cell dc_clock_cell(const struct dc_clocks *clocks, enum dc_clock_field field);
 
 #endif
