@@ -4,8 +4,7 @@
 
 #include <math.h>
 
-/* The first three terms are also what the others are divided by. */
-enum { CLOCK_TERM, CYCLES_TERM, PACKETS_TERM, TIME = TERMS };
+enum { TIME = TERMS };
 
 static const struct term {
     enum figure figure;
@@ -16,7 +15,7 @@ static const struct term {
     [CLOCK_TERM] = {CLOCK, "core_clock_mhz", TIME},
     [CYCLES_TERM] = {USAGE, "effective_clock_mhz", CLOCK_TERM},
     [PACKETS_TERM] = {MPPS, "mpps", TIME},
-    {PCPP, "effective_clock_mhz", PACKETS_TERM},
+    [PCPP_TERM] = {PCPP, "effective_clock_mhz", PACKETS_TERM},
     {BUS_READ, "axi_read_32_mbps", TIME},
     {BUS_READ, "axi_read_64_mbps", TIME},
     {BUS_READ, "axi_read_128_mbps", TIME},
@@ -50,29 +49,14 @@ bool find_metric_columns(struct metric_columns *columns, const struct dc_table *
     }
     columns->stids[0] = dc_column_named(table, "stid_0");
     columns->stids[1] = dc_column_named(table, "stid_1");
+    columns->start = table->role_column[DC_START][DC_TIME];
+    columns->length = table->role_column[DC_LENGTH][DC_TIME];
+    columns->status = table->role_column[DC_STATUS][DC_TIME];
+    columns->input = table->role_column[DC_INPUT][DC_TIME];
     return columns->terms[CLOCK_TERM] != DC_NO_COLUMN &&
            columns->terms[CYCLES_TERM] != DC_NO_COLUMN && columns->stids[0] != DC_NO_COLUMN &&
-           columns->stids[1] != DC_NO_COLUMN;
-}
-
-static bool is_set(struct dc_cell stid)
-{
-    return stid.present && stid.as.u;
-}
-
-void read_metrics(struct metrics *metrics, const struct metric_columns *columns,
-                  const struct dc_cell *row)
-{
-    /* Under an STID, events count some threads only. The clock and cycles are still the core's. */
-    bool is_filtered = is_set(row[columns->stids[0]]) || is_set(row[columns->stids[1]]);
-    metrics->known = 0;
-    for (unsigned term = 0; term < (is_filtered ? PACKETS_TERM : TERMS); term++) {
-        int column = columns->terms[term];
-        if (column != DC_NO_COLUMN && row[column].present) {
-            metrics->known |= 1U << term;
-            metrics->values[term] = (float)row[column].as.real;
-        }
-    }
+           columns->stids[1] != DC_NO_COLUMN && columns->start != DC_NO_COLUMN &&
+           columns->length != DC_NO_COLUMN && columns->status != DC_NO_COLUMN;
 }
 
 static bool knows(const struct metrics *metrics, int term)

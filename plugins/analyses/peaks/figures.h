@@ -54,7 +54,9 @@ enum figure {
 
 enum cause { UNKNOWN_CAUSE, PLAIN_WORK, WAITING_FOR_DATA, WAITING_FOR_CODE, VECTOR_WORK, CAUSES };
 
-enum { TERMS = 19 };
+/* The first three terms are also what the others are divided by. The fourth has the same metric as
+ * the second. */
+enum { CLOCK_TERM, CYCLES_TERM, PACKETS_TERM, PCPP_TERM, TERMS = 19 };
 
 /* The metrics of one sample. */
 struct metrics {
@@ -65,7 +67,7 @@ struct metrics {
 /* Where a table of samples has them. */
 struct metric_columns {
     int terms[TERMS];
-    int stids[2];
+    int stids[2], start, length, status, input;
 };
 
 /* Sums over time, which can be added and subtracted. */
@@ -78,8 +80,6 @@ struct totals {
 
 /* False if the table lacks the metrics that all sysMon samples have. */
 bool find_metric_columns(struct metric_columns *columns, const struct dc_table *table);
-void read_metrics(struct metrics *metrics, const struct metric_columns *columns,
-                  const struct dc_cell *row);
 /* In percent, or NaN if the clock is unknown. */
 double usage_of(const struct metrics *metrics);
 

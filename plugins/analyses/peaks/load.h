@@ -9,7 +9,10 @@ struct load {
     struct dc_host *host;
     struct dc_spool *samples; /* NULL while there is none */
     struct sources captures;
-    double unknown_ns; /* of the samples in the window whose clock is unknown */
+    double unknown_ns;            /* of the samples in the window whose clock is unknown */
+    const char *next, *end;       /* what is left of the run that is being replayed */
+    const struct source *capture; /* of that run */
+    int64_t reached_ns;           /* in it */
 };
 
 struct load_sample {
@@ -18,7 +21,8 @@ struct load_sample {
     struct metrics metrics;
 };
 
-void load_add(struct load *load, const struct metric_columns *columns, struct dc_row row);
+void load_add(struct load *load, const struct metric_columns *columns,
+              const struct dc_columns *part);
 /* Gives the sample before the first, for `load_next`. */
 struct load_sample load_replay(struct load *load);
 /* Replaces `sample` with the next one: capture by capture, and none overlapping the one before. */

@@ -105,17 +105,22 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
             (content != THREAD_SAMPLES && host->wanted(host, self->span_metrics)));
 }
 
-static void take_rows(struct dc_host *host, const struct dc_row *rows, size_t count)
+static void take_batch(struct dc_host *host, const struct dc_row_batch *batch)
 {
     struct analysis *self = host->state;
-    for (const struct dc_row *row = rows; row < rows + count; row++) {
-        const struct taken_table *taken = &self->tables[row->table->index];
+    struct dc_cell cells[DC_MAX_COLUMNS];
+    for (size_t index = 0; index < batch->part_count; index++) {
+        const struct dc_columns *part = batch->parts[index];
+        const struct taken_table *taken = &self->tables[part->table->index];
         if (taken->content == SAMPLES)
-            load_add(&self->load, &taken->metrics, *row);
-        else if (taken->content == THREAD_SAMPLES)
-            work_add_thread_sample(&self->work[TLP], *row, taken->work);
-        else
-            work_add_span(&self->work[MARKERS], *row, taken->work);
+            load_add(&self->load, &taken->metrics, part);
+        for (size_t number = 0; taken->content != SAMPLES && number < part->row_count; number++) {
+            const struct dc_row row = {part->table, dc_read_row(cells, part, number)};
+            if (taken->content == THREAD_SAMPLES)
+                work_add_thread_sample(&self->work[TLP], row, taken->work);
+            else
+                work_add_span(&self->work[MARKERS], row, taken->work);
+        }
     }
 }
 
@@ -205,4 +210,4 @@ DC_PLUGIN(.name = "peaks", .version = DC_VERSION, .is_reusable = true, .kind = D
           .takes_whole_run = true,
           .description = "finds the peaks of the load, and their causes, threads and events",
           .options = options, .state_size = sizeof(struct analysis), .start = start,
-          .open_table = open_table, .take_rows = take_rows, .finish = finish, .release = release);
+          .open_table = open_table, .take_batch = take_batch, .finish = finish, .release = release);

@@ -12,10 +12,9 @@ static struct source *find_or_add(struct sources *sources, struct dc_host *host,
     return source;
 }
 
-struct source *source_of(struct sources *sources, struct dc_host *host, struct dc_row row,
+struct source *source_of(struct sources *sources, struct dc_host *host, struct dc_cell name,
                          struct dc_interval time_ns)
 {
-    struct dc_cell name = dc_role_cell(row.table, row.cells, DC_INPUT, DC_TIME);
     struct source *source = sources->latest;
     name.length = name.present ? name.length : 0;
     if (!source || source->name.length != name.length ||

@@ -19,8 +19,8 @@ struct sources {
     struct source *latest;
 };
 
-/* The log of a row that covers this time. NULL on failure. */
-struct source *source_of(struct sources *sources, struct dc_host *host, struct dc_row row,
+/* The log of this name, which now covers this time. NULL on failure. */
+struct source *source_of(struct sources *sources, struct dc_host *host, struct dc_cell name,
                          struct dc_interval time_ns);
 bool sources_overlap(const struct sources *sources, struct dc_host *host);
 
@@ -33,9 +33,14 @@ static inline struct dc_interval time_of_row(struct dc_row row)
                : (struct dc_interval){0, 0};
 }
 
+static inline bool is_ok(struct dc_cell status)
+{
+    return status.length == strlen("ok") && memcmp(status.as.text, "ok", strlen("ok")) == 0;
+}
+
 static inline bool is_trusted(struct dc_row row)
 {
-    return dc_cell_is(dc_role_cell(row.table, row.cells, DC_STATUS, DC_TIME), "ok");
+    return is_ok(dc_role_cell(row.table, row.cells, DC_STATUS, DC_TIME));
 }
 
 /* These two turn a time into a word of a spool's key and back, so that negative ones sort first. */

@@ -68,7 +68,8 @@ static void add_stint(struct work *work, struct dc_row row, struct stint stint)
 {
     struct dc_host *host = work->host;
     const struct source *log =
-        source_of(&work->logs, host, row, (struct dc_interval){stint.start_ns, stint.end_ns});
+        source_of(&work->logs, host, dc_role_cell(row.table, row.cells, DC_INPUT, DC_TIME),
+                  (struct dc_interval){stint.start_ns, stint.end_ns});
     stint.thread = log ? thread_of(work, row, log->number, stint.event) : NULL;
     if (!stint.thread)
         return;
