@@ -107,12 +107,6 @@ static struct dc_sink_group *current_sink_group(struct dc_model *model)
     return model->sink_groups ? model->sink_groups : add_sink_group(model, false);
 }
 
-volatile uint64_t *dc_model_sink_progress(struct dc_model *model)
-{
-    const struct dc_sink_group *group = current_sink_group(model);
-    return &(group && group->stage.heartbeat ? group->stage.heartbeat : dc_heartbeat)->steps;
-}
-
 void dc_model_add_sink(struct dc_model *model, struct dc_sink *sink)
 {
     struct dc_sink_group *group = current_sink_group(model);

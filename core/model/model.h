@@ -53,8 +53,6 @@ void dc_model_add_sink(struct dc_model *model, struct dc_sink *sink);
 /* The sinks that are added from now on can run beside the earlier ones. They must be made with the
  * error that this returns. */
 struct dc_error *dc_model_start_sink_group(struct dc_model *model);
-/* What the next sink adds to during long work, so that it is not taken for a hang. */
-volatile uint64_t *dc_model_sink_progress(struct dc_model *model);
 /* For a sink with a stage of its own, which the caller finishes and frees. It is offered the tables
  * so far, and all later ones. */
 void dc_model_connect(struct dc_model *model, struct dc_connection *connection);

@@ -1,5 +1,4 @@
 /* The SDK's pages are the report, under the names that the kind of capture calls for. */
-#include "heartbeat.h"
 #include "messages.h"
 #include "report/report.h"
 #include "row.h"
@@ -46,9 +45,7 @@ void add_page_sinks(struct dc_model *model, const char *folder, const char *thre
 {
     /* The page is as much work as the CSV files, so it runs beside them. */
     struct dc_error *error = dc_model_start_sink_group(model);
-    struct dc_spool *spool =
-        dc_spool_count_steps(dc_spool_open(error, DC_SPOOL_MEMORY), dc_model_sink_progress(model));
-    const struct dc_report_settings settings = {DC_TIME, thread_names, .runs = 1, .spool = spool};
+    const struct dc_report_settings settings = {DC_TIME, thread_names, .runs = 1};
     dc_model_add_sink(model, dc_report_page_sink(error, folder, FIRST_NAME, settings));
     size_t size = thread_names ? strlen(thread_names) + 1 : 0;
     struct name_check *check = size ? dc_allocate(error, sizeof *check + size) : NULL;

@@ -12,7 +12,6 @@ struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)
         .folder = output->folder,
         .tile_folder = "report_tiles",
         .lists_files = true,
-        .spool = host->spool_open(host),
     };
     return dc_report_page_sink(error, output->folder, "report.html", settings);
 }

@@ -6,17 +6,22 @@ static const char *const escapes[256] = {
     ['"'] = "\\\"", ['\\'] = "\\\\", ['\n'] = "\\n", ['\t'] = "\\t", ['<'] = "\\u003C",
 };
 
-char *dc_put_json_text(char *out, struct dc_cell text)
+char *dc_put_json_escaped(char *out, struct dc_cell text)
 {
-    struct dc_cell kept = dc_text_within(text, DC_JSON_TEXT_LIMIT);
-    *out++ = '"';
-    for (size_t at = 0; at < kept.length; at++) {
-        const char *escape = escapes[(unsigned char)kept.as.text[at]];
+    for (size_t at = 0; at < text.length; at++) {
+        const char *escape = escapes[(unsigned char)text.as.text[at]];
         if (escape)
             out = stpcpy(out, escape);
         else
-            *out++ = kept.as.text[at];
+            *out++ = text.as.text[at];
     }
+    return out;
+}
+
+char *dc_put_json_text(char *out, struct dc_cell text)
+{
+    struct dc_cell kept = dc_text_within(text, DC_JSON_TEXT_LIMIT);
+    out = dc_put_json_escaped(stpcpy(out, "\""), kept);
     return stpcpy(out, kept.length < text.length ? "…\"" : "\"");
 }
 

@@ -8,7 +8,11 @@
 #include "writer.h"
 
 /* Longer text is cut, with an ellipsis. */
-enum { DC_JSON_TEXT_LIMIT = 300, DC_JSON_CELL_BYTES = 6 * DC_JSON_TEXT_LIMIT + 8 };
+enum { DC_JSON_TEXT_LIMIT = 300, DC_JSON_GROWTH = 6 };
+enum { DC_JSON_CELL_BYTES = DC_JSON_GROWTH * DC_JSON_TEXT_LIMIT + 8 };
+
+/* The inside of a string, uncut, in at most DC_JSON_GROWTH times its length. */
+char *dc_put_json_escaped(char *out, struct dc_cell text);
 
 /* These write at most DC_JSON_CELL_BYTES, and return the end. Text must be printable UTF-8, and
  * comes out safe inside an HTML script element too. */

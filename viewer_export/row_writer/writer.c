@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_FORMATTED_BYTES = 1024, MOST_RESERVED_BYTES = 8 << 20 };
+enum { MAX_FORMATTED_BYTES = 1024, FIRST_RESERVED_BYTE = 1 << 20, MOST_RESERVED_BYTES = 8 << 20 };
 
 static void fail_to_write(struct dc_error *error, const char *name)
 {
@@ -65,13 +65,13 @@ static void write_out(struct dc_writer *writer, const char *text, size_t length)
     writer->written += length;
 }
 
-/* A file of less than a block gets neither a digest nor a reservation, as they would not pay. */
+/* A file of less than a block gets no digest, as it is read back as quickly as a note. */
 static void write_blocks(struct dc_writer *writer, const char *text, size_t length)
 {
     const uint64_t written = writer->written;
     if (writer->folder && writer->name && !written && dc_are_digests_wanted(writer->folder))
         writer->digest = dc_output_digest_start(writer->error, writer->name);
-    if (writer->folder && written + length > writer->reserved) {
+    if (writer->folder && written >= FIRST_RESERVED_BYTE && written + length > writer->reserved) {
         uint64_t ahead = length + (written < MOST_RESERVED_BYTES ? written : MOST_RESERVED_BYTES);
         if (dc_file_reserve(writer->descriptor, written, ahead))
             writer->reserved = written + ahead;

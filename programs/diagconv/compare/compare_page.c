@@ -39,7 +39,6 @@ struct dc_sink *dc_page_run_sink(struct dc_page *page)
         .runs = 2,
         .folder = page->staging.folder,
         .tile_folder = page->tile_folder,
-        .spool = dc_spool_open(&page->error, DC_SPOOL_MEMORY),
     };
     return dc_report_run_sink(page->writer, settings);
 }

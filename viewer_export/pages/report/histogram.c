@@ -1,18 +1,8 @@
 #include "histogram.h"
 
-static void add_to(struct dc_bucket *bucket, struct dc_bucket part)
-{
-    if (part.count && (!bucket->count || part.shortest < bucket->shortest))
-        bucket->shortest = part.shortest;
-    if (part.count && (!bucket->count || part.longest > bucket->longest)) {
-        bucket->longest = part.longest;
-        bucket->row_of_longest = part.row_of_longest;
-    }
-    bucket->count += part.count;
-}
+#include <math.h>
 
-/* Drops as many more bits as it takes for the buckets to reach `key`. Returns its bucket's bits. */
-static uint64_t reach(struct dc_histogram *histogram, uint64_t key)
+uint64_t dc_histogram_reach(struct dc_histogram *histogram, uint64_t key)
 {
     const struct dc_histogram before = *histogram;
     uint64_t first = before.first && before.first < key ? before.first : key;
@@ -21,17 +11,12 @@ static uint64_t reach(struct dc_histogram *histogram, uint64_t key)
     while ((last >> bits) - (first >> bits) >= DC_BUCKETS)
         bits++;
     *histogram = (struct dc_histogram){before.dropped_bits + bits, first >> bits, last >> bits};
-    for (uint64_t each = before.first; each <= before.last; each++)
-        add_to(&histogram->buckets[(each >> bits) % DC_BUCKETS], before.buckets[each % DC_BUCKETS]);
+    for (uint64_t each = before.first; each <= before.last; each++) {
+        const struct dc_bucket part = before.buckets[each % DC_BUCKETS];
+        if (part.count)
+            dc_bucket_add(&histogram->buckets[(each >> bits) % DC_BUCKETS], part);
+    }
     return key >> bits;
-}
-
-void dc_histogram_add(struct dc_histogram *histogram, uint64_t length, uint64_t row)
-{
-    uint64_t key = dc_real_if(true, (double)(int64_t)length + 1).as.u >> histogram->dropped_bits;
-    if (key < histogram->first || key > histogram->last)
-        key = reach(histogram, key);
-    add_to(&histogram->buckets[key % DC_BUCKETS], (struct dc_bucket){1, length, length, row});
 }
 
 static uint64_t least_length(const struct dc_histogram *histogram, uint64_t key)
@@ -42,7 +27,7 @@ static uint64_t least_length(const struct dc_histogram *histogram, uint64_t key)
 void dc_histogram_put(const struct dc_histogram *histogram, struct dc_tile *tile, uint32_t event,
                       enum dc_axis axis)
 {
-    struct dc_tile_row rows[DC_BUCKETS];
+    uint64_t strips[DC_BUCKETS];
     uint64_t values[DC_HISTOGRAM_COLUMNS][DC_BUCKETS];
     uint32_t count = 0;
     for (uint64_t key = histogram->first; key && key <= histogram->last; key++) {
@@ -54,10 +39,10 @@ void dc_histogram_put(const struct dc_histogram *histogram, struct dc_tile *tile
             to};
         for (size_t column = 0; column < DC_HISTOGRAM_COLUMNS; column++)
             values[column][count] = cells[column];
-        rows[count] = (struct dc_tile_row){event, count};
+        strips[count] = event;
         count += from < to || bucket->count; /* the narrowest lie between two whole numbers */
     }
-    bool is_begun = count && dc_tile_begin_rows(tile, rows, count);
+    bool is_begun = count && dc_tile_begin_rows(tile, strips, count);
     for (size_t column = 0; is_begun && column < DC_HISTOGRAM_COLUMNS; column++)
         dc_tile_put_integers(tile, &(struct dc_array){values[column]});
 }

@@ -22,7 +22,29 @@ struct dc_histogram {
     struct dc_bucket buckets[DC_BUCKETS]; /* by those bits, modulo their number */
 };
 
-void dc_histogram_add(struct dc_histogram *histogram, uint64_t length, uint64_t row);
+/* Drops as many more bits as it takes for the buckets to reach `key`. Returns its bucket's bits. */
+uint64_t dc_histogram_reach(struct dc_histogram *histogram, uint64_t key);
+
+static inline void dc_bucket_add(struct dc_bucket *bucket, struct dc_bucket part)
+{
+    if (!bucket->count || part.shortest < bucket->shortest)
+        bucket->shortest = part.shortest;
+    if (!bucket->count || part.longest > bucket->longest) {
+        bucket->longest = part.longest;
+        bucket->row_of_longest = part.row_of_longest;
+    }
+    bucket->count += part.count;
+}
+
+static inline void dc_histogram_add(struct dc_histogram *histogram, uint64_t length, uint64_t row)
+{
+    const struct dc_cell real = {.as.real = (double)(int64_t)length + 1};
+    uint64_t key = real.as.u >> histogram->dropped_bits;
+    if (key < histogram->first || key > histogram->last)
+        key = dc_histogram_reach(histogram, key);
+    dc_bucket_add(&histogram->buckets[key % DC_BUCKETS],
+                  (struct dc_bucket){1, length, length, row});
+}
 
 /* Adds a row for each bucket: the axis, the bucket's four fields, and the least length that
  * belongs in it and in the next. Buckets differ in width, so the page needs those two to draw them.

@@ -75,12 +75,12 @@ static size_t put_key(char *key, const struct dc_lines *lines, const struct dc_c
     char *out = key;
     for (size_t index = 0; index < key_count; index++) {
         const struct dc_cell *cell = &row[lines->key_columns[index]];
+        *out++ = (char)cell->present;
         if (cell->present && lines->is_text[index])
             out = mempcpy(out, cell->as.text,
                           cell->length < KEY_TEXT_BYTES ? cell->length : KEY_TEXT_BYTES);
         else if (cell->present)
             out = mempcpy(out, &cell->as.u, sizeof cell->as.u);
-        *out++ = (char)cell->present;
     }
     *out++ = '\0';
     return (size_t)(out - key);
@@ -140,6 +140,9 @@ static struct dc_line *add_line(struct dc_lines *lines, const struct dc_cell *ro
     if (!line)
         return &lines->rest;
     line->json = name_line(lines, track, row);
+    line->tells_whole_keys = true;
+    for (size_t index = 0; index < lines->key_count; index++)
+        line->tells_whole_keys &= row[lines->key_columns[index]].length <= DC_JSON_TEXT_LIMIT;
     line->origin = value_in(lines, &lines->origins, &track->number, sizeof track->number,
                             sizeof *line->origin);
     line->event = lines->table->kind == DC_SPANS ? add_event(lines, row) : NULL;
@@ -173,17 +176,12 @@ struct dc_event *dc_event_of(const struct dc_lines *lines, const struct dc_line 
     return dc_map_find(&lines->events, key, put_key(key, lines, row, lines->event_key_count));
 }
 
-static bool is_free(const struct dc_line_depth *layer, const struct dc_row_extent *positions)
+bool dc_line_add_layer(struct dc_lines *lines, struct dc_line *line)
 {
-    for (int axis = 0; axis < DC_AXIS_COUNT; axis++) {
-        if (positions[axis].is_known && positions[axis].start < layer->ends[axis])
-            return false;
-    }
-    return true;
-}
-
-static bool add_layer(struct dc_lines *lines, struct dc_line *line)
-{
+    /* Lines that have room for their first layer leave as much again for the further ones. */
+    if (line->layer_count == DC_MOST_LINE_DEPTHS ||
+        (line->layer_count && lines->strip_count >= 2 * lines->most_strips))
+        return false;
     struct dc_line_depth *layers = dc_allocated(
         lines->error, reallocarray(line->layers, line->layer_count + 1, sizeof *layers));
     if (!layers)
@@ -191,30 +189,6 @@ static bool add_layer(struct dc_lines *lines, struct dc_line *line)
     layers[line->layer_count++] = (struct dc_line_depth){{INT64_MIN, INT64_MIN, INT64_MIN}};
     line->layers = layers;
     return true;
-}
-
-uint32_t dc_line_place(struct dc_lines *lines, struct dc_line *line,
-                       const struct dc_row_extent *positions, bool is_trusted)
-{
-    size_t depth = 0;
-    while (lines->table->kind == DC_SPANS && depth < line->layer_count &&
-           !is_free(&line->layers[depth], positions))
-        depth++;
-    /* Lines that have room for their first layer leave as much again for the further ones. */
-    if (depth == DC_MOST_LINE_DEPTHS ||
-        (depth && depth == line->layer_count && lines->strip_count >= 2 * lines->most_strips))
-        depth--;
-    if (depth == line->layer_count && !add_layer(lines, line))
-        return 0;
-    struct dc_line_depth *layer = &line->layers[depth];
-    for (int axis = 0; axis < DC_AXIS_COUNT; axis++) {
-        if (positions[axis].is_known && positions[axis].end > layer->ends[axis])
-            layer->ends[axis] = positions[axis].end;
-    }
-    if (!layer->strips[is_trusted])
-        layer->strips[is_trusted] = (uint32_t)++lines->strip_count;
-    line->row_count++;
-    return layer->strips[is_trusted] - 1;
 }
 
 static void write_line(const struct dc_line *line, struct dc_writer *page)

@@ -8,6 +8,7 @@
 #ifndef DC_LINES_H
 #define DC_LINES_H
 
+#include "digits.h"
 #include "grouping.h"
 #include "histogram.h"
 #include "writer.h"
@@ -15,9 +16,8 @@
 /* The last layer takes all spans that overlap those before it, and so may overlap itself. */
 enum { DC_MOST_LINE_DEPTHS = 16, DC_MOST_LINE_KEYS = 12 };
 
-/* Where a row lies on one axis. */
+/* Where a row lies on one axis. If that is unknown, it is from INT64_MAX to INT64_MIN. */
 struct dc_row_extent {
-    bool is_known;
     int64_t start, end;
 };
 
@@ -42,6 +42,7 @@ struct dc_line {
     char *json;               /* the members that name it */
     struct dc_origin *origin; /* NULL for the line that takes the rest */
     struct dc_event *event;   /* NULL but for spans */
+    bool tells_whole_keys;    /* its name has its rows' key cells, and none is cut short */
     uint64_t row_count;
     struct dc_line_depth *layers;
     size_t layer_count;
@@ -67,9 +68,36 @@ struct dc_line *dc_line_of(struct dc_lines *lines, const struct dc_cell *row);
 /* NULL if the row is no span, or if its event found no room. */
 struct dc_event *dc_event_of(const struct dc_lines *lines, const struct dc_line *line,
                              const struct dc_cell *row);
-/* Counts the row into its line, and returns its strip. `positions` has one for each axis. */
-uint32_t dc_line_place(struct dc_lines *lines, struct dc_line *line,
-                       const struct dc_row_extent *positions, bool is_trusted);
+/* Returns false if the line can have no more. */
+bool dc_line_add_layer(struct dc_lines *lines, struct dc_line *line);
+
+/* Counts the row into its line, and returns its strip. A span has a position for each axis. Other
+ * rows have none, and all lie in one layer. */
+DC_INLINE uint32_t dc_line_place(struct dc_lines *lines, struct dc_line *line,
+                                 const struct dc_row_extent *positions, int axis_count,
+                                 bool is_trusted)
+{
+    struct dc_line_depth *layer = NULL;
+    for (size_t depth = 0; depth < line->layer_count || dc_line_add_layer(lines, line); depth++) {
+        layer = &line->layers[depth];
+        bool is_free = true;
+        for (int axis = 0; axis < axis_count; axis++)
+            is_free &= positions[axis].start >= layer->ends[axis];
+        if (is_free)
+            break;
+    }
+    if (!layer)
+        return 0;
+    for (int axis = 0; axis < axis_count; axis++) {
+        const int64_t end = positions[axis].end;
+        layer->ends[axis] = end > layer->ends[axis] ? end : layer->ends[axis];
+    }
+    if (!layer->strips[is_trusted])
+        layer->strips[is_trusted] = (uint32_t)++lines->strip_count;
+    line->row_count++;
+    return layer->strips[is_trusted] - 1;
+}
+
 /* Writes members of the table's JSON object, each after a comma. */
 void dc_lines_write(const struct dc_lines *lines, struct dc_writer *page);
 void dc_lines_close(struct dc_lines *lines);

@@ -2,20 +2,13 @@
  *
  * A tile of rows has a start and a length for each of the table's axes, as the timeline draws them,
  * and then the table's own columns. Those that hold a start, an end or a length are stored less
- * what the first columns say of them, which leaves the same number in row after row. */
+ * what the first columns say of them, which leaves the same number in row after row. A cell that
+ * the name of the row's line tells, such as its thread, is stored as an empty one. */
 #ifndef DC_PAGE_TABLE_H
 #define DC_PAGE_TABLE_H
 
 #include "lines.h"
 #include "pyramid.h"
-
-struct dc_kept_column {
-    int index;
-    enum dc_type type;
-    enum dc_role role;
-    enum dc_axis axis;
-    double scale;
-};
 
 struct dc_row_tile {
     uint64_t number, first_row;
@@ -27,11 +20,11 @@ struct dc_page_table {
     struct dc_kept_column *columns;
     size_t column_count;
     struct dc_kept_column *series;
-    double *series_scales;
     size_t series_count;
-    bool has_axis[DC_AXIS_COUNT];
     int utc_column;
 
+    void *picked; /* room for the arrays of some of a part's rows */
+    size_t picked_capacity;
     struct dc_lines lines;
     struct dc_pyramid pyramids[DC_AXIS_COUNT];
     struct dc_tile tile;
@@ -39,6 +32,7 @@ struct dc_page_table {
     struct dc_row_tile *row_tiles;
     size_t row_tile_count, row_tile_capacity, most_rows_in_tile;
     uint64_t row_count, first_row_of_tile;
+    size_t text_bytes;                 /* of the rows in the tile */
     size_t latest_place;               /* of its latest row, in the batch at hand */
     struct dc_interval utc_at_zero_us; /* as each row's time of day and time_s have it */
     uint32_t histogram_tile;

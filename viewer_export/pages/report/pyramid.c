@@ -17,16 +17,16 @@ static struct dc_error *error_of(const struct dc_pyramid *pyramid)
     return pyramid->store->error;
 }
 
-void dc_pyramid_open(struct dc_pyramid *pyramid, struct dc_tile_store *store, size_t series_count,
-                     const double *scales)
+void dc_pyramid_open(struct dc_pyramid *pyramid, struct dc_tile_store *store,
+                     const struct dc_kept_column *series, size_t series_count)
 {
     /* A lower fan-in makes a view quicker to draw, and the pyramid larger. Plots have few strips,
      * and large bundles. */
-    *pyramid = (struct dc_pyramid){store, series_count ? 8 : 4, series_count, scales};
+    *pyramid = (struct dc_pyramid){store, series_count ? 8 : 4, series, series_count};
     dc_tile_open(&pyramid->tile, store->error, BUNDLE_COLUMNS + 4 * series_count);
 }
 
-bool dc_pyramid_make_room(struct dc_pyramid *pyramid, struct dc_level *level, size_t count)
+static bool make_room(struct dc_pyramid *pyramid, struct dc_level *level, size_t count)
 {
     struct dc_bundle *bundles =
         dc_grow(error_of(pyramid), level->bundles, &level->capacity, count, sizeof *bundles);
@@ -39,17 +39,62 @@ bool dc_pyramid_make_room(struct dc_pyramid *pyramid, struct dc_level *level, si
     return !error_of(pyramid)->failed;
 }
 
-struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid, size_t count)
+/* Keeps the values of the trusted rows. `places` says where each row stands in level 0. */
+static void add_series(struct dc_pyramid *pyramid, const struct dc_placement *placed,
+                       const uint32_t *places, const struct dc_columns *part)
 {
-    size_t needed = pyramid->value_count + count;
-    if (needed > pyramid->value_capacity) {
-        struct dc_series_value *values = dc_grow(error_of(pyramid), pyramid->values,
-                                                 &pyramid->value_capacity, needed, sizeof *values);
-        if (!values)
-            return NULL;
-        pyramid->values = values;
+    const size_t most = pyramid->value_count + part->row_count * pyramid->series_count;
+    struct dc_series_value *out =
+        dc_grow(error_of(pyramid), pyramid->values, &pyramid->value_capacity, most, sizeof *out);
+    if (!out)
+        return;
+    pyramid->values = out;
+    out += pyramid->value_count;
+    for (uint32_t series = 0; series < pyramid->series_count; series++) {
+        const struct dc_array array = part->arrays[pyramid->series[series].index];
+        const enum dc_type type = part->table->columns[pyramid->series[series].index]->type;
+        for (size_t word = 0; word * 64 < part->row_count; word++) {
+            for (uint64_t rows = array.validity[word] & placed->trusted[word] &
+                                 placed->axes[DC_TIME].known[word];
+                 rows; rows &= rows - 1) {
+                const size_t row = word * 64 + (size_t)__builtin_ctzll(rows);
+                /* Seconds stay nanoseconds, as the page counts them. */
+                const double value =
+                    dc_number_of(type == DC_SECONDS ? DC_INT : type, dc_uint(array.values[row]));
+                *out++ = (struct dc_series_value){series, places[row], value};
+            }
+        }
     }
-    return pyramid->values + pyramid->value_count;
+    pyramid->value_count = (size_t)(out - pyramid->values);
+}
+
+void dc_pyramid_add(struct dc_pyramid *pyramid, const struct dc_placement *placed,
+                    enum dc_axis axis, const struct dc_columns *part)
+{
+    struct dc_level *level = pyramid->levels;
+    if (!make_room(pyramid, level, level->count + part->row_count))
+        return;
+    const struct dc_axis_placement *at = &placed->axes[axis];
+    const struct dc_array busy = dc_role_array(part, DC_BUSY, DC_TIME);
+    const bool can_idle = axis == DC_TIME && part->table->kind == DC_SPANS;
+    uint32_t places[DC_MAX_ARRAY_ROWS];
+    size_t count = level->count;
+    for (size_t word = 0; word * 64 < part->row_count; word++) {
+        const uint64_t idling = can_idle ? busy.validity[word] : 0;
+        for (uint64_t rows = at->known[word]; rows; rows &= rows - 1) {
+            const size_t row = word * 64 + (size_t)__builtin_ctzll(rows);
+            const uint64_t length = at->lengths[row];
+            const bool idles = idling >> row % 64 & 1 && busy.values[row] < length;
+            places[row] = (uint32_t)count;
+            level->bundles[count++] = (struct dc_bundle){
+                (int64_t)at->starts[row], (int64_t)(at->starts[row] + length),
+                idles ? busy.values[row] : length, 1, (uint32_t)placed->strips[row]};
+        }
+    }
+    pyramid->row_count += count - level->count;
+    level->count = count;
+    if (pyramid->series_count)
+        add_series(pyramid, placed, places, part);
 }
 
 /* Returns how many strips the level has. */
@@ -161,9 +206,12 @@ static void bundle(struct dc_pyramid *pyramid, struct dc_level *level, uint32_t 
 {
     struct dc_level *above = level + 1;
     size_t target = level->count / pyramid->fan_in;
+    /* A bundle of a plot takes four numbers for each series, where a row takes at most one. */
+    if (level == pyramid->levels && pyramid->series_count)
+        target /= 2;
     size_t most = above->count + measure_strips(pyramid, level) + target + target / 2;
     /* The other tiles of the fan-in will need as much, and growing later would copy it all. */
-    if (!dc_pyramid_make_room(pyramid, above, above->capacity ? most : most * pyramid->fan_in))
+    if (!make_room(pyramid, above, above->capacity ? most : most * pyramid->fan_in))
         return;
     /* Rows that overlap or are out of order need a greater width than was estimated. */
     double width = width_for(pyramid, target);
@@ -198,24 +246,24 @@ static void put_ranges(struct dc_tile *tile, const struct dc_range *range, size_
 static void put_bundles(struct dc_pyramid *pyramid, const struct dc_level *level, size_t first,
                         size_t count)
 {
-    struct dc_tile_row rows[BUNDLES_AT_ONCE];
+    uint64_t strips[BUNDLES_AT_ONCE];
     uint64_t values[BUNDLE_COLUMNS][BUNDLES_AT_ONCE];
     for (uint32_t index = 0; index < count; index++) {
         const struct dc_bundle *each = &level->bundles[first + index];
-        rows[index] = (struct dc_tile_row){each->strip, index};
+        strips[index] = each->strip;
         values[START][index] = (uint64_t)each->start;
         values[LENGTH][index] = (uint64_t)(each->end - each->start);
         values[TILE_BELOW][index] = each->tile;
         values[COUNT][index] = each->count;
         values[COVERED][index] = each->covered;
     }
-    if (!dc_tile_begin_rows(&pyramid->tile, rows, count))
+    if (!dc_tile_begin_rows(&pyramid->tile, strips, count))
         return;
     for (size_t column = 0; column < BUNDLE_COLUMNS; column++)
         dc_tile_put_integers(&pyramid->tile, &(struct dc_array){values[column]});
     for (size_t series = 0; series < pyramid->series_count; series++)
         put_ranges(&pyramid->tile, &level->ranges[first * pyramid->series_count + series],
-                   pyramid->series_count, count, pyramid->scales[series]);
+                   pyramid->series_count, count, pyramid->series[series].scale);
 }
 
 static uint32_t store_level(struct dc_pyramid *pyramid, struct dc_level *level)

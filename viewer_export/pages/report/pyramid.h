@@ -19,9 +19,17 @@
 #ifndef DC_PYRAMID_H
 #define DC_PYRAMID_H
 
+#include "placement.h"
 #include "tile_store.h"
 
 enum { DC_MOST_LEVELS = 19 /* enough for 2^32 tiles */ };
+
+/* A column of the table that the page holds. */
+struct dc_kept_column {
+    size_t index;
+    double scale;         /* as dc_tile_put_reals takes it */
+    bool is_told_by_line; /* so that most rows need not store it */
+};
 
 struct dc_bundle {
     int64_t start, end; /* within DC_MOST_POSITION of 0 */
@@ -32,7 +40,6 @@ struct dc_bundle {
         uint32_t bundle_above; /* once it is stored, and has gone into that */
     };
 };
-#define DC_MOST_POSITION (1LL << 60)
 
 /* Of one series in one bundle. Each value weighs its row's length, and at least 1. */
 struct dc_range {
@@ -55,8 +62,8 @@ struct dc_level {
 struct dc_pyramid {
     struct dc_tile_store *store;
     size_t fan_in; /* how many tiles go into one of the next level */
+    const struct dc_kept_column *series;
     size_t series_count;
-    const double *scales; /* of the series, as dc_tile_put_reals takes them */
 
     struct dc_level levels[DC_MOST_LEVELS]; /* level 0 has a bundle for each row */
     struct dc_series_value *values;         /* of those rows; each series in their order */
@@ -68,22 +75,11 @@ struct dc_pyramid {
     uint32_t root, height; /* known after dc_pyramid_finish */
 };
 
-void dc_pyramid_open(struct dc_pyramid *pyramid, struct dc_tile_store *store, size_t series_count,
-                     const double *scales);
-bool dc_pyramid_make_room(struct dc_pyramid *pyramid, struct dc_level *level, size_t count);
-
-static inline void dc_pyramid_add(struct dc_pyramid *pyramid, uint32_t strip, int64_t start,
-                                  int64_t end, uint64_t covered)
-{
-    struct dc_level *rows = pyramid->levels;
-    if (rows->count == rows->capacity && !dc_pyramid_make_room(pyramid, rows, rows->count + 1))
-        return;
-    rows->bundles[rows->count++] = (struct dc_bundle){start, end, covered, 1, strip};
-    pyramid->row_count++;
-}
-
-/* Room for `count` more values, or NULL. The caller then adds to `value_count`. */
-struct dc_series_value *dc_pyramid_values(struct dc_pyramid *pyramid, size_t count);
+void dc_pyramid_open(struct dc_pyramid *pyramid, struct dc_tile_store *store,
+                     const struct dc_kept_column *series, size_t series_count);
+/* Adds the rows whose position is known. */
+void dc_pyramid_add(struct dc_pyramid *pyramid, const struct dc_placement *placed,
+                    enum dc_axis axis, const struct dc_columns *part);
 /* The rows since the last call lie in this tile, and in strips below `strip_count`. */
 void dc_pyramid_end_tile(struct dc_pyramid *pyramid, uint32_t tile, size_t strip_count);
 void dc_pyramid_finish(struct dc_pyramid *pyramid);

@@ -8,7 +8,6 @@
 #define DC_REPORT_H
 
 #include "sink.h"
-#include "spool.h"
 #include "writer.h"
 
 struct dc_report_settings {
@@ -19,8 +18,7 @@ struct dc_report_settings {
     /* Tiles that the page has no room for go into `folder`/`tile_folder`. If `tile_folder` is
      * NULL, they are left out. */
     const char *folder, *tile_folder;
-    bool lists_files;       /* of the tables, which stand beside the page */
-    struct dc_spool *spool; /* for the tiles. The sink takes it over */
+    bool lists_files; /* of the tables, which stand beside the page */
 };
 
 /* The page is these around its data: a JSON object with "runs", and perhaps "comparison". */

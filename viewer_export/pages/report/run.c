@@ -72,7 +72,8 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 static void write_raw_text(struct dc_writer *writer, const char *before, const char *text)
 {
     char escaped[DC_ESCAPE_GROWTH * (DC_JSON_TEXT_LIMIT + 4)];
-    size_t length = strnlen(text, sizeof escaped / DC_ESCAPE_GROWTH);
+    const size_t most = sizeof escaped / DC_ESCAPE_GROWTH;
+    const size_t length = strlen(text) < most ? strlen(text) : most;
     dc_write_json_text(writer, before, dc_data(escaped, dc_text_escape(escaped, text, length)));
 }
 
@@ -184,7 +185,7 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
         dc_report_write_head(self->writer);
         dc_write_text(self->writer, "{\"runs\":[");
     }
-    uint64_t offset = dc_page_offset(self->writer);
+    uint64_t offset = dc_writer_offset(self->writer);
     write_facts(self->writer, overview, &self->settings);
     if (self->settings.lane_names)
         write_lane_names(self->writer, self->settings.lane_names);
@@ -192,7 +193,7 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
         write_files(self->writer, overview);
     write_tables(self);
     dc_glossary_write(&self->glossary, self->writer);
-    dc_tile_store_write(&self->store, self->writer, offset);
+    dc_tile_store_write(&self->store, self->writer, dc_writer_offset(self->writer) - offset);
     dc_write_char(self->writer, '}');
     if (self->is_whole_page) {
         dc_write_text(self->writer, "]}");
@@ -205,10 +206,10 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
 static void free_sink(struct dc_sink *sink)
 {
     struct run *self = (struct run *)sink;
+    dc_tile_store_close(&self->store);
     for (size_t index = 0; index < DC_MAX_TABLES; index++)
         dc_page_table_close(self->tables[index]);
     dc_glossary_free(&self->glossary);
-    dc_tile_store_close(&self->store);
     if (self->is_whole_page)
         dc_writer_close(self->writer);
     free(self);
@@ -217,15 +218,13 @@ static void free_sink(struct dc_sink *sink)
 struct dc_sink *dc_report_run_sink(struct dc_writer *writer, struct dc_report_settings settings)
 {
     struct run *self = dc_allocate(writer->error, sizeof *self);
-    if (!self) {
-        dc_spool_close(settings.spool);
+    if (!self)
         return NULL;
-    }
     self->sink = (struct dc_sink){open_table, NULL, finish, free_sink, .take_batch = take_batch};
     self->writer = writer;
     self->settings = settings;
     self->json_budget = JSON_BUDGET / settings.runs;
-    dc_tile_store_open(&self->store, writer->error, &self->settings);
+    dc_tile_store_open(&self->store, writer, &self->settings);
     return &self->sink;
 }
 
@@ -234,8 +233,6 @@ struct dc_sink *dc_report_page_sink(struct dc_error *error, const char *folder, 
 {
     struct dc_writer *writer = dc_writer_create(error, folder, name);
     struct dc_sink *sink = writer ? dc_report_run_sink(writer, settings) : NULL;
-    if (!writer)
-        dc_spool_close(settings.spool);
     if (sink)
         ((struct run *)sink)->is_whole_page = true;
     else

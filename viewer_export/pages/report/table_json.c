@@ -49,7 +49,7 @@ static void write_pyramids(struct dc_writer *page, const struct dc_page_table *s
     const char *comma = "";
     for (enum dc_axis axis = DC_TIME; (int)axis < DC_AXIS_COUNT; axis++) {
         const struct dc_pyramid *pyramid = &self->pyramids[axis];
-        if (!self->has_axis[axis])
+        if (!dc_has_axis(self->table, axis))
             continue;
         dc_write_format(
             page, "%s\"%s\":{\"root\":%" PRIu32 ",\"height\":%" PRIu32 ",\"count\":%" PRIu64 "}",

@@ -1,188 +1,179 @@
 #include "tile.h"
 
-#include "hash.h"
-#include "number.h"
+#include "json.h"
+#include "presence.h"
 
 #include <stdlib.h>
 
-enum { EMPTY_TOKEN = 0, TEXT_TOKEN = 2, DOUBLE_TOKEN = 4 };
-enum { VARINT_BYTES = 10, TOKEN_ROOM = 5 * VARINT_BYTES };
+enum { NONE_PRESENT, ALL_PRESENT, SOME_PRESENT };
+enum { DIGIT_BITS = 6, MOST_DIGITS = 11, AS_DOUBLES = 16 };
 
-/* The difference of two integers below this is exact in a double. */
-#define INTEGER_LIMIT (1LL << 52)
+/* clang-format off */
+#define DIGIT(n) ('>' + (n) + ('>' + (n) >= '\\'))
+#define PAIR(low, high) {DIGIT(low), DIGIT(high)},
+#define EIGHT(n, high) \
+    PAIR(n, high) PAIR((n) + 1, high) PAIR((n) + 2, high) PAIR((n) + 3, high) \
+    PAIR((n) + 4, high) PAIR((n) + 5, high) PAIR((n) + 6, high) PAIR((n) + 7, high)
+#define ROW(high) \
+    EIGHT(0, high) EIGHT(8, high) EIGHT(16, high) EIGHT(24, high) \
+    EIGHT(32, high) EIGHT(40, high) EIGHT(48, high) EIGHT(56, high)
+#define ROWS(n) \
+    ROW(n) ROW((n) + 1) ROW((n) + 2) ROW((n) + 3) ROW((n) + 4) ROW((n) + 5) ROW((n) + 6) ROW((n) + 7)
 
-/* For values below 2^56. It takes no branch on their length, which would be hard to predict, and
- * overwrites eight bytes. */
-DC_INLINE uint8_t *put_varint(uint8_t *out, uint64_t bits)
+static const char digit_pairs[1 << 2 * DIGIT_BITS][2] = {
+    ROWS(0) ROWS(8) ROWS(16) ROWS(24) ROWS(32) ROWS(40) ROWS(48) ROWS(56)};
+/* clang-format on */
+
+/* ---- Blocks of values ---- */
+
+/* It may overwrite one more byte. It is inlined, for a loop of each number of pairs. */
+DC_INLINE char *put_in_pairs(char *out, const uint64_t *numbers, size_t count, size_t width,
+                             size_t pairs)
 {
-    unsigned last = (unsigned)(63 - __builtin_clzll(bits | 1)) * 37 >> 8; /* divides by 7 */
-    /* Each step moves groups of bits apart, until every byte has seven. */
-    bits += (bits & 0x00FFFFFFF0000000) * 15;
-    bits += (bits & 0x0FFFC0000FFFC000) * 3;
-    bits += bits & 0x3F803F803F803F80;
-    bits |= 0x0080808080808080U >> (56 - 8 * last);
-#pragma GCC unroll 8
-    for (int byte = 0; byte < 8; byte++)
-        out[byte] = (uint8_t)(bits >> 8 * byte);
-    return out + last + 1;
-}
-
-/* Returns the column's end with room for `length` bytes, or NULL. */
-static uint8_t *room_in(struct dc_tile *tile, struct dc_packed_column *column, size_t length)
-{
-    uint8_t *bytes =
-        dc_grow(tile->error, column->bytes, &column->capacity, column->length + length, 1);
-    column->bytes = bytes ? bytes : column->bytes;
-    return bytes ? bytes + column->length : NULL;
-}
-
-DC_INLINE uint8_t *put_repeats(uint8_t *out, uint64_t *repeats)
-{
-    uint64_t token = 2 * *repeats + DOUBLE_TOKEN;
-    *out = (uint8_t)token;
-    out = token < 0x80 ? out + (*repeats != 0) : put_varint(out, token);
-    *repeats = 0;
-    return out;
-}
-
-static uint8_t *put_text_token(uint8_t *out, const char *text, size_t length)
-{
-    return mempcpy(put_varint(put_varint(out, TEXT_TOKEN), length), text, length);
-}
-
-__attribute__((noinline)) static uint8_t *put_rare(uint8_t *out, enum dc_packed_as form,
-                                                   int64_t value)
-{
-    if (form == DC_AS_DIGITS) {
-        char digits[DC_NUMBER_BYTES];
-        const struct dc_cell cell = dc_int(value);
-        const char *end = dc_put_number(digits, &(struct dc_column){.type = DC_INT}, &cell);
-        return put_text_token(out, digits, (size_t)(end - digits));
+    for (size_t index = 0; index < count; index++, out += width) {
+        const uint64_t number = numbers[index];
+        for (size_t pair = 0; pair < pairs; pair++)
+            memcpy(out + 2 * pair,
+                   digit_pairs[(number >> pair * 2 * DIGIT_BITS) % DC_COUNT(digit_pairs)], 2);
     }
-    *out++ = DOUBLE_TOKEN;
-    for (int shift = 0; shift < 64; shift += 8)
-        *out++ = (uint8_t)((uint64_t)value >> shift);
     return out;
 }
 
-static inline int64_t last_integer(const struct dc_prediction *prediction)
+static char *put_numbers(char *out, const uint64_t *numbers, size_t count, size_t width)
 {
-    return prediction->form <= DC_AS_INTEGER ? prediction->value : 0;
-}
-
-DC_INLINE uint8_t *put_empty(uint8_t *out, uint64_t *repeats, struct dc_prediction *prediction)
-{
-    if (prediction->form == DC_AS_EMPTY) {
-        ++*repeats;
+    switch ((width + 1) / 2) {
+    case 0:
         return out;
+    case 1:
+        return put_in_pairs(out, numbers, count, width, 1);
+    case 2:
+        return put_in_pairs(out, numbers, count, width, 2);
+    case 3:
+        return put_in_pairs(out, numbers, count, width, 3);
+    default:
+        return put_in_pairs(out, numbers, count, width, (width + 1) / 2);
     }
-    out = put_repeats(out, repeats);
-    *out = EMPTY_TOKEN;
-    /* The last integer stays, as the next one is likely to be near it. */
-    *prediction = (struct dc_prediction){last_integer(prediction), 0, DC_AS_EMPTY};
-    return out + 1;
 }
 
-DC_INLINE uint8_t *put_number(uint8_t *out, uint64_t *repeats, struct dc_prediction *prediction,
-                              enum dc_packed_as form, int64_t value)
+/* Returns false if one is 2^51 or more away from 0. Adding `shifter` rounds a smaller number, and
+ * leaves it in the low bits. Unlike llrint, that is done for several numbers at once. */
+static bool scale_to_integers(uint64_t *restrict integers, const uint64_t *reals, size_t count,
+                              double scale)
 {
-    if (prediction->form == form && prediction->value == value) {
-        ++*repeats;
-        return out;
+    const struct dc_cell shifter = {.as.real = 0x1.8p52};
+    uint64_t reach = 0;
+    for (size_t index = 0; index < count; index++) {
+        double shifted = 0;
+        memcpy(&shifted, &reals[index], sizeof shifted);
+        shifted = shifted * scale + shifter.as.real;
+        memcpy(&integers[index], &shifted, sizeof shifted);
+        integers[index] -= shifter.as.u;
+        reach |= integers[index] + (1ULL << 51);
     }
-    out = put_repeats(out, repeats);
-    if (form == DC_AS_INTEGER) {
-        int64_t step = value - last_integer(prediction);
-        out = put_varint(out, 2 * ((uint64_t)step << 1 ^ (step < 0 ? UINT64_MAX : 0)) + 1);
-    } else {
-        out = put_rare(out, form, value);
-    }
-    *prediction = (struct dc_prediction){value, 0, form};
-    return out;
+    return scale > 0 && reach < 1ULL << 52;
 }
 
-DC_INLINE uint8_t *put_cell(uint8_t *out, uint64_t *repeats, struct dc_prediction *prediction,
-                            struct dc_cell cell, bool is_real, double scale)
+/* Those that fit are still rounded, as the page would round a tie the other way. */
+static void round_as_doubles(uint64_t *doubles, const uint64_t *reals, size_t count, double scale)
 {
-    if (!is_real && cell.as.i < INTEGER_LIMIT && cell.as.i > -INTEGER_LIMIT)
-        return put_number(out, repeats, prediction, DC_AS_INTEGER, cell.as.i);
-    if (is_real && scale > 0 && fabs(cell.as.real * scale) < (double)(INTEGER_LIMIT - 1))
-        return put_number(out, repeats, prediction, DC_AS_INTEGER, llrint(cell.as.real * scale));
-    return put_number(out, repeats, prediction, is_real ? DC_AS_DOUBLE : DC_AS_DIGITS, cell.as.i);
-}
-
-DC_INLINE uint8_t *put_empties(uint8_t *out, uint64_t *repeats, struct dc_prediction *prediction,
-                               size_t count)
-{
-    if (count) {
-        out = put_empty(out, repeats, prediction);
-        *repeats += count - 1;
+    for (size_t index = 0; index < count; index++) {
+        struct dc_cell cell = dc_uint(reals[index]);
+        if (scale > 0 && fabs(cell.as.real) * scale < 0x1p53)
+            cell.as.real = (double)llrint(cell.as.real * scale) / scale;
+        doubles[index] = cell.as.u;
     }
-    return out;
 }
 
-/* It is inlined, for a loop of each kind of cell. */
-DC_INLINE void put_numbers(struct dc_tile *tile, const uint64_t *values, const uint64_t *validity,
-                           bool are_real, double scale)
+static void put_block(struct dc_tile *tile, struct dc_tile_column *column, const uint64_t *values,
+                      size_t count)
 {
-    struct dc_prediction *const predictions = tile->predictions + tile->next_column;
-    struct dc_packed_column *column = &tile->columns[tile->next_column++];
-    const size_t stride = tile->column_count;
-    const struct dc_tile_row *const rows = tile->new_rows;
-    const size_t count = tile->new_row_count;
-    uint8_t *out = room_in(tile, column, count * TOKEN_ROOM);
+    uint64_t converted[DC_TILE_BLOCK];
+    const bool are_doubles =
+        column->is_real && !scale_to_integers(converted, values, count, column->scale);
+    if (are_doubles)
+        round_as_doubles(converted, values, count, column->scale);
+    if (column->is_real)
+        values = converted;
+
+    uint64_t codes[DC_TILE_BLOCK];
+    uint64_t step = values[0] - column->latest;
+    uint64_t bits = codes[0] = step << 1 ^ (0 - (step >> 63));
+    for (size_t index = 1; index < count; index++) {
+        step = values[index] - values[index - 1];
+        bits |= codes[index] = step << 1 ^ (0 - (step >> 63));
+    }
+    column->latest = values[count - 1];
+    const size_t width = bits ? (size_t)(63 - __builtin_clzll(bits)) / DIGIT_BITS + 1 : 0;
+    char *out = dc_text_buffer_room(&column->digits, tile->error, 1 + count * width);
     if (!out)
         return;
-    uint64_t repeats = column->repeats;
-    if (tile->is_one_run) {
-        /* Where events rotate, most cells are empty, so this goes from value to value. */
-        struct dc_prediction prediction = predictions[rows->strip * stride];
-        size_t next = rows->index;
-        const size_t end = next + count;
-        for (size_t first = next; first < end; first = (first | 63) + 1) {
-            uint64_t present = (validity ? validity[first / 64] : UINT64_MAX) >> first % 64;
-            for (present &= dc_rows_mask(end - first); present; present &= present - 1) {
-                size_t index = first + (size_t)__builtin_ctzll(present);
-                out = put_empties(out, &repeats, &prediction, index - next);
-                out = put_cell(out, &repeats, &prediction, dc_uint(values[index]), are_real, scale);
-                next = index + 1;
-            }
+    *out = digit_pairs[width + (are_doubles ? AS_DOUBLES : 0)][0];
+    column->digits.length += (size_t)(put_numbers(out + 1, codes, count, width) - out);
+}
+
+static void put_waiting(struct dc_tile *tile, struct dc_tile_column *column)
+{
+    if (column->waiting_count)
+        put_block(tile, column, column->waiting, column->waiting_count);
+    column->waiting_count = 0;
+}
+
+/* Blocks are always filled up, so that a tile does not depend on how its rows came in. */
+static void put_values(struct dc_tile *tile, struct dc_tile_column *column, const uint64_t *values,
+                       size_t count)
+{
+    for (size_t taken = 0; count; values += taken, count -= taken) {
+        const size_t room = DC_TILE_BLOCK - column->waiting_count;
+        taken = count < room ? count : room;
+        if (taken == DC_TILE_BLOCK) {
+            put_block(tile, column, values, taken);
+            continue;
         }
-        out = put_empties(out, &repeats, &prediction, end - next);
-        predictions[rows->strip * stride] = prediction;
-    } else {
-        for (const struct dc_tile_row *row = rows; row < rows + count; row++) {
-            struct dc_prediction *prediction = &predictions[row->strip * stride];
-            const struct dc_cell cell = dc_uint(values[row->index]);
-            bool is_present = !validity || validity[row->index / 64] >> row->index % 64 & 1;
-            out = is_present ? put_cell(out, &repeats, prediction, cell, are_real, scale)
-                             : put_empty(out, &repeats, prediction);
-        }
+        memcpy(column->waiting + column->waiting_count, values, taken * sizeof *values);
+        column->waiting_count += taken;
+        if (taken == room)
+            put_waiting(tile, column);
     }
-    column->repeats = repeats;
-    column->length = (size_t)(out - column->bytes);
+}
+
+/* ---- Columns ---- */
+
+/* Notes which cells of the next column have a value, and returns how many do. `*values` then leads
+ * to those, which may have been copied to `room`. */
+static size_t take_cells(struct dc_tile *tile, const struct dc_array *array,
+                         const uint64_t **values, uint64_t *room)
+{
+    const size_t count = tile->new_row_count;
+    const size_t shift = (tile->row_count - count) % 64;
+    uint64_t *word =
+        tile->validity + (tile->row_count - count) / 64 * tile->column_count + tile->next_column++;
+    uint64_t missing = 0;
+    for (size_t first = 0; first < count; first += 64) {
+        const uint64_t all = dc_rows_mask(count - first);
+        const uint64_t present = array->validity ? array->validity[first / 64] : all;
+        *word |= present << shift;
+        word += tile->column_count;
+        *word = present >> 1 >> (63 - shift);
+        missing |= present ^ all;
+    }
+    *values = missing ? room : array->values;
+    return missing ? dc_copy_present(room, array, count) : count;
 }
 
 void dc_tile_put_integers(struct dc_tile *tile, const struct dc_array *array)
 {
-    if (array->validity)
-        put_numbers(tile, array->values, array->validity, false, 0);
-    else
-        put_numbers(tile, array->values, NULL, false, 0);
+    struct dc_tile_column *column = &tile->columns[tile->next_column];
+    uint64_t room[DC_MAX_ARRAY_ROWS];
+    const uint64_t *values = NULL;
+    size_t count = take_cells(tile, array, &values, room);
+    put_values(tile, column, values, count);
 }
 
 void dc_tile_put_reals(struct dc_tile *tile, const struct dc_array *array, double scale)
 {
-    put_numbers(tile, array->values, array->validity, true, scale);
-}
-
-void dc_tile_put_nothing(struct dc_tile *tile)
-{
-    static const uint64_t zeros[DC_MAX_ARRAY_ROWS];
-    if (tile->columns[tile->next_column].length)
-        dc_tile_put_integers(tile, &(struct dc_array){zeros, zeros});
-    else /* it has had no value in this tile, so that every strip predicts an empty cell */
-        tile->columns[tile->next_column++].repeats += tile->new_row_count;
+    tile->columns[tile->next_column].is_real = true;
+    tile->columns[tile->next_column].scale = scale;
+    dc_tile_put_integers(tile, array);
 }
 
 static struct dc_cell in_hex(char *digits, struct dc_cell bytes)
@@ -192,37 +183,46 @@ static struct dc_cell in_hex(char *digits, struct dc_cell bytes)
     return dc_data(digits, (size_t)(stpcpy(end, is_cut ? "…" : "") - digits));
 }
 
+/* Texts are numbered from 1, as they first appear. */
+static uint32_t number_of(struct dc_tile *tile, struct dc_tile_column *column, struct dc_cell text,
+                          enum dc_type type)
+{
+    char digits[2 * DC_MOST_SHOWN_BYTES + sizeof "…"];
+    if (type == DC_BYTES)
+        text = in_hex(digits, text);
+    struct dc_map *numbers = &column->text_numbers;
+    uint32_t *number = dc_map_find(numbers, text.as.text, text.length);
+    if (number)
+        return *number;
+    number =
+        dc_allocated(tile->error, dc_map_add(numbers, text.as.text, text.length, sizeof *number));
+    char *out = dc_text_buffer_room(&column->texts, tile->error,
+                                    DC_JSON_GROWTH * (size_t)text.length + sizeof ",\"\"");
+    if (!number || !out)
+        return 1;
+    column->texts.length +=
+        (size_t)(stpcpy(dc_put_json_escaped(stpcpy(out, ",\""), text), "\"") - out);
+    return *number = (uint32_t)dc_map_count(numbers);
+}
+
 void dc_tile_put_data(struct dc_tile *tile, const struct dc_array *array, enum dc_type type)
 {
-    struct dc_prediction *const predictions = tile->predictions + tile->next_column;
-    struct dc_packed_column *column = &tile->columns[tile->next_column++];
-    for (const struct dc_tile_row *row = tile->new_rows; row < tile->new_rows + tile->new_row_count;
-         row++) {
-        struct dc_prediction *prediction = &predictions[row->strip * tile->column_count];
-        struct dc_cell cell = dc_cell_at(array, row->index);
-        char digits[DC_TILE_BYTES_TEXT + 1];
-        if (type == DC_BYTES && cell.present)
-            cell = in_hex(digits, cell);
-        if (cell.present ? prediction->form == DC_AS_TEXT && prediction->length == cell.length &&
-                               dc_are_bytes_equal(column->bytes + prediction->value, cell.as.text,
-                                                  cell.length)
-                         : prediction->form == DC_AS_EMPTY) {
-            column->repeats++;
-            continue;
-        }
-        uint8_t *out = room_in(tile, column, TOKEN_ROOM + (size_t)cell.length);
-        if (!out)
-            return;
-        out = cell.present
-                  ? put_text_token(put_repeats(out, &column->repeats), cell.as.text, cell.length)
-                  : put_empty(out, &column->repeats, prediction);
-        column->length = (size_t)(out - column->bytes);
-        if (cell.present)
-            *prediction = (struct dc_prediction){(int64_t)(column->length - cell.length),
-                                                 cell.length, DC_AS_TEXT};
-        tile->text_bytes += cell.length;
+    struct dc_tile_column *column = &tile->columns[tile->next_column];
+    uint64_t numbers[DC_MAX_ARRAY_ROWS];
+    const uint64_t *entries = NULL;
+    size_t count = take_cells(tile, array, &entries, numbers);
+    uint32_t number_of_entry[DC_MAX_ARRAY_ROWS];
+    memset(number_of_entry, 0, array->entry_count * sizeof *number_of_entry);
+    for (size_t index = 0; index < count; index++) {
+        uint32_t *number = &number_of_entry[entries[index]];
+        if (!*number)
+            *number = number_of(tile, column, dc_entry_at(array, entries[index]), type);
+        numbers[index] = *number;
     }
+    put_values(tile, column, numbers, count);
 }
+
+/* ---- Tiles ---- */
 
 void dc_tile_open(struct dc_tile *tile, struct dc_error *error, size_t column_count)
 {
@@ -231,72 +231,76 @@ void dc_tile_open(struct dc_tile *tile, struct dc_error *error, size_t column_co
     tile->column_count = tile->columns ? column_count + 1 : 0;
 }
 
-static bool add_strips(struct dc_tile *tile, size_t count)
+bool dc_tile_begin_rows(struct dc_tile *tile, const uint64_t *strips, size_t count)
 {
-    size_t strip_bytes = tile->column_count * sizeof *tile->predictions;
-    char *predictions =
-        dc_grow(tile->error, tile->predictions, &tile->strip_capacity, count, strip_bytes);
-    if (!predictions)
+    uint64_t *validity =
+        dc_grow(tile->error, tile->validity, &tile->validity_capacity,
+                ((tile->row_count + count) / 64 + 2) * tile->column_count, sizeof *validity);
+    tile->validity = validity ? validity : tile->validity;
+    if (!validity || tile->error->failed)
         return false;
-    memset(predictions + tile->strip_count * strip_bytes, 0,
-           (count - tile->strip_count) * strip_bytes);
-    tile->predictions = (struct dc_prediction *)predictions;
-    tile->strip_count = count;
-    return true;
-}
-
-bool dc_tile_begin_rows(struct dc_tile *tile, const struct dc_tile_row *rows, size_t count)
-{
-    uint8_t *out = tile->error->failed ? NULL : room_in(tile, tile->columns, count * TOKEN_ROOM);
-    bool is_one_strip = true;
-    for (const struct dc_tile_row *row = rows; out && row < rows + count; row++) {
-        is_one_strip &= row->strip == rows->strip;
-        if (row->strip >= tile->strip_count && !add_strips(tile, row->strip + 1))
-            return false;
-        out =
-            put_number(out, &tile->columns->repeats, tile->predictions, DC_AS_INTEGER, row->strip);
-    }
-    if (!out)
-        return false;
-    tile->columns->length = (size_t)(out - tile->columns->bytes);
+    if (!tile->row_count)
+        memset(validity, 0, tile->column_count * sizeof *validity);
     tile->row_count += count;
-    tile->is_one_run = is_one_strip && rows[count - 1].index - rows->index == count - 1;
-    tile->new_rows = rows;
     tile->new_row_count = count;
-    tile->next_column = 1;
+    tile->next_column = 0;
+    dc_tile_put_integers(tile, &(struct dc_array){strips});
     return true;
 }
 
-size_t dc_tile_pack(struct dc_tile *tile, uint8_t **buffer, size_t *capacity)
+static char *put_validity(char *out, const struct dc_tile *tile, size_t column)
 {
-    struct dc_packed_column *const end = tile->columns + tile->column_count;
-    size_t room = (tile->column_count + 2) * VARINT_BYTES;
-    for (struct dc_packed_column *column = tile->columns; column < end; column++) {
-        uint8_t *out = room_in(tile, column, TOKEN_ROOM);
-        if (!out)
-            return 0;
-        column->length = (size_t)(put_repeats(out, &column->repeats) - column->bytes);
-        room += column->length;
+    for (size_t first = 0; first < tile->row_count; first += 64) {
+        const uint64_t word = tile->validity[first / 64 * tile->column_count + column];
+        const int form = !word                                           ? NONE_PRESENT
+                         : word == dc_rows_mask(tile->row_count - first) ? ALL_PRESENT
+                                                                         : SOME_PRESENT;
+        *out++ = digit_pairs[form][0];
+        if (form == SOME_PRESENT)
+            out = put_numbers(out, &word, 1, MOST_DIGITS);
     }
-    uint8_t *packed = dc_grow(tile->error, *buffer, capacity, room, 1);
-    if (!packed)
-        return 0;
-    *buffer = packed;
-    uint8_t *out = put_varint(put_varint(packed, tile->row_count), tile->column_count);
-    for (const struct dc_packed_column *column = tile->columns; column < end; column++)
-        out = put_varint(out, column->length);
-    for (struct dc_packed_column *column = tile->columns; column < end; column++) {
-        out = mempcpy(out, column->bytes, column->length);
-        column->length = 0;
+    return out;
+}
+
+static char *move_text(char *out, struct dc_text_buffer *buffer)
+{
+    out = buffer->length ? mempcpy(out, buffer->text, buffer->length) : out;
+    buffer->length = 0;
+    return out;
+}
+
+void dc_tile_pack(struct dc_tile *tile, struct dc_text_buffer *json)
+{
+    size_t room = DC_NUMBER_BYTES;
+    for (size_t index = 0; index < tile->column_count; index++) {
+        struct dc_tile_column *column = &tile->columns[index];
+        put_waiting(tile, column);
+        room += sizeof ",[\"\",\"\"]" + (tile->row_count / 64 + 1) * (1 + MOST_DIGITS) +
+                column->digits.length + column->texts.length;
     }
-    tile->row_count = tile->text_bytes = tile->strip_count = 0;
-    return (size_t)(out - packed);
+    json->length = 0;
+    char *out = dc_text_buffer_room(json, tile->error, room);
+    if (!out)
+        return;
+    out = dc_put_uint(stpcpy(out, "["), tile->row_count);
+    for (size_t index = 0; index < tile->column_count; index++) {
+        struct dc_tile_column *column = &tile->columns[index];
+        out = stpcpy(put_validity(stpcpy(out, ",[\""), tile, index), "\",\"");
+        out = stpcpy(move_text(stpcpy(move_text(out, &column->digits), "\""), &column->texts), "]");
+        dc_map_clear(&column->text_numbers);
+        column->latest = 0;
+    }
+    json->length = (size_t)(stpcpy(out, "]") - json->text);
+    tile->row_count = 0;
 }
 
 void dc_tile_close(struct dc_tile *tile)
 {
-    for (size_t index = 0; index < tile->column_count; index++)
-        free(tile->columns[index].bytes);
+    for (size_t index = 0; index < tile->column_count; index++) {
+        free(tile->columns[index].digits.text);
+        free(tile->columns[index].texts.text);
+        dc_map_clear(&tile->columns[index].text_numbers);
+    }
     free(tile->columns);
-    free(tile->predictions);
+    free(tile->validity);
 }

@@ -63,6 +63,9 @@ interface Problem {
   places: { input: string; offset: number }[];
 }
 
+/** As tile.h describes it. */
+type PackedTile = [number, string[], ...string[][]];
+
 interface RunData {
   input: string;
   format: string;
@@ -79,11 +82,12 @@ interface RunData {
   tables: TableData[];
   /** Each keyword in the cells, with its words. */
   words: [string, string][];
-  /** In base64, by number. If that is not all of them, the others are in the folder, if any. */
-  tiles: Record<number, string>;
+  /** By number. If that is not all of them, the others are in the folder, if any. */
+  tiles: Record<number, PackedTile>;
   isWhole: boolean;
   tileFolder?: string;
-  tilePrefix?: string;
+  /** Eight hex digits for each tile, which begin the name of its file. */
+  tileChecksums?: string;
 }
 
 // A comparison is as `compare --json` prints it.

@@ -68,8 +68,9 @@ export class Row {
   /** What was taken off a start, an end or a length. @param {Column} column */
   implied({ role, axis }) {
     const column = 2 * this.table.axes.indexOf(axis);
-    if (column < 0) return 0n;
-    return (role === "start" || role === "end" ? integerAt(this.tile.column(column), this.place) : 0n)
+    if (column < 0 || Number.isNaN(this.tile.column(column).numbers[this.place])) return 0n;
+    const origin = BigInt(axis === "time" ? 0 : this.strip.line.data[axis] ?? 0);
+    return (role === "start" || role === "end" ? origin + integerAt(this.tile.column(column), this.place) : 0n)
       + (role === "length" || role === "end" ? integerAt(this.tile.column(column + 1), this.place) : 0n);
   }
 
@@ -77,8 +78,8 @@ export class Row {
   cell(column) {
     const cells = this.table.cellsOf(this.tile, column);
     const number = cells.numbers[this.place];
+    if (Number.isNaN(number)) return this.strip.line.keyCell(column.name);
     if (column.type === "text" || column.type === "bytes") return cells.texts[this.place] ?? "";
-    if (Number.isNaN(number)) return "";
     if (column.type === "real") return column.decimals && Math.abs(number) < 1e15 ? number.toFixed(column.decimals) : String(number);
     const bits = integerAt(cells, this.place) + this.implied(column);
     if (column.type === "seconds") return seconds(BigInt.asIntN(64, bits), column.decimals || 9);

@@ -1,61 +1,89 @@
 // Unpacks a tile, column by column as they are asked for. tile.h describes the format.
 
-const EMPTY_TOKEN = 0;
-const TEXT_TOKEN = 2;
-const DOUBLE_TOKEN = 4;
+const [ALL_PRESENT, SOME_PRESENT] = [1, 2];
+const [BLOCK, MOST_DIGITS, AS_DOUBLES] = [64, 11, 16];
+/** A step of up to so many digits from a number below 2^52 needs no BigInt. */
+const SAFE_DIGITS = 8;
 
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
+const bits = new DataView(new ArrayBuffer(8));
 
 /**
  * An empty cell is NaN and has no text. An integer that is too large for a double has its digits.
  * @typedef {{numbers: Float64Array, texts: (string | undefined)[]}} Cells
  */
 
-class Reader {
-  /** @param {string} bytes one in each character @param {number} at */
-  constructor(bytes, at) {
-    this.bytes = bytes;
-    this.at = at;
-  }
+/** @param {string} digits @param {number} at */
+function digitAt(digits, at) {
+  const code = digits.charCodeAt(at);
+  return code - (code > 92 ? 63 : 62);
+}
 
-  varint() {
-    let value = 0;
-    for (let weight = 1; ; weight *= 128) {
-      const byte = this.bytes.charCodeAt(this.at++);
-      value += (byte & 127) * weight;
-      if (!(byte & 128)) return value;
+/** @param {string} digits @param {number} at @param {number} width */
+function numberAt(digits, at, width) {
+  let number = 0;
+  while (width--) number = 64 * number + digitAt(digits, at + width);
+  return number;
+}
+
+/** @param {string} digits @param {number} at @param {number} width */
+function bigStepAt(digits, at, width) {
+  const low = Math.min(width, SAFE_DIGITS);
+  const code = BigInt(numberAt(digits, at, low)) + (BigInt(numberAt(digits, at + low, width - low)) << 48n);
+  return (code >> 1n) ^ -(code & 1n);
+}
+
+/** The rows that have a value. @param {string} digits @param {number} rowCount */
+function presentRows(digits, rowCount) {
+  const rows = new Uint32Array(rowCount);
+  let count = 0;
+  for (let first = 0, at = 0; first < rowCount; first += BLOCK) {
+    const form = digitAt(digits, at++);
+    for (let bit = 0; form && bit < BLOCK && first + bit < rowCount; bit++) {
+      if (form === ALL_PRESENT || (digitAt(digits, at + Math.floor(bit / 6)) >> bit % 6) & 1) rows[count++] = first + bit;
+    }
+    if (form === SOME_PRESENT) at += MOST_DIGITS;
+  }
+  return rows.subarray(0, count);
+}
+
+/** @param {string[]} column @param {number} rowCount @param {number} scale @returns {Cells} */
+function unpack(column, rowCount, scale) {
+  const [validity, digits] = column;
+  const rows = presentRows(validity, rowCount);
+  const numbers = new Float64Array(rowCount).fill(NaN);
+  /** @type {(string | undefined)[]} */
+  const texts = [];
+  // `exact` holds the latest value whenever `latest` is too large for that.
+  for (let index = 0, at = 0, form = 0, latest = 0, exact = 0n; index < rows.length; index++) {
+    if (index % BLOCK === 0) form = digitAt(digits, at++);
+    const [row, width] = [rows[index], form % AS_DOUBLES];
+    if (form <= SAFE_DIGITS && Math.abs(latest) < 2 ** 52) {
+      const code = numberAt(digits, at, width);
+      latest += code % 2 ? -(code + 1) / 2 : code / 2;
+    } else {
+      exact = BigInt.asIntN(64, (Number.isSafeInteger(latest) ? BigInt(latest) : exact) + bigStepAt(digits, at, width));
+      latest = Number(exact);
+    }
+    at += width;
+    if (form >= AS_DOUBLES) bits.setBigInt64(0, exact);
+    numbers[row] = form >= AS_DOUBLES ? bits.getFloat64(0) : latest / scale;
+    if (column.length > 2 || (form < AS_DOUBLES && !Number.isSafeInteger(latest))) {
+      if (!texts.length) texts.length = rowCount;
+      texts[row] = column.length > 2 ? column[1 + latest] : String(exact);
     }
   }
-
-  /** The difference in a token whose first byte was read. The whole token may not fit a double. @param {number} first */
-  step(first) {
-    const magnitude = (first >> 2 & 31) + (first & 128 ? 32 * this.varint() : 0);
-    return first & 2 ? -magnitude - 1 : magnitude;
-  }
-
-  /** @param {number} length */
-  take(length) {
-    const bytes = new Uint8Array(length);
-    for (let index = 0; index < length; index++) bytes[index] = this.bytes.charCodeAt(this.at++);
-    return bytes;
-  }
+  return { numbers, texts };
 }
 
 export class Tile {
-  /** @param {string} base64 */
-  constructor(base64) {
-    this.bytes = atob(base64);
-    const reader = new Reader(this.bytes, 0);
-    this.rowCount = reader.varint();
-    const lengths = Array.from({ length: reader.varint() }, () => reader.varint());
-    let end = reader.at;
-    this.offsets = lengths.map((length) => (end += length) - length);
+  /** @param {PackedTile} packed */
+  constructor([rowCount, strips, ...columns]) {
+    this.rowCount = rowCount;
+    this.packed = columns;
     /** @type {Cells[]} */
     this.unpacked = [];
-
-    this.strips = new Uint32Array(this.rowCount);
+    this.strips = new Uint32Array(unpack(strips, rowCount, 1).numbers);
     this.stripCount = 1;
-    this.strips.set(this.unpack(0, 1).numbers);
     for (const strip of this.strips) if (strip >= this.stripCount) this.stripCount = strip + 1;
     this.sortByStrip();
   }
@@ -78,42 +106,6 @@ export class Tile {
 
   /** @param {number} index not counting the column of strips @param {number} scale by which its integers were multiplied */
   column(index, scale = 1) {
-    return this.unpacked[index] ??= this.unpack(index + 1, scale);
-  }
-
-  /** @param {number} index @param {number} scale @returns {Cells} */
-  unpack(index, scale) {
-    const { strips, bytes, rowCount } = this;
-    const reader = new Reader(bytes, this.offsets[index]);
-    const numbers = new Float64Array(rowCount);
-    /** @type {(string | undefined)[]} */
-    const texts = [];
-    const lastRows = new Int32Array(this.stripCount).fill(-1);
-    const lastIntegers = new Float64Array(this.stripCount);
-    for (let row = 0, repeats = 0; row < rowCount; row++) {
-      const strip = strips[row];
-      const first = repeats ? 0 : bytes.charCodeAt(reader.at++);
-      if (first & 1) {
-        numbers[row] = (lastIntegers[strip] += reader.step(first)) / scale;
-      } else if (repeats || first > DOUBLE_TOKEN) {
-        repeats ||= ((first & 127) + (first & 128 ? 128 * reader.varint() : 0) - DOUBLE_TOKEN) / 2;
-        repeats--;
-        const last = lastRows[strip];
-        numbers[row] = last < 0 ? NaN : numbers[last];
-        if (texts.length && last >= 0) texts[row] = texts[last];
-      } else if (first === EMPTY_TOKEN) {
-        numbers[row] = NaN;
-      } else {
-        lastIntegers[strip] = 0;
-        if (first === TEXT_TOKEN) {
-          if (!texts.length) texts.length = rowCount;
-          numbers[row] = Number(texts[row] = utf8.decode(reader.take(reader.varint())));
-        } else {
-          numbers[row] = new DataView(reader.take(8).buffer).getFloat64(0, true);
-        }
-      }
-      lastRows[strip] = row;
-    }
-    return { numbers, texts };
+    return this.unpacked[index] ??= unpack(this.packed[index], this.rowCount, scale);
   }
 }

@@ -5,11 +5,11 @@ import { Tile } from "./tile.js";
 const MOST_OPENED = 400;
 const MOST_KEPT = 2 * MOST_OPENED;
 
-/** @type {Map<string, string>} */
+/** @type {Map<string, PackedTile>} */
 const arrived = new Map();
-globalThis.diagconvTile = (/** @type {string} */ name, /** @type {string} */ base64) => { arrived.set(name, base64); };
+globalThis.diagconvTile = (/** @type {string} */ name, /** @type {PackedTile} */ packed) => { arrived.set(name, packed); };
 
-/** The text that the script hands over, if any. @param {string} folder @param {string} name @returns {Promise<string | undefined>} */
+/** The tile that the script hands over, if any. @param {string} folder @param {string} name @returns {Promise<PackedTile | undefined>} */
 function fetchTile(folder, name) {
   return new Promise((resolve) => {
     const script = document.createElement("script");
@@ -66,10 +66,10 @@ export class TileStore extends EventTarget {
     const tile = this.atHand(number);
     if (tile || this.isLost(number)) return tile;
     const loading = this.loading.get(number)
-      ?? fetchTile(this.run.tileFolder ?? "", `${this.run.tilePrefix}${number}`).then((base64) => {
+      ?? fetchTile(this.run.tileFolder ?? "", `${this.run.tileChecksums?.slice(8 * number, 8 * number + 8)}-${number}`).then((packed) => {
         this.loading.delete(number);
-        this.hasLoadedAny ||= base64 !== undefined;
-        if (base64 !== undefined) return this.keep(number, new Tile(base64));
+        this.hasLoadedAny ||= packed !== undefined;
+        if (packed) return this.keep(number, new Tile(packed));
         this.missing.add(number);
         this.dispatchEvent(new Event("missing"));
         return undefined;
