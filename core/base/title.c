@@ -8,11 +8,11 @@
 /* A word with no vowel is taken for an abbreviation, and written in capitals. These are the other
  * words that have capitals. */
 static const char *const spellings[] = {
-    "AHB",   "ARFCN",  "AXI",  "BIMC",  "BLER", "CDMA", "CQI",  "dB",  "dBm",  "DMA",
-    "DU",    "EARFCN", "EMM",  "ESM",   "GUTI", "HARQ", "IU",   "kHz", "L2",   "L2FETCH",
-    "LPMLA", "LTE",    "MAC",  "MHz",   "MIB",  "MME",  "NAS",  "NPA", "PCI",  "PDU",
-    "PDUs",  "PHY",    "PMU",  "PUSCH", "QCI",  "RNTI", "RSSI", "SIM", "SNOC", "STID",
-    "T310",  "TAC",    "TMSI", "UL",    "UMTS", "UTC",  "ms",   "ns",
+    "AHB",    "ARFCN", "AXI",   "BIMC", "BLER", "CDMA", "CQI", "dBm",  "DMA",     "DU",
+    "EARFCN", "EMM",   "ESM",   "GUTI", "HARQ", "IU",   "kHz", "L2",   "L2FETCH", "LPMLA",
+    "LTE",    "MAC",   "MHz",   "MIB",  "MME",  "NAS",  "NPA", "PCI",  "PDU",     "PDUs",
+    "PHY",    "PMU",   "PUSCH", "QCI",  "RNTI", "RSSI", "SIM", "SNOC", "STID",    "T310",
+    "TAC",    "TMSI",  "UL",    "UMTS", "UTC",  "ms",   "ns",
 };
 
 static void append(struct dc_title *title, const char *text, size_t length)

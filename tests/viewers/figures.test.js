@@ -86,9 +86,25 @@ pageTest("a thread's activity is as busy as the thread ran", () => reportOf(fixt
 
 pageTest("no two threads of a plot share a colour", () => reportOf(save("many.bin", threadCapture(25, 20, (thread, sample) => 1e5 * (thread + 1) * sample))), async (page) => {
   await go(page, "filter=MCPS");
-  const colours = await page.locator(".legend").first().locator(".swatch").evaluateAll((all) => all.map((each) => each.style.background));
+  const colours = await page.locator(".legend").first().locator(".swatch").evaluateAll((all) => all.map((each) => each.style.color));
   assert.equal(new Set(colours).size, 25);
 });
+
+/** The name, colour and dot of each series and line, by panel. */
+const swatchesOf = (page) => page.locator(".panel").evaluateAll((panels) => panels.map((panel) => [...panel.querySelectorAll(".swatch")]
+  .map((each) => ({ name: each.parentElement.title.split(/[,:]/)[0], look: each.style.color + each.dataset.dot, colour: each.style.color, isSeries: Boolean(each.closest(".legend")) }))));
+
+for (const [log, filter, make] of [["a cell", "lte /", () => fixture("journey.qmdl")],
+  ["a thread", "worker", () => save("more.bin", threadCapture(60, 20, (thread, sample) => 1e5 * (thread % 7 + 1) * sample))]]) {
+  pageTest(`${log} has one colour in all plots and tracks, and no two series of a plot look the same`, () => reportOf(make()), async (page) => {
+    await go(page, `filter=${filter}`);
+    const panels = await swatchesOf(page);
+    const names = new Set(panels.flat().map(({ name }) => name));
+    assert.ok(names.size > 1 && panels.length > 2);
+    for (const name of names) assert.equal(new Set(panels.flat().filter((each) => each.name === name).map(({ colour }) => colour)).size, 1, name);
+    for (const series of panels.filter(([first]) => first?.isSeries)) assert.equal(new Set(series.map(({ look }) => look)).size, series.length);
+  });
+}
 
 const DAY = 86400 * 800;
 const threeDays = () => reportOf(save("days.dlf", packetLog([0, 1, 2].flatMap((day) => Array.from({ length: 50 }, (_, index) => [0x1000, day * DAY + 800 * index])))));

@@ -128,6 +128,32 @@ pageTest("a profiler's damage is marked at the end of the sample before it", () 
   assert.deepEqual(await damageLinks(page), ["at 0.04 s"]);
 });
 
+const leadsOf = (page) => new URLSearchParams(new URL(page.url()).hash.slice(1)).getAll("lead");
+const rowWith = (page, table, cell) => page.locator(`[data-table=${table}] tbody tr`, { has: page.getByTitle(cell, { exact: true }) }).first().locator("td").first();
+
+for (const log of ["journey.qmdl", "camera.dlf", "camera_sysmon.bin", "camera_tlp.bin"]) {
+  pageTest(`each open summary of ${log} has rows that lead into the timeline`, () => reportOf(fixture(log)), async (page) => {
+    const tables = await page.locator("section:not(.rows, .conversation) [data-table]").all();
+    assert.ok(tables.length >= 2);
+    for (const table of tables) {
+      await follow(page, table.locator("tbody td").first());
+      assert.match(page.url(), /lead=|row=/, await table.getAttribute("data-table"));
+      await page.getByRole("application").press("Escape");
+    }
+  });
+}
+
+pageTest("a procedure leads to its outcomes and to nothing else", () => reportOf(fixture("journey.qmdl")), async (page, report) => {
+  await follow(page, rowWith(page, "procedure_summary", "attach"));
+  const labels = csvBeside(report, "procedures", ["procedure", "label"]).filter((row) => row.procedure === "attach").map((row) => `procedures/spans/${row.label}`);
+  assert.deepEqual(new Set(leadsOf(page)), new Set(labels));
+});
+
+pageTest("a command leads to the table of its packets", () => reportOf(fixture("journey.qmdl")), async (page) => {
+  await follow(page, rowWith(page, "diag_commands", "log packet"));
+  assert.deepEqual(await leadingTitles(page), ["Log packets"]);
+});
+
 pageTest("keywords read as words", () => reportOf(fixture("journey.qmdl")), async (page) => {
   assert.doesNotMatch((await page.locator(".line-name, .conclusions b, [data-table] td").allInnerTexts()).join(), /_/);
 });
@@ -136,9 +162,18 @@ if (existsSync(CAPTURES)) {
   pageTest("the duration is the log's, and not a whole second of throughput", () => reportOf(join(CAPTURES, "modem/pixel5.qmdl")), async (page) => {
     assert.equal(await textOf(page, ".figures dd"), "619.93 ms");
   });
+  pageTest("a process leads to its threads", () => reportOf(join(CAPTURES, "tlp/processes/sysmontlp.bin")), async (page, report) => {
+    await follow(page, rowWith(page, "process_summary", "audioPD"));
+    const own = csvBeside(report, "threads", ["thread", "process"]).filter((row) => row.process === "2").map((row) => row.thread);
+    assert.deepEqual(new Set(leadsOf(page).map((id) => /\((\d+)\)/.exec(id)[1])), new Set(own));
+  });
+  pageTest("a marker's time leads to that marker", () => reportOf(join(CAPTURES, "sysmon/markers_v68/sysmon.bin")), async (page) => {
+    await follow(page, rowWith(page, "time_summary", "7"));
+    assert.deepEqual(leadsOf(page).filter((id) => id.includes("marker")), ["activity/spans/marker 7"]);
+  });
   pageTest("a row of cells leads to its cell", () => reportOf(join(CAPTURES, "diag/cmcc.mi2log")), async (page) => {
     await follow(page, page.locator("[data-table=cells] tr", { has: page.getByTitle("337", { exact: true }) }));
-    const leads = new URLSearchParams(new URL(page.url()).hash.slice(1)).getAll("lead");
+    const leads = leadsOf(page);
     assert.ok(leads.length > 0 && leads.every((id) => id.includes("LTE 37900/337")), leads.join());
   });
 }

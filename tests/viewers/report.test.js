@@ -179,7 +179,7 @@ pageTest("a sample reads the same over its whole width, and sleep is not load", 
 pageTest("the thread with the most cycles leads, in one colour, and any other can be added", () =>
   reportOf(save("steady.bin", threadCapture(14, 100, (thread, sample) => (thread === 13 ? 5e6 : sample === thread + 1 ? 9e6 - thread : 0)))), async (page) => {
   assert.match(await textOf(page, ".figures"), /thread with most cycles\s+worker 13/);
-  const colours = await page.locator(".legend > span, .line-name").filter({ hasText: "worker 13" }).locator(".swatch").evaluateAll((all) => all.map((each) => each.style.background));
+  const colours = await page.locator(".legend > span, .line-name").filter({ hasText: "worker 13" }).locator(".swatch").evaluateAll((all) => all.map((each) => each.style.color));
   assert.ok(colours.length > 2 && new Set(colours).size === 1);
   assert.equal((await point(page, 0.5, "MCPS")).values["worker 13 (113)"], "100");
   await named(page, "6 more").first().click();

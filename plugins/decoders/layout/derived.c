@@ -82,6 +82,17 @@ static void compile_text(const struct scope *scope, const xmlNode *element, stru
     step->kind = is_literal ? CONSTANT : COMPOSE;
 }
 
+/* Whether a part of the text is one that the log holds, and not the layout. */
+static bool has_logged_text(const struct step *step)
+{
+    for (const struct operand *part = step->operands; part; part = part->next) {
+        if (part->variable && part->variable->column.type == DC_TEXT &&
+            !part->variable->column.text_form)
+            return true;
+    }
+    return false;
+}
+
 void compile_set(const struct scope *scope, const xmlNode *element, struct step *step)
 {
     const char *number = attribute(element, "number");
@@ -96,7 +107,9 @@ void compile_set(const struct scope *scope, const xmlNode *element, struct step 
             step->field.possible = step->field.variable->possible;
     } else if (!number) {
         compile_text(scope, element, step);
-        define(scope, element, step, column_of(scope, element, DC_TEXT), false);
+        struct dc_column column = column_of(scope, element, DC_TEXT);
+        column.text_form = has_logged_text(step) ? DC_FREE_TEXT : DC_KEYWORDS;
+        define(scope, element, step, column, false);
     } else if ((step->operands = allocate(scope->document, sizeof *step->operands))) {
         step->kind = CONSTANT;
         step->operands->literal = dc_uint(parse_integer(number, NULL));

@@ -30,12 +30,6 @@ function worstFirst(a, b) {
     severityOf(a) - severityOf(b) || (lossRankOf(b) ?? 0) - (lossRankOf(a) ?? 0) || Number(b.problems) - Number(a.problems);
 }
 
-/** @param {number} seconds */
-function duration(seconds) {
-  if (seconds < 120 || seconds >= 3570) return seconds < 172800 ? amount("time", seconds * 1e9) : `${figure(Math.round(seconds / 86400))} days`;
-  return `${Math.floor(Math.round(seconds) / 60)} min ${Math.round(seconds) % 60} s`;
-}
-
 /** A long one is folded after a sentence. @param {string} text */
 function explanation(text) {
   const end = text.lastIndexOf(". ", FOLDED_LETTERS) + 1 || text.indexOf(". ") + 1;
@@ -58,7 +52,7 @@ const FIELDS = [
   { name: "format", title: "format", show: (row) => row.format, rank: (row) => row.format || undefined },
   { name: "start", title: "start (UTC)", show: (row) => row.first_utc.slice(0, 19).replace("T", " "),
     rank: (row) => (row.first_utc ? Date.parse(row.first_utc) : undefined) },
-  { name: "duration", title: "duration", isNumber: true, show: (row) => row.duration_s && duration(Number(row.duration_s)),
+  { name: "duration", title: "duration", isNumber: true, show: (row) => row.duration_s && amount("time", Number(row.duration_s) * 1e9),
     rank: (row) => numberIn(row.duration_s) },
   { name: "size", title: "size", isNumber: true, description: "After unpacking.", show: (row) => row.bytes && size(Number(row.bytes)),
     rank: (row) => numberIn(row.bytes) },

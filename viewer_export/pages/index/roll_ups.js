@@ -1,6 +1,7 @@
 // The summaries over all logs. What is shown of each follows from the descriptions of its columns.
+import { isQuantity } from "../report/page/data/table.js";
 import { button, make, searchBox, titled } from "../report/page/dom.js";
-import { cellText, counted, figure, heading, matcherOf, titleOf } from "../report/page/format.js";
+import { columnTexts, counted, figure, heading, inWords, matcherOf, titleOf } from "../report/page/format.js";
 import { link, numberIn, PagedTable, pathLink, rowsOf } from "./table.js";
 
 /** @typedef {import("../report/page/address.js").Address} Address */
@@ -10,22 +11,18 @@ const PAGE_ROWS = 10;
 const LOGS = "logs";
 const REPORT_OF_INPUT = new Map([["worst_input", "worst_report"], ["longest_input", "longest_report"], ["input", "report"]]);
 
-const twoDecimals = new Intl.NumberFormat("en", { minimumFractionDigits: 2, maximumFractionDigits: 2 });
-
-/** Decimal points stand below each other. @param {Column} column @param {string} cell */
-const textOf = (column, cell) => (column.type === "real" && Math.abs(Number(cell)) >= 1 ? twoDecimals.format(Number(cell)) : cellText(column, cell));
-
-/** @param {Column} column @returns {Field} */
-function fieldOf(column) {
+/** @param {Column} column @param {Cells[]} rows @returns {Field} */
+function fieldOf(column, rows) {
   const { name, description } = column;
   const report = REPORT_OF_INPUT.get(name);
   if (report) {
     return { name, description, title: column.title,
       show: (row) => row[name] && pathLink(row[name], row[report]), rank: (row) => row[name] || undefined };
   }
-  const isNumber = ["uint", "int", "real", "seconds"].includes(column.type);
+  const isNumber = isQuantity(column);
+  const texts = new Map(columnTexts(column, rows.map((row) => row[name])).map((text, index) => [rows[index], text]));
   return { name, description, isNumber, title: titleOf(column),
-    show: (row) => titled(make("span", "", textOf(column, row[name])), row[name]),
+    show: (row) => titled(make("span", "", texts.get(row)), row[name]),
     rank: (row) => (isNumber ? numberIn(row[name]) : row[name] || undefined) };
 }
 
@@ -62,8 +59,8 @@ function contentOf(data, file, address) {
     const matches = matcherOf(address.get(filterKey));
     if (search.value !== address.get(filterKey)) search.value = address.get(filterKey);
     toggle.ariaPressed = String(Boolean(address.get(columnsKey)));
-    table.setFields((address.get(columnsKey) ? all : main).map(fieldOf));
-    table.show(rows.filter((row) => matches(keys.map((key) => row[key.name]).join(" "))));
+    table.setFields((address.get(columnsKey) ? all : main).map((column) => fieldOf(column, rows)));
+    table.show(rows.filter((row) => matches(keys.map((key) => `${row[key.name]} ${inWords(key, row[key.name])}`).join(" "))));
   });
 
   const hint = [worstBy.length && `The worst case is first, by ${worstBy.map(titleOf).join(", or else by ")}.`,

@@ -56,10 +56,11 @@ export function toolbar(title, ...tools) {
   return make("div", "tools", make("h2", "", title), ...tools);
 }
 
-/** @param {string} colour */
-export function swatch(colour) {
+/** @param {string} colour @param {string} dot that a plot draws for it */
+export function swatch(colour, dot = "■") {
   const element = make("i", "swatch");
-  element.style.background = colour;
+  element.dataset.dot = dot;
+  element.style.color = colour;
   return element;
 }
 

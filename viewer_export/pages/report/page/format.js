@@ -32,8 +32,9 @@ export function unitFor(axis, size) {
 /** A length, rounded. @param {Axis} axis @param {number} length */
 export function amount(axis, length) {
   if (axis !== "time") return `${figure(Math.round(length))} ${axis}`;
-  const minutes = Math.round(length / 60e9);
+  const [wholeSeconds, minutes] = [Math.round(length / 1e9), Math.round(length / 60e9)];
   if (minutes >= 60) return `${figure(Math.floor(minutes / 60))} h ${minutes % 60} min`;
+  if (wholeSeconds >= 120) return `${Math.floor(wholeSeconds / 60)} min ${wholeSeconds % 60} s`;
   const [factor, unit] = unitFor(axis, length || 1e9);
   return figure(length / factor) + unit;
 }

@@ -20,7 +20,7 @@ export class Summary {
     this.cost = totals.find((column) => column.isHeadline && column.unit) ?? totals.find((column) => column.isHeadline)
       ?? this.headlines.find((column) => column.worse === "higher" && isQuantity(column))
       ?? totals.find((column) => column.unit) ?? totals[0];
-    this.inputs = [...new Set(rows.map((row) => this.cell(row, table.columnOf("input"))))];
+    this.inputs = [...new Set(rows.map((row) => this.inputOf(row)))];
     this.ownKeys = this.keys.filter((column) => column.role !== "input");
   }
 
@@ -37,6 +37,16 @@ export class Summary {
   /** @param {string[]} row @param {Column | undefined} column */
   cell(row, column) {
     return (column && row[this.table.places.get(column) ?? -1]) ?? "";
+  }
+
+  /** @param {string[]} row @param {string} name */
+  cellNamed(row, name) {
+    return this.cell(row, this.columns.find((column) => column.name === name));
+  }
+
+  /** Its log in a merged run, or else "". @param {string[]} row */
+  inputOf(row) {
+    return this.cell(row, this.table.columnOf("input"));
   }
 
   /** True if its rows are sentences for a person, each with a title. Further columns are details. */

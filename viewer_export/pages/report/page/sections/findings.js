@@ -9,16 +9,13 @@ import { caseAt, namedIn } from "../timeline/evidence.js";
 const MOST_SHOWN = 20;
 const SEVERITIES = ["note", "warning", "failure"];
 
-/** @param {Summary} summary @param {string[]} row @param {string} name */
-const cellNamed = (summary, row, name) => summary.cell(row, summary.columns.find((column) => column.name === name));
-
 /** Nothing if the timeline has nothing to show for it. @param {Summary} summary @param {string[]} row @param {string} finding @param {string} evidence @param {Timeline} timeline */
 function leadOf(summary, row, finding, evidence, timeline) {
-  const input = summary.cell(row, summary.table.columnOf("input"));
+  const input = summary.inputOf(row);
   const groups = timeline.groups.filter(({ items }) => !timeline.run.inputNames.has(input) || items[0].lines[0].cell("input") === input);
   const named = namedIn(groups, `${finding} ${evidence}`);
-  const [start, length] = ["start_s", "duration_s"].map((name) => Math.round(Number(cellNamed(summary, row, name)) * 1e9));
-  if (!cellNamed(summary, row, "start_s")) return named.length > 0 && (() => timeline.bringUp(named));
+  const [start, length] = ["start_s", "duration_s"].map((name) => Math.round(Number(summary.cellNamed(row, name)) * 1e9));
+  if (!summary.cellNamed(row, "start_s")) return named.length > 0 && (() => timeline.bringUp(named));
   return async () => {
     const extent = { start, end: start + length };
     const found = await timeline.run.store.settle(() => caseAt(groups, finding, extent));
@@ -29,7 +26,7 @@ function leadOf(summary, row, finding, evidence, timeline) {
 /** @param {Summary} summary @param {Timeline | undefined} timeline */
 export function findingsSection(summary, timeline) {
   const columns = summary.columns.filter((column) => column.role !== "input").slice(0, 2);
-  const severityOf = (/** @type {string[]} */ row) => cellNamed(summary, row, "severity");
+  const severityOf = (/** @type {string[]} */ row) => summary.cellNamed(row, "severity");
   const rows = [...summary.rows].sort((a, b) => SEVERITIES.indexOf(severityOf(b)) - SEVERITIES.indexOf(severityOf(a)));
   return make("section", "conclusions", make("h2", "", heading(summary.table.title)), ...rows.slice(0, MOST_SHOWN).map((row) => {
     const [finding, evidence] = columns.map((column) => summary.cell(row, column));

@@ -13,7 +13,6 @@ const MOST_DEPTH = 200;
 
 /** @param {Summary} summary @param {Column} path */
 function treeOf(summary, path) {
-  const input = summary.table.columnOf("input");
   const { inputs } = summary;
   const short = shortPaths(inputs);
   /** @type {Frame} */
@@ -21,7 +20,7 @@ function treeOf(summary, path) {
   const frames = [root];
   for (const row of summary.rows) {
     const names = summary.cell(row, path).split(";");
-    if (inputs.length > 1) names.unshift(short[inputs.indexOf(summary.cell(row, input))]);
+    if (inputs.length > 1) names.unshift(short[inputs.indexOf(summary.inputOf(row))]);
     let frame = root;
     for (const name of names) {
       if (!frame.children.has(name)) frame.children.set(name, frames[frames.push({ name, parent: frame, children: new Map(), rows: [] }) - 1]);

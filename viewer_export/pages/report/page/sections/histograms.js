@@ -44,10 +44,10 @@ export function histogramSection(table, events, { timeline, address, signal }) {
     const costOf = (/** @type {SpanEvent} */ event) => event.buckets[axis].reduce((sum, { count, longest }) => sum + count * longest, 0);
     const found = events.filter((event) => event.buckets[axis].length && matches(labelOf(event.line))).sort((a, b) => costOf(b) - costOf(a));
     const shown = found.slice(0, eventCount);
-    const names = distinguish(shown.map(({ line }) => labelOf(line) || table.name), 24);
+    const names = distinguish(shown.map(({ line }) => labelOf(line) || table.title), 24);
     fill(grid, ...shown.map((event, index) => {
       const buckets = event.buckets[axis];
-      const label = labelOf(event.line) || table.name;
+      const label = labelOf(event.line) || table.title;
       return make("figure", "",
         make("figcaption", "", titled(make("b", "", names[index]), label), hasSeveralInputs && make("span", "soft", noteOf(event.line)),
           make("span", "soft", counted(countOf(event, axis), "span"))),

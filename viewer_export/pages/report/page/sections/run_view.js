@@ -18,6 +18,7 @@ import { summarySection } from "./summaries.js";
  * @property {import("../address.js").Address} address
  * @property {AbortSignal} signal that tells when another run takes its place
  * @property {Timeline | undefined} timeline
+ * @property {Summary[]} summaries
  * @property {Map<import("../data/table.js").Table, import("../data/events.js").SpanEvent[]>} events
  */
 
@@ -48,14 +49,16 @@ function filesSection({ files }) {
       row("manifest.json", "", "What was converted, with its tables, its damage and all its files.")))));
 }
 
-/** @param {Summary[]} summaries @param {Context} context */
-function sectionsBelowTimeline(summaries, context) {
-  const { run: { tables }, events } = context;
+/** @param {Context} context */
+function sectionsBelowTimeline(context) {
+  const { run: { tables }, events, summaries } = context;
   const listed = tables.filter((table) => table.kind === "events" || table.kind === "spans");
   const list = listed.length > 0 ? new RowList(listed, context) : undefined;
   const conversations = listed.filter(isConversation).map((table) => new RowList([table], context, true).element);
   if (conversations.length) context.timeline?.details.links.append(button("Messages", () => conversations[0].scrollIntoView()));
-  const tabulated = summaries.filter((summary) => !summary.isAdvice).map((summary) => summarySection(summary, context));
+  // A summary that can tell good from bad stands before those that only count.
+  const judges = (/** @type {Summary} */ summary) => Number(summary.headlines.some((column) => column.worse));
+  const tabulated = summaries.filter((summary) => !summary.isAdvice).sort((a, b) => judges(b) - judges(a)).map((summary) => summarySection(summary, context));
   const ofKind = (/** @type {string} */ kind) => tabulated.filter((section) => section.kind === kind).map(({ element }) => element);
   return make("div", "",
     ...ofKind("leading"),
@@ -92,6 +95,6 @@ export async function showRun(parent, run, address, signal, isAlone) {
   const events = new Map(await Promise.all(run.tables.filter((table) => table.kind === "spans")
     .map(async (table) => /** @type {const} */ ([table, await eventsOf(table)]))));
   if (signal.aborted) return;
-  parent.append(sectionsBelowTimeline(summaries, { run, address, signal, timeline, events }));
+  parent.append(sectionsBelowTimeline({ run, address, signal, timeline, events, summaries }));
   parent.style.minHeight = "";
 }

@@ -2,7 +2,7 @@
 import { eventFinder } from "../data/events.js";
 import { isQuantity } from "../data/table.js";
 import { button, fill, make } from "../dom.js";
-import { counted, figure, heading, matcherOf } from "../format.js";
+import { counted, figure, heading, inWords, matcherOf } from "../format.js";
 import { sampleOf, summedUpBy } from "../timeline/evidence.js";
 import { tableOf } from "./table_view.js";
 
@@ -23,14 +23,16 @@ function leadToSpan(summary, { timeline, events }) {
     const axis = [AXIS_OF_UNIT[column?.unit ?? ""], timeline.axis, ...timeline.run.axes].find((each) => event?.buckets[each]?.length);
     const longest = axis && event?.buckets[axis].at(-1);
     if (longest) timeline.reveal(await event?.line.table.row(longest.row), axis);
+    return Boolean(longest);
   };
 }
 
 /** A row leads to the lines and series that it sums up, and a least or greatest value to its sample. @param {Summary} summary @param {Context} context */
-function leadToLines(summary, { timeline, events }) {
-  if (!timeline || !summary.rows.slice(0, ROWS_TRIED).some((row) => summedUpBy(timeline.groups, summary, row).length)) return undefined;
+function leadToLines(summary, { timeline, events, summaries }) {
+  if (!timeline || !summary.rows.slice(0, ROWS_TRIED).some((row) => summedUpBy(timeline.groups, summary, row, summaries).length)) return undefined;
   return async (/** @type {string[]} */ row, /** @type {Column | undefined} */ column) => {
-    const items = summedUpBy(timeline.groups, summary, row);
+    const items = summedUpBy(timeline.groups, summary, row, summaries);
+    if (!items.length) return false;
     const [isExtreme, subject] = /^(?:min|max)(?:_(.*))?$/.exec(column?.name ?? "") ?? [];
     const series = isExtreme && items.find((item) => item.column && (!subject || item.column.name === subject));
     const value = summary.cell(row, column);
@@ -38,8 +40,9 @@ function leadToLines(summary, { timeline, events }) {
       (events.get(table)?.[data.event ?? -1]?.buckets.time ?? []).filter((bucket) => bucket.count && Math.abs(bucket.longest - Number(value) * 1e9) < 1000)
         .map((bucket) => () => table.row(bucket.row))) : [];
     const found = series && value ? await timeline.run.store.settle(() => sampleOf(series, Number(value), column?.decimals ?? 0)) : await longest?.();
-    const main = items.filter((item) => !item.column || item.column.isHeadline);
-    if (items.length) timeline.bringUp(series ? [series] : main.length ? main : items, found?.extent("time"), found);
+    const main = items.filter((item) => !item.column || item.column.isHeadline || row.includes(item.column.name));
+    timeline.bringUp(series ? [series] : main.length ? main : items, found?.extent("time"), found);
+    return true;
   };
 }
 
@@ -51,6 +54,7 @@ function summaryView(summary, context) {
   const main = summary.headlines.length ? all.filter((column) => summary.keys.includes(column) || column.isHeadline) : all;
   const order = { column: summary.cost, isRising: false, onSort };
   let [showsAll, rowCount] = [false, FIRST_ROWS];
+  const status = Object.assign(make("p", "soft"), { role: "status" });
   const scroller = make("div", "scroll");
   scroller.dataset.table = summary.table.name;
 
@@ -64,11 +68,11 @@ function summaryView(summary, context) {
 
   function draw() {
     const matches = matcherOf(summary.ownKeys.length ? context.address.get("filter") : "");
-    const rows = summary.sorted(order.column, order.isRising).filter((row) => matches(summary.keys.map((key) => summary.cell(row, key)).join(" ")));
+    const rows = summary.sorted(order.column, order.isRising).filter((row) => matches(summary.keys.map((key) => `${summary.cell(row, key)} ${inWords(key, summary.cell(row, key))}`).join(" ")));
     const lacking = summary.table.data.count - summary.rows.length;
     fill(scroller,
       tableOf({ columns: summary.columns, shown: showsAll ? all : main, rows: rows.slice(0, rowCount), order,
-        onPick: lead && ((index, column) => lead(rows[index], column)) }),
+        onPick: lead && (async (index, column) => fill(status, !await lead(rows[index], column) && "The timeline has nothing to show for that row.")) }),
       !rows.length && !lacking && make("p", "soft", "No row matches the timeline's filter."),
       rows.length > rowCount && button(`More of the ${figure(rows.length)} rows`, () => {
         rowCount *= 5;
@@ -84,7 +88,7 @@ function summaryView(summary, context) {
   });
   context.address.watch(["filter"], draw, context.signal);
   const hint = [summary.table.data.description, toSpan ? "A row leads to its longest span." : lead && "A row leads to its place in the timeline."].filter(Boolean).join(" ");
-  return { toggle, leads: Boolean(toSpan), content: [hint && make("p", "soft", hint), scroller] };
+  return { toggle, leads: Boolean(toSpan), content: [hint && make("p", "soft", hint), scroller, status] };
 }
 
 /**

@@ -1,5 +1,5 @@
 // What the timeline can show of a run, what it shows at first, and in which order.
-import { colourAt, colourOf, hueOf } from "../colours.js";
+import { colourAt, placeOf } from "../colours.js";
 import { allOf, occupied, summarise, walk } from "../data/pyramid.js";
 import { trackKeyOf } from "../data/run.js";
 import { heading, inWords, matcherOf } from "../format.js";
@@ -12,7 +12,8 @@ import { heading, inWords, matcherOf } from "../format.js";
  * A line of spans or events, or a series of a plot. A series may have lines of several tables,
  * such as the samples of two modes, which fill each other's gaps. The usual items of the
  * usual groups are shown until the user chooses others. `samples` tell when partly busy spans were busy.
- * @typedef {{id: string, name: string, colour: string, lines: Line[], column?: Column, cost: number, isUsual: boolean, samples?: Line[]}} Item
+ * An item has the colour of its `colourName` all over the page, or without one, that of its place in its plot.
+ * @typedef {{id: string, name: string, colourName: string, colourPlace: number, colour: string, lines: Line[], column?: Column, cost: number, isUsual: boolean, samples?: Line[]}} Item
  */
 /**
  * A track or a plot. The items of a track of states follow one another, so they share one line.
@@ -23,6 +24,8 @@ import { heading, inWords, matcherOf } from "../format.js";
 const USUAL = { spans: 24, events: 8, series: 8, tracks: 32, plots: 11, plotsOfAStranger: 4 };
 const MOST_FOUND = 300;
 const MOST_STATE_SPANS = 100_000;
+/** What an item gets once all are known. */
+const UNRANKED = { colourPlace: 0, colour: "", cost: 0, isUsual: false };
 /** The ranks of groups, from the top. */
 const [HEADLINE_SPANS, HEADLINE_PLOT, LANE, OTHER_SPANS, PLOT, HEADLINE_EVENTS, EVENTS] = [0, 1, 2, 3, 4, 5, 6];
 
@@ -129,8 +132,8 @@ function tracksOf(run) {
       const name = [labelOf(line), ...furtherKeys(line), table.columnOf("phase") && "instant"].filter(Boolean).join(", ") || table.title;
       const sum = summarise(line.strips, allOf(table.axes.find((axis) => table.countOn(axis)) ?? "time"));
       if (!sum.count) continue;
-      track.items.push({ id: `${id}/${table.kind}/${name}`, name, colour: labelOf(line) || table.name, lines: [line],
-        cost: table.kind === "spans" ? sum.covered : -1 / sum.count, isUsual: false,
+      track.items.push({ id: `${id}/${table.kind}/${name}`, name, colourName: labelOf(line) || table.title, lines: [line], ...UNRANKED,
+        cost: table.kind === "spans" ? sum.covered : -1 / sum.count,
         samples: table.busyColumn && sampled.filter((each) => each.cell("input") === line.cell("input") && laneName(each, "lane", "laneName") === name) });
     }
   }
@@ -170,9 +173,9 @@ function plotsOf(run) {
         const name = source && shares ? `${source}, ${column.title}` : source || column.title;
         const itemId = `${id}/${source}/${column.name}`;
         // In a lane that is a thread, a label is an event, and has that event's colour.
-        const colour = (table.columnOf("laneName") && labelOf(line)) || lane || source;
+        const colourName = shares ? name : (table.columnOf("laneName") && labelOf(line)) || lane || source;
         const item = entry(series, itemId, () => {
-          plot.items.push({ id: itemId, name, colour, lines: [], column, cost: 0, isUsual: false });
+          plot.items.push({ id: itemId, name, colourName, lines: [], column, ...UNRANKED });
           return plot.items[plot.items.length - 1];
         });
         item.lines.push(line);
@@ -237,42 +240,15 @@ export function makeUsual(groups, usual) {
   return changed.length > 0;
 }
 
-/**
- * A series takes a colour that its plot leaves free, if it has no lane and no label, or if theirs is
- * taken. Thin lines in two shades of one hue look alike, so the first series differ in hue.
- * @param {Group} group
- */
-function colourItems({ items, isPlot }) {
-  const taken = new Set();
-  /** Returns whether it was free. @param {string} colour @param {number} place of the item */
-  function take(colour, place) {
-    if (taken.has(place < USUAL.series ? hueOf(colour) : colour)) return false;
-    taken.add(colour);
-    if (place < USUAL.series) taken.add(hueOf(colour));
-    return true;
-  }
-  // Until now, `colour` held the name that the colour goes by, if any.
-  const names = items.map((item) => item.colour);
-  for (const [from, to] of [[0, USUAL.series], [USUAL.series, items.length]]) {
-    const places = [...items.keys()].slice(from, to);
-    for (const place of places) {
-      const colour = names[place] && colourOf(names[place]);
-      items[place].colour = colour && (take(colour, place) || !isPlot) ? colour : "";
-    }
-    let index = 0;
-    for (const place of places.filter((each) => !items[each].colour)) {
-      while (!take(colourAt(index), place) && index < 2 * items.length) index++;
-      items[place].colour = colourAt(index++);
-    }
-  }
-}
-
 /** All tracks and plots, each with its costliest items first. This is work for TileStore.settle. @param {Run} run */
 export function contentsOf(run) {
   const [plots, tracks] = [plotsOf(run), tracksOf(run)];
   for (const group of [...plots, ...tracks]) {
     group.items.sort((a, b) => Number(b.column?.isHeadline ?? 0) - Number(a.column?.isHeadline ?? 0) || b.cost - a.cost);
-    colourItems(group);
+    group.items.forEach((item, index) => {
+      item.colourPlace = item.colourName ? placeOf(item.colourName) : index;
+      item.colour = colourAt(item.colourPlace);
+    });
   }
   chooseUsualPlots(plots);
   makeUsual([...plots, ...tracks], usualIn([...plots, ...tracks], run));

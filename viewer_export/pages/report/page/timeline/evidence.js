@@ -4,6 +4,7 @@ import { seriesOf, stripsOf } from "./contents.js";
 
 /** @typedef {import("./contents.js").Group} Group */
 /** @typedef {import("./contents.js").Item} Item */
+/** @typedef {import("../data/summary.js").Summary} Summary */
 /** @typedef {import("../data/table.js").Row} Row */
 /** @typedef {import("../data/table.js").Extent} Extent */
 
@@ -49,21 +50,48 @@ export function caseAt(groups, finding, { start, end }) {
   return cases.sort((a, b) => b.fit - a.fit).at(0);
 }
 
-/**
- * The lines and series that a summary's row sums up: those with its keys, and those that it names.
- * @param {Group[]} groups @param {import("../data/summary.js").Summary} summary @param {string[]} row
- */
-export function summedUpBy(groups, summary, row) {
-  const cells = summary.ownKeys.map((key) => summary.cell(row, key));
-  const input = summary.cell(row, summary.table.columnOf("input"));
-  return groups.flatMap((group) => group.items).filter(({ lines: [line], column }) => {
-    const shared = summary.ownKeys.filter((key) => line.table.data.keyColumns.includes(key.name));
-    const hasKeys = shared.length > 0 && shared.every((key) => line.keyCell(key.name) === summary.cell(row, key));
-    const isLabelled = Boolean(cells.at(-1)) && line.table.columnOf("label")?.type === "text" && `${line.cell("label")} `.startsWith(`${cells.at(-1)} `);
-    // The first keys together may spell a name, as "lte", 1300 and 101 spell the cell "lte 1300/101".
-    const isSpelled = [line.cell("label"), line.cell("lane")].some((name) => name.includes("/") && `${cells.join(" ")} `.startsWith(`${name.replace("/", " ")} `));
-    return line.cell("input") === input && (hasKeys || isSpelled || (column ? cells.includes(column.name) : isLabelled));
+/** The lines and series that have a row's keys, or that its keys name. @param {Item[]} items @param {Summary} summary @param {string[]} row */
+function itemsWithKeys(items, summary, row) {
+  const keys = summary.ownKeys.length ? summary.ownKeys : summary.columns.filter((column) => !column.unit && column.role !== "input");
+  const cells = keys.map((key) => summary.cell(row, key));
+  const names = [keys.at(-1)?.role === "path" ? cells.at(-1)?.split(";").at(-1) : cells.at(-1), summary.cellNamed(row, "name")].filter(Boolean);
+  // A label may go on after the name, with an outcome as in "attach rejected", or with another key as in "audio (64)".
+  const isNamed = (/** @type {string} */ label, /** @type {boolean} */ hasKeywords) => names.some((name) => label === name
+    || (label.startsWith(`${name} `) && (hasKeywords || cells.includes(label.slice(`${name} `.length).replace(/[()]/g, "")))));
+  // The first keys together may spell a name, as "lte", 1300 and 101 spell the cell "lte 1300/101".
+  const spelling = `${cells.join(" ")} `;
+  return items.filter(({ lines: [line], column }) => {
+    const shared = keys.filter((key) => line.table.data.keyColumns.includes(key.name));
+    const hasKeys = shared.some((key) => key.name !== line.table.columnOf("group")?.name) && shared.every((key) => line.keyCell(key.name) === summary.cell(row, key));
+    const isLabelled = isNamed(line.cell("label"), line.table.columnOf("label")?.form === "keywords");
+    const isSpelled = [line.cell("label"), line.cell("lane")].some((name) => /\d/.test(name) && /\p{L}/u.test(name) && spelling.startsWith(`${name.replace("/", " ")} `));
+    return hasKeys || isSpelled || (column ? cells.includes(column.name) : line.table.columnOf("label")?.type === "text" && isLabelled);
   });
+}
+
+/** A process has no line, but another summary gives each thread its process. @param {Item[]} items @param {Summary} summary @param {string[]} row @param {Summary[]} summaries */
+function itemsOfMembers(items, summary, row, summaries) {
+  const [key] = summary.ownKeys;
+  return summaries.filter((other) => other.ownKeys.length && other.columns.some((column) => column.name === key?.name && !column.isKey))
+    .flatMap((other) => other.rows.filter((member) => other.inputOf(member) === summary.inputOf(row) && other.cellNamed(member, key.name) === summary.cell(row, key))
+      .flatMap((member) => itemsWithKeys(items, other, member)));
+}
+
+/**
+ * The tracks, lines and series that a summary's row sums up. A row that has no lines of its own leads
+ * to those of its members, or to the table that it names, as "event report" names "DIAG events". One
+ * with a scope sums up samples, and so it leads to their main plots too.
+ * @param {Group[]} groups @param {Summary} summary @param {string[]} row @param {Summary[]} summaries @returns {Item[]}
+ */
+export function summedUpBy(groups, summary, row, summaries) {
+  const items = groups.flatMap((group) => group.items).filter(({ lines: [line] }) => line.cell("input") === summary.inputOf(row));
+  const own = itemsWithKeys(items, summary, row);
+  if (summary.cellNamed(row, "scope") && !own.some((item) => item.column)) return [...own, ...items.filter((item) => item.column?.isHeadline && item.isUsual)];
+  if (own.length) return own;
+  const members = itemsOfMembers(items, summary, row, summaries);
+  const said = plain(summary.cellNamed(row, "name"));
+  return members.length || summary.ownKeys.some((key) => key.name === "name") ? members
+    : items.filter(({ isUsual, lines: [{ table }] }) => isUsual && table.kind === "events" && said.includes(plain(table.title.replace(/.* /, ""))));
 }
 
 /** The first sample of a series that has a value, to so many decimals. This is work for TileStore.settle. @param {Item} item @param {number} value @param {number} decimals */

@@ -1,5 +1,6 @@
 // A plot. Each pixel shows the least and the greatest of its samples as a band, and their mean over
 // time as a line. Time that no sample covers is grey, and no line crosses it.
+import { lookAlike } from "../colours.js";
 import { emptyRange, walk } from "../data/pyramid.js";
 import { fill, make, penOf, swatch, themeColour, titled } from "../dom.js";
 import { distinguish, figure, roundStep } from "../format.js";
@@ -12,6 +13,17 @@ import { readSeries } from "./readings.js";
 
 const HEIGHT = 84;
 const MARGIN = 7;
+/** A series keeps its colour. If an earlier one of the plot looks alike, it gets other dashes and dots. */
+const MARKS = [{ dashes: [], dot: "■" }, { dashes: [5, 3], dot: "□" }, { dashes: [1.5, 2.5], dot: "✕" }];
+
+/** @param {Path2D} path @param {string} dot @param {number} x @param {number} y @param {number} size */
+function addDot(path, dot, x, y, size) {
+  if (dot !== "✕") return path.rect(x - size / 2, y - size / 2, size, size);
+  for (const slope of [size / 2, -size / 2]) {
+    path.moveTo(x - size / 2, y - slope);
+    path.lineTo(x + size / 2, y + slope);
+  }
+}
 
 /** What one series has in each pixel. */
 class Trace {
@@ -46,8 +58,8 @@ class Trace {
     });
   }
 
-  /** @param {CanvasRenderingContext2D} pen @param {(value: number) => number} yOf */
-  draw(pen, yOf) {
+  /** @param {CanvasRenderingContext2D} pen @param {(value: number) => number} yOf @param {typeof MARKS[0]} mark */
+  draw(pen, yOf, { dashes, dot }) {
     const { weights, least, greatest } = this;
     const [line, band, dots] = [new Path2D(), new Path2D(), new Path2D()];
     for (let pixel = 0; pixel < weights.length; pixel++) {
@@ -56,8 +68,7 @@ class Trace {
       const isAlone = !weights[pixel - 1] && !weights[pixel + 1];
       if (bottom - top > 0.5) band.rect(pixel, top, 1, bottom - top);
       if (isAlone || !this.hasPeriods) {
-        const size = isAlone && !this.hasPeriods ? 3.5 : 2.5;
-        dots.rect(pixel + 0.5 - size / 2, y - size / 2, size, size);
+        addDot(dots, dot, pixel + 0.5, y, dot !== "■" ? 4.5 : isAlone && !this.hasPeriods ? 3.5 : 2.5);
         continue;
       }
       if (weights[pixel - 1]) line.lineTo(pixel + 0.5, y);
@@ -68,10 +79,13 @@ class Trace {
     pen.globalAlpha = 0.35;
     pen.fill(band);
     pen.globalAlpha = 1;
-    pen.fill(dots);
     pen.lineWidth = 1.25;
+    if (dot === "■") pen.fill(dots);
+    else pen.stroke(dots);
     pen.lineJoin = "bevel";
+    pen.setLineDash(dashes);
     pen.stroke(line);
+    pen.setLineDash([]);
   }
 }
 
@@ -93,9 +107,11 @@ export class PlotPanel extends Panel {
     super(shown, chooser, HEIGHT);
     this.readings = this.items.map(() => make("output"));
     for (const reading of this.readings) reading.ariaLive = "off";
+    this.marks = this.items.map((item, index) =>
+      MARKS[this.items.slice(0, index).filter((other) => lookAlike(item.colourPlace, other.colourPlace)).length % MARKS.length]);
     const names = distinguish(this.items.map((item) => item.name), 22);
     const legend = make("div", "legend", ...this.items.map((item, index) => titled(
-      make("span", "", swatch(item.colour), make("span", "", names[index]), this.readings[index]),
+      make("span", "", swatch(item.colour, this.marks[index].dot), make("span", "", names[index]), this.readings[index]),
       [item.name, item.column?.description].filter(Boolean).join(": "))));
     this.head.append(legend);
     this.element.classList.add("plot");
@@ -126,7 +142,7 @@ export class PlotPanel extends Panel {
       label.style.top = `${yOf(value)}px`;
       return label;
     }));
-    for (const trace of traces.reverse()) trace.draw(pen, yOf);
+    for (let index = traces.length - 1; index >= 0; index--) traces[index].draw(pen, yOf, this.marks[index]);
     return traces.every((trace) => trace.isExact);
   }
 

@@ -42,7 +42,7 @@ export class Ruler {
     const height = (1 + dates.length) * ROW_HEIGHT + 8;
     this.canvas.style.height = `${height}px`;
     this.caption.textContent = view.axis === "time" ? ["time", `time\n${dates[0]} UTC`, "time\nUTC\ndate"][dates.length]
-      : `${view.axis} of each lane`;
+      : `${view.axis} by lane`;
     this.dates = dates;
     const pen = penOf(this.canvas, view.width, height);
     const { step, positions } = view.ticks();
