@@ -115,6 +115,22 @@ static inline bool dc_opens_or_closes(const struct dc_marker_header *header)
     return header->kind == DC_OPENING_PACKET || header->kind == DC_CLOSING_PACKET;
 }
 
+static inline size_t dc_marker_entry_bytes(unsigned counter_mask)
+{
+    return DC_MARKER_ENTRY_HEAD_BYTES + sizeof(uint64_t) * (size_t)__builtin_popcount(counter_mask);
+}
+
+/* All but its counters, which follow. */
+static inline struct dc_marker_entry dc_marker_entry_at(const uint8_t *bytes)
+{
+    struct dc_marker_entry entry;
+    dc_unpack_event_word(dc_u64_at(bytes), &entry);
+    entry.ticks = dc_u64_at(bytes + 8);
+    entry.clock_khz = dc_u32_at(bytes + 16);
+    entry.value = dc_u32_at(bytes + 20);
+    return entry;
+}
+
 /* Each returns false if the bytes are cut short. */
 
 static inline bool dc_read_marker_header(struct dc_cursor *in, struct dc_marker_header *header)
@@ -131,24 +147,6 @@ static inline bool dc_read_marker_header(struct dc_cursor *in, struct dc_marker_
     header->counter_bits = dc_read_u8(in);
     header->call_packets = dc_read_u16(in);
     header->run = dc_read_u32(in);
-    return dc_cursor_ok(in);
-}
-
-/* Sets only the counters of the mask. */
-__attribute__((always_inline)) static inline bool
-dc_read_marker_entry(struct dc_cursor *in, unsigned counter_mask, struct dc_marker_entry *entry,
-                     uint64_t counters[DC_MARKER_COUNTERS])
-{
-    const uint8_t *bytes = dc_take(in, DC_MARKER_ENTRY_HEAD_BYTES);
-    if (!bytes)
-        return false;
-    struct dc_cursor head = dc_cursor_over(bytes, DC_MARKER_ENTRY_HEAD_BYTES); /* needs no checks */
-    dc_unpack_event_word(dc_read_u64(&head), entry);
-    entry->ticks = dc_read_u64(&head);
-    entry->clock_khz = dc_read_u32(&head);
-    entry->value = dc_read_u32(&head);
-    for (; counter_mask; counter_mask &= counter_mask - 1)
-        counters[__builtin_ctz(counter_mask)] = dc_read_u64(in);
     return dc_cursor_ok(in);
 }
 

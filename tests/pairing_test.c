@@ -31,8 +31,8 @@ static void note_partner(long *partners, const struct dc_point *point, const str
 {
     if (!point)
         return;
-    assert_int_equal(partners[point->order], UNSEEN);
-    partners[point->order] = other ? (long)other->order : ALONE;
+    assert_int_equal(partners[point->marker.order], UNSEEN);
+    partners[point->marker.order] = other ? (long)other->marker.order : ALONE;
 }
 
 static void note_span(void *partners, const struct dc_point *start, const struct dc_point *end)
@@ -55,9 +55,13 @@ static long *partners_of(const struct mark *marks, size_t count)
     struct dc_pairing pairing = {&host, note_span, partners};
     for (size_t index = 0; index < count; index++) {
         partners[index] = UNSEEN;
-        const struct dc_point point = {&threads[marks[index].thread], marks[index].event,
-                                       marks[index].is_start, .order = index};
-        dc_pairing_add(&pairing, &point);
+        struct dc_point *point = dc_pairing_room(&pairing, 1);
+        point->marker =
+            (struct dc_marker){.order = index,
+                               .thread = &threads[marks[index].thread],
+                               .event = marks[index].event,
+                               .type = marks[index].is_start ? DC_ENTRY_START : DC_ENTRY_END};
+        dc_pairing_add(&pairing, point);
     }
     dc_pairing_finish(&pairing);
     dc_pairing_free(&pairing);

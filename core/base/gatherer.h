@@ -17,7 +17,7 @@ struct dc_gatherer {
     struct dc_table *table;
     bool emits_each_row;
     size_t row_count;
-    uint64_t empty[DC_MOST_GATHERED_COLUMNS][DC_MAX_ARRAY_ROWS / 64];
+    uint32_t present[DC_MAX_ARRAY_ROWS]; /* for each row, a bit for each column */
     /* The spare values keep the columns from competing for the same lines of the cache. */
     uint64_t values[DC_MOST_GATHERED_COLUMNS][DC_MAX_ARRAY_ROWS + 8];
 
@@ -37,6 +37,7 @@ struct dc_gatherer *dc_gatherer_open(struct dc_host *host, struct dc_table *tabl
 void dc_gatherer_flush(struct dc_gatherer *self);
 /* Emits the last rows. Takes NULL. */
 void dc_gatherer_close(struct dc_gatherer *self);
+bool dc_gatherer_emit_row(struct dc_gatherer *self);
 uint64_t dc_gatherer_add_entry(struct dc_gatherer *self, struct dc_cell text);
 
 /* Each text cell of a row must come from this. Texts at one address must be equal, unless their
@@ -44,8 +45,8 @@ uint64_t dc_gatherer_add_entry(struct dc_gatherer *self, struct dc_cell text);
 static inline struct dc_cell dc_gather_text(struct dc_gatherer *self, struct dc_cell text,
                                             uint64_t version)
 {
-    if (self->emits_each_row || !text.present)
-        return text;
+    if (!text.present)
+        return dc_uint_if(false, 0);
     struct dc_known_text *known =
         &self->known_texts[dc_slot_of((uintptr_t)text.as.text + version, DC_KNOWN_TEXT_BITS)];
     if (known->text != text.as.text || known->version != version)
@@ -57,21 +58,18 @@ static inline struct dc_cell dc_gather_text(struct dc_gatherer *self, struct dc_
 __attribute__((always_inline)) static inline bool
 dc_gather_row(struct dc_gatherer *self, const struct dc_cell *cells, size_t count)
 {
-    if (self->emits_each_row) {
-        struct dc_cell copies[DC_MOST_GATHERED_COLUMNS]; /* so that `cells` can stay in registers */
-#pragma GCC unroll 32
-        for (size_t column = 0; column < count; column++)
-            copies[column] = cells[column];
-        return self->host->emit(self->host, self->table, copies);
-    }
     const size_t row = self->row_count++;
+    uint32_t present = 0;
 #pragma GCC unroll 32
     for (size_t column = 0; column < count; column++) {
-        if (cells[column].present)
+        if (cells[column].present) {
             self->values[column][row] = cells[column].as.u;
-        else
-            self->empty[column][row / 64] |= 1ULL << row % 64;
+            present |= 1U << column;
+        }
     }
+    self->present[row] = present;
+    if (self->emits_each_row)
+        return dc_gatherer_emit_row(self);
     if (row + 1 == DC_MAX_ARRAY_ROWS)
         dc_gatherer_flush(self);
     return true;

@@ -4,39 +4,42 @@
 #include "plugin_support.h"
 #include "spool.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
-enum { WORD = sizeof(uint64_t), BLOCK_RECORDS = 256, RECENT_LANE_BITS = 8 };
-enum { MOST_WAITING_BYTES = 2 << 20, MOST_OPEN_BYTES = 6 << 20 };
+enum { WORD = sizeof(uint64_t), BLOCK_RECORDS = 256, SLICE_RECORDS = 32, RECENT_LANE_BITS = 8 };
+enum { MOST_WAITING_BYTES = 2 << 20, MOST_OPEN_BYTES = 8 << 20 };
 
 /* Its records also share the first word of their keys. */
 struct lane {
     uint64_t first_word, number;
     size_t count, capacity;
-    char *records;
+    uint64_t *records;
 };
 
-/* In the spool, its first record follows. Then each further one has the first `bytes` of each word
- * that varies, and then comes room to read a word past the end. */
+/* In the spool, its first record follows. Then comes a column for each word that varies, with its
+ * step from record to record in `bytes` bytes, the lowest first. The first step is 0. */
 struct block {
-    uint32_t records_left, varying_count;
+    uint32_t record_count, varying_count;
     struct {
-        uint8_t offset, bytes;
+        uint8_t word, bytes;
     } varying[DC_MOST_RECORD_WORDS];
 };
 
+/* It is unpacked a slice at a time, and only the words that vary are written anew. */
 struct open_block {
     size_t size;
-    const char *packed;
-    struct block block;
-    uint64_t record[];
+    const struct block *block; /* a copy, behind the slice */
+    size_t unpacked_count;
+    const uint64_t *slice_end;
+    uint64_t slice[];
 };
 
-/* All open blocks have the same first word, so the heap holds the other two. */
+/* All open blocks have the same first word, so the heap is ordered by the other two. */
 struct heap_entry {
     uint64_t second_word;
-    struct open_block *open; /* between them, as reading both at once stalls the processor */
-    uint64_t third_word;
+    const uint64_t *record; /* the block's next */
+    struct open_block *open;
 };
 
 struct dc_sorter {
@@ -50,21 +53,9 @@ struct dc_sorter {
     struct dc_item upcoming;  /* the next block to open; it has no data after the last */
     struct heap_entry *heap;
     size_t open_count, heap_capacity, open_bytes;
-    bool is_top_spent;
+    const void *merged[2 * SLICE_RECORDS]; /* the next records, which still lie in their slices */
+    size_t merged_count, given_count;
 };
-
-static uint64_t word_at(const void *bytes)
-{
-    uint64_t word = 0;
-    return *(uint64_t *)memcpy(&word, bytes, WORD);
-}
-
-/* A word whose first `count` bytes in memory are all ones. */
-static uint64_t first_bytes(size_t count)
-{
-    static const uint8_t ones[2 * WORD] = {255, 255, 255, 255, 255, 255, 255, 255};
-    return word_at(ones + WORD - count);
-}
 
 struct dc_sorter *dc_sorter_open(struct dc_host *host, size_t record_bytes)
 {
@@ -76,30 +67,51 @@ struct dc_sorter *dc_sorter_open(struct dc_host *host, size_t record_bytes)
 
 /* ---- Adding ---- */
 
-static void append_block(struct dc_spool *spool, const char *records, size_t count, size_t size)
+/* Gives bits for each word, whose highest is the highest that its steps need with their signs. */
+static void find_step_bits(const uint64_t *records, size_t count, size_t words, uint64_t *bits)
 {
-    uint64_t differences[DC_MOST_RECORD_WORDS] = {0};
-    const char *end = records + count * size;
-    for (const char *record = records + size; record < end; record += size) {
-        for (size_t word = 0; word < size / WORD; word++)
-            differences[word] |= word_at(record + word * WORD) ^ word_at(records + word * WORD);
+    typedef uint64_t two_words __attribute__((vector_size(2 * WORD)));
+    for (size_t word = 0; word < words; word += 2) {
+        const size_t first = word + 1 < words ? word : word - 1;
+        two_words found = {0};
+        two_words previous;
+        memcpy(&previous, records + first, sizeof previous);
+#pragma GCC unroll 4
+        for (size_t index = 1; index < count; index++) {
+            two_words now;
+            memcpy(&now, records + index * words + first, sizeof now);
+            found |= (now - previous) ^ (now - previous) << 1;
+            previous = now;
+        }
+        memcpy(bits + first, &found, sizeof found);
     }
-    struct block block = {(uint32_t)count - 1};
-    for (size_t word = 0; word < size / WORD; word++) {
-        block.varying[block.varying_count].offset = (uint8_t)(word * WORD);
-        while (differences[word] & ~first_bytes(block.varying[block.varying_count].bytes))
-            block.varying[block.varying_count].bytes++;
-        block.varying_count += differences[word] != 0;
+}
+
+static void append_block(struct dc_spool *spool, const uint64_t *records, size_t count, size_t size)
+{
+    const size_t words = size / WORD;
+    uint64_t step_bits[DC_MOST_RECORD_WORDS];
+    find_step_bits(records, count, words, step_bits);
+    struct block block = {(uint32_t)count};
+    char packed[sizeof block + (BLOCK_RECORDS + 1) * sizeof step_bits + WORD];
+    char *out = mempcpy(packed + sizeof block, records, size);
+    for (size_t word = 0; word < words; word++) {
+        if (!step_bits[word])
+            continue;
+        const size_t bytes = WORD - (size_t)__builtin_clzll(step_bits[word]) / 8;
+        block.varying[block.varying_count].word = (uint8_t)word;
+        block.varying[block.varying_count++].bytes = (uint8_t)bytes;
+        const uint64_t *value = records + word;
+        uint64_t previous = *value;
+#pragma GCC unroll 4
+        for (size_t index = 0; index < count; index++, value += words, out += bytes) {
+            const uint64_t step = htole64(*value - previous);
+            previous = *value;
+            memcpy(out, &step, WORD);
+        }
     }
-    char packed[sizeof block + (size_t)BLOCK_RECORDS * DC_MOST_RECORD_WORDS * WORD + WORD];
-    char *out = mempcpy(mempcpy(packed, &block, sizeof block), records, size);
-    for (const char *record = records + size; record < end; record += size) {
-        for (size_t each = 0; each < block.varying_count; each++)
-            out = (char *)memcpy(out, record + block.varying[each].offset, WORD) +
-                  block.varying[each].bytes;
-    }
-    memset(out, 0, WORD);
-    dc_spool_append(spool, (const void *)records, packed, (size_t)(out - packed) + WORD);
+    memcpy(packed, &block, sizeof block);
+    dc_spool_append(spool, (const void *)records, packed, (size_t)(out - packed));
 }
 
 static void empty_lanes(struct dc_sorter *self, struct dc_spool *into)
@@ -130,7 +142,8 @@ __attribute__((noinline)) static struct lane *lane_with_room(struct dc_sorter *s
         return lane;
     }
     size_t capacity = lane->capacity ? 2 * lane->capacity : 1;
-    char *records = dc_checked(self->host, realloc(lane->records, capacity * self->record_bytes));
+    uint64_t *records =
+        dc_checked(self->host, realloc(lane->records, capacity * self->record_bytes));
     if (!records)
         return NULL;
     self->waiting_bytes += (capacity - lane->capacity) * self->record_bytes;
@@ -150,9 +163,10 @@ void *dc_sorter_add(struct dc_sorter *self, uint64_t lane_number, const struct d
     if (!lane)
         return NULL;
     const size_t size = self->record_bytes;
-    char *end = lane->records + lane->count++ * size;
+    char *first = (char *)lane->records;
+    char *end = first + lane->count++ * size;
     char *place = end;
-    while (place > lane->records && dc_key_less(key, (const void *)(place - size)))
+    while (place > first && dc_key_less(key, (const void *)(place - size)))
         place -= size;
     if (place < end)
         memmove(place + size, place, (size_t)(end - place));
@@ -163,8 +177,9 @@ void *dc_sorter_add(struct dc_sorter *self, uint64_t lane_number, const struct d
 
 static bool is_before(const struct heap_entry *a, const struct heap_entry *b)
 {
-    return (a->second_word < b->second_word) |
-           ((a->second_word == b->second_word) & (a->third_word < b->third_word));
+    return __builtin_expect(a->second_word == b->second_word, false)
+               ? a->record[2] < b->record[2]
+               : a->second_word < b->second_word;
 }
 
 static void take_upcoming(struct dc_sorter *self)
@@ -173,10 +188,52 @@ static void take_upcoming(struct dc_sorter *self)
         self->upcoming.data = NULL;
 }
 
+static void unpack_slice(struct open_block *open, size_t words)
+{
+    const struct block *block = open->block;
+    const size_t left = block->record_count - open->unpacked_count;
+    const size_t count = left < SLICE_RECORDS ? left : SLICE_RECORDS;
+    const uint64_t *latest = open->slice_end - words;
+    const char *column = (const char *)(block + 1) + words * WORD;
+    for (size_t each = 0; each < block->varying_count; each++) {
+        const size_t bytes = block->varying[each].bytes;
+        /* A step is read as the top of a word, so that shifting it down extends its sign. */
+        const char *in = column + (open->unpacked_count + 1) * bytes - WORD;
+        uint64_t *out = open->slice + block->varying[each].word;
+        uint64_t value = latest[block->varying[each].word];
+#pragma GCC unroll 4
+        for (size_t index = 0; index < count; index++, in += bytes, out += words) {
+            uint64_t step = 0;
+            memcpy(&step, in, WORD);
+            *out = value += (uint64_t)((int64_t)le64toh(step) >> 8 * (WORD - bytes));
+        }
+        column += block->record_count * bytes;
+    }
+    open->unpacked_count += count;
+    open->slice_end = open->slice + count * words;
+}
+
+/* Returns NULL on failure. */
+static struct open_block *open_block(struct dc_sorter *self, const struct dc_item *item)
+{
+    const struct block *block = item->data;
+    const size_t words = self->record_bytes / WORD;
+    const size_t count = block->record_count < SLICE_RECORDS ? block->record_count : SLICE_RECORDS;
+    const size_t size = sizeof(struct open_block) + count * self->record_bytes + item->length;
+    struct open_block *open = dc_checked(self->host, malloc(size));
+    if (!open)
+        return NULL;
+    uint64_t *end = open->slice + count * words;
+    *open = (struct open_block){size, memcpy(end, block, item->length), .slice_end = end};
+    for (uint64_t *record = open->slice; record < end; record += words)
+        memcpy(record, block + 1, self->record_bytes);
+    unpack_slice(open, words);
+    return open;
+}
+
 static void open_upcoming(struct dc_sorter *self)
 {
     const struct dc_item *item = &self->upcoming;
-    size_t size = offsetof(struct open_block, block) + item->length;
     if (self->open_count == self->heap_capacity) {
         size_t capacity = 2 * self->heap_capacity + 16;
         void *heap = dc_checked(self->host, realloc(self->heap, capacity * sizeof *self->heap));
@@ -184,46 +241,24 @@ static void open_upcoming(struct dc_sorter *self)
         self->heap_capacity = heap ? capacity : self->heap_capacity;
     }
     struct open_block *open =
-        self->open_count < self->heap_capacity ? dc_checked(self->host, malloc(size)) : NULL;
+        self->open_count < self->heap_capacity ? open_block(self, item) : NULL;
     if (open) {
-        *open = (struct open_block){size, (char *)open->record + self->record_bytes};
-        memcpy((char *)open + offsetof(struct open_block, block), item->data, item->length);
-        const struct heap_entry entry = {item->key.word[1], open, item->key.word[2]};
+        const struct heap_entry entry = {open->slice[1], open->slice, open};
         size_t at = self->open_count++;
         for (; at && is_before(&entry, &self->heap[(at - 1) / 2]); at = (at - 1) / 2)
             self->heap[at] = self->heap[(at - 1) / 2];
         self->heap[at] = entry;
-        self->open_bytes += size;
+        self->open_bytes += open->size;
     }
     take_upcoming(self);
 }
 
-/* Moves the first block on to its next record, or closes it. */
-__attribute__((always_inline)) static inline void advance_top(struct dc_sorter *self)
+static inline void replace_top(struct heap_entry *heap, size_t count, struct heap_entry moving)
 {
-    struct heap_entry *heap = self->heap;
-    struct heap_entry moving = heap[0];
-    struct open_block *open = moving.open;
-    if (open->block.records_left--) {
-        const char *packed = open->packed;
-        for (size_t each = 0, count = open->block.varying_count; each < count; each++) {
-            char *place = (char *)open->record + open->block.varying[each].offset;
-            size_t bytes = open->block.varying[each].bytes;
-            uint64_t word = word_at(place);
-            word ^= (word ^ word_at(packed)) & first_bytes(bytes);
-            memcpy(place, &word, WORD);
-            packed += bytes;
-        }
-        open->packed = packed;
-        moving = (struct heap_entry){open->record[1], open, open->record[2]};
-    } else {
-        self->open_bytes -= open->size;
-        moving = heap[--self->open_count];
-        free(open);
-    }
     size_t at = 0;
-    for (size_t child = 1, count = self->open_count; child < count; child = 2 * at + 1) {
-        child += child + 1 < count && is_before(&heap[child + 1], &heap[child]);
+    for (size_t child = 1; child < count; child = 2 * at + 1) {
+        if (child + 1 < count)
+            child += is_before(&heap[child + 1], &heap[child]);
         if (!is_before(&heap[child], &moving))
             break;
         heap[at] = heap[child];
@@ -232,6 +267,47 @@ __attribute__((always_inline)) static inline void advance_top(struct dc_sorter *
     heap[at] = moving;
 }
 
+/* If the first block has given all of its slice, this unpacks the next one or closes the block. */
+static void renew_top(struct dc_sorter *self)
+{
+    struct open_block *open = self->open_count ? self->heap->open : NULL;
+    if (!open || self->heap->record != open->slice_end)
+        return;
+    if (open->unpacked_count < open->block->record_count) {
+        unpack_slice(open, self->record_bytes / WORD);
+        replace_top(self->heap, self->open_count,
+                    (struct heap_entry){open->slice[1], open->slice, open});
+    } else {
+        self->open_bytes -= open->size;
+        self->open_count--;
+        replace_top(self->heap, self->open_count, self->heap[self->open_count]);
+        free(open);
+    }
+}
+
+/* Merges the open blocks until a slice ends, or a record's key comes after `limit`. */
+static size_t merge(struct dc_sorter *self, struct dc_key limit)
+{
+    struct heap_entry *const heap = self->heap;
+    const size_t open_count = self->open_count;
+    const size_t words = self->record_bytes / WORD;
+    const uint64_t safe_second_word = limit.word[0] > heap->record[0] ? UINT64_MAX : limit.word[1];
+    size_t count = 0;
+    do {
+        const uint64_t *record = heap->record + words;
+        self->merged[count++] = heap->record;
+        if (record == heap->open->slice_end) {
+            heap->record = record;
+            break;
+        }
+        replace_top(heap, open_count, (struct heap_entry){record[1], record, heap->open});
+    } while (count < DC_COUNT(self->merged) && (heap->second_word < safe_second_word ||
+                                                !dc_key_less(&limit, (const void *)heap->record)));
+    return count;
+}
+
+static const struct dc_key last_key = {{UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+
 /* A block of one record is closed as soon as it is due, so that few of those are ever open. */
 __attribute__((noinline)) static void split_into_singles(struct dc_sorter *self)
 {
@@ -239,8 +315,10 @@ __attribute__((noinline)) static void split_into_singles(struct dc_sorter *self)
     while (self->open_count || self->upcoming.data) {
         if (!self->open_count)
             open_upcoming(self);
-        for (; self->open_count; advance_top(self))
-            append_block(singles, (const char *)self->heap->open->record, 1, self->record_bytes);
+        for (; self->open_count; renew_top(self)) {
+            for (size_t index = 0, count = merge(self, last_key); index < count; index++)
+                append_block(singles, self->merged[index], 1, self->record_bytes);
+        }
     }
     dc_spool_replay(self->singles = singles);
     take_upcoming(self);
@@ -252,8 +330,7 @@ static void end_replay(struct dc_sorter *self)
         free(self->heap[--self->open_count].open);
     dc_spool_close(self->singles);
     self->singles = NULL;
-    self->open_bytes = 0;
-    self->is_top_spent = false;
+    self->open_bytes = self->merged_count = self->given_count = 0;
 }
 
 void dc_sorter_replay(struct dc_sorter *self)
@@ -266,21 +343,26 @@ void dc_sorter_replay(struct dc_sorter *self)
     take_upcoming(self);
 }
 
-const void *dc_sorter_next(struct dc_sorter *self)
+__attribute__((noinline)) static void merge_further(struct dc_sorter *self)
 {
-    if (!self)
-        return NULL;
-    if (self->is_top_spent)
-        advance_top(self);
-    while (self->upcoming.data &&
-           (!self->open_count ||
-            dc_key_less(&self->upcoming.key, (const void *)self->heap->open->record))) {
+    renew_top(self);
+    while (
+        self->upcoming.data &&
+        (!self->open_count || dc_key_less(&self->upcoming.key, (const void *)self->heap->record))) {
         open_upcoming(self);
         if (self->open_bytes > MOST_OPEN_BYTES)
             split_into_singles(self);
     }
-    self->is_top_spent = self->open_count;
-    return self->open_count ? self->heap->open->record : NULL;
+    self->merged_count =
+        self->open_count ? merge(self, self->upcoming.data ? self->upcoming.key : last_key) : 0;
+    self->given_count = 0;
+}
+
+const void *dc_sorter_next(struct dc_sorter *self)
+{
+    if (self && self->given_count == self->merged_count)
+        merge_further(self);
+    return self && self->merged_count ? self->merged[self->given_count++] : NULL;
 }
 
 void dc_sorter_close(struct dc_sorter *self)

@@ -3,7 +3,7 @@
  *
  * A record is a struct of whole 64-bit words that starts with a dc_key. It is added to a lane,
  * such as its thread, in which the keys mostly rise. Each lane keeps its latest records sorted, and
- * then packs them into a block, leaving out the bytes that they all share. Only the blocks go
+ * then packs them into a block, as the steps of the words that vary. Only the blocks go
  * through a spool, which orders them by their first keys. A replay opens each block when its first
  * record is due, and merges the few that are open through a heap. For two lanes and blocks of
  * three:

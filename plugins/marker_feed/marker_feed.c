@@ -2,6 +2,8 @@
 
 #include "row.h"
 
+#include <endian.h>
+
 enum { SOURCE, RUN, THREAD, KEY_COLUMNS };
 enum {
     OFFSET = KEY_COLUMNS,
@@ -12,6 +14,7 @@ enum {
     CALL_PACKETS,
     MISSING_BITS,
     LOSS,
+    COUNTER_MASK,
     MARKERS
 };
 enum { WHAT = KEY_COLUMNS, ID, TEXT, SOURCE_FILE, SOURCE_LINE };
@@ -28,6 +31,7 @@ static const struct dc_column block_columns[] = {
     [CALL_PACKETS] = {"call_packets", DC_UINT},
     [MISSING_BITS] = {"missing_bits", DC_BYTES},
     [LOSS] = {"loss", DC_UINT},
+    [COUNTER_MASK] = {"counter_mask", DC_UINT},
     [MARKERS] = {"markers", DC_BYTES},
 };
 
@@ -69,9 +73,26 @@ void dc_feed_block(const struct dc_marker_feed *feed, const struct dc_marker_blo
         [CALL_PACKETS] = dc_uint(block->call_packets),
         [MISSING_BITS] = dc_data(block->missing_bits, sizeof block->missing_bits),
         [LOSS] = dc_uint(block->loss),
-        [MARKERS] = dc_data(block->markers, block->count * sizeof *block->markers),
+        [COUNTER_MASK] = dc_uint(block->counter_mask),
+        [MARKERS] =
+            dc_data(block->entries, block->count * dc_marker_entry_bytes(block->counter_mask)),
     };
     feed->host->emit(feed->host, feed->blocks, row);
+}
+
+void dc_feed_marker(const struct dc_marker_feed *feed, struct dc_marker_block block,
+                    const struct dc_marker_entry *entry, const uint64_t counters[DC_COUNTERS])
+{
+    uint64_t words[DC_MARKER_ENTRY_HEAD_BYTES / sizeof(uint64_t) + DC_COUNTERS];
+    uint64_t *word = words;
+    *word++ = htole64((uint64_t)entry->type << 32 | entry->event);
+    *word++ = htole64(entry->ticks);
+    *word++ = htole64((uint64_t)entry->value << 32 | entry->clock_khz);
+    for (unsigned mask = block.counter_mask; mask; mask &= mask - 1)
+        *word++ = htole64(counters[__builtin_ctz(mask)]);
+    block.entries = (const uint8_t *)words;
+    block.count = 1;
+    dc_feed_block(feed, &block);
 }
 
 void dc_feed_name(const struct dc_marker_feed *feed, const struct dc_marker_name *name)
@@ -122,9 +143,10 @@ struct dc_marker_block dc_marker_block_of(const struct dc_cell *row)
         .ticks_per_second = (uint32_t)row[RATE].as.u,
         .call_packets = (uint32_t)row[CALL_PACKETS].as.u,
         .loss = (enum dc_marker_loss)row[LOSS].as.u,
-        .markers = (const void *)row[MARKERS].as.text,
-        .count = row[MARKERS].length / sizeof *block.markers,
+        .counter_mask = (uint8_t)row[COUNTER_MASK].as.u,
+        .entries = (const uint8_t *)row[MARKERS].as.text,
     };
+    block.count = row[MARKERS].length / dc_marker_entry_bytes(block.counter_mask);
     memcpy(block.missing_bits, row[MISSING_BITS].as.text, sizeof block.missing_bits);
     return block;
 }

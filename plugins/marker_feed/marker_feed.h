@@ -1,37 +1,20 @@
 /* How decoders feed the analysis `spans`, whatever wire layout their markers came in.
  *
- * There are two internal tables. A row of `marker_blocks` holds some markers of one thread, as an
- * array in one cell, because a row for each marker would cost more than the pairing itself. A row
- * of `marker_names` names an event or a thread. */
+ * There are two internal tables. A row of `marker_blocks` holds some markers of one thread in one
+ * cell, because a row for each marker would cost more than the pairing itself. They have the layout
+ * of marker_packet.h, so those of our own packets pass as they were logged. A row of `marker_names`
+ * names an event or a thread. */
 #ifndef DC_MARKER_FEED_H
 #define DC_MARKER_FEED_H
 
 #include "counters.h"
+#include "marker_packet.h"
 
 #include <diagconv/rows.h>
 
 #define DC_FLUSH_EVENT UINT32_MAX
 /* A numbered event's id has 32 bits. An event that is marked by name has a larger one. */
 enum { DC_EVENT_BITS = 41 };
-
-enum dc_marker_type {
-    DC_MARKER_START,
-    DC_MARKER_END,
-    DC_MARKER_INSTANT,
-    DC_MARKER_FLOW_START,
-    DC_MARKER_FLOW_END
-};
-
-struct dc_marker {
-    uint64_t event;
-    uint32_t clock_khz; /* 0 if unknown */
-    uint32_t value;
-    uint8_t type; /* an enum dc_marker_type */
-    uint8_t counter_mask;
-    uint16_t lookup_packets; /* what it cost beyond call_packets, before it read the counters */
-    uint64_t ticks;
-    uint64_t counters[DC_COUNTERS]; /* only those of the mask are read */
-};
 
 /* Each decoder numbers its runs and events in its own way, so theirs are kept apart. */
 enum dc_marker_source { DC_FROM_MARKER_PACKETS, DC_FROM_LAYOUTS, DC_MARKER_SOURCES };
@@ -53,7 +36,8 @@ struct dc_marker_block {
     uint32_t call_packets;             /* what one marker costs */
     uint8_t missing_bits[DC_COUNTERS]; /* by which each counter is narrower than 64 */
     enum dc_marker_loss loss;
-    const struct dc_marker *markers; /* in the order in which the thread made them */
+    uint8_t counter_mask;
+    const uint8_t *entries; /* of known types, in the order in which the thread made them */
     size_t count;
 };
 
@@ -78,6 +62,9 @@ struct dc_marker_feed {
 
 void dc_marker_feed_open(struct dc_marker_feed *feed, struct dc_host *host);
 void dc_feed_block(const struct dc_marker_feed *feed, const struct dc_marker_block *block);
+/* Feeds a block of this one marker, whose event is numbered. */
+void dc_feed_marker(const struct dc_marker_feed *feed, struct dc_marker_block block,
+                    const struct dc_marker_entry *entry, const uint64_t counters[DC_COUNTERS]);
 void dc_feed_name(const struct dc_marker_feed *feed, const struct dc_marker_name *name);
 
 /* ---- For the analysis ---- */

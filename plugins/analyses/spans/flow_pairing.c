@@ -50,17 +50,17 @@ void dc_flow_pairing_add(struct dc_flow_pairing *pairing, struct dc_thread *thre
                          const struct dc_marker *marker)
 {
     struct dc_host *host = pairing->host;
-    bool is_end = marker->type == DC_MARKER_FLOW_END;
+    bool is_end = marker->type == DC_ENTRY_FLOW_END;
     if (!pairing->markers)
         pairing->markers = host->spool_open(host);
     if (!is_end && !thread->next_loss_index)
         thread->next_loss_index = new_loss_index(pairing);
     const struct flow_marker stored = {
-        thread,        marker->ticks, thread->offset,          thread->resumed_ticks,
-        marker->event, marker->value, thread->next_loss_index, is_end};
+        thread,        marker->ticks,           thread->offset,          thread->resumed_ticks,
+        marker->event, (uint32_t)marker->value, thread->next_loss_index, is_end};
     /* At one tick, starts come first, so that a flow may have no length. */
     const struct dc_key key = {{(uint64_t)thread->run->index << DC_EVENT_BITS | marker->event,
-                                (uint64_t)marker->value << 32 | marker->ticks >> 32,
+                                marker->value << 32 | marker->ticks >> 32,
                                 marker->ticks << 32 | is_end}};
     host->spool_append(pairing->markers, &key, &stored, sizeof stored);
 }

@@ -18,7 +18,7 @@ static const struct dc_schema schema =
                    .description = "The value of one instant marker.");
 
 struct stored_instant {
-    struct dc_key key; /* its run's index, its ticks, and its place among all instants */
+    struct dc_key key; /* its run's index, its ticks, and its place among all markers */
     const struct dc_thread *thread;
     uint64_t event, value;
 };
@@ -31,10 +31,10 @@ void dc_instant_table_open(struct dc_instant_table *instants, struct dc_host *ho
         instants->sorter = dc_sorter_open(host, sizeof(struct stored_instant));
 }
 
-void dc_instant_table_add(struct dc_instant_table *instants, const struct dc_thread *thread,
-                          const struct dc_marker *marker)
+void dc_instant_table_add(struct dc_instant_table *instants, const struct dc_marker *marker)
 {
-    const struct dc_key key = {{thread->run->index, marker->ticks, instants->count++}};
+    const struct dc_thread *thread = marker->thread;
+    const struct dc_key key = {{marker->run_index, marker->ticks, marker->order}};
     thread->run->has_instant_values |= marker->value != 0;
     struct stored_instant *stored = dc_sorter_add(instants->sorter, thread->index, &key);
     if (stored)

@@ -31,27 +31,18 @@ static const struct dc_schema schema =
     DC_SCHEMA_WITH("markers", DC_EVENTS, columns, .description = "One call of the marker library.",
                    .can_be_followed = true);
 
-struct stored_marker {
-    struct dc_key key; /* its run's index, its ticks, and its place among all markers */
-    const struct dc_thread *thread;
-    uint64_t event;
-    uint32_t type, counter_mask;
-    uint64_t clock_khz, value;
-    uint64_t counters[DC_COUNTERS];
-};
-
 void dc_marker_table_open(struct dc_marker_table *markers, struct dc_host *host)
 {
     markers->host = host;
     markers->table = host->declare(host, &schema);
 }
 
-static struct dc_cell counter_of(const struct stored_marker *marker, int counter)
+static struct dc_cell counter_of(const struct dc_marker *marker, int counter)
 {
     return dc_counter_cell(marker->counters, marker->counter_mask, counter);
 }
 
-DC_INLINE void emit_row(struct dc_marker_table *markers, const struct stored_marker *marker,
+DC_INLINE void emit_row(struct dc_marker_table *markers, const struct dc_marker *marker,
                         struct dc_cell event, struct dc_cell thread_name)
 {
     static const struct dc_cell type_names[] = {{{.text = "start"}, 5, true},
@@ -62,15 +53,15 @@ DC_INLINE void emit_row(struct dc_marker_table *markers, const struct stored_mar
     const struct dc_thread *thread = marker->thread;
     struct dc_gatherer *rows = markers->rows;
     const struct dc_cell row[DC_COUNT(columns)] = {
-        dc_time(dc_run_time_ns(markers->host, thread->run, marker->key.word[1])),
+        dc_time(dc_run_time_ns(markers->host, thread->run, marker->ticks)),
         dc_uint(thread->run->id),
         dc_uint(thread->id),
         dc_uint(marker->event),
         event,
-        dc_gather_text(rows, type_names[marker->type], 0),
+        dc_gather_text(rows, type_names[marker->type - DC_ENTRY_START], 0),
         counter_of(marker, DC_PACKETS_COUNTER),
         counter_of(marker, DC_CYCLES_COUNTER),
-        dc_real_if(marker->clock_khz != 0, (uint32_t)marker->clock_khz / 1000.0),
+        dc_real_if(marker->clock_khz != 0, marker->clock_khz / 1000.0),
         dc_uint(marker->value),
         counter_of(marker, DC_INSTRUCTIONS_COUNTER),
         counter_of(marker, DC_STALLS_COUNTER),
@@ -90,32 +81,33 @@ void dc_marker_table_begin(struct dc_marker_table *markers)
         return;
     markers->rows = dc_gatherer_open(host, markers->table);
     if (markers->rows && !host->is_following)
-        markers->sorter = dc_sorter_open(host, sizeof(struct stored_marker));
+        markers->sorter = dc_sorter_open(host, sizeof(struct dc_marker));
+}
+
+/* The user waits for each row, so it has the names that are known so far. */
+static void emit_at_once(struct dc_marker_table *markers, const struct dc_runs *runs,
+                         const struct dc_marker *marker)
+{
+    struct dc_id_text id_text;
+    struct dc_cell name = dc_event_name_so_far(runs, marker->thread, marker->event);
+    emit_row(
+        markers, marker,
+        dc_gather_text(markers->rows, dc_name_or_id(name, marker->event, &id_text), marker->event),
+        dc_thread_name_so_far(runs, marker->thread));
 }
 
 void dc_marker_table_add(struct dc_marker_table *markers, const struct dc_runs *runs,
-                         const struct dc_thread *thread, const struct dc_marker *marker)
+                         const struct dc_point *points, size_t count)
 {
-    const struct dc_key key = {{thread->run->index, marker->ticks, markers->count++}};
-    struct stored_marker unsorted; /* while the user waits for each row */
-    struct stored_marker *stored =
-        markers->sorter ? dc_sorter_add(markers->sorter, thread->index, &key) : &unsorted;
-    if (!markers->rows || !stored)
-        return;
-    stored->key = key;
-    stored->thread = thread;
-    stored->event = marker->event;
-    stored->type = marker->type;
-    stored->counter_mask = marker->counter_mask;
-    stored->clock_khz = marker->clock_khz;
-    stored->value = marker->value;
-    memcpy(stored->counters, marker->counters, sizeof stored->counters);
-    struct dc_id_text id_text;
-    if (markers->host->is_following)
-        emit_row(markers, stored,
-                 dc_name_or_id(dc_event_name_so_far(runs, thread, marker->event), marker->event,
-                               &id_text),
-                 dc_thread_name_so_far(runs, thread));
+    for (size_t index = 0; index < count && markers->rows; index++) {
+        const struct dc_marker *marker = &points[index].marker;
+        const struct dc_key key = {{marker->run_index, marker->ticks, marker->order}};
+        struct dc_marker *stored = dc_sorter_add(markers->sorter, marker->thread->index, &key);
+        if (stored)
+            *stored = *marker;
+        else if (markers->host->is_following)
+            emit_at_once(markers, runs, marker);
+    }
 }
 
 /* Rows that nobody takes need no cells. The clocks must still learn how far they reach. */
@@ -123,7 +115,7 @@ static void count_rows(const struct dc_marker_table *markers, const struct dc_ru
 {
     static const struct dc_array empty[DC_COUNT(columns)];
     struct dc_host *host = markers->host;
-    for (uint64_t left = markers->count, count = 0; left; left -= count) {
+    for (uint64_t left = runs->marker_count, count = 0; left; left -= count) {
         count = left < DC_MAX_ARRAY_ROWS ? left : DC_MAX_ARRAY_ROWS;
         host->emit_columns(host, &(struct dc_columns){markers->table, count, empty});
     }
@@ -140,7 +132,7 @@ void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_runs 
     if (!markers->rows && markers->host->wanted(markers->host, markers->table))
         count_rows(markers, runs);
     dc_sorter_replay(markers->sorter);
-    for (const struct stored_marker *marker;
+    for (const struct dc_marker *marker;
          markers->rows && (marker = dc_sorter_next(markers->sorter));)
         emit_row(markers, marker,
                  dc_gather_event(markers->rows, runs, marker->thread, marker->event),

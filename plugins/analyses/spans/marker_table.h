@@ -10,14 +10,13 @@ struct dc_marker_table {
     struct dc_table *table;
     struct dc_gatherer *rows; /* NULL if no cells are needed */
     struct dc_sorter *sorter;
-    uint64_t count;
 };
 
 void dc_marker_table_open(struct dc_marker_table *markers, struct dc_host *host);
 /* Call this before the first marker. */
 void dc_marker_table_begin(struct dc_marker_table *markers);
 void dc_marker_table_add(struct dc_marker_table *markers, const struct dc_runs *runs,
-                         const struct dc_thread *thread, const struct dc_marker *marker);
+                         const struct dc_point *points, size_t count);
 void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_runs *runs);
 void dc_marker_table_close(struct dc_marker_table *markers);
 

@@ -8,10 +8,9 @@
 #define DC_OPEN_SPANS_H
 
 #include "paired_span.h"
-#include "pairing.h"
 
-/* Call this for each marker of the thread. `gaps` is as in dc_point. */
-void dc_note_sign_of_life(struct dc_thread *thread, const struct dc_marker *marker, uint32_t gaps);
+/* Call this with all markers of the thread, in order. */
+void dc_note_signs_of_life(struct dc_thread *thread, const struct dc_point *points, size_t count);
 /* Once all markers are in: the latest place at which the span was still open. A figure that the log
  * cannot tell stays as it was at the start. */
 struct dc_position dc_last_seen_open(const struct dc_point *start, uint32_t gaps_of_source);

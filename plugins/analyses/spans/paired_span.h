@@ -8,22 +8,31 @@ enum dc_span_status { DC_SPAN_OK, DC_SPAN_GAP, DC_SPAN_NO_START, DC_SPAN_NO_END 
 
 /* The first counters, then time. */
 enum { DC_TICKS_FIGURE = DC_USER_COUNTER, DC_FIGURES };
+enum { DC_SUMMED_COUNTERS = (1 << DC_USER_COUNTER) - 1 };
 
 /* Where one end lies. */
 struct dc_position {
-    uint64_t order; /* among all markers */
-    uint64_t at[DC_FIGURES];
+    uint64_t ticks, order;
+    uint64_t counters[DC_USER_COUNTER];
 };
 
 struct dc_paired_span {
-    struct dc_key key; /* its run's index, and the ticks and the order of its first marker */
+    uint64_t run_index;       /* with the two words after it, a sorter's key */
+    struct dc_position start; /* a span with no start has there where it ended */
+    struct dc_position end;   /* a span with no end has there where it was last seen open */
     const struct dc_thread *thread;
     uint64_t event;
     uint16_t status, start_mask, end_mask, gain_mask;
-    struct dc_position start, end; /* a span with no end has there where it was last seen open */
     uint64_t overhead;
     uint64_t user_gains[DC_COUNTERS - DC_USER_COUNTER];
 };
+
+static inline struct dc_position dc_position_of(const struct dc_marker *marker)
+{
+    struct dc_position position = {marker->ticks, marker->order};
+    memcpy(position.counters, marker->counters, sizeof position.counters);
+    return position;
+}
 
 /* The counters that both ends have, but that fell or may have wrapped unseen in between. */
 static inline unsigned dc_span_broken_mask(const struct dc_paired_span *span)
@@ -35,14 +44,15 @@ static inline struct dc_cell dc_span_gain(const struct dc_paired_span *span, int
 {
     if (!dc_has_counter(span->gain_mask & ~span->thread->dead_mask, counter))
         return dc_uint_if(false, 0);
-    return dc_uint(counter < DC_USER_COUNTER ? span->end.at[counter] - span->start.at[counter]
-                                             : span->user_gains[counter - DC_USER_COUNTER]);
+    return dc_uint(counter < DC_USER_COUNTER
+                       ? span->end.counters[counter] - span->start.counters[counter]
+                       : span->user_gains[counter - DC_USER_COUNTER]);
 }
 
 static inline struct dc_cell dc_span_duration(const struct dc_paired_span *span)
 {
-    uint64_t start = span->start.at[DC_TICKS_FIGURE];
-    uint64_t end = span->end.at[DC_TICKS_FIGURE];
+    uint64_t start = span->start.ticks;
+    uint64_t end = span->end.ticks;
     bool is_known = span->status <= DC_SPAN_GAP && end >= start;
     return dc_time(is_known ? dc_run_length_ns(span->thread->run, end - start) : DC_NO_TIME);
 }

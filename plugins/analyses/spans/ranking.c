@@ -1,7 +1,8 @@
 /* The values are never sorted. Instead, each wanted rank is narrowed down by counting: a pass over
- * all values cuts the range that holds the rank into 256 buckets, and the bucket in which the
- * running count reaches the rank is the range of the next pass. That takes one pass for each byte
- * of the distance between the least and the greatest value.
+ * all values cuts the range that holds the rank into buckets, and the bucket in which the
+ * running count reaches the rank is the range of the next pass. With many values there are 4096
+ * buckets, so that takes one pass for each 12 bits of the distance between the least and the
+ * greatest value.
  *
  * With 10 buckets, the third of 507, 120, 583, 551, 990 is found like this:
  *
@@ -14,26 +15,29 @@
 
 #include "ranks.h"
 
-enum { BUCKET_BITS = 8, BUCKETS = 1 << BUCKET_BITS };
+enum { FEWEST_BUCKET_BITS = 4, MOST_BUCKET_BITS = 12, ITEM_VALUES = 4096 };
 enum { LOW_MIDDLE, HIGH_MIDDLE, P97, P99, SEARCHES };
 
 struct search {
     uint64_t start; /* of its range */
     uint64_t rank;  /* within that, from 1 */
-    uint64_t counts[BUCKETS];
 };
 
-void dc_ranking_add(struct dc_ranking *ranking, struct dc_host *host, uint64_t value)
+/* A bucket is 2^shift wide. */
+struct pass {
+    struct search searches[SEARCHES];
+    int shift;
+    uint64_t bucket_count;
+    uint64_t counts[SEARCHES][1 << MOST_BUCKET_BITS];
+};
+
+void dc_ranking_spill(struct dc_ranking *ranking, struct dc_host *host)
 {
-    ranking->least = !ranking->count || value < ranking->least ? value : ranking->least;
-    ranking->most = !ranking->count || value > ranking->most ? value : ranking->most;
-    ranking->held[ranking->count++ % DC_HELD_VALUES] = value;
-    if (ranking->count % DC_HELD_VALUES)
-        return;
     if (!ranking->earlier)
         ranking->earlier = host->spool_open(host);
-    host->spool_append(ranking->earlier, &(struct dc_key){{0}}, ranking->held,
-                       sizeof ranking->held);
+    for (size_t first = 0; first < DC_HELD_VALUES; first += ITEM_VALUES)
+        host->spool_append(ranking->earlier, &(struct dc_key){{0}}, ranking->held + first,
+                           ITEM_VALUES * sizeof *ranking->held);
 }
 
 /* Searches of one range stand together, and share the counts of the first. */
@@ -42,41 +46,49 @@ static bool shares_counts(const struct search *searches, int index)
     return index && searches[index].start == searches[index - 1].start;
 }
 
-/* A bucket is 2^shift wide. */
-static void count_values(struct search *searches, int shift, const uint64_t *values, size_t count)
+static void count_values(struct pass *pass, const uint64_t *values, size_t count)
 {
+    const int shift = pass->shift;
     for (int index = 0; index < SEARCHES; index++) {
-        const uint64_t start = searches[index].start;
-        for (size_t each = shares_counts(searches, index) ? count : 0; each < count; each++) {
-            uint64_t bucket = (values[each] - start) >> shift;
-            if (bucket < BUCKETS && values[each] >= start)
-                searches[index].counts[bucket]++;
+        if (shares_counts(pass->searches, index))
+            continue;
+        const uint64_t start = pass->searches[index].start;
+        const uint64_t width = (pass->bucket_count << shift) - 1;
+        const uint64_t reach = width < UINT64_MAX - start ? width : UINT64_MAX - start;
+#pragma GCC unroll 4
+        for (size_t each = 0; each < count; each++) {
+            if (values[each] - start <= reach)
+                pass->counts[index][(values[each] - start) >> shift]++;
         }
     }
 }
 
-static void narrow(struct search *searches, int shift)
+static void narrow(struct pass *pass)
 {
     for (int index = SEARCHES; index--;) {
-        struct search *search = &searches[index];
+        struct search *search = &pass->searches[index];
         int counter = index;
-        while (shares_counts(searches, counter))
+        while (shares_counts(pass->searches, counter))
             counter--;
-        const uint64_t *counts = searches[counter].counts;
+        const uint64_t *counts = pass->counts[counter];
         uint64_t bucket = 0;
-        for (; bucket < BUCKETS - 1 && counts[bucket] < search->rank; bucket++)
+        for (; bucket < pass->bucket_count - 1 && counts[bucket] < search->rank; bucket++)
             search->rank -= counts[bucket];
-        search->start += bucket << shift;
-        memset(search->counts, 0, sizeof search->counts);
+        search->start += bucket << pass->shift;
     }
 }
 
+/* The halves of the values are added up apart, so that neither sum overflows. */
 static double capped_sum(const uint64_t *values, size_t count, uint64_t cap)
 {
-    double sum = 0;
-    for (const uint64_t *value = values; value < values + count; value++)
-        sum += (double)(*value < cap ? *value : cap);
-    return sum;
+    uint64_t low = 0;
+    uint64_t high = 0;
+    for (const uint64_t *value = values; value < values + count; value++) {
+        uint64_t capped = *value < cap ? *value : cap;
+        low += (uint32_t)capped;
+        high += capped >> 32;
+    }
+    return 0x1p32 * (double)high + (double)low;
 }
 
 static double capped_mean(const struct dc_ranking *ranking, struct dc_host *host, uint64_t cap)
@@ -84,27 +96,38 @@ static double capped_mean(const struct dc_ranking *ranking, struct dc_host *host
     double sum = capped_sum(ranking->held, ranking->count % DC_HELD_VALUES, cap);
     host->spool_replay(ranking->earlier);
     for (struct dc_item block; host->spool_next(ranking->earlier, &block);)
-        sum += capped_sum(block.data, DC_HELD_VALUES, cap);
+        sum += capped_sum(block.data, ITEM_VALUES, cap);
     return sum / (double)ranking->count;
+}
+
+static int bit_width(uint64_t value)
+{
+    return value ? 64 - __builtin_clzll(value) : 0;
 }
 
 static struct dc_order_statistics statistics_of(const struct dc_ranking *ranking,
                                                 struct dc_host *host)
 {
-    uint64_t count = ranking->count;
-    struct search searches[SEARCHES] = {
+    const uint64_t count = ranking->count;
+    const struct search first_searches[SEARCHES] = {
         [LOW_MIDDLE] = {ranking->least, dc_middle_ranks(count).low},
         [HIGH_MIDDLE] = {ranking->least, dc_middle_ranks(count).high},
         [P97] = {ranking->least, dc_percentile_rank(count, 97)},
         [P99] = {ranking->least, dc_percentile_rank(count, 99)}};
-    uint64_t distance = ranking->most - ranking->least;
-    for (int bits = distance ? 64 - __builtin_clzll(distance) : 0; bits > 0; bits -= BUCKET_BITS) {
-        int shift = bits > BUCKET_BITS ? bits - BUCKET_BITS : 0;
+    struct pass pass; /* too large to be zeroed for an event with a few spans */
+    const struct search *searches = memcpy(pass.searches, first_searches, sizeof first_searches);
+    int bucket_bits = bit_width(count | 1U << (FEWEST_BUCKET_BITS - 1));
+    bucket_bits = bucket_bits < MOST_BUCKET_BITS ? bucket_bits : MOST_BUCKET_BITS;
+    for (int bits = bit_width(ranking->most - ranking->least); bits; bits = pass.shift) {
+        pass.shift = bits > bucket_bits ? bits - bucket_bits : 0;
+        pass.bucket_count = 1ULL << (bits - pass.shift);
+        for (int index = 0; index < SEARCHES; index++)
+            memset(pass.counts[index], 0, pass.bucket_count * sizeof **pass.counts);
         host->spool_replay(ranking->earlier);
         for (struct dc_item block; host->spool_next(ranking->earlier, &block);)
-            count_values(searches, shift, block.data, DC_HELD_VALUES);
-        count_values(searches, shift, ranking->held, count % DC_HELD_VALUES);
-        narrow(searches, shift);
+            count_values(&pass, block.data, ITEM_VALUES);
+        count_values(&pass, ranking->held, count % DC_HELD_VALUES);
+        narrow(&pass);
     }
     return (struct dc_order_statistics){
         ranking->least,

@@ -4,7 +4,7 @@
 
 #include <diagconv/plugin.h>
 
-enum { DC_HELD_VALUES = 4096 };
+enum { DC_HELD_VALUES = 1 << 18 };
 
 /* Starts zeroed. */
 struct dc_ranking {
@@ -20,7 +20,17 @@ struct dc_order_statistics {
     double capped_mean; /* the mean, once the top 3% are cut down to the greatest of the others */
 };
 
-void dc_ranking_add(struct dc_ranking *ranking, struct dc_host *host, uint64_t value);
+void dc_ranking_spill(struct dc_ranking *ranking, struct dc_host *host);
+
+static inline void dc_ranking_add(struct dc_ranking *ranking, struct dc_host *host, uint64_t value)
+{
+    ranking->least = !ranking->count || value < ranking->least ? value : ranking->least;
+    ranking->most = !ranking->count || value > ranking->most ? value : ranking->most;
+    ranking->held[ranking->count++ % DC_HELD_VALUES] = value;
+    if (ranking->count % DC_HELD_VALUES == 0)
+        dc_ranking_spill(ranking, host);
+}
+
 /* Leaves the ranking empty, with nothing to free. All is 0 if it had no values. */
 struct dc_order_statistics dc_ranking_finish(struct dc_ranking *ranking, struct dc_host *host);
 

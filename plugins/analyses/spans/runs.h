@@ -45,14 +45,37 @@ struct dc_thread {
     uint32_t gaps_at_latest_marker;
 };
 
+/* A marker with its counters unwrapped, and its ticks at the rate of its run. */
+struct dc_marker {
+    uint64_t run_index, ticks, order; /* a sorter's key; the order is among all markers */
+    const struct dc_thread *thread;
+    uint64_t event;
+    uint16_t type, counter_mask; /* the type is a DC_ENTRY_ */
+    uint32_t clock_khz;          /* 0 if unknown */
+    uint64_t value;
+    uint64_t counters[DC_COUNTERS]; /* 0 outside the mask */
+};
+
+/* The same, with what its thread had been through by then. */
+struct dc_point {
+    struct dc_marker marker;
+    uint64_t offset;   /* for problems */
+    uint64_t overhead; /* before this marker */
+    uint32_t breaks[DC_COUNTERS];
+    uint32_t gaps;       /* with those of all threads of its source */
+    uint16_t below, end; /* see pairing.h */
+};
+
 struct dc_runs {
     struct dc_host *host;
     struct dc_map by_id, threads;
     uint32_t run_count, thread_count, text_count;
-    struct dc_map names;                   /* of an id in a run */
-    struct dc_map texts;                   /* each distinct name, once */
-    struct dc_map places;                  /* of each scope, by its event id */
-    struct dc_spool *namings;              /* which thread gave which name to an event id */
+    uint64_t marker_count;
+    uint32_t gaps[DC_MARKER_SOURCES]; /* places so far where any thread may have lost markers */
+    struct dc_map names;              /* of an id in a run */
+    struct dc_map texts;              /* each distinct name, once */
+    struct dc_map places;             /* of each scope, by its event id */
+    struct dc_spool *namings;         /* which thread gave which name to an event id */
     struct dc_recent_label *recent_labels; /* NULL until dc_runs_close */
 };
 

@@ -97,9 +97,8 @@ static const struct dc_schema schema =
 
 enum { FIRST_RATE_COLUMN = 12 };
 
-/* Spans are sorted by event, so that one event at a time is summed up. Then they keep their order.
- */
-enum { EVENT_WORD, ORDER_WORD };
+/* Spans are sorted by event, so that one event at a time is summed up. */
+enum { EVENT_WORD };
 
 /* The figures that have a median and a 99th percentile. */
 enum { PACKETS, NET_PACKETS, CYCLES, TIME, RANKED_FIGURES };
@@ -137,11 +136,10 @@ void dc_span_summary_open(struct dc_span_summary *summary, struct dc_host *host)
 }
 
 /* Returns NULL if the span is not needed, and on failure. */
-static struct stored_span *store(struct dc_span_summary *summary, const struct dc_paired_span *span,
-                                 struct dc_label label)
+static inline struct stored_span *store(struct dc_span_summary *summary,
+                                        const struct dc_paired_span *span, struct dc_label label)
 {
-    const struct dc_key key = {
-        {[EVENT_WORD] = dc_summary_key(span->event, label), [ORDER_WORD] = summary->span_count++}};
+    const struct dc_key key = {{[EVENT_WORD] = dc_summary_key(span->event, label)}};
     if (summary->sorter &&
         !summary->table->is_taken) { /* one span of each event gives the count of rows */
         uint64_t *recent =
@@ -151,9 +149,12 @@ static struct stored_span *store(struct dc_span_summary *summary, const struct d
         *recent = ~key.word[EVENT_WORD];
     }
     struct stored_span *stored = dc_sorter_add(summary->sorter, 0, &key);
-    if (stored)
-        *stored = (struct stored_span){key, label.name.as.text, label.name.length,
-                                       span->status != DC_SPAN_OK};
+    if (stored) {
+        stored->key = key;
+        stored->name = label.name.as.text;
+        stored->name_length = label.name.length;
+        stored->is_incomplete = span->status != DC_SPAN_OK;
+    }
     return stored;
 }
 
@@ -174,13 +175,17 @@ void dc_span_summary_count_incomplete(struct dc_span_summary *summary,
                                       const struct dc_paired_span *span, struct dc_label label)
 {
     struct stored_span *stored = store(summary, span, label);
-    for (size_t index = 0;
-         stored && index < DC_COUNT(self_figures) && span->status == DC_SPAN_NO_END; index++) {
+    if (!stored)
+        return;
+    stored->figures = (struct dc_figures){0};
+    stored->net_packets = 0;
+    for (size_t index = 0; index < DC_COUNT(self_figures); index++) {
         int figure = self_figures[index];
-        uint64_t gain = span->end.at[figure] - span->start.at[figure];
-        if (figure == DC_TICKS_FIGURE)
-            gain = (uint64_t)dc_run_length_ns(span->thread->run, gain);
-        stored->open[index] = gain <= INT64_MAX ? gain : 0;
+        uint64_t gain =
+            figure == DC_TICKS_FIGURE
+                ? (uint64_t)dc_run_length_ns(span->thread->run, span->end.ticks - span->start.ticks)
+                : span->end.counters[figure] - span->start.counters[figure];
+        stored->open[index] = span->status == DC_SPAN_NO_END && gain <= INT64_MAX ? gain : 0;
     }
 }
 

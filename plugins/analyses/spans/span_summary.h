@@ -10,8 +10,7 @@ enum { DC_RECENT_KEY_BITS = 8 };
 struct dc_span_summary {
     struct dc_host *host;
     struct dc_table *table;
-    struct dc_sorter *sorter; /* NULL if the table is not wanted */
-    uint64_t span_count;
+    struct dc_sorter *sorter;                      /* NULL if the table is not wanted */
     uint64_t recent_keys[1 << DC_RECENT_KEY_BITS]; /* inverted, so that 0 is none */
 };
 

@@ -64,13 +64,17 @@ static const struct dc_problem lone_ends[] = {
     [DC_SPAN_NO_END] = {"span_without_end", "a span has no end, and is in no statistic", true},
 };
 
+struct stored_share {
+    struct dc_key key; /* the second word is the number of its span */
+    struct dc_share share;
+};
+
 void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host,
-                        const uint32_t *gaps_of_sources)
+                        const struct dc_runs *runs)
 {
     spans->host = host;
-    spans->gaps_of_sources = gaps_of_sources;
+    spans->runs = runs;
     spans->table = host->declare(host, &schema);
-    spans->selves = (struct dc_self_figures){host, dc_thread_summary_add_work, &spans->by_thread};
     dc_span_summary_open(&spans->summary, host);
     dc_thread_summary_open(&spans->by_thread, host);
 }
@@ -84,60 +88,147 @@ void dc_span_table_begin(struct dc_span_table *spans)
         spans->sorter = dc_sorter_open(host, sizeof(struct dc_paired_span));
 }
 
-static struct dc_position position_of(const struct dc_point *point)
-{
-    struct dc_position position = {point->order, {[DC_TICKS_FIGURE] = point->ticks}};
-    memcpy(position.at, point->counters, DC_USER_COUNTER * sizeof *point->counters);
-    return position;
-}
+/* ---- Taking the spans in ---- */
 
 /* A counter has no gain across a step in which it fell or may have wrapped unseen. */
 static void measure(struct dc_paired_span *span, const struct dc_point *start,
                     const struct dc_point *end)
 {
-    span->status = start->gaps == end->gaps ? DC_SPAN_OK : DC_SPAN_GAP;
-    span->overhead = end->overhead - start->overhead;
-    for (unsigned mask = start->counter_mask & end->counter_mask; mask; mask &= mask - 1) {
+    unsigned gain_mask = 0;
+    for (unsigned mask = start->marker.counter_mask & end->marker.counter_mask; mask;
+         mask &= mask - 1) {
         int counter = __builtin_ctz(mask);
-        uint64_t gain = end->counters[counter] - start->counters[counter];
-        span->gain_mask |=
-            (uint16_t)((start->breaks[counter] == end->breaks[counter] && gain <= INT64_MAX)
-                       << counter);
+        uint64_t gain = end->marker.counters[counter] - start->marker.counters[counter];
+        gain_mask |= (unsigned)(start->breaks[counter] == end->breaks[counter] && gain <= INT64_MAX)
+                     << counter;
         if (counter >= DC_USER_COUNTER)
             span->user_gains[counter - DC_USER_COUNTER] = gain;
     }
+    span->status = start->gaps == end->gaps ? DC_SPAN_OK : DC_SPAN_GAP;
+    span->overhead = end->overhead - start->overhead;
+    span->gain_mask = (uint16_t)gain_mask;
 }
 
 void dc_span_table_add(void *context, const struct dc_point *start, const struct dc_point *end)
 {
     struct dc_span_table *spans = context;
-    const struct dc_point *first = start ? start : end;
-    const struct dc_key key = {{first->thread->run->index, first->ticks, first->order}};
+    const struct dc_marker *first = start ? &start->marker : &end->marker;
+    const struct dc_key key = {{first->run_index, first->ticks, first->order}};
     struct dc_paired_span *span = dc_sorter_add(spans->sorter, first->thread->index, &key);
     if (!span)
         return;
-    span->key = key;
+    span->run_index = first->run_index;
+    span->start = dc_position_of(first);
+    span->end = end ? dc_position_of(&end->marker)
+                    : dc_last_seen_open(start, spans->runs->gaps[first->thread->run->source]);
     span->thread = first->thread;
     span->event = first->event;
     span->status = start ? DC_SPAN_NO_END : DC_SPAN_NO_START;
-    span->start_mask = start ? start->counter_mask : 0;
-    span->end_mask = end ? end->counter_mask : 0;
+    span->start_mask = start ? start->marker.counter_mask : 0;
+    span->end_mask = end ? end->marker.counter_mask : 0;
     span->overhead = span->gain_mask = 0;
-    span->start = start ? position_of(start) : (struct dc_position){0};
-    span->end = end ? position_of(end)
-                    : dc_last_seen_open(start, spans->gaps_of_sources[start->thread->run->source]);
     memset(span->user_gains, 0, sizeof span->user_gains);
     if (start && end)
         measure(span, start, end);
     else
-        spans->host->report(spans->host, &lone_ends[span->status], first->offset, 1, 0);
+        spans->host->report(spans->host, &lone_ends[span->status], (start ? start : end)->offset, 1,
+                            0);
 }
 
-static struct dc_cell time_if(bool present, struct dc_host *host, const struct dc_run *run,
-                              const struct dc_position *end)
+/* ---- The first pass ---- */
+
+static bool has_both_ends(const struct dc_paired_span *span)
 {
-    return dc_time(present ? dc_run_time_ns(host, run, end->at[DC_TICKS_FIGURE]) : DC_NO_TIME);
+    return span->status == DC_SPAN_OK || span->status == DC_SPAN_GAP;
 }
+
+static struct dc_cell start_time(struct dc_host *host, const struct dc_paired_span *span)
+{
+    return dc_time(span->status == DC_SPAN_NO_START
+                       ? DC_NO_TIME
+                       : dc_run_time_ns(host, span->thread->run, span->start.ticks));
+}
+
+static struct dc_cell end_time(struct dc_host *host, const struct dc_paired_span *span)
+{
+    return dc_time(span->status == DC_SPAN_NO_END
+                       ? DC_NO_TIME
+                       : dc_run_time_ns(host, span->thread->run, span->end.ticks));
+}
+
+/* The same as the host decides for its row. */
+static bool is_in_window(struct dc_host *host, const struct dc_paired_span *span)
+{
+    if (!dc_has_window(host))
+        return true;
+    struct dc_cell start = start_time(host, span);
+    struct dc_cell end = end_time(host, span);
+    return (start.present || end.present) &&
+           dc_window_keeps((struct dc_interval){host->window_start_ns, host->window_end_ns},
+                           start.present ? start.as.i : INT64_MIN,
+                           end.present ? end.as.i : INT64_MAX);
+}
+
+/* Returns `total`, `room` or NULL. In a gap, spans may have been lost whose cost would pass for
+ * this one's own. */
+static const struct dc_figures *self_figures_of(const struct dc_paired_span *span,
+                                                const struct dc_share *own,
+                                                const struct dc_figures *total,
+                                                struct dc_figures *room)
+{
+    if (span->status != DC_SPAN_OK || (own && own->is_unknown))
+        return NULL;
+    if (!own)
+        return total;
+    *room = *total;
+    dc_keep_share(room, span->thread->run, own);
+    return room;
+}
+
+static void sum_up(void *context, const struct dc_paired_span *span, uint64_t number,
+                   const struct dc_share *own)
+{
+    struct dc_span_table *spans = context;
+    const struct dc_key key = {{0, number}};
+    struct stored_share *stored =
+        own && spans->shares ? dc_sorter_add(spans->shares, 0, &key) : NULL;
+    if (stored)
+        *stored = (struct stored_share){key, *own};
+    if ((!spans->summary.sorter && !spans->by_thread.totals) || !is_in_window(spans->host, span))
+        return;
+    struct dc_label label = dc_event_label(spans->runs, span->thread, span->event, true);
+    if (span->status != DC_SPAN_OK) {
+        dc_span_summary_count_incomplete(&spans->summary, span, label);
+        return;
+    }
+    const struct dc_figures total = dc_figures_of(span);
+    struct dc_figures room;
+    const struct dc_figures *self = self_figures_of(span, own, &total, &room);
+    dc_span_summary_add(&spans->summary, span, label, &total, self);
+    dc_thread_summary_add(&spans->by_thread, span->thread, self);
+}
+
+static void sum_up_all(struct dc_span_table *spans)
+{
+    if (spans->table->is_taken || spans->call_tree.table->is_taken)
+        spans->shares = dc_sorter_open(spans->host, sizeof(struct stored_share));
+    /* Where the rows are only counted, no figure matters. */
+    bool needs_figures =
+        spans->shares || spans->summary.table->is_taken || spans->by_thread.table->is_taken;
+    dc_sorter_replay(spans->sorter);
+    for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));) {
+        /* An id with several names is reported where it is first used, which is by the starts. */
+        if (span->thread->run->has_shared_ids)
+            dc_event_label(spans->runs, span->thread, span->event, true);
+        if (needs_figures && has_both_ends(span))
+            dc_self_figures_add(&spans->selves, span);
+        else
+            sum_up(spans, span, 0, NULL);
+    }
+    dc_self_figures_finish(&spans->selves);
+}
+
+/* ---- The second pass ---- */
 
 static struct dc_cell self_cell(const struct dc_figures *self, int figure)
 {
@@ -145,14 +236,11 @@ static struct dc_cell self_cell(const struct dc_figures *self, int figure)
                                                        : dc_uint_if(false, 0);
 }
 
-/* Returns whether the window keeps the span. */
-static bool emit_row(struct dc_span_table *spans, const struct dc_paired_span *span,
+static void emit_row(struct dc_span_table *spans, const struct dc_paired_span *span,
                      struct dc_cell depth, const struct dc_figures *self)
 {
     const struct dc_run *run = span->thread->run;
     struct dc_gatherer *rows = spans->rows;
-    if (!rows)
-        return true;
     unsigned end_mask = span->end_mask & ~dc_span_broken_mask(span);
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_uint(run->id),
@@ -160,16 +248,16 @@ static bool emit_row(struct dc_span_table *spans, const struct dc_paired_span *s
         dc_uint(span->event),
         dc_gather_event(rows, spans->runs, span->thread, span->event),
         dc_gather_text(rows, status_names[span->status], 0),
-        time_if(span->status != DC_SPAN_NO_START, spans->host, run, &span->start),
+        start_time(spans->host, span),
         dc_span_duration(span),
-        dc_counter_cell(span->start.at, span->start_mask, DC_PACKETS_COUNTER),
-        dc_counter_cell(span->end.at, end_mask, DC_PACKETS_COUNTER),
+        dc_counter_cell(span->start.counters, span->start_mask, DC_PACKETS_COUNTER),
+        dc_counter_cell(span->end.counters, end_mask, DC_PACKETS_COUNTER),
         dc_span_gain(span, DC_PACKETS_COUNTER),
         dc_span_net_packets(span),
         dc_span_gain(span, DC_CYCLES_COUNTER),
-        time_if(span->status != DC_SPAN_NO_END, spans->host, run, &span->end),
-        dc_counter_cell(span->start.at, span->start_mask, DC_CYCLES_COUNTER),
-        dc_counter_cell(span->end.at, end_mask, DC_CYCLES_COUNTER),
+        end_time(spans->host, span),
+        dc_counter_cell(span->start.counters, span->start_mask, DC_CYCLES_COUNTER),
+        dc_counter_cell(span->end.counters, end_mask, DC_CYCLES_COUNTER),
         dc_span_gain(span, DC_INSTRUCTIONS_COUNTER),
         dc_span_gain(span, DC_STALLS_COUNTER),
         dc_span_gain(span, DC_USER_COUNTER),
@@ -182,62 +270,61 @@ static bool emit_row(struct dc_span_table *spans, const struct dc_paired_span *s
         self_cell(self, DC_PACKETS_COUNTER),
         self_cell(self, DC_CYCLES_COUNTER),
     };
-    return dc_gather_row(rows, row, DC_COUNT(row));
+    dc_gather_row(rows, row, DC_COUNT(row));
 }
 
-static bool has_both_ends(const struct dc_paired_span *span)
-{
-    return span->status == DC_SPAN_OK || span->status == DC_SPAN_GAP;
-}
-
-static void emit_and_sum_up(struct dc_span_table *spans, const struct dc_paired_span *span)
+static void emit_span(struct dc_span_table *spans, const struct dc_paired_span *span,
+                      const struct dc_share *own)
 {
     struct dc_call_stack *stack = NULL;
-    const struct dc_figures total = dc_figures_of(span);
-    struct dc_figures figures = total;
     bool is_on_stack = has_both_ends(span) && dc_call_stacks_push(&spans->stacks, span, &stack);
-    bool has_self = has_both_ends(span) && dc_self_figures_next(&spans->selves, span, &figures);
-    /* In a gap, spans may have been lost whose cost would pass for this one's own. */
-    const struct dc_figures *self = has_self && span->status == DC_SPAN_OK ? &figures : NULL;
-    if (!emit_row(spans, span, dc_uint_if(is_on_stack, is_on_stack ? stack->count - 1 : 0), self))
-        return;
-
-    struct dc_label label = dc_event_label(spans->runs, span->thread, span->event, true);
-    if (span->status != DC_SPAN_OK) {
-        dc_span_summary_count_incomplete(&spans->summary, span, label);
-        return;
-    }
-    dc_span_summary_add(&spans->summary, span, label, &total, self);
-    dc_thread_summary_add(&spans->by_thread, span->thread, self);
-    dc_call_tree_add(&spans->call_tree, spans->runs, span, stack, is_on_stack, &total, self);
+    const struct dc_figures total = dc_figures_of(span);
+    struct dc_figures room;
+    const struct dc_figures *self = self_figures_of(span, own, &total, &room);
+    if (spans->rows)
+        emit_row(spans, span, dc_uint_if(is_on_stack, is_on_stack ? stack->count - 1 : 0), self);
+    if (span->status == DC_SPAN_OK && is_in_window(spans->host, span))
+        dc_call_tree_add(&spans->call_tree, spans->runs, span, stack, is_on_stack, &total, self);
 }
 
-void dc_span_table_emit(struct dc_span_table *spans, const struct dc_runs *runs)
+static void emit_all(struct dc_span_table *spans)
 {
-    struct dc_host *host = spans->host;
-    spans->runs = runs;
-    if (!spans->sorter || !dc_self_figures_open(&spans->selves, runs->thread_count) ||
-        !dc_call_stacks_open(&spans->stacks, host, runs->thread_count) ||
-        !dc_thread_summary_begin(&spans->by_thread, runs->thread_count))
+    if (spans->host->wanted(spans->host, spans->table))
+        spans->rows = dc_gatherer_open(spans->host, spans->table);
+    if (!spans->rows && !spans->call_tree.is_wanted)
         return;
-    /* Where the rows are only counted, no figure matters. */
-    bool needs_figures = spans->table->is_taken || spans->summary.table->is_taken ||
-                         spans->by_thread.table->is_taken || spans->call_tree.table->is_taken;
     dc_sorter_replay(spans->sorter);
-    for (const struct dc_paired_span *span;
-         needs_figures && (span = dc_sorter_next(spans->sorter));) {
-        if (has_both_ends(span))
-            dc_self_figures_add(&spans->selves, span);
+    dc_sorter_replay(spans->shares);
+    const struct stored_share *ahead = dc_sorter_next(spans->shares);
+    uint64_t number = 0;
+    for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));) {
+        bool has_share = has_both_ends(span) && ahead && ahead->key.word[1] == number;
+        number += has_both_ends(span);
+        emit_span(spans, span, has_share ? &ahead->share : NULL);
+        if (has_share)
+            ahead = dc_sorter_next(spans->shares);
     }
-    dc_self_figures_finish(&spans->selves);
-    if (host->wanted(host, spans->table) || dc_has_window(host))
-        spans->rows = dc_gatherer_open(host, spans->table);
-    dc_sorter_replay(spans->sorter);
-    for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));)
-        emit_and_sum_up(spans, span);
     dc_gatherer_close(spans->rows);
+}
+
+static void close_sorters(struct dc_span_table *spans)
+{
     dc_sorter_close(spans->sorter);
-    spans->sorter = NULL;
+    dc_sorter_close(spans->shares);
+    spans->sorter = spans->shares = NULL;
+}
+
+void dc_span_table_emit(struct dc_span_table *spans)
+{
+    const struct dc_runs *runs = spans->runs;
+    spans->selves = (struct dc_self_figures){spans->host, &spans->by_thread, sum_up, spans};
+    if (!spans->sorter || !dc_self_figures_open(&spans->selves, runs->thread_count) ||
+        !dc_call_stacks_open(&spans->stacks, spans->host, runs->thread_count))
+        return;
+    dc_thread_summary_begin(&spans->by_thread, runs->thread_count);
+    sum_up_all(spans);
+    emit_all(spans);
+    close_sorters(spans);
     dc_span_summary_emit(&spans->summary, runs);
     dc_thread_summary_emit(&spans->by_thread, runs);
     dc_call_tree_emit(&spans->call_tree);
@@ -245,7 +332,7 @@ void dc_span_table_emit(struct dc_span_table *spans, const struct dc_runs *runs)
 
 void dc_span_table_close(struct dc_span_table *spans)
 {
-    dc_sorter_close(spans->sorter);
+    close_sorters(spans);
     dc_self_figures_close(&spans->selves);
     dc_call_stacks_close(&spans->stacks);
     dc_span_summary_close(&spans->summary);

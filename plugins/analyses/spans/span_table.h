@@ -1,4 +1,9 @@
-/* The table `spans`, in order of their starts, run after run. It feeds the summaries. */
+/* The table `spans`, in order of their starts, run after run.
+ *
+ * The spans are gone through twice. The first pass finds their self figures and feeds the
+ * summaries. A row and a path stand at a span's start, where those figures are not known yet, so
+ * they wait in a sorter for the second pass. That one runs only if the rows or the call tree are
+ * wanted. */
 #ifndef DC_SPAN_TABLE_H
 #define DC_SPAN_TABLE_H
 
@@ -6,7 +11,6 @@
 #include "pairing.h"
 #include "self_figures.h"
 #include "span_summary.h"
-#include "thread_summary.h"
 
 struct dc_span_table {
     struct dc_host *host;
@@ -16,19 +20,19 @@ struct dc_span_table {
     struct dc_call_tree call_tree;
     struct dc_self_figures selves;
     struct dc_call_stacks stacks;
-    const uint32_t *gaps_of_sources; /* places where any thread of a source may have lost markers */
-    const struct dc_runs *runs;      /* while emitting */
-    struct dc_gatherer *rows;        /* the same */
-    struct dc_sorter *sorter;        /* NULL if none of the tables is wanted */
+    const struct dc_runs *runs;
+    struct dc_gatherer *rows; /* while they are emitted */
+    struct dc_sorter *sorter; /* NULL if none of the tables is wanted */
+    struct dc_sorter *shares; /* of the spans that had others on top */
 };
 
 void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host,
-                        const uint32_t *gaps_of_sources);
+                        const struct dc_runs *runs);
 /* Call this before the first span. It declares `call_tree`. */
 void dc_span_table_begin(struct dc_span_table *spans);
 /* Fits dc_pairing's on_span. */
 void dc_span_table_add(void *context, const struct dc_point *start, const struct dc_point *end);
-void dc_span_table_emit(struct dc_span_table *spans, const struct dc_runs *runs);
+void dc_span_table_emit(struct dc_span_table *spans);
 void dc_span_table_close(struct dc_span_table *spans);
 
 #endif

@@ -24,8 +24,6 @@ struct analysis {
     struct dc_flow_pairing flow_pairing;
     struct dc_flow_table flows;
     bool has_markers; /* true once a thread has sent a block or a name */
-    uint64_t marker_count;
-    uint32_t gaps[DC_MARKER_SOURCES]; /* places so far where any thread may have lost markers */
 };
 
 static bool open_table(struct dc_host *host, const struct dc_table *table)
@@ -37,7 +35,7 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
     self->runs.host = host;
     self->pairing = (struct dc_pairing){host, dc_span_table_add, &self->spans};
     dc_marker_table_open(&self->markers, host);
-    dc_span_table_open(&self->spans, host, self->gaps);
+    dc_span_table_open(&self->spans, host, &self->runs);
     self->flow_pairing = (struct dc_flow_pairing){host, dc_flow_table_add, &self->flows};
     return true; /* even if no table is wanted, since the problems always are */
 }
@@ -55,76 +53,28 @@ static void open_further_tables(struct dc_host *host)
     self->has_markers = true;
 }
 
-/* A run keeps the first rate that it gave, so that all its ticks can be compared. */
-static uint64_t ticks_at_run_rate(struct dc_host *host, struct dc_run *run, uint64_t ticks,
-                                  uint32_t rate)
+static void add_markers(struct analysis *self, struct dc_thread *thread,
+                        const struct dc_marker_block *block, size_t first, size_t count)
 {
-    if (rate && !run->ticks_per_second) {
-        run->ticks_per_second = rate;
-        run->clock =
-            host->open_clock(host, rate == DC_CHIP_TIMER_HZ ? DC_CHIP_TIMER : DC_OWN_TICKS, rate);
-    }
-    if (!rate || rate == run->ticks_per_second)
-        return ticks;
-    return ticks / rate * run->ticks_per_second + ticks % rate * run->ticks_per_second / rate;
-}
-
-/* A flush costs one call, and the packets between its two markers. */
-static void add_overhead(struct dc_thread *thread, const struct dc_marker *marker,
-                         uint32_t call_packets)
-{
-    uint64_t packets = thread->counters[DC_PACKETS_COUNTER];
-    bool is_flush = marker->event == DC_FLUSH_EVENT && marker->type <= DC_MARKER_END;
-    bool ends_flush = is_flush && marker->type == DC_MARKER_END && thread->is_flushing;
-    thread->overhead += ends_flush ? packets - thread->flush_start_packets : call_packets;
-    if (is_flush) {
-        thread->is_flushing = marker->type == DC_MARKER_START;
-        thread->flush_start_packets = packets;
-    }
-}
-
-static void pair(struct analysis *self, const struct dc_thread *thread,
-                 const struct dc_marker *marker)
-{
-    if (!self->spans.sorter || marker->event == DC_FLUSH_EVENT)
+    struct dc_point *points = dc_pairing_room(&self->pairing, count);
+    if (!points)
         return;
-    struct dc_point point = {
-        .thread = thread,
-        .event = marker->event,
-        .is_start = marker->type == DC_MARKER_START,
-        .counter_mask = marker->counter_mask,
-        .gaps = thread->gaps + self->gaps[thread->run->source],
-        .overhead = thread->overhead,
-        .order = self->marker_count,
-        .ticks = marker->ticks,
-        .offset = thread->offset,
-    };
-    memcpy(point.breaks, thread->breaks, sizeof point.breaks);
-    memcpy(point.counters, marker->counters, sizeof point.counters);
-    dc_pairing_add(&self->pairing, &point);
-}
-
-static void add_marker(struct dc_host *host, struct dc_thread *thread,
-                       const struct dc_marker_block *block, struct dc_marker marker)
-{
-    struct analysis *self = host->state;
-    marker.ticks = ticks_at_run_rate(host, thread->run, marker.ticks, block->ticks_per_second);
-    thread->run->offset = thread->offset = block->offset;
-    dc_unwrap(host, thread, &marker, block->missing_bits);
-    dc_marker_table_add(&self->markers, &self->runs, thread, &marker);
-    dc_note_sign_of_life(thread, &marker, thread->gaps + self->gaps[thread->run->source]);
+    dc_unwrap(&self->runs, thread, block, first, count, points);
+    dc_note_signs_of_life(thread, points, count);
     if (thread->has_just_lost)
-        thread->resumed_ticks = marker.ticks;
+        thread->resumed_ticks = points->marker.ticks;
     thread->has_just_lost = false;
-    thread->overhead += marker.lookup_packets;
-    if (marker.type <= DC_MARKER_END)
-        pair(self, thread, &marker);
-    else if (marker.type == DC_MARKER_INSTANT)
-        dc_instant_table_add(&self->instants, thread, &marker);
-    else if (self->flows.spool)
-        dc_flow_pairing_add(&self->flow_pairing, thread, &marker);
-    add_overhead(thread, &marker, block->call_packets);
-    self->marker_count++;
+    dc_marker_table_add(&self->markers, &self->runs, points, count);
+    for (struct dc_point *point = points; point < points + count; point++) {
+        const struct dc_marker *marker = &point->marker;
+        if (marker->type == DC_ENTRY_INSTANT)
+            dc_instant_table_add(&self->instants, marker);
+        else if (marker->type > DC_ENTRY_INSTANT && self->flows.spool)
+            dc_flow_pairing_add(&self->flow_pairing, thread, marker);
+        else if (marker->type <= DC_ENTRY_END && self->spans.sorter &&
+                 marker->event != DC_FLUSH_EVENT)
+            dc_pairing_add(&self->pairing, point);
+    }
 }
 
 static void note_loss(struct analysis *self, struct dc_thread *thread)
@@ -153,7 +103,7 @@ static void take_block(struct dc_host *host, const struct dc_marker_block *block
 {
     struct analysis *self = host->state;
     if (block->loss == DC_LOSS_IN_ANY_THREAD) {
-        self->gaps[block->key.source]++;
+        self->runs.gaps[block->key.source]++;
         return;
     }
     open_further_tables(host);
@@ -162,13 +112,11 @@ static void take_block(struct dc_host *host, const struct dc_marker_block *block
         return;
     if (block->sequence.present)
         check_continuity(host, thread, block);
-    if (block->count) { /* first, as a followed log's markers get their times at once */
-        uint64_t last_ticks = ticks_at_run_rate(
-            host, thread->run, block->markers[block->count - 1].ticks, block->ticks_per_second);
-        host->tie_clock(thread->run->clock, last_ticks, block->utc_us);
+    for (size_t first = 0; first < block->count; first += DC_MOST_NEW_POINTS) {
+        size_t left = block->count - first;
+        add_markers(self, thread, block, first,
+                    left < DC_MOST_NEW_POINTS ? left : DC_MOST_NEW_POINTS);
     }
-    for (size_t index = 0; index < block->count; index++)
-        add_marker(host, thread, block, block->markers[index]);
     if (block->loss == DC_LOSS_IN_THREAD)
         note_loss(self, thread);
 }
@@ -207,7 +155,7 @@ static void finish(struct dc_host *host)
     dc_marker_table_emit(&self->markers, &self->runs);
     dc_instant_table_emit(&self->instants, &self->runs);
     dc_pairing_finish(&self->pairing);
-    dc_span_table_emit(&self->spans, &self->runs);
+    dc_span_table_emit(&self->spans);
     dc_flow_pairing_finish(&self->flow_pairing);
     dc_flow_table_emit(&self->flows, &self->runs);
 }

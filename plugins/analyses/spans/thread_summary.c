@@ -50,15 +50,18 @@ void dc_thread_summary_open(struct dc_thread_summary *summary, struct dc_host *h
     summary->table = host->declare(host, &schema);
 }
 
-bool dc_thread_summary_begin(struct dc_thread_summary *summary, size_t thread_count)
+void dc_thread_summary_begin(struct dc_thread_summary *summary, size_t thread_count)
 {
-    summary->totals = dc_checked(summary->host, calloc(thread_count + 1, sizeof *summary->totals));
-    return summary->totals != NULL;
+    if (summary->host->wanted(summary->host, summary->table))
+        summary->totals =
+            dc_checked(summary->host, calloc(thread_count + 1, sizeof *summary->totals));
 }
 
 void dc_thread_summary_add(struct dc_thread_summary *summary, const struct dc_thread *thread,
                            const struct dc_figures *self)
 {
+    if (!summary->totals)
+        return;
     struct dc_thread_totals *totals = &summary->totals[thread->index];
     totals->count++;
     totals->is_unknown |= !self;
@@ -77,30 +80,32 @@ static int64_t length_in_window(const struct dc_host *host, int64_t start_ns, in
 }
 
 /* A stretch across an edge of the window is taken to have run at an even pace. */
-static double share_in_window(struct dc_host *host, const struct dc_self_stretch *stretch)
+static double share_in_window(struct dc_host *host, const struct dc_run *run, uint64_t from_ticks,
+                              uint64_t to_ticks)
 {
-    if (!dc_has_window(host))
-        return 1;
-    const struct dc_run *run = stretch->thread->run;
-    int64_t start = dc_run_time_ns(host, run, stretch->from->at[DC_TICKS_FIGURE]);
-    int64_t end = dc_run_time_ns(host, run, stretch->to->at[DC_TICKS_FIGURE]);
+    int64_t start = dc_run_time_ns(host, run, from_ticks);
+    int64_t end = dc_run_time_ns(host, run, to_ticks);
     if (start == DC_NO_TIME || end <= start)
         return dc_is_in_window(host, start, start);
     return (double)length_in_window(host, start, end) / (double)(end - start);
 }
 
-void dc_thread_summary_add_work(void *context, const struct dc_self_stretch *stretch)
+void dc_thread_summary_add_work(struct dc_thread_summary *summary, const struct dc_thread *thread,
+                                const struct dc_position *from, const struct dc_position *to,
+                                unsigned counter_mask)
 {
-    struct dc_thread_summary *summary = context;
-    double share = share_in_window(summary->host, stretch);
-    struct dc_thread_totals *totals = &summary->totals[stretch->thread->index];
+    if (!summary->totals)
+        return;
+    struct dc_host *host = summary->host;
+    double share =
+        dc_has_window(host) ? share_in_window(host, thread->run, from->ticks, to->ticks) : 1;
+    struct dc_thread_totals *totals = &summary->totals[thread->index];
     if (share <= 0)
         return;
-    totals->lost_work_mask |= ~stretch->counter_mask;
+    totals->lost_work_mask |= ~counter_mask;
     for (size_t index = 0; index < DC_COUNT(work_counters); index++) {
         int counter = work_counters[index];
-        totals->work[index] +=
-            share * (double)(stretch->to->at[counter] - stretch->from->at[counter]);
+        totals->work[index] += share * (double)(to->counters[counter] - from->counters[counter]);
     }
 }
 
@@ -118,7 +123,8 @@ static void put_elapsed_cells(struct dc_cell *cell, struct dc_host *host, const 
 void dc_thread_summary_emit(struct dc_thread_summary *summary, const struct dc_runs *runs)
 {
     enum { FIRST_SELF_COLUMN = 4, ELAPSED_COLUMN = FIRST_SELF_COLUMN + DC_FIGURES + DC_RATES };
-    for (const struct dc_thread *thread = NULL; (thread = dc_map_next(&runs->threads, thread));) {
+    for (const struct dc_thread *thread = NULL;
+         summary->totals && (thread = dc_map_next(&runs->threads, thread));) {
         const struct dc_thread_totals *totals = &summary->totals[thread->index];
         if (!totals->count)
             continue;

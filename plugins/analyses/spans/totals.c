@@ -10,35 +10,26 @@ static const struct {
     {DC_STALLS_COUNTER, DC_CYCLES_COUNTER, 100},
 };
 
-struct dc_figures dc_figures_of(const struct dc_paired_span *span)
-{
-    struct dc_figures figures = {.broken =
-                                     dc_span_broken_mask(span) & ((1U << DC_USER_COUNTER) - 1)};
-    for (int figure = 0; figure < DC_FIGURES; figure++) {
-        struct dc_cell cell =
-            figure == DC_TICKS_FIGURE ? dc_span_duration(span) : dc_span_gain(span, figure);
-        figures.values[figure] = cell.as.u;
-        figures.known |= (uint32_t)cell.present << figure;
-    }
-    return figures;
-}
-
 void dc_total_add(struct dc_total *total, uint64_t value)
 {
-    total->is_unknown |= __builtin_add_overflow(total->sum, value, &total->sum);
+    if (__builtin_add_overflow(total->sum, value, &total->sum))
+        total->is_unknown = true;
     total->count++;
     total->most = value > total->most ? value : total->most;
 }
 
 void dc_totals_add(struct dc_totals *totals, const struct dc_figures *figures)
 {
+    const unsigned known = figures->known;
     for (int figure = 0; figure < DC_FIGURES; figure++) {
-        if (figures->known >> figure & 1)
+        if (dc_has_counter(known, figure))
             dc_total_add(&totals->of[figure], figures->values[figure]);
-        totals->of[figure].is_unknown |= figures->broken >> figure & 1;
     }
+    for (unsigned mask = figures->broken; mask; mask &= mask - 1)
+        totals->of[__builtin_ctz(mask)].is_unknown = true;
     for (int rate = 0; rate < DC_RATES; rate++) {
-        if (figures->known >> rates[rate].dividend & figures->known >> rates[rate].divisor & 1) {
+        if (dc_has_counter(known, rates[rate].dividend) &&
+            dc_has_counter(known, rates[rate].divisor)) {
             totals->dividends[rate] += (double)figures->values[rates[rate].dividend];
             totals->divisors[rate] += (double)figures->values[rates[rate].divisor];
         }

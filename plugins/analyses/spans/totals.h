@@ -39,7 +39,20 @@ struct dc_totals {
      .worse = DC_HIGHER_IS_WORSE}
 /* clang-format on */
 
-struct dc_figures dc_figures_of(const struct dc_paired_span *span);
+static inline struct dc_figures dc_figures_of(const struct dc_paired_span *span)
+{
+    const struct dc_cell duration = dc_span_duration(span);
+    const unsigned counted = span->gain_mask & ~span->thread->dead_mask & DC_SUMMED_COUNTERS;
+    struct dc_figures figures = {{[DC_TICKS_FIGURE] = duration.as.u},
+                                 counted | (unsigned)duration.present << DC_TICKS_FIGURE,
+                                 dc_span_broken_mask(span) & DC_SUMMED_COUNTERS};
+    for (int counter = 0; counter < DC_USER_COUNTER; counter++)
+        figures.values[counter] = dc_has_counter(counted, counter)
+                                      ? span->end.counters[counter] - span->start.counters[counter]
+                                      : 0;
+    return figures;
+}
+
 void dc_total_add(struct dc_total *total, uint64_t value);
 void dc_totals_add(struct dc_totals *totals, const struct dc_figures *figures);
 /* Empty if nothing was added, a part is lost, or the sum has more than 63 bits. */

@@ -1,14 +1,13 @@
-/* Turns the counter readings of a thread into values that only rise, and finds the readings that
- * cannot be trusted. */
+/* Follows each thread from marker to marker: turns its counter readings into values that only rise,
+ * finds the readings that cannot be trusted, and adds up what marking has cost. */
 #ifndef DC_UNWRAPPING_H
 #define DC_UNWRAPPING_H
 
 #include "runs.h"
 
-/* Takes the thread's next marker, and replaces its counters by their unwrapped values. Each is
- * narrower than 64 bits by its `missing_bits`. */
-void dc_unwrap(struct dc_host *host, struct dc_thread *thread, struct dc_marker *marker,
-               const uint8_t missing_bits[DC_COUNTERS]);
+/* Takes the thread's next `count` markers from the block, starting at `first`. */
+void dc_unwrap(struct dc_runs *runs, struct dc_thread *thread, const struct dc_marker_block *block,
+               size_t first, size_t count, struct dc_point *points);
 /* After the last marker: takes the time from runs in which it never moved, and marks the
  * counters of each thread that never moved as dead. */
 void dc_drop_what_never_moved(struct dc_runs *runs);

@@ -69,7 +69,7 @@ static uint64_t unwrapped_ticks(struct marking *marking, const struct slot *tick
 /* With no clock of its own, a marker has the time of its packet. */
 static void read_time(struct marking *marking, const struct marker_step *step,
                       const struct slot *slots, const struct dc_record *record,
-                      struct dc_marker_block *block, struct dc_marker *marker)
+                      struct dc_marker_block *block, struct dc_marker_entry *marker)
 {
     if (is_known(slots, step->ticks)) {
         marker->ticks = unwrapped_ticks(marking, &slots[step->ticks.field->slot]);
@@ -84,14 +84,14 @@ static void read_time(struct marking *marking, const struct marker_step *step,
 }
 
 static void read_counters(const struct marker_step *step, const struct slot *slots,
-                          struct dc_marker_block *block, struct dc_marker *marker)
+                          struct dc_marker_block *block, uint64_t *counters)
 {
     for (int counter = 0; counter < DC_COUNTERS; counter++) {
         const struct slot *field = filled(slots, step->counters[counter].field);
         if (!field)
             continue;
-        marker->counter_mask |= (uint8_t)(1 << counter);
-        marker->counters[counter] = field->raw;
+        block->counter_mask |= (uint8_t)(1 << counter);
+        counters[counter] = field->raw;
         block->missing_bits[counter] = (uint8_t)(64 - field->bits);
     }
 }
@@ -115,23 +115,22 @@ void add_marker(struct marking *marking, const struct marker_step *step, const s
         host->report(host, &unknown_type, record->offset, 1, 0);
         return;
     }
-    struct dc_marker marker = {(uint32_t)value_of(slots, step->event),
-                               (uint32_t)value_of(slots, step->clock_khz),
-                               (uint32_t)value_of(slots, step->value), type};
+    struct dc_marker_entry marker = {(uint32_t)value_of(slots, step->event), DC_ENTRY_START + type,
+                                     .clock_khz = (uint32_t)value_of(slots, step->clock_khz),
+                                     .value = (uint32_t)value_of(slots, step->value)};
+    uint64_t counters[DC_COUNTERS] = {0};
     struct dc_marker_block block = {
         .key = {DC_FROM_LAYOUTS, (uint32_t)value_of(slots, step->run),
                 (uint32_t)value_of(slots, step->thread)},
         .offset = record->offset,
         .utc_us = record->time_ns == DC_NO_TIME ? DC_NO_TIME : record->utc_us,
         .call_packets = (uint32_t)value_of(slots, step->call_packets),
-        .markers = &marker,
-        .count = 1,
     };
     read_time(marking, step, slots, record, &block, &marker);
-    read_counters(step, slots, &block, &marker);
+    read_counters(step, slots, &block, counters);
     feed_name(marking, block.key, DC_EVENT_NAME, (uint32_t)marker.event,
               filled(slots, step->name ? step->name : step->event.field));
     feed_name(marking, block.key, DC_THREAD_NAME, block.key.thread,
               filled(slots, step->thread.field));
-    dc_feed_block(&marking->feed, &block);
+    dc_feed_marker(&marking->feed, block, &marker, counters);
 }

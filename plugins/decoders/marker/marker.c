@@ -1,8 +1,7 @@
 /* Decodes diagconv's own marker packets. See formats/marker_packet.h. */
 #include "diag_log.h"
-#include "map.h"
 #include "marker_feed.h"
-#include "marker_packet.h"
+#include "plugin_support.h"
 
 static const struct dc_problem foreign_packet = {
     "foreign_marker_packet", "a packet has the markers' log code but is not a marker packet"};
@@ -20,12 +19,12 @@ struct packet {
     const struct dc_record *record;
     struct dc_marker_header header;
     struct dc_cursor entries;
+    size_t marker_bytes, marker_count; /* of those that are whole */
+    bool has_unknown_types;
 };
 
 struct decoder {
     struct dc_marker_feed feed;
-    struct dc_marker_block block; /* of the packet at hand */
-    struct dc_marker markers[64];
     struct dc_map openings; /* by run: its latest opening or closing packet */
 };
 
@@ -46,30 +45,32 @@ static bool is_known_type(uint8_t type)
     return type >= DC_ENTRY_START && type <= DC_ENTRY_FLOW_END;
 }
 
-/* DLF has no checksum, so damage inside a payload shows only in the entries. Where the reader
- * saw damage nearby, it takes less to distrust them. */
-static bool markers_are_garbled(const struct packet *packet)
+/* Counts the markers, and returns false if they are garbled. DLF has no checksum, so damage inside
+ * a payload shows only in the entries. Where the reader saw damage nearby, it takes less to
+ * distrust them. */
+static bool survey_markers(struct packet *packet)
 {
-    struct dc_cursor in = packet->entries;
-    struct dc_marker_entry entry;
-    size_t counter_bytes =
-        sizeof(uint64_t) * (size_t)__builtin_popcount(packet->header.counter_mask);
+    /* Only a thread that counts packets can know what its lookups cost. */
+    const bool counts_packets = dc_has_counter(packet->header.counter_mask, DC_PACKETS_COUNTER);
+    const bool is_suspect = packet->record->suspect;
+    const size_t size = packet->marker_bytes = dc_marker_entry_bytes(packet->header.counter_mask);
+    const size_t room = packet->entries.left / size;
+    packet->marker_count = packet->header.entries < room ? packet->header.entries : room;
+    const uint8_t *end = packet->entries.at + packet->marker_count * size;
     uint64_t ticks = 0;
-    for (size_t index = 0;
-         index < packet->header.entries && dc_read_marker_entry(&in, 0, &entry, NULL) &&
-         dc_take(&in, counter_bytes);
-         index++) {
-        bool is_odd = !is_known_type(entry.type) || entry.ticks < ticks;
-        if (entry.reserved || !entry.type || (is_odd && packet->record->suspect))
-            return true;
-        /* Only a thread that counts packets can know what its lookups cost. */
-        bool counts_packets = dc_has_counter(packet->header.counter_mask, DC_PACKETS_COUNTER);
-        if (entry.event > UINT32_MAX &&
-            (!is_known_type(entry.type) || (entry.lookup_packets && !counts_packets)))
-            return true;
+    for (const uint8_t *at = packet->entries.at; at < end; at += size) {
+        const struct dc_marker_entry entry = dc_marker_entry_at(at);
+        if (entry.reserved || (entry.lookup_packets && !counts_packets) ||
+            (is_suspect && entry.ticks < ticks))
+            return false;
+        if (!is_known_type(entry.type)) {
+            if (!entry.type || is_suspect || entry.event > UINT32_MAX)
+                return false;
+            packet->has_unknown_types = true;
+        }
         ticks = entry.ticks;
     }
-    return false;
+    return true;
 }
 
 static const struct dc_problem *fault_of(struct packet *packet)
@@ -88,100 +89,88 @@ static const struct dc_problem *fault_of(struct packet *packet)
         return NULL;
     bool has_width =
         header->counter_bits == 32 || header->counter_bits == 64 || !header->counter_mask;
-    return has_width && !markers_are_garbled(packet) ? NULL : &damaged_packet;
+    return has_width && survey_markers(packet) ? NULL : &damaged_packet;
 }
 
-/* Feeds the markers so far. The rest of the packet goes on in a further block. */
-static void feed_block(struct decoder *self, enum dc_marker_loss loss)
+/* A few bytes after the last entry are padding to a word. */
+static bool report_if_damaged(struct dc_host *host, const struct packet *packet, bool is_cut_short,
+                              size_t bytes_left)
 {
-    self->block.loss = loss;
-    dc_feed_block(&self->feed, &self->block);
-    self->block.sequence.present = false;
-    self->block.count = 0;
+    bool is_damaged = is_cut_short || bytes_left >= sizeof(uint64_t);
+    host->report(host, &damaged_packet, packet->record->offset, is_damaged, bytes_left);
+    return is_damaged;
 }
 
-/* These two return false if the entry is cut short. */
-static bool take_marker(struct dc_host *host, struct packet *packet)
-{
-    struct decoder *self = host->state;
-    size_t left = packet->entries.left;
-    struct dc_marker_entry entry;
-    if (self->block.count == DC_COUNT(self->markers))
-        feed_block(self, DC_NO_LOSS);
-    struct dc_marker *marker = &self->markers[self->block.count];
-    if (marker->counter_mask != packet->header.counter_mask) /* else all is overwritten below */
-        *marker = (struct dc_marker){.counter_mask = packet->header.counter_mask};
-    if (!dc_read_marker_entry(&packet->entries, marker->counter_mask, &entry, marker->counters))
-        return false;
-    if (!is_known_type(entry.type)) {
-        host->report(host, &unknown_entry, self->block.offset, 1, left - packet->entries.left);
-        feed_block(self, DC_LOSS_IN_THREAD);
-        return true;
-    }
-    marker->event = entry.event;
-    marker->type = DC_MARKER_START + (entry.type - DC_ENTRY_START);
-    marker->ticks = entry.ticks;
-    marker->clock_khz = entry.clock_khz;
-    marker->value = entry.value;
-    marker->lookup_packets = entry.lookup_packets;
-    self->block.count++;
-    return true;
-}
-
-static bool take_name(struct dc_host *host, struct packet *packet)
+/* A marker of an unknown type is a loss, so the rest of the packet goes on in a further block. */
+static void take_markers(struct dc_host *host, const struct packet *packet,
+                         struct dc_marker_block *block)
 {
     const struct decoder *self = host->state;
-    size_t left = packet->entries.left;
-    struct dc_name_entry entry;
-    if (!dc_read_name_entry(&packet->entries, &entry))
-        return false;
-    struct dc_marker_name name = {
-        self->block.key, entry.what == DC_NAME_OF_THREAD ? DC_THREAD_NAME : DC_EVENT_NAME,
-        dc_is_site(&entry) ? dc_event_id_of_name(entry.text, entry.length) : entry.id,
-        dc_data(entry.text, entry.length)};
-    if (entry.what == DC_SITE_OF_SCOPE) {
-        name.file = dc_data(entry.file, entry.file_length);
-        name.line = entry.id;
+    const size_t size = packet->marker_bytes;
+    const uint8_t *end = packet->entries.at + packet->marker_count * size;
+    for (const uint8_t *at = block->entries; packet->has_unknown_types && at < end; at += size) {
+        if (is_known_type(dc_marker_entry_at(at).type))
+            continue;
+        host->report(host, &unknown_entry, block->offset, 1, size);
+        block->count = (size_t)(at - block->entries) / size;
+        block->loss = DC_LOSS_IN_THREAD;
+        dc_feed_block(&self->feed, block);
+        block->sequence.present = false;
+        block->entries = at + size;
     }
-    if (entry.what >= DC_NAME_OF_EVENT && entry.what <= DC_SITE_OF_OTHER_MARKER)
-        dc_feed_name(&self->feed, &name);
-    else
-        host->report(host, &unknown_entry, self->block.offset, 1, left - packet->entries.left);
-    return true;
+    bool is_damaged = report_if_damaged(host, packet, packet->marker_count < packet->header.entries,
+                                        packet->entries.left - packet->marker_count * size);
+    block->count = (size_t)(end - block->entries) / size;
+    block->loss = is_damaged ? DC_LOSS_IN_THREAD : DC_NO_LOSS;
+    dc_feed_block(&self->feed, block);
 }
 
-static void take_entries(struct dc_host *host, struct packet *packet)
+static void take_name(struct dc_host *host, const struct dc_marker_block *block,
+                      const struct dc_name_entry *entry, size_t bytes)
 {
-    bool holds_markers = packet->header.kind == DC_PACKET_OF_MARKERS;
-    size_t left = packet->entries.left;
-    for (size_t index = 0; index < packet->header.entries; index++) {
-        if (holds_markers ? !take_marker(host, packet) : !take_name(host, packet))
-            break;
-        left = packet->entries.left;
+    const struct decoder *self = host->state;
+    struct dc_marker_name name = {
+        block->key, entry->what == DC_NAME_OF_THREAD ? DC_THREAD_NAME : DC_EVENT_NAME,
+        dc_is_site(entry) ? dc_event_id_of_name(entry->text, entry->length) : entry->id,
+        dc_data(entry->text, entry->length)};
+    if (entry->what == DC_SITE_OF_SCOPE) {
+        name.file = dc_data(entry->file, entry->file_length);
+        name.line = entry->id;
     }
-    /* A few bytes after the last entry are padding to a word. */
-    bool is_damaged = !dc_cursor_ok(&packet->entries) || left >= sizeof(uint64_t);
-    host->report(host, &damaged_packet, packet->record->offset, is_damaged, left);
-    feed_block(host->state, is_damaged && holds_markers ? DC_LOSS_IN_THREAD : DC_NO_LOSS);
+    if (entry->what >= DC_NAME_OF_EVENT && entry->what <= DC_SITE_OF_OTHER_MARKER)
+        dc_feed_name(&self->feed, &name);
+    else
+        host->report(host, &unknown_entry, block->offset, 1, bytes);
+}
+
+/* The block has no markers, but carries the packet's sequence number. */
+static void take_names(struct dc_host *host, const struct packet *packet,
+                       const struct dc_marker_block *block)
+{
+    struct dc_cursor in = packet->entries;
+    struct dc_name_entry entry;
+    size_t left = in.left;
+    for (size_t index = 0; index < packet->header.entries && dc_read_name_entry(&in, &entry);
+         index++) {
+        take_name(host, block, &entry, left - in.left);
+        left = in.left;
+    }
+    report_if_damaged(host, packet, !dc_cursor_ok(&in), left);
+    dc_feed_block(&((struct decoder *)host->state)->feed, block);
 }
 
 static void open_or_close(struct dc_host *host, const struct packet *packet)
 {
     struct dc_map *openings = &((struct decoder *)host->state)->openings;
     const uint32_t *run = &packet->header.run;
-    struct opening *opening = dc_map_find(openings, run, sizeof *run);
-    if (!opening)
-        opening = dc_map_add(openings, run, sizeof *run, sizeof *opening);
+    struct opening *opening = dc_map_value(host, openings, run, sizeof *run, sizeof *opening);
     if (opening)
         *opening =
             (struct opening){packet->record->offset, packet->header.kind == DC_OPENING_PACKET};
-    else
-        host->fail(host, "out of memory");
 }
 
 static void decode(struct dc_host *host, const struct dc_record *record)
 {
-    struct decoder *self = host->state;
     struct packet packet = {record, .entries = dc_cursor_over(record->payload, record->length)};
     const struct dc_marker_header *header = &packet.header;
     const struct dc_problem *fault = fault_of(&packet);
@@ -194,7 +183,7 @@ static void decode(struct dc_host *host, const struct dc_record *record)
         open_or_close(host, &packet);
         return;
     }
-    self->block = (struct dc_marker_block){
+    struct dc_marker_block block = {
         .key = {DC_FROM_MARKER_PACKETS, header->run, header->thread},
         .offset = record->offset,
         /* One garbled tick could pass for the best tie to UTC. */
@@ -203,10 +192,14 @@ static void decode(struct dc_host *host, const struct dc_record *record)
         .dropped = header->dropped,
         .ticks_per_second = header->ticks_per_second,
         .call_packets = header->call_packets,
-        .markers = self->markers,
+        .counter_mask = header->counter_mask,
+        .entries = packet.entries.at,
     };
-    memset(self->block.missing_bits, header->counter_bits == 32 ? 32 : 0, DC_COUNTERS);
-    take_entries(host, &packet);
+    memset(block.missing_bits, header->counter_bits == 32 ? 32 : 0, DC_COUNTERS);
+    if (header->kind == DC_PACKET_OF_MARKERS)
+        take_markers(host, &packet, &block);
+    else
+        take_names(host, &packet, &block);
 }
 
 static void finish(struct dc_host *host)
