@@ -210,7 +210,8 @@ TEST(sdk_parser_keeps_a_private_capture_private_and_clears_what_a_killed_run_lef
     output_of("touch out/.diagconv-partial-killed/half.csv");
     output_of("umask 022; flock out/.diagconv-partial-living SysmonParser capture out user");
     assert_string_equal(modes_of("out"), "600\n");
-    assert_string_equal(output_of("ls -d out/.diagconv-*"), "out/.diagconv-partial-living\n");
+    assert_string_equal(output_of("ls -d out/.diagconv-partial-*"),
+                        "out/.diagconv-partial-living\n");
 }
 
 RUN_TESTS(CASE(outputs_of_the_same_content_and_options_add_up),

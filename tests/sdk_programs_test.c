@@ -7,7 +7,7 @@
 
 static const char *files_in(const char *folder)
 {
-    return output_of("LC_ALL=C ls -A %s | xargs", folder);
+    return output_of("LC_ALL=C ls -A -I .diagconv-written %s | xargs", folder);
 }
 
 TEST(sysmon_parser_writes_the_sdks_file_names)
@@ -65,6 +65,18 @@ TEST(input_is_never_replaced)
     struct bytes capture = plain_capture(3);
     assert_refused(run("sysmon_parser %s", write_file("raw_pmu.csv", capture)), 1, "is the input");
     assert_memory_equal(read_file("raw_pmu.csv").data, capture.data, capture.length);
+}
+
+TEST(edited_file_is_kept_and_an_unchanged_one_is_replaced)
+{
+    output_of("sysmon_parser %s --outdir out", write_file("first", plain_capture(3)));
+    output_of("sysmon_parser --tlp '%s' --outdir out && echo mine >> out/raw_pmu.csv", TLP);
+    struct run result = run("sysmon_parser %s --outdir out", write_file("next", plain_capture(4)));
+    assert_int_equal(result.status, 0);
+    assert_contains(result.err, "kept as raw_pmu.edited.csv");
+    assert_contains(read_text("out/raw_pmu.edited.csv"), "mine");
+    assert_lacks(read_text("out/raw_pmu.csv"), "mine");
+    assert_int_equal(count_of(files_in("out"), "edited"), 1);
 }
 
 TEST(wrong_calls_exit_with_2)
@@ -150,7 +162,7 @@ RUN_TESTS(CASE(sysmon_parser_writes_the_sdks_file_names),
           CASE(tname_picks_the_threads_of_the_page),
           CASE(older_program_writes_only_csv_and_warns_of_another_mode),
           CASE(file_that_is_no_capture_is_exit_1_and_leaves_nothing), CASE(input_is_never_replaced),
-          CASE(wrong_calls_exit_with_2),
+          CASE(edited_file_is_kept_and_an_unchanged_one_is_replaced), CASE(wrong_calls_exit_with_2),
           CASE(raw_line_has_sorted_counters_and_the_columns_of_its_extras),
           CASE(marker_files_hold_every_marker_of_a_sample),
           CASE(stid_files_hold_the_rates_of_their_own_counters),

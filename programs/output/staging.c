@@ -8,19 +8,14 @@
 #include "input_path.h"
 #include "path.h"
 #include "text.h"
+#include "written.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *folder)
-{
-    *staging = (struct dc_staging){dc_copy_text(error, folder)};
-    if (!error->failed && !dc_make_folders(folder))
-        dc_fail(error, "cannot create %s: %s", folder, strerror(errno));
-    return !error->failed;
-}
+#define RECORD_NAME ".diagconv-written"
 
 bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, const char *folder,
                           const char *input)
@@ -80,6 +75,29 @@ static void make_way(const struct dc_staging *staging, struct dc_error *error, c
         dc_fail(error, "%s is in the way: it is the input, or a folder", to.text);
 }
 
+/* Sets aside each file in the way that we wrote and the user has changed since. */
+static void keep_edited_files(const struct dc_staging *staging, struct dc_error *error,
+                              const struct dc_listing *staged)
+{
+    const struct dc_path record = dc_path("%s/" RECORD_NAME, staging->target);
+    struct dc_written written = {staging->target, record.text, "", error};
+    dc_written_open(&written);
+    for (size_t index = 0; index < staged->count; index++)
+        dc_written_add(&written, staged->names[index],
+                       dc_path("%s/%s", staging->folder, staged->names[index]).text);
+    const char *name = NULL;
+    json_t *unused = NULL;
+    json_object_foreach(written.earlier.names, name, unused)
+    {
+        if (dc_written_examine(&written, name).is_edited &&
+            dc_exists(dc_path("%s/%s", staging->folder, name).text))
+            dc_written_set_aside(&written, name);
+    }
+    dc_written_save(&written, dc_path("%s/" RECORD_NAME, staging->folder).text);
+    dc_access_apply(staging->access, record.text);
+    dc_written_close(&written);
+}
+
 bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error)
 {
     const struct dc_held_signals signals = dc_hold_signals(); /* so Ctrl-C leaves no mixture */
@@ -88,6 +106,8 @@ bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error)
         dc_fail(error, "cannot write into %s: %s", staging->target, strerror(errno));
     for (size_t index = 0; index < staged.count && !error->failed; index++)
         make_way(staging, error, staged.names[index]);
+    if (staging->keeps_edited_files && !error->failed)
+        keep_edited_files(staging, error, &staged);
     for (size_t index = 0; index < staged.count && !error->failed; index++) {
         const char *name = staged.names[index];
         const struct dc_path to = dc_path("%s/%s", staging->target, name);

@@ -11,12 +11,11 @@ struct dc_staging {
     char *folder; /* write here */
     char *target;
     const char *flat_input;  /* NULL unless it was opened flat */
+    bool keeps_edited_files; /* for which a record is left in the target */
     struct dc_access access; /* that the files get */
     struct dc_folder_lock lock;
 };
 
-/* Creates `folder`, for dc_output_commit. The caller names the target once that is known. */
-bool dc_staging_open(struct dc_staging *staging, struct dc_error *error, const char *folder);
 /* For files that are expected in `folder` itself. They have no manifest, and replace their
  * namesakes, unless one of those is `input`. What a killed run has left staged there is removed. */
 bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, const char *folder,

@@ -14,6 +14,7 @@ static enum dc_exit parse_input(struct dc_runner *runner, struct dc_job job, con
     struct dc_result *result = NULL;
     dc_defer_stop_signals();
     if (dc_staging_open_flat(&staging, &error, folder, input)) {
+        staging.keeps_edited_files = true;
         job.output.folder = staging.folder;
         result = dc_run_on(runner, &job, input);
     }

@@ -75,7 +75,7 @@ struct conversion convert(struct bytes input, bool exports)
     assert_true(dc_choose_exporters(&job, &model.error,
                                     "csv,xml,gantt,html,perfetto,paje,mspdi,pcapng,parquet"));
     if (exports) {
-        assert_true(dc_staging_open(&staging, &model.error, "staged"));
+        assert_true(dc_staging_open_flat(&staging, &model.error, ".", ""));
         model.output_folder = staging.folder;
     }
 

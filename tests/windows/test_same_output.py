@@ -13,7 +13,7 @@ EXPORTERS = "csv,dlf,gantt,html,mspdi,paje,parquet,pcapng,perfetto,xml"
 def contents(folder):
     """The state of a batch is left out, as it holds paths and the times of files."""
     return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*")
-            if path.is_file() and ".diagconv" not in path.parts}
+            if path.is_file() and ".diagconv" not in path.as_posix()}
 
 
 class SameOutput(Case):
