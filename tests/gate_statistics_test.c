@@ -11,7 +11,8 @@ static void assert_near(double actual, double expected, double tolerance)
         give_up("%.12g is not %.12g", actual, expected);
 }
 
-#define ESTIMATE(...) dc_estimate_of((double[]){__VA_ARGS__}, DC_COUNT(((double[]){__VA_ARGS__})))
+#define ESTIMATE(...)                                                                              \
+    dc_estimate_of((double[]){__VA_ARGS__}, DC_COUNT(((double[]){__VA_ARGS__})), false, true)
 
 TEST(student_distribution_has_the_critical_values_of_the_tables)
 {
@@ -34,27 +35,29 @@ TEST(student_distribution_has_its_closed_forms)
     }
 }
 
-TEST(welch_test_weighs_each_side_by_its_own_variance)
+TEST(t_test_pools_the_noise_of_both_sides)
 {
-    /* The variances of the means are 1/3 and 0, so t is 3 * sqrt(3), with 2 degrees of freedom. */
-    const struct dc_estimate varying = ESTIMATE(3, 1, 2);
-    const struct dc_estimate steady = ESTIMATE(5, 5, 5, 5);
-    assert_near(varying.deviation, 1, 1e-12);
-    assert_near(dc_welch_p(&varying, &steady), 1 - sqrt(27.0 / 29), 1e-12);
-    /* Equal variances give 4 degrees, for which 1% lies beyond 4.604. */
-    const double shift = 4.604 * sqrt(2.0 / 3);
-    const struct dc_estimate shifted = ESTIMATE(1 + shift, 2 + shift, 3 + shift);
-    assert_near(dc_welch_p(&varying, &shifted), 0.01, 1e-5);
+    /* Both deviations are 1, which gives 4 degrees of freedom, for which 1% lies beyond 4.604. */
+    const double rise = 4.604 * sqrt(2.0 / 3);
+    const struct dc_estimate a = ESTIMATE(3, 1, 2);
+    const struct dc_estimate b = ESTIMATE(1 + rise, 2 + rise, 3 + rise);
+    assert_near(dc_shift_p(dc_shift_between(&a, &b, 1)), 0.01, 1e-5);
+    /* These logarithms have a variance of 7 / 12, which stands for the single run too. */
+    const struct dc_estimate three = ESTIMATE(exp(-9), exp(-8), exp(-7.5));
+    const struct dc_estimate one = ESTIMATE(exp(-5));
+    const double t = (24.5 / 3 - 5) / sqrt(7.0 / 12 * 4 / 3);
+    assert_near(dc_shift_p(dc_shift_between(&three, &one, 0)), 1 - t / sqrt(2 + t * t), 1e-9);
 }
 
-TEST(seven_runs_lose_their_highest_and_lowest)
+TEST(one_run_in_five_may_be_left_out_as_disturbed)
 {
-    /* Winsorised, they are 2 2 3 4 5 6 6, whose squares around 4 add up to 18. */
-    const struct dc_estimate estimate = ESTIMATE(900, 2, 3, 4, 5, 6, 1);
-    assert_near(estimate.centre, 4, 1e-12);
-    assert_near(estimate.variance, 18.0 / (5 * 4), 1e-12);
-    assert_near(estimate.degrees, 4, 0);
-    assert_near(estimate.most, 900, 0);
+    assert_near(ESTIMATE(900, 102, 98).centre, 100, 1e-12);
+    assert_near(ESTIMATE(900, 102, 98).most, 900, 0);
+    assert_int_equal(ESTIMATE(110, 100, 100).disturbed, 0);
+    assert_int_equal(ESTIMATE(140, 100, 80).disturbed, 0);
+    assert_int_equal(ESTIMATE(9, 9, 1, 1, 1, 1, 1).disturbed, 1);
+    assert_int_equal(ESTIMATE(9, 9, 9, 1, 1, 1, 1, 1, 1, 1).disturbed, 2);
+    assert_near(dc_estimate_of((double[]){102, 9, 98}, 3, true, true).centre, 100, 1e-12);
 }
 
 static int by_value(const void *a, const void *b)
@@ -65,7 +68,7 @@ static int by_value(const void *a, const void *b)
 
 TEST(span_statistics_are_those_of_the_sorted_spans)
 {
-    static const size_t counts[] = {1, 2, 100, 101, 4096, 9001};
+    static const size_t counts[] = {1, 2, 20, 100, 101, 4096, 9001};
     uint64_t seed = 3;
     for (size_t round = 0; round < DC_COUNT(counts); round++) {
         size_t count = counts[round];
@@ -203,22 +206,24 @@ static void draw(struct dc_snapshot *runs, size_t total, size_t count, uint64_t 
     }
 }
 
-/* Returns a bit for each event that fails at --fail-above 5. */
+/* Returns a bit for each event that fails at --fail-above 5, and bit 0 if any has no verdict. */
 static unsigned failing_events(const struct dc_snapshot *a, const struct dc_snapshot *b,
-                               size_t runs)
+                               size_t runs, size_t runs_of_b)
 {
     struct dc_error error = {0};
-    struct dc_study study = {.sides = (struct dc_side[]){{"a", 0, runs}, {"b", runs, runs}},
+    struct dc_study study = {.sides = (struct dc_side[]){{"a", 0, runs}, {"b", runs, runs_of_b}},
                              .side_count = 2};
-    for (size_t index = 0; index < 2 * runs; index++)
+    for (size_t index = 0; index < runs + runs_of_b; index++)
         dc_study_add_run(&study, &error, "run", NULL)->snapshot =
             index < runs ? a[index] : b[index - runs];
     struct dc_comparison comparison = {&study};
     assert_true(dc_study_match(&study, &error) && dc_compare(&comparison, &error, 5));
     unsigned events = 0;
-    for (size_t index = 0; index < comparison.change_count; index++)
-        events |= (unsigned)comparison.changes[index].is_regression
-                  << comparison.changes[index].subject->id;
+    for (size_t index = 0; index < comparison.change_count; index++) {
+        const struct dc_change *change = &comparison.changes[index];
+        events |= (unsigned)change->is_regression << change->subject->id;
+        events |= change->own->ruling == DC_UNDECIDED;
+    }
     dc_comparison_free(&comparison);
     study.sides = NULL;
     for (size_t index = 0; index < study.run_count; index++)
@@ -251,9 +256,9 @@ TEST(gate_has_few_false_alarms_and_finds_even_and_partial_slowdowns)
             draw(usual, USUAL_RUNS, 2 * runs, &seed);
             draw(evenly, SLOWED_RUNS, runs, &seed);
             draw(partly, SLOWED_RUNS, runs, &seed);
-            false_alarms += failing_events(usual, usual + runs, runs) != 0;
-            found_evenly += failing_events(usual, evenly, runs) >> SLOWED_EVENT & 1;
-            found_partly += failing_events(usual, partly, runs) >> SLOWED_EVENT & 1;
+            false_alarms += failing_events(usual, usual + runs, runs, runs) != 0;
+            found_evenly += failing_events(usual, evenly, runs, runs) >> SLOWED_EVENT & 1;
+            found_partly += failing_events(usual, partly, runs, runs) >> SLOWED_EVENT & 1;
         }
         print_message("%zu runs a side, of %d trials: %u false alarms, %u even and %u partial "
                       "slowdowns found\n",
@@ -263,6 +268,13 @@ TEST(gate_has_few_false_alarms_and_finds_even_and_partial_slowdowns)
         if (runs == 7)
             assert_in_range(found_evenly, TRIALS * 90 / 100, TRIALS);
     }
+    unsigned against_one = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        draw(usual, USUAL_RUNS, 8, &seed);
+        against_one += failing_events(usual, usual + 7, 7, 1) != 0;
+    }
+    print_message("7 runs against 1: %u false alarms\n", against_one);
+    assert_in_range(against_one, 0, TRIALS * 5 / 100);
     for (size_t index = 0; index < ALL_RUNS; index++)
         dc_snapshot_free(&usual[index]);
     dc_plugins_free(&plugins);
@@ -276,7 +288,8 @@ static const char *steps_in(const double *figures, size_t count)
     struct dc_estimate *builds = scratch(count * sizeof *builds);
     double *levels = scratch(count * sizeof *levels);
     for (size_t build = 0; build < count; build++)
-        builds[build] = dc_estimate_of(&(double){figures[build]}, isnan(figures[build]) ? 0U : 1U);
+        builds[build] = dc_estimate_of(&(double){figures[build]}, isnan(figures[build]) ? 0U : 1U,
+                                       false, false);
     dc_find_levels(levels, &(struct dc_error){0}, builds, count,
                    (struct dc_level_search){DC_HIGHER_IS_WORSE, 1, EVENTS});
     const char *steps = "";
@@ -333,8 +346,8 @@ TEST(noisy_builds_give_their_one_step_and_few_false_ones)
 
 RUN_TESTS(CASE(student_distribution_has_the_critical_values_of_the_tables),
           CASE(student_distribution_has_its_closed_forms),
-          CASE(welch_test_weighs_each_side_by_its_own_variance),
-          CASE(seven_runs_lose_their_highest_and_lowest),
+          CASE(t_test_pools_the_noise_of_both_sides),
+          CASE(one_run_in_five_may_be_left_out_as_disturbed),
           CASE(span_statistics_are_those_of_the_sorted_spans),
           CASE(open_span_lasts_to_the_last_marker_that_no_loss_lies_before),
           CASE(span_whose_end_may_lie_in_an_unsent_buffer_has_no_least_length),

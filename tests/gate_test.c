@@ -299,6 +299,8 @@ TEST(result_never_replaces_an_input)
                    "cannot take two results");
     assert_refused(run("diagconv compare a a --junit x --markdown \"$PWD/x\""), 2,
                    "cannot take two results");
+    assert_refused(run("diagconv compare a a --junit new/x --markdown ./new/./y/..//x"), 2,
+                   "cannot take two results");
     assert_refused(run("diagconv compare a a --junit x --markdown X"), 2,
                    "cannot take two results");
     assert_refused(run("diagconv compare a a --json --markdown -"), 2,

@@ -15,6 +15,16 @@ static void assert_fails(const char *arguments, const char *words)
     assert_contains(result.out, words);
 }
 #define assert_passes(arguments) succeeded(gate(arguments))
+#define assert_cannot_tell(arguments) assert_refused(gate(arguments), 2, "nor rule it out")
+
+/* A folder with a run for each time, in which every span takes that many microseconds. */
+static void write_times(const char *folder, const char *times)
+{
+    output_of("rm -rf %s && mkdir %s", folder, folder);
+    for (char *rest = text_of("%s", times), name = 'a'; *rest; name++)
+        WRITE_CALLS(text_of("%s/%c", folder, name), TIME_ONLY,
+                    {"fft", .us = strtoull(rest, &rest, 10), .calls = 5});
+}
 
 /* Each run has 200 spans of 1000 us, or a little more in later runs. Every `period`-th span takes
  * `factor` times as long. */
@@ -52,27 +62,58 @@ TEST(slow_minority_of_spans_fails)
     }
 }
 
-TEST(runs_that_are_far_slower_fail_if_b_has_too_many_for_chance)
+TEST(disturbed_run_neither_hides_a_slowdown_nor_feigns_one)
 {
-    output_of("mkdir a all some");
-    for (uint64_t index = 0; index < 6; index++) {
-        const uint64_t us = 1000 + 10 * index;
-        WRITE_CALLS(text_of("a/%d", (int)index), TIME_ONLY, {"fft", .us = index ? us : 4 * us});
-        WRITE_CALLS(text_of("all/%d", (int)index), TIME_ONLY, {"fft", .us = 3 * us});
-        WRITE_CALLS(text_of("some/%d", (int)index), TIME_ONLY,
-                    {"fft", .us = index < 2 ? us : 10 * us});
+    static const struct {
+        const char *a, *b;
+        int status;
+    } cases[] = {
+        {"320 101 99", "300 303 297", 1},
+        {"990 101 99 100", "300 303 297 301", 1},
+        {"250 101 99 100 102 98", "140 141 139 142 138 140", 1},
+        {"100 101 99 100 102 98", "100 101 990 991 992 993", 1},
+        {"100 101 99", "300 101 99", 0},
+        {"300 101 99", "100 101 99", 0},
+        {"100 101 99 100 102 98 100", "2000 101 99 100 102 98 100", 0},
+        {"2000 2000 99 100 102 98 100", "100 101 99 100 102 98 100", 0},
+        /* Chance might have given B these runs, and A those. */
+        {"100 101 99", "2000 101 99", 2},
+        {"100 101 99 100 102 98 100", "2000 2000 99 100 102 98 100", 2},
+        {"100 101 99 100 102 98 100", "200 200 99 100 102 98 100", 2},
+        {"100 101 99 100 102 98 100", "990 990 990 100 102 98 100", 2},
+        {"300 300 99 100 102 98 100", "140 141 139 142 138 140 140", 2},
+        {"60 100 140", "80 130 190", 2},
+    };
+    for (size_t index = 0; index < DC_COUNT(cases); index++) {
+        write_times("a", cases[index].a);
+        write_times("b", cases[index].b);
+        struct run result = gate("compare a b");
+        if (result.status != cases[index].status || gate("trend a b").status != result.status)
+            give_up("%s against %s gives %d", cases[index].a, cases[index].b, result.status);
     }
-    assert_fails("compare a all", "<< regression"); /* 1 and 6 of 6, by chance 7 times in 924 */
-    assert_passes("compare a some");                /* 1 and 4 of 6, 112 times */
-    output_of("cp a/1 a/0");
-    assert_fails("compare a some", "<< regression"); /* 0 and 4 of 6, 28 times */
-    output_of("cp a/1 a/6; cp a/1 some/6; cp a/1 some/5");
-    assert_fails("compare a some", "<< regression"); /* 0 and 3 of 7: half of 35 times in 364 */
-    output_of("cp -r a few; cp all/[1-3] few");
-    assert_passes("compare a few"); /* the same split, but a busy machine may triple a run */
-    output_of("rm a/[4-6] all/[45]; cp some/2 a/0");
-    assert_fails("compare a all", "<< regression"); /* 1 and 4 of 4: half of 5 times in 70 */
-    assert_passes("compare all a");
+    assert_cannot_tell("compare a b");
+    assert_contains(output_of("diagconv compare a b"), "(too noisy to tell)");
+}
+
+/* Each event has 4% of noise of its own. With 200 of them, some lie apart in most trials. */
+TEST(many_noisy_events_raise_few_false_alarms)
+{
+    enum { EVENTS = 200, RUNS = 20, TRIALS = 15 };
+    uint64_t seed = 4;
+    for (int number = 0; number < RUNS; number++) {
+        struct calls events[EVENTS];
+        for (int event = 0; event < EVENTS; event++)
+            events[event] = (struct calls){text_of("e%d", event),
+                                           .us = (uint64_t)(1e4 + 400 * random_normal(&seed))};
+        write_calls(text_of("%d", number), TIME_ONLY, events, EVENTS);
+    }
+    unsigned false_alarms = 0;
+    for (int at = 0; at < TRIALS; at++) {
+        output_of("rm -rf a b; mkdir a b; cp $(seq %d %d) a; cp $(seq %d %d) b", at, at + 2, at + 3,
+                  at + 5);
+        false_alarms += gate("compare a b").status != 0;
+    }
+    assert_in_range(false_alarms, 0, 1);
 }
 
 TEST(runs_of_one_side_show_the_noise_of_both)
@@ -107,7 +148,10 @@ TEST(long_warm_up_does_not_hide_that_all_other_spans_got_slower)
         write_file(us == 1000 ? "a" : "b", log);
     }
     assert_fails("compare a b", "capped_mean_time_s +100.00%");
+    assert_fails("trend a a a b", "capped_mean_time_s");
+    assert_fails("trend a a b b", "capped_mean_time_s");
     assert_passes("compare b a");
+    assert_passes("trend a b b a");
 }
 
 TEST(builds_that_creep_up_fail_though_none_is_a_step)
@@ -115,13 +159,16 @@ TEST(builds_that_creep_up_fail_though_none_is_a_step)
     static const uint64_t us[] = {1000, 1200, 1400, 1700, 2000, 2400, 2900, 3500, 3520};
     for (size_t build = 0; build < DC_COUNT(us); build++)
         WRITE_CALLS(text_of("n%zu", build), TIME_ONLY, {"fft", .us = us[build]});
-    assert_fails("trend n[0-7]", "+250.00%");
-    assert_fails("trend n0 n7 n8", "+252.00%");
+    assert_fails("trend n[0-7]", "3.2 ms, from 1.6167 ms"); /* the last two, and the rest */
+    assert_fails("trend n0 n7 n8", "+251.00%");
     assert_passes("trend n7 n6 n5 n4 n3 n2 n1 n0");
     for (uint64_t build = 0; build < 5; build++)
         WRITE_CALLS(text_of("n%d", (int)build), TIME_ONLY,
                     {"fft", .us = 1000 + 100 * build + 3 * build * build});
-    assert_fails("trend n[0-4]", "+44.80%");
+    assert_fails("trend n[0-4]", "over the limit");
+    for (uint64_t build = 0; build < 8; build++)
+        WRITE_CALLS(text_of("n%d", (int)build), WITH_COUNTERS, {"fft", 100 + build / 2 * 3, 1, 1});
+    assert_fails("trend n[0-7]", "from 103 packets to 106 packets  << regression");
 }
 
 TEST(three_runs_that_lie_apart_fail_however_they_scatter)
@@ -133,7 +180,8 @@ TEST(three_runs_that_lie_apart_fail_however_they_scatter)
         WRITE_CALLS(text_of("b/%d", index), TIME_ONLY, {"fft", .us = b[index]});
     }
     assert_fails("compare a b", "+196.67%");
-    output_of("diagconv compare a b --fail-above 10"); /* 1200 is only 9.1% above 1100 */
+    /* 1200 is only 9.1% above 1100. */
+    assert_refused(run("diagconv compare a b --fail-above 10"), 2, "could not be judged");
 }
 
 TEST(twice_the_cycles_or_time_for_the_same_packets_fails_and_a_tenth_more_does_not)
@@ -201,6 +249,35 @@ TEST(span_that_hangs_fails_and_the_spans_of_a_stopped_program_do_not)
                     "failed: event frame: open_time_s is 5 s");
     assert_int_equal(run("diagconv summary hung_at_once --rules rules").status, 1);
     assert_int_equal(run("diagconv compare hung hung --rules rules").status, 1);
+}
+
+/* Ten spans of event 1 take 5 ms, and one more `last_ms`. A span of `open_event` is then still open
+ * after `open_ms`. */
+static void write_ending(const char *path, uint64_t last_ms, int open_event, uint64_t open_ms)
+{
+    struct bytes log = {0};
+    struct marker_packet packet = {.counter_mask = TIME_ONLY};
+    for (uint64_t at = 0; at <= 100; at += 10, packet.sequence++)
+        PUT_MARKERS(&log, packet, {1, START, at}, {1, END, at + (at < 100 ? 5 : last_ms)});
+    if (open_event)
+        PUT_MARKERS(&log, packet, {open_event, START, 100 + last_ms},
+                    {9, INSTANT, 100 + last_ms + open_ms});
+    write_file(path, log);
+}
+
+TEST(hang_fails_in_a_new_event_and_beside_a_long_span_of_a)
+{
+    write_ending("plain", 5, 0, 0);
+    write_ending("stray", 4500, 0, 0);
+    write_ending("hung", 5, 1, 5000);
+    write_ending("new_hung", 5, 2, 5000);
+    write_ending("new_cut_off", 5, 2, 3);
+    assert_fails("compare stray hung", "(5 ms to 5 s)");
+    assert_fails("compare plain new_hung", "a span never ended, in an event that is new");
+    assert_fails("trend plain plain new_hung new_hung", "in an event that is new");
+    assert_passes("compare new_hung new_hung");
+    assert_passes("compare new_hung plain");
+    assert_passes("compare plain new_cut_off");
 }
 
 /* The phone detaches. An attach may then be rejected. */
@@ -370,7 +447,37 @@ TEST(verdict_that_rests_on_sleep_after_the_last_sample_is_not_given)
 
     write_bursts("steady", 2, 1000, 400);
     write_bursts("steady_for_longer", 5, 1000, 400);
+    assert_no_verdict("compare steady steady_for_longer"); /* each may be a single burst */
+    assert_passes("compare steady steady_for_longer --window 0:2");
+    write_bursts("steady", 4, 1000, 400);
     assert_passes("compare steady steady_for_longer");
+    write_bursts("steady", 11, 1000, 400);
+    write_bursts("steady_for_longer", 30, 1000, 400);
+    assert_passes("compare steady steady_for_longer");
+}
+
+/* The thread uses `mcycles` in its first 200 ms, and is watched until `end_ms`. */
+static void write_tlp(const char *path, uint64_t mcycles, uint64_t end_ms)
+{
+    struct bytes capture = {0};
+    for (uint64_t ms = 0; ms <= end_ms; ms += 200)
+        PUT_TLP(&capture, NAMED, ms, {1, ms ? mcycles * 1000000 : 0, ms ? 1000 : 0, "worker"});
+    write_file(path, capture);
+}
+
+TEST(tlp_that_covers_the_sleep_decides_a_merged_run)
+{
+    output_of("mkdir a b");
+    write_bursts("a/sysmon", 1, 400, 400);
+    write_bursts("b/sysmon", 1, 200, 800);
+    write_tlp("a/tlp", 80, 1000);
+    write_tlp("b/tlp", 80, 1000);
+    assert_passes("compare --merge a b");
+    write_tlp("b/tlp", 95, 1000);
+    assert_fails("compare --merge a b", "thread worker  << regression");
+    write_tlp("a/tlp", 80, 200);
+    write_tlp("b/tlp", 80, 200);
+    assert_no_verdict("compare --merge a b");
 }
 
 TEST(logs_of_one_folder_are_one_run_with_merge)
@@ -392,24 +499,24 @@ TEST(one_wild_run_does_not_make_a_wild_spread)
     for (uint64_t index = 1; index <= 7; index++)
         WRITE_CALLS(text_of("a/%d", (int)index), TIME_ONLY,
                     {"fft", .us = index < 7 ? 10 * index : 900000});
-    /* The runs count as 20 20 30 40 50 60 60, whose squares around 40 add up to 1800. */
+    /* The squares of the other six around 35 add up to 1750. */
     assert_contains(output_of("diagconv compare a a"),
-                    text_of("sd %.1f%%", 100 * sqrt(1800.0 / 6) / 40));
+                    text_of("sd %.1f%%, n=7-1", 100 * sqrt(1750.0 / 5) / 35));
 }
 
-RUN_TESTS(CASE(slow_minority_of_spans_fails),
-          CASE(runs_that_are_far_slower_fail_if_b_has_too_many_for_chance),
-          CASE(runs_of_one_side_show_the_noise_of_both),
-          CASE(long_warm_up_does_not_hide_that_all_other_spans_got_slower),
-          CASE(builds_that_creep_up_fail_though_none_is_a_step),
-          CASE(three_runs_that_lie_apart_fail_however_they_scatter),
-          CASE(twice_the_cycles_or_time_for_the_same_packets_fails_and_a_tenth_more_does_not),
-          CASE(span_that_hangs_fails_and_the_spans_of_a_stopped_program_do_not),
-          CASE(failure_that_only_b_has_is_a_rise_from_zero),
-          CASE(samples_of_a_layout_are_summed_up_and_compared),
-          CASE(level_is_compared_in_decibels_wherever_its_zero_lies),
-          CASE(spans_of_a_plugin_are_summed_up_and_compared),
-          CASE(load_is_judged_over_the_elapsed_time),
-          CASE(verdict_that_rests_on_sleep_after_the_last_sample_is_not_given),
-          CASE(logs_of_one_folder_are_one_run_with_merge),
-          CASE(one_wild_run_does_not_make_a_wild_spread))
+RUN_TESTS(
+    CASE(slow_minority_of_spans_fails), CASE(disturbed_run_neither_hides_a_slowdown_nor_feigns_one),
+    CASE(many_noisy_events_raise_few_false_alarms), CASE(runs_of_one_side_show_the_noise_of_both),
+    CASE(long_warm_up_does_not_hide_that_all_other_spans_got_slower),
+    CASE(builds_that_creep_up_fail_though_none_is_a_step),
+    CASE(three_runs_that_lie_apart_fail_however_they_scatter),
+    CASE(twice_the_cycles_or_time_for_the_same_packets_fails_and_a_tenth_more_does_not),
+    CASE(span_that_hangs_fails_and_the_spans_of_a_stopped_program_do_not),
+    CASE(hang_fails_in_a_new_event_and_beside_a_long_span_of_a),
+    CASE(failure_that_only_b_has_is_a_rise_from_zero),
+    CASE(samples_of_a_layout_are_summed_up_and_compared),
+    CASE(level_is_compared_in_decibels_wherever_its_zero_lies),
+    CASE(spans_of_a_plugin_are_summed_up_and_compared), CASE(load_is_judged_over_the_elapsed_time),
+    CASE(verdict_that_rests_on_sleep_after_the_last_sample_is_not_given),
+    CASE(tlp_that_covers_the_sleep_decides_a_merged_run),
+    CASE(logs_of_one_folder_are_one_run_with_merge), CASE(one_wild_run_does_not_make_a_wild_spread))

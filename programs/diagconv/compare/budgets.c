@@ -1,6 +1,7 @@
 #include "budgets.h"
 
 #include "checks.h"
+#include "hang.h"
 #include "overruns.h"
 #include "result_file.h"
 #include "snapshot_sink.h"

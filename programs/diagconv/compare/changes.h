@@ -3,15 +3,7 @@
 #define DC_CHANGES_H
 
 #include "checks.h"
-#include "difference.h"
-#include "verdicts.h"
-
-struct dc_judged_check {
-    const struct dc_check *check;
-    struct dc_difference difference;
-    enum dc_ruling ruling;
-    const char *reason;
-};
+#include "ruling.h"
 
 /* A line of the comparison. It is of a gated column, or of a subject that only rules select. */
 struct dc_change {

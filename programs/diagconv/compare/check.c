@@ -5,16 +5,9 @@
 
 /* So that 1100 is not more than 10% above 1000. */
 #define ROUNDING 1e-9
-/* Captures whose lengths differ by less than this are equally long. */
-#define NEGLIGIBLE_SHARE 0.01
 
 /* A receiver's readings of a steady signal differ by about this much. */
 enum { LEAST_CHANGE_DB = 1 };
-/* Two programs that were stopped by hand may well have run this many times as long as each other.
- */
-enum { STOPPED_RUN_FACTOR = 10 };
-/* A busy machine slows some runs, and seldom by as much as this. */
-enum { BEYOND_BUSY_PERCENT = 300 };
 
 /* ---- Measures ---- */
 
@@ -47,21 +40,6 @@ const struct dc_measure *dc_with_statistic(const struct dc_row_figures *subject,
     if (strncmp(measure, "mean_", strlen("mean_")) != 0)
         return NULL;
     return dc_find_measure(subject, "%s%s", statistic, measure + strlen("mean"));
-}
-
-size_t dc_statistics_of(struct dc_quantity statistics[DC_MOST_STATISTICS],
-                        const struct dc_row_figures *subject, struct dc_quantity mean)
-{
-    static const char *const steadier[] = {"median", "capped_mean"};
-    size_t count = 0;
-    for (size_t index = 0; index < DC_COUNT(steadier); index++) {
-        const struct dc_measure *measure = dc_with_statistic(subject, mean.name, steadier[index]);
-        if (measure)
-            statistics[count++] =
-                (struct dc_quantity){measure->name, mean.unit, mean.worse, measure->title.text};
-    }
-    statistics[count++] = mean;
-    return count;
 }
 
 bool dc_is_work_count(const struct dc_quantity *quantity)
@@ -112,104 +90,79 @@ struct dc_check dc_with_limit_from(const struct dc_check *check, double percent)
     return copy;
 }
 
-static size_t runs_over(const struct dc_study *study, size_t side, const struct dc_check *check,
-                        const char *measure, double from)
+/* ---- Figures ---- */
+
+/* True if the mean usually changes from one run to the next; a few steps and odd runs do not count.
+ * A count of work is quiet while it changes by 1% or less. */
+static bool is_noisy(const struct dc_study *study, size_t subject, struct dc_quantity mean)
 {
-    const struct dc_study_run *runs = study->runs + study->sides[side].first_run;
+    const struct dc_side_group all = {0, study->side_count};
+    size_t count = dc_gather_values(study, all, subject, mean.name);
+    if (count <= DC_FEWEST_RUNS_TO_TEST ||
+        (study->side_count == 2 && dc_runs_taken(study, 0) == 2 && dc_runs_taken(study, 1) == 2))
+        return false;
+    double *values = study->scratch;
+    for (size_t index = 0; index + 1 < count; index++)
+        values[index] = fabs(dc_percent_change(values[index], values[index + 1]));
+    return dc_median_of(values, count - 1) > (dc_is_work_count(&mean) ? 1 : 0);
+}
+
+/* By how many percent marking alone made the spans dearer, as with a smaller buffer. */
+static double marking_percent(const struct dc_study *study, const struct dc_check *check)
+{
+    double shares[2];
+    for (size_t end = 0; end < DC_COUNT(shares); end++) {
+        size_t side = end ? study->side_count - 1 : 0;
+        shares[end] = dc_side_estimate(study, side, check->subject, check->listed.name).median /
+                      dc_side_estimate(study, side, check->subject, check->judged.name).median;
+    }
+    return isfinite(shares[1] / shares[0]) ? fmax(0, dc_percent_change(shares[0], shares[1])) : 0;
+}
+
+/* Lists the forms of `mean`, which has the rest of what they share. */
+static size_t list_forms(struct dc_figure *forms, const struct dc_study *study,
+                         struct dc_figure mean)
+{
+    const struct dc_row_figures *subject = &study->subjects[mean.check.subject];
+    bool has_forms = mean.check.may_take_median && mean.of.name;
+    const struct dc_measure *median =
+        has_forms ? dc_with_statistic(subject, mean.of.name, "median") : NULL;
+    const struct dc_measure *capped =
+        median ? dc_with_statistic(subject, mean.of.name, "capped_mean") : NULL;
+    bool has_noise = median && is_noisy(study, mean.check.subject, mean.of);
     size_t count = 0;
-    for (size_t index = 0; index < study->sides[side].run_count; index++)
-        count += dc_exceeds_limit(check, from, dc_run_value(runs + index, check->subject, measure));
+    if (has_noise)
+        forms[count++] = (struct dc_figure){mean.check, dc_quantity_of(subject, median), DC_MEDIAN};
+    if (capped)
+        forms[count++] = (struct dc_figure){mean.check, dc_quantity_of(subject, capped), DC_STEADY};
+    mean.form = capped && (has_noise || !dc_is_work_count(&mean.of)) ? DC_PLAIN_MEAN : DC_STEADY;
+    forms[count++] = mean;
+    if (!has_noise) {
+        forms[count - 1] = forms[0];
+        forms[0] = mean;
+    }
+    for (size_t index = 0; index < count; index++) {
+        forms[index].measure = mean.measure;
+        forms[index].of.worse = mean.of.worse;
+    }
     return count;
 }
 
-bool dc_is_oftener_over(const struct dc_study *study, size_t side, const struct dc_check *check,
-                        struct dc_quantity of, double from)
+size_t dc_figures_of(struct dc_figure figures[DC_MOST_FIGURES], const struct dc_study *study,
+                     const struct dc_check *check)
 {
-    size_t last = study->side_count - 1;
-    size_t runs = dc_runs_taken(study, last);
-    size_t over = runs_over(study, last, check, of.name, from);
-    const struct dc_check beyond = dc_with_limit_from(check, BEYOND_BUSY_PERCENT);
-    bool is_unlike_a_busy_machine =
-        over == runs || over == runs_over(study, last, &beyond, of.name, from);
-    return dc_is_commoner_in_b(runs_over(study, side, check, of.name, from),
-                               dc_runs_taken(study, side), over, runs, is_unlike_a_busy_machine);
-}
-
-/* ---- Sleep that no capture shows ---- */
-
-/* The factor by which a side's rate falls if it slept on, at most until the other side ended. */
-static double share_seen(const struct dc_study *study, size_t subject, size_t side, size_t other)
-{
-    double elapsed = dc_side_estimate(study, side, subject, "elapsed_s").centre;
-    double longest = dc_side_estimate(study, side, subject, "longest_elapsed_s").centre;
-    double others = dc_side_estimate(study, other, subject, "elapsed_s").centre;
-    double share = elapsed / fmin(longest, others);
-    return share < 1 - NEGLIGIBLE_SHARE ? share : 1;
-}
-
-bool dc_rests_on_unseen_sleep(const struct dc_study *study, const struct dc_check *check,
-                              double from, double to, bool is_broken)
-{
-    size_t last = study->side_count - 1;
-    if (!check->judged.name || strcmp(check->judged.name, "average") != 0 ||
-        dc_exceeds_budget(check, to) || dc_exceeds_limit(check, from, to) != is_broken)
-        return false;
-    return dc_exceeds_limit(check, from * share_seen(study, check->subject, 0, last),
-                            to * share_seen(study, check->subject, last, 0)) != is_broken;
-}
-
-/* ---- Spans that never ended ---- */
-
-static bool is_about(const struct dc_check *check, const struct dc_measure *open)
-{
-    if (!check->rule || (!check->rule->measure[0] && !check->rule->statistic[0]))
-        return true;
-    return !strcmp(check->judged.unit, open->unit) && check->judged.worse == open->worse &&
-           !dc_starts_with(check->judged.name, "min_") &&
-           !dc_starts_with(check->judged.name, "self_");
-}
-
-static struct dc_hang hang_in(const struct dc_study *study, const struct dc_check *check,
-                              const struct dc_measure *open)
-{
-    const struct dc_row_figures *subject = &study->subjects[check->subject];
-    const struct dc_measure *whole =
-        dc_find_measure(subject, "max_%s", open->name + strlen(DC_OPEN_PREFIX));
-    size_t last = study->side_count - 1;
-    struct dc_hang hang = {dc_quantity_of(subject, open), NAN,
-                           dc_side_estimate(study, last, check->subject, open->name).most};
-    struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
-    far.judged = hang.of;
-    double earlier_open = NAN; /* the least that every earlier side with the subject has too */
-    for (size_t side = 0; side <= last && whole && !isnan(hang.open); side++) {
-        double longest = dc_side_estimate(study, side, check->subject, whole->name).most;
-        double also_open = dc_side_estimate(study, side, check->subject, open->name).most;
-        hang.longest_whole = fmax(hang.longest_whole, longest);
-        /* A side that hung now and then does not excuse one that hangs as a rule. */
-        if (dc_is_oftener_over(study, side, &far, hang.of, longest))
-            also_open = 0;
-        if (side < last && !isnan(fmax(longest, also_open)))
-            earlier_open = fmin(earlier_open, fmax(also_open, 0));
-    }
-    if (dc_exceeds_budget(&far, hang.open))
-        hang.reason = "a span never ended, and is over budget";
-    else if (dc_has_limit(check) && dc_exceeds_limit(&far, hang.longest_whole, hang.open) &&
-             hang.open > STOPPED_RUN_FACTOR * earlier_open)
-        hang.reason = "a span never ended, and outlasts the longest that did";
-    return hang;
-}
-
-/* The columns are tried from the last, as time tells a reader most. */
-struct dc_hang dc_find_hang(const struct dc_study *study, const struct dc_check *check)
-{
-    const struct dc_row_figures *subject = &study->subjects[check->subject];
-    for (size_t index = subject->table->measure_count; index-- > 0;) {
-        const struct dc_measure *open = &subject->measures[index];
-        if (!dc_starts_with(open->name, DC_OPEN_PREFIX) || !is_about(check, open))
+    struct dc_check own = *check;
+    own.limit_percent = check->limits_only_companions ? NAN : check->limit_percent;
+    size_t count = list_forms(figures, study, (struct dc_figure){own, check->judged});
+    for (size_t index = 0; index < DC_MOST_COMPANIONS && dc_has_limit(check); index++) {
+        if (!check->companions[index].name)
             continue;
-        const struct dc_hang hang = hang_in(study, check, open);
-        if (hang.reason)
-            return hang;
+        own.limit_percent = check->limit_percent + marking_percent(study, check);
+        count +=
+            list_forms(figures + count, study,
+                       (struct dc_figure){own, check->companions[index], .measure = index + 1});
     }
-    return (struct dc_hang){0};
+    for (size_t index = 0; index < count; index++)
+        figures[index].test_count = count;
+    return count;
 }

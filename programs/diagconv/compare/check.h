@@ -4,9 +4,10 @@
 
 #include "study.h"
 
-enum { DC_MOST_COMPANIONS = 2, DC_MOST_STATISTICS = 3 };
-/* A figure whose noise cannot be measured well counts as worse only beyond this. */
-enum { DC_FAR_PERCENT = 50 };
+enum { DC_MOST_COMPANIONS = 2, DC_MOST_FORMS = 3 };
+enum { DC_MOST_FIGURES = (1 + DC_MOST_COMPANIONS) * DC_MOST_FORMS };
+/* A large change never passes as noise. One that is far fails even where noise is unknown. */
+enum { DC_LARGE_PERCENT = 25, DC_FAR_PERCENT = 50 };
 
 /* A measure as it applies to one subject. */
 struct dc_quantity {
@@ -42,10 +43,6 @@ struct dc_quantity dc_quantity_of(const struct dc_row_figures *subject,
  * there is none. */
 const struct dc_measure *dc_with_statistic(const struct dc_row_figures *subject,
                                            const char *measure, const char *statistic);
-/* Lists what is judged in place of a mean that is noisy: the median, the capped mean and last the
- * mean itself, as far as the subject has them. Returns how many. */
-size_t dc_statistics_of(struct dc_quantity statistics[DC_MOST_STATISTICS],
-                        const struct dc_row_figures *subject, struct dc_quantity mean);
 /* False for a row that is a metric, unless the column of its name is gated. */
 bool dc_gates_by_default(const struct dc_row_figures *subject);
 /* True for counts of work done, which the state of the machine hardly changes. */
@@ -58,26 +55,26 @@ bool dc_exceeds_budget(const struct dc_check *check, double value);
 /* A copy of the check whose limit is at least this. */
 struct dc_check dc_with_limit_from(const struct dc_check *check, double percent);
 
-/* True if the last side's runs exceed the limit from `from` so much more often than those of the
- * earlier `side` that it is no chance. */
-bool dc_is_oftener_over(const struct dc_study *study, size_t side, const struct dc_check *check,
-                        struct dc_quantity of, double from);
-
-#define DC_UNSEEN_SLEEP "the captures differ in length, and the shorter may have ended in sleep"
-
-/* A capture does not show sleep after its last sample, so a rate over its time may be too high.
- * True if the limit gives the other verdict once the shorter of the first and the last side has
- * slept for as long as it may have. `from` and `to` are their figures. */
-bool dc_rests_on_unseen_sleep(const struct dc_study *study, const struct dc_check *check,
-                              double from, double to, bool is_broken);
-
-/* A span of the last side that never ended, and that breaks the check by its least length alone. */
-struct dc_hang {
-    struct dc_quantity of;
-    double longest_whole, open;
-    const char *reason; /* NULL if there is no such span */
+/* No one statistic serves the spans of a run. The median is the steadiest, but hides a slow
+ * minority. The capped mean shows that, and is not swamped by one long warm-up. The plain mean also
+ * shows a few spans that got very slow, but a stall of the machine looks the same. */
+enum dc_form {
+    DC_MEDIAN,
+    DC_STEADY, /* a capped mean, a mean that stalls do not touch, or any other figure */
+    DC_PLAIN_MEAN,
 };
 
-struct dc_hang dc_find_hang(const struct dc_study *study, const struct dc_check *check);
+/* One measure of a check in one form. */
+struct dc_figure {
+    struct dc_check check; /* with the limit that holds for this figure */
+    struct dc_quantity of;
+    enum dc_form form;
+    size_t measure;    /* 0 for the judged one, and then the companions */
+    size_t test_count; /* how many figures the check has */
+};
+
+/* Lists all that the check judges, and returns how many. The first is the one to show. */
+size_t dc_figures_of(struct dc_figure figures[DC_MOST_FIGURES], const struct dc_study *study,
+                     const struct dc_check *check);
 
 #endif

@@ -1,5 +1,6 @@
 #include "checks.h"
 
+#include "hang.h"
 #include "path.h"
 
 #include <math.h>
@@ -41,6 +42,12 @@ static struct dc_check gated_check(const struct dc_study *study, size_t subject,
     check.listed = dc_quantity_of(row, listed);
     check.judged = dc_quantity_of(row, takes_net ? net : listed);
     return check;
+}
+
+/* An event with no whole span, such as the outermost of a stopped program, can only hang. */
+static bool has_something_to_judge(const struct dc_study *study, const struct dc_check *check)
+{
+    return sides_with(study, check->subject, NULL) || dc_find_hang(study, check).reason;
 }
 
 /* ---- Rules ---- */
@@ -110,8 +117,7 @@ static enum fit add_rule_check(struct planner *self, const struct dc_rule *rule,
     check.least = has_limit ? rule->least.value : NAN;
     check.budget = rule->budget.is_given ? rule->budget.value : NAN;
     check.fails_if_vanished = rule->fails_if_vanished;
-    /* An event with no whole span, such as the outermost of a stopped program, can only hang. */
-    if (!sides_with(self->study, check.subject, NULL) && !dc_find_hang(self->study, &check).reason)
+    if (!has_something_to_judge(self->study, &check))
         return LACKS_VALUES;
     add_check(self, check);
     return FITS;
@@ -260,14 +266,14 @@ static void plan_subject(struct planner *self, size_t subject, double fail_above
     const struct dc_row_figures *row = &study->subjects[subject];
     size_t first = self->checks->count;
     bool gates = dc_gates_by_default(row);
-    bool is_listed = row->table->is_listed && sides_with(study, subject, NULL);
-    for (size_t index = 0; index < row->table->measure_count && is_listed; index++) {
+    for (size_t index = 0; index < row->table->measure_count && row->table->is_listed; index++) {
         if (row->measures[index].gate != DC_GATED)
             continue;
         struct dc_check check = gated_check(study, subject, &row->measures[index]);
         check.limit_percent = gates && isfinite(fail_above_percent) ? fail_above_percent : NAN;
         check.least = 0;
-        add_check(self, check);
+        if (has_something_to_judge(study, &check))
+            add_check(self, check);
     }
     for (size_t index = 0; index < study->rules.count; index++) {
         enum fit fit = apply(self, &study->rules.list[index], subject);

@@ -18,7 +18,7 @@ static json_t *estimate_json(const struct dc_estimate *estimate, const char *uni
 
 static const char *direction_of(const struct dc_difference *difference)
 {
-    if (!dc_is_real(difference))
+    if (!difference->is_real)
         return "same";
     if (!difference->of.worse)
         return "changed";

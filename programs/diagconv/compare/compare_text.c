@@ -23,13 +23,15 @@ static struct dc_phrase spell_change(const struct dc_change *change, const char 
     return isnan(to - from) ? (struct dc_phrase){"unlike"} : dc_spell_change(unit, from, to);
 }
 
-/* Such as "sd 3.2%, n=7". */
+/* Such as "sd 3.2%, n=7", or "n=7-1" if a disturbed run is left out. */
 static struct dc_phrase spell_spread(const struct dc_estimate *estimate, const char *unit)
 {
     struct dc_phrase phrase = {""};
     double spread = dc_spread_percent(estimate, unit);
     if (!isnan(spread))
-        snprintf(phrase.text, sizeof phrase.text, "sd %.1f%%, n=%zu", spread, estimate->runs);
+        snprintf(phrase.text, sizeof phrase.text,
+                 estimate->disturbed ? "sd %.1f%%, n=%zu-%zu" : "sd %.1f%%, n=%zu", spread,
+                 estimate->runs, estimate->disturbed);
     else if (estimate->runs > 1)
         snprintf(phrase.text, sizeof phrase.text, "sd %.2g%s, n=%zu", estimate->deviation,
                  dc_is_in_decibels(unit) ? " dB" : "", estimate->runs);
@@ -81,7 +83,7 @@ static struct dc_explanation explain(const struct dc_study *study,
 {
     const struct dc_difference *difference = &judged->difference;
     bool is_noise = difference->noise == DC_NOISE_IS_TESTED &&
-                    (!dc_is_real(difference) || fabs(difference->percent) < 1);
+                    (!difference->is_real || fabs(difference->percent) < 1);
     return is_noise && !has_other_changes ? (struct dc_explanation){0}
                                           : dc_explain(study, judged->check->subject);
 }
@@ -127,8 +129,10 @@ static const char *remark_on(const struct dc_change *change)
         return "  << regression";
     if (change->own->ruling == DC_UNDECIDED)
         return "  (no verdict)";
-    return difference->noise == DC_NOISE_IS_TESTED && !dc_is_real(difference) ? "  (within noise)"
-                                                                              : "";
+    if (dc_is_within_noise(difference))
+        return "  (within noise)";
+    return difference->noise == DC_NOISE_IS_TESTED && !difference->is_real ? "  (too noisy to tell)"
+                                                                           : "";
 }
 
 struct printed_column {

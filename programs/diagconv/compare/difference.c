@@ -2,12 +2,22 @@
 
 #include <math.h>
 
-/* A mean shows that a few calls got dearer, which a median hides. So a count of work keeps its mean
- * while that is nearly the same in every run. */
-double dc_quiet_percent(const struct dc_quantity *quantity)
-{
-    return dc_is_work_count(quantity) ? 1 : 0;
-}
+/* With no limit, runs that lie apart by this much are still not called noise. */
+enum { USUAL_LIMIT_PERCENT = 5 };
+/* With fewer runs, one that stalled or went wild is no rare exception. */
+enum { MANY_RUNS = 5 };
+/* A busy machine slows a run, and seldom by as much as this. */
+enum { BEYOND_BUSY_PERCENT = 300 };
+/* A level counts as DC_FAR_PERCENT worse when it is this much worse. */
+enum { FAR_DB = 6 };
+
+#define NOISE_CLASS_WIDTH 0.005
+/* How often chance may set the runs of some check apart. Stalls are rare and large, so the normal
+ * distribution understates them, and a plain mean must clear a higher bar. */
+#define STEADY_CHANCE 0.015
+#define STALL_CHANCE 0.003
+
+/* ---- Measuring ---- */
 
 double dc_spread_percent(const struct dc_estimate *estimate, const char *unit)
 {
@@ -16,206 +26,290 @@ double dc_spread_percent(const struct dc_estimate *estimate, const char *unit)
     return estimate->deviation == 0 ? 0 : 100 * estimate->deviation / fabs(estimate->centre);
 }
 
-/* True if every span of both sides did the same work, so that single runs show as much as many. */
-static bool has_equal_spans(const struct dc_study *study, size_t subject,
-                            const struct dc_quantity *quantity)
+struct dc_contrast dc_contrast_of_sides(const struct dc_study *study)
 {
-    const struct dc_measure *least =
-        dc_with_statistic(&study->subjects[subject], quantity->name, "min");
-    const struct dc_measure *most =
-        dc_with_statistic(&study->subjects[subject], quantity->name, "max");
-    bool are_equal = least && most && dc_is_work_count(quantity);
-    for (size_t side = DC_SIDE_A; side <= DC_SIDE_B && are_equal; side++)
-        are_equal = dc_side_estimate(study, side, subject, least->name).least ==
-                    dc_side_estimate(study, side, subject, most->name).most;
-    return are_equal;
+    return (struct dc_contrast){study, dc_one_side(0), dc_one_side(study->side_count - 1), 1};
 }
 
-static struct dc_difference measure(const struct dc_study *study, size_t subject,
-                                    struct dc_quantity quantity)
+static struct dc_estimate estimate_of(const struct dc_study *study, struct dc_side_group group,
+                                      size_t subject, struct dc_quantity quantity,
+                                      size_t fewest_to_drop)
 {
     const char *name = quantity.name ? quantity.name : "";
-    const struct dc_estimate a = dc_side_estimate(study, DC_SIDE_A, subject, name);
-    struct dc_estimate b = dc_side_estimate(study, DC_SIDE_B, subject, name);
+    size_t count = dc_gather_values(study, group, subject, name);
+    bool may_drop = count >= fewest_to_drop && !dc_is_in_decibels(quantity.unit) &&
+                    !dc_counts_trouble(dc_measure_named(&study->subjects[subject], name));
+    return dc_estimate_of(study->scratch, count, quantity.worse == DC_LOWER_IS_WORSE, may_drop);
+}
+
+struct dc_estimate dc_undisturbed_estimate(const struct dc_study *study, struct dc_side_group group,
+                                           size_t subject, struct dc_quantity quantity)
+{
+    return estimate_of(study, group, subject, quantity, DC_FEWEST_RUNS_TO_TEST);
+}
+
+/* True if all spans of the group did the same work, so that a single run shows as much as many. */
+static bool has_equal_spans(const struct dc_study *study, struct dc_side_group group,
+                            size_t subject, struct dc_quantity mean)
+{
+    const struct dc_measure *least = dc_with_statistic(&study->subjects[subject], mean.name, "min");
+    const struct dc_measure *most = dc_with_statistic(&study->subjects[subject], mean.name, "max");
+    return least && most && dc_is_work_count(&mean) &&
+           dc_group_estimate(study, group, subject, least->name).least ==
+               dc_group_estimate(study, group, subject, most->name).most;
+}
+
+static struct dc_difference measure(const struct dc_contrast *contrast, size_t subject,
+                                    struct dc_quantity of, size_t fewest_to_drop)
+{
+    const struct dc_study *study = contrast->study;
+    const struct dc_estimate a = estimate_of(study, contrast->a, subject, of, fewest_to_drop);
+    const struct dc_estimate b = estimate_of(study, contrast->b, subject, of, fewest_to_drop);
+    struct dc_difference difference = {of, a, b, dc_percent_change_in(of.unit, a.centre, b.centre),
+                                       .p = NAN};
+    if (!a.runs || !b.runs)
+        return difference;
     /* A failure where there never was one is no noise, in however few runs it occurs. */
     bool is_new_trouble = a.most == 0 && b.most > 0 &&
-                          dc_counts_trouble(dc_measure_named(&study->subjects[subject], name));
-    if (is_new_trouble)
-        b.centre = b.sum / (double)b.runs;
-    struct dc_difference difference = {quantity,
-                                       a,
-                                       b,
-                                       dc_percent_change_in(quantity.unit, a.centre, b.centre),
-                                       DC_NOISE_NOT_JUDGED,
-                                       NAN};
-    bool is_constant = a.least == a.most && b.least == b.most;
-    if (is_new_trouble ||
-        (is_constant && (a.runs > 1 || b.runs > 1 || has_equal_spans(study, subject, &quantity)))) {
+                          dc_counts_trouble(dc_measure_named(&study->subjects[subject], of.name));
+    bool is_exact = a.least == a.most && b.least == b.most &&
+                    (a.runs + b.runs > 2 || (has_equal_spans(study, contrast->a, subject, of) &&
+                                             has_equal_spans(study, contrast->b, subject, of)));
+    if (is_new_trouble || is_exact)
         difference.noise = DC_NOISE_IS_ABSENT;
-    } else if (a.runs >= DC_FEWEST_RUNS_TO_TEST && b.runs >= DC_FEWEST_RUNS_TO_TEST) {
+    else if (a.runs >= DC_FEWEST_RUNS_TO_TEST || b.runs >= DC_FEWEST_RUNS_TO_TEST)
         difference.noise = DC_NOISE_IS_TESTED;
-        difference.p = dc_welch_p(&a, &b);
+    difference.is_real = difference.noise != DC_NOISE_IS_TESTED && difference.percent != 0;
+    return difference;
+}
+
+/* ---- Sizes ----
+ *
+ * Noise grows with a figure, so sizes are logarithms of ratios. A level is one already, and a
+ * figure that reaches zero is measured against the greater of its two centres. */
+
+static double size_of_percent(double percent)
+{
+    return log1p(percent / 100);
+}
+
+/* By which a difference is multiplied to give a size. 0 if logarithms are taken instead. */
+static double linear_scale(const struct dc_difference *difference)
+{
+    if (dc_is_in_decibels(difference->of.unit))
+        return size_of_percent(DC_FAR_PERCENT) / FAR_DB;
+    if (difference->a.least > 0 && difference->b.least > 0)
+        return 0;
+    return 1 / fmax(fabs(difference->a.centre), fabs(difference->b.centre));
+}
+
+/* True if `to` is worse than `from` by more than the figure's limit, and by more than this. */
+static bool is_worse_by(const struct dc_figure *figure, double from, double to, double percent)
+{
+    struct dc_check needed = figure->check;
+    if (dc_is_in_decibels(figure->of.unit))
+        needed.least = fmax(needed.least, FAR_DB * percent / DC_FAR_PERCENT);
+    needed = dc_with_limit_from(&needed, percent);
+    return dc_exceeds_limit(&needed, from, to);
+}
+
+static struct dc_shift shift_of(const struct dc_difference *difference)
+{
+    return dc_shift_between(&difference->a, &difference->b, linear_scale(difference));
+}
+
+/* ---- The noise of all checks ---- */
+
+void dc_join_family(struct dc_check_family *family, const struct dc_contrast *contrast,
+                    const struct dc_check *check)
+{
+    struct dc_figure figures[DC_MOST_FIGURES];
+    family->count++;
+    if (contrast->study->run_count <= DC_FEWEST_RUNS_TO_TEST)
+        return;
+    for (size_t index = dc_figures_of(figures, contrast->study, check); index-- > 0;) {
+        const struct dc_figure *figure = &figures[index];
+        bool is_plain = figure->form == DC_PLAIN_MEAN;
+        if (figure->form == DC_MEDIAN)
+            continue;
+        const struct dc_difference each = measure(contrast, check->subject, figure->of,
+                                                  is_plain ? SIZE_MAX : DC_FEWEST_RUNS_TO_TEST);
+        if (each.noise != DC_NOISE_IS_TESTED)
+            continue;
+        double class = fmin(shift_of(&each).deviation / NOISE_CLASS_WIDTH, DC_NOISE_CLASSES - 1);
+        family->with_noise[figure->measure][is_plain][(size_t) class]++;
+    }
+}
+
+/* Among many noisy checks, some will have runs that lie apart. True if hardly any would do so by
+ * this much. Where both sides have several runs, the noisiest check is passed over, so that wild
+ * runs cannot excuse themselves. */
+static bool is_beyond_chance(const struct dc_contrast *contrast,
+                             const struct dc_check_family *family, const struct dc_figure *figure,
+                             const struct dc_difference *difference, struct dc_shift shift)
+{
+    bool is_plain = figure->form == DC_PLAIN_MEAN;
+    bool skips_one = difference->a.runs > 1 && difference->b.runs > 1;
+    double chance = 0;
+    for (size_t class = DC_NOISE_CLASSES; class -- > 0;) {
+        unsigned count = family->with_noise[figure->measure][is_plain][class];
+        if (!count)
+            continue;
+        double error = ((double)class + 0.5) * NOISE_CLASS_WIDTH * shift.error_per_deviation;
+        chance += (count - skips_one) * erfc(fabs(shift.size) / error / M_SQRT2) / 2;
+        skips_one = false;
+    }
+    return chance * (double)contrast->tries <= (is_plain ? STALL_CHANCE : STEADY_CHANCE);
+}
+
+/* ---- Judging one figure ---- */
+
+static bool lie_apart(const struct dc_figure *figure, const struct dc_difference *difference)
+{
+    double least = dc_has_limit(&figure->check) ? 0 : USUAL_LIMIT_PERCENT;
+    return is_worse_by(figure, difference->a.worst_kept, difference->b.best, least) ||
+           is_worse_by(figure, difference->b.worst_kept, difference->a.best, least);
+}
+
+/* The runs of one build share the state of the machine on its day. So where there are several
+ * builds, each counts as one run. */
+static struct dc_shift shift_between_builds(const struct dc_contrast *contrast,
+                                            const struct dc_difference *difference)
+{
+    struct dc_shift shift = shift_of(difference);
+    double a = (double)dc_sides_in(contrast->a);
+    double b = (double)dc_sides_in(contrast->b);
+    if (a + b > 2) {
+        shift.error_per_deviation = fmax(shift.error_per_deviation, sqrt(1 / a + 1 / b));
+        shift.degrees = fmin(shift.degrees, a + b - 2);
+    }
+    return shift;
+}
+
+/* True if the change is large, or if it is over the limit and its error reaches far. */
+static bool may_be_large(const struct dc_figure *figure, const struct dc_difference *difference)
+{
+    const struct dc_estimate *a = &difference->a;
+    const struct dc_estimate *b = &difference->b;
+    const struct dc_shift shift = shift_of(difference);
+    double most = shift.size + 2 * shift.deviation * shift.error_per_deviation;
+    bool is_over = is_worse_by(figure, a->centre, b->centre, 0) ||
+                   is_worse_by(figure, a->median, b->median, 0);
+    return is_worse_by(figure, a->centre, b->centre, DC_LARGE_PERCENT) ||
+           (is_over && most > size_of_percent(DC_FAR_PERCENT));
+}
+
+/* True if B has more slow runs, or a slower one, than a busy machine excuses. */
+static bool has_wild_runs(const struct dc_figure *figure, const struct dc_difference *difference)
+{
+    const struct dc_estimate *a = &difference->a;
+    const struct dc_estimate *b = &difference->b;
+    return (is_worse_by(figure, a->worst, b->second_worst, DC_LARGE_PERCENT) &&
+            is_worse_by(figure, a->median, b->second_worst, DC_FAR_PERCENT)) ||
+           (b->runs < MANY_RUNS && is_worse_by(figure, a->worst, b->worst, BEYOND_BUSY_PERCENT));
+}
+
+/* True if B's plain mean is much worse than that of any run of A, and not through one run alone. */
+static bool outdoes_stalls(const struct dc_figure *figure, const struct dc_difference *difference)
+{
+    const struct dc_estimate *b = &difference->b;
+    return is_worse_by(figure, difference->a.worst, b->centre, DC_LARGE_PERCENT) &&
+           (b->runs == 1 ||
+            is_worse_by(figure, difference->a.worst, b->second_worst, DC_LARGE_PERCENT));
+}
+
+static void test(struct dc_difference *difference, const struct dc_contrast *contrast,
+                 const struct dc_check_family *family, const struct dc_figure *figure)
+{
+    const struct dc_shift shift = shift_between_builds(contrast, difference);
+    bool stands_out = is_beyond_chance(contrast, family, figure, difference, shift);
+    /* This is Bonferroni's correction. */
+    difference->p = fmin(1, dc_shift_p(shift) * (double)(family->count * contrast->tries) *
+                                (double)figure->test_count);
+    difference->lies_apart = stands_out && lie_apart(figure, difference);
+    difference->is_real = difference->lies_apart || difference->p <= DC_FALSE_ALARM_RATE;
+    bool is_in_doubt = false;
+    if (figure->form == DC_PLAIN_MEAN) {
+        difference->is_real &= stands_out && difference->b.runs >= DC_FEWEST_RUNS_TO_TEST;
+        is_in_doubt = stands_out && outdoes_stalls(figure, difference);
+    } else if (figure->form != DC_MEDIAN) {
+        is_in_doubt = may_be_large(figure, difference) || has_wild_runs(figure, difference);
+    }
+    if (difference->is_real && is_worse_by(figure, difference->a.centre, difference->b.centre, 0))
+        difference->finding = DC_OVER_LIMIT;
+    else if (is_in_doubt)
+        difference->finding = DC_CANNOT_TELL;
+}
+
+/* Where noise is unknown, the limit alone holds only for the judged measure of two builds, and for
+ * counts of work. */
+static enum dc_finding find_without_test(const struct dc_difference *difference,
+                                         const struct dc_study *study,
+                                         const struct dc_figure *figure)
+{
+    double from = difference->a.centre;
+    double to = difference->b.centre;
+    bool is_plain = figure->form == DC_PLAIN_MEAN;
+    if (difference->noise == DC_NOISE_IS_ABSENT ||
+        (!figure->measure && (study->side_count <= 2 || dc_is_work_count(&figure->of))))
+        return is_worse_by(figure, from, to, 0) ? DC_OVER_LIMIT : DC_WITHIN_LIMIT;
+    if (is_worse_by(figure, from, to, is_plain ? BEYOND_BUSY_PERCENT : DC_FAR_PERCENT))
+        return DC_OVER_LIMIT;
+    return is_worse_by(figure, from, to, is_plain ? DC_FAR_PERCENT : DC_LARGE_PERCENT)
+               ? DC_CANNOT_TELL
+               : DC_WITHIN_LIMIT;
+}
+
+struct dc_difference dc_judge_figure(const struct dc_contrast *contrast,
+                                     const struct dc_check_family *family,
+                                     const struct dc_figure *figure)
+{
+    struct dc_difference difference =
+        measure(contrast, figure->check.subject, figure->of,
+                figure->form == DC_PLAIN_MEAN ? MANY_RUNS : DC_FEWEST_RUNS_TO_TEST);
+    if (difference.noise == DC_NOISE_IS_TESTED)
+        test(&difference, contrast, family, figure);
+    else
+        difference.finding = find_without_test(&difference, contrast->study, figure);
+    if (!dc_has_limit(&figure->check))
+        difference.finding = DC_WITHIN_LIMIT;
+    return difference;
+}
+
+/* ---- Choosing the figure that decides ---- */
+
+struct dc_difference dc_deciding_difference(const struct dc_study *study,
+                                            const struct dc_check_family *family,
+                                            const struct dc_check *check)
+{
+    const struct dc_contrast contrast = dc_contrast_of_sides(study);
+    struct dc_figure figures[DC_MOST_FIGURES];
+    size_t count = dc_figures_of(figures, study, check);
+    struct dc_difference chosen = dc_judge_figure(&contrast, family, figures);
+    for (const struct dc_figure *figure = figures + 1; figure < figures + count; figure++) {
+        const struct dc_difference each = dc_judge_figure(&contrast, family, figure);
+        bool shows_more = !figure->measure && figures[0].form == DC_MEDIAN && each.is_real &&
+                          fabs(each.percent) > fabs(chosen.percent) + USUAL_LIMIT_PERCENT;
+        if (each.finding > chosen.finding || (each.finding == chosen.finding && shows_more))
+            chosen = each;
+    }
+    return chosen;
+}
+
+struct dc_difference dc_difference_of(const struct dc_study *study, size_t subject,
+                                      struct dc_quantity quantity, size_t test_count)
+{
+    const struct dc_contrast contrast = dc_contrast_of_sides(study);
+    struct dc_difference difference = measure(&contrast, subject, quantity, DC_FEWEST_RUNS_TO_TEST);
+    if (difference.noise == DC_NOISE_IS_TESTED) {
+        difference.p = fmin(1, dc_shift_p(shift_of(&difference)) * (double)test_count);
+        difference.is_real = difference.p <= DC_FALSE_ALARM_RATE;
     }
     return difference;
 }
 
-static bool is_noisy(const struct dc_difference *mean)
+bool dc_is_within_noise(const struct dc_difference *difference)
 {
-    double quiet = dc_quiet_percent(&mean->of) / 100;
-    return mean->noise == DC_NOISE_IS_TESTED && (mean->a.deviation > quiet * fabs(mean->a.centre) ||
-                                                 mean->b.deviation > quiet * fabs(mean->b.centre));
-}
-
-struct dc_difference dc_difference_of(const struct dc_study *study, size_t subject,
-                                      struct dc_quantity quantity, bool may_take_median)
-{
-    struct dc_difference mean = measure(study, subject, quantity);
-    struct dc_quantity statistics[DC_MOST_STATISTICS];
-    if (!may_take_median || !is_noisy(&mean))
-        return mean;
-    dc_statistics_of(statistics, &study->subjects[subject], quantity);
-    return measure(study, subject, statistics[0]);
-}
-
-bool dc_is_real(const struct dc_difference *difference)
-{
-    return fabs(difference->percent) > 0 &&
-           (difference->noise != DC_NOISE_IS_TESTED || difference->lies_apart ||
-            difference->p <= DC_FALSE_ALARM_RATE);
-}
-
-/* ---- Choosing the figure that decides ----
- *
- * No one statistic serves a noisy measure. The median is the steadiest, but hides a slow minority
- * of spans. The capped mean shows that. The plain mean also shows a few spans that got very slow,
- * but a stall of the machine looks the same, so it counts only where all runs agree. */
-
-/* With no limit, runs that lie apart by this much are still not called noise. */
-enum { USUAL_LIMIT_PERCENT = 5 };
-/* With fewer runs, stalls hit all of one side and none of the other too often by chance. */
-enum { FEWEST_RUNS_TO_TRUST_STALLS = 5 };
-
-struct choice {
-    const struct dc_study *study;
-    double test_count;
-    struct dc_difference difference;
-    bool is_made, breaks_limit;
-};
-
-static bool lie_apart(const struct dc_check *check, const struct dc_difference *difference)
-{
-    bool b_is_higher = difference->b.centre > difference->a.centre;
-    const struct dc_estimate *low = b_is_higher ? &difference->a : &difference->b;
-    const struct dc_estimate *high = b_is_higher ? &difference->b : &difference->a;
-    return check->judged.worse == DC_LOWER_IS_WORSE
-               ? dc_exceeds_limit(check, high->least, low->most)
-               : dc_exceeds_limit(check, low->most, high->least);
-}
-
-/* One run of A may be so disturbed that it lifts A's mean to B's. A's median then stands for it. */
-static void set_apart(struct dc_difference *difference, const struct dc_check *check)
-{
-    difference->lies_apart = true;
-    if (dc_has_limit(check) && !dc_exceeds_limit(check, difference->a.centre, difference->b.centre))
-        difference->a.centre = difference->a.median;
-    difference->percent =
-        dc_percent_change_in(difference->of.unit, difference->a.centre, difference->b.centre);
-}
-
-/* Considers one measure in each of its statistics. `check` has the limit that holds for it. */
-static void consider(struct choice *choice, const struct dc_check *check,
-                     struct dc_quantity quantity, bool is_companion)
-{
-    const struct dc_study *study = choice->study;
-    const struct dc_difference mean = measure(study, check->subject, quantity);
-    const struct dc_check near =
-        dc_with_limit_from(check, dc_has_limit(check) ? 0 : USUAL_LIMIT_PERCENT);
-    const struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
-    bool has_few_runs =
-        mean.a.runs < FEWEST_RUNS_TO_TRUST_STALLS || mean.b.runs < FEWEST_RUNS_TO_TRUST_STALLS;
-    struct dc_quantity statistics[DC_MOST_STATISTICS] = {quantity};
-    size_t count = check->may_take_median && is_noisy(&mean)
-                       ? dc_statistics_of(statistics, &study->subjects[check->subject], quantity)
-                       : 1;
-    for (size_t index = 0; index < count; index++) {
-        struct dc_difference each =
-            index + 1 == count ? mean : measure(study, check->subject, statistics[index]);
-        bool has_stalls = index > 0 && index + 1 == count;
-        if (has_stalls && !lie_apart(&near, &each))
-            continue;
-        each.lies_apart = lie_apart(has_stalls && has_few_runs ? &far : &near, &each);
-        /* The t test takes a disturbed run of A, or a slowdown in some runs of B, for scatter. */
-        if (!has_stalls && each.noise == DC_NOISE_IS_TESTED &&
-            dc_is_oftener_over(study, DC_SIDE_A, &far, each.of, each.a.median))
-            set_apart(&each, check);
-        if (each.noise == DC_NOISE_IS_TESTED) /* Bonferroni's correction */
-            each.p = fmin(1, each.p * choice->test_count * (count > 1 ? 2 : 1));
-        bool needs_far = is_companion && each.noise == DC_NOISE_NOT_JUDGED;
-        bool breaks = dc_has_limit(check) && dc_is_real(&each) &&
-                      dc_exceeds_limit(needs_far ? &far : check, each.a.centre, each.b.centre);
-        bool shows_more =
-            !is_companion && breaks == choice->breaks_limit && dc_is_real(&each) &&
-            fabs(each.percent) > fabs(choice->difference.percent) + USUAL_LIMIT_PERCENT;
-        if (!choice->is_made || shows_more || breaks > choice->breaks_limit)
-            *choice = (struct choice){study, choice->test_count, each, true, breaks};
-    }
-}
-
-/* True if only one side has enough runs to show the noise, and the change stands out from that. */
-static bool exceeds_noise_of_one_side(const struct dc_difference *difference, double test_count)
-{
-    bool a_has_more = difference->a.runs > difference->b.runs;
-    const struct dc_estimate *many = a_has_more ? &difference->a : &difference->b;
-    const struct dc_estimate *few = a_has_more ? &difference->b : &difference->a;
-    return difference->noise == DC_NOISE_NOT_JUDGED && many->runs >= DC_FEWEST_RUNS_TO_TEST &&
-           few->runs && dc_borrowed_p(many, few) * test_count <= DC_FALSE_ALARM_RATE;
-}
-
-/* A mean that is not judged in its three forms can be swamped by one long span, such as a warm-up.
- * So the capped mean fails too, if it is far worse or if one side's runs show that it is real. */
-static void consider_capped_mean(struct choice *choice, const struct dc_check *check,
-                                 struct dc_quantity quantity)
-{
-    const struct dc_row_figures *subject = &choice->study->subjects[check->subject];
-    const struct dc_measure *capped =
-        quantity.name ? dc_with_statistic(subject, quantity.name, "capped_mean") : NULL;
-    if (!capped || !check->may_take_median || !dc_has_limit(check) || choice->breaks_limit)
-        return;
-    quantity.name = capped->name;
-    struct dc_difference each = measure(choice->study, check->subject, quantity);
-    const struct dc_check needed = dc_with_limit_from(
-        check, exceeds_noise_of_one_side(&each, 2 * choice->test_count) ? 0 : DC_FAR_PERCENT);
-    each.lies_apart = lie_apart(&needed, &each);
-    if (each.lies_apart && dc_exceeds_limit(&needed, each.a.centre, each.b.centre))
-        *choice = (struct choice){choice->study, choice->test_count, each, true, true};
-}
-
-/* By how many percent marking alone made the spans dearer, as with a smaller buffer. */
-static double marking_percent(const struct dc_study *study, const struct dc_check *check)
-{
-    double gross = 100 + measure(study, check->subject, check->listed).percent;
-    double net = 100 + measure(study, check->subject, check->judged).percent;
-    return net > 0 ? fmax(0, dc_percent_change(net, gross)) : 0;
-}
-
-struct dc_difference dc_deciding_difference(const struct dc_study *study,
-                                            const struct dc_check *check, size_t check_count,
-                                            bool *breaks_limit)
-{
-    struct choice choice = {study, (double)check_count};
-    struct dc_check own = *check;
-    own.limit_percent = check->limits_only_companions ? NAN : check->limit_percent;
-    for (size_t index = 0; index < DC_MOST_COMPANIONS; index++)
-        choice.test_count += check->companions[index].name ? (double)check_count : 0;
-    consider(&choice, &own, check->judged, false);
-    consider_capped_mean(&choice, &own, check->judged);
-    for (size_t index = 0; index < DC_MOST_COMPANIONS && dc_has_limit(check); index++) {
-        if (!check->companions[index].name || choice.breaks_limit)
-            continue;
-        own.limit_percent = check->limit_percent + marking_percent(study, check);
-        consider(&choice, &own, check->companions[index], true);
-        consider_capped_mean(&choice, &own, check->companions[index]);
-    }
-    *breaks_limit = choice.breaks_limit;
-    return choice.difference;
+    return difference->noise == DC_NOISE_IS_TESTED && !difference->is_real &&
+           difference->finding == DC_WITHIN_LIMIT && fabs(difference->percent) <= DC_LARGE_PERCENT;
 }

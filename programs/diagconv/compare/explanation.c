@@ -94,8 +94,8 @@ struct dc_explanation dc_explain(const struct dc_study *study, size_t subject)
         const struct dc_measure *measure = total_of(&study->subjects[subject], total);
         if (!measure || !links[total][previous].name)
             continue;
-        const struct dc_difference difference = dc_difference_of(
-            study, subject, dc_quantity_of(&study->subjects[subject], measure), false);
+        const struct dc_difference difference =
+            dc_difference_of(study, subject, dc_quantity_of(&study->subjects[subject], measure), 1);
         double a = difference.a.centre;
         double b = difference.b.centre;
         if (!(a > 0 && b > 0))
@@ -194,12 +194,13 @@ size_t dc_other_changes(struct dc_difference changes[DC_MOST_OTHER_CHANGES],
         const struct dc_measure *measure = &subject->measures[index];
         if (count == DC_MOST_OTHER_CHANGES || !is_worth_telling(subject, measure, check))
             continue;
-        struct dc_difference change =
-            dc_difference_of(study, check->subject, dc_quantity_of(subject, measure),
-                             measure->name != check->judged.name);
-        if (change.noise == DC_NOISE_IS_TESTED) /* Bonferroni's correction */
-            change.p = fmin(1, change.p * (double)study->subject_count);
-        if (change.of.name != judged->of.name && dc_is_real(&change) &&
+        struct dc_figure forms[DC_MOST_FIGURES];
+        dc_figures_of(forms, study,
+                      &(struct dc_check){check->subject, .judged = dc_quantity_of(subject, measure),
+                                         measure->name != check->judged.name, NAN});
+        const struct dc_difference change =
+            dc_difference_of(study, check->subject, forms[0].of, study->subject_count);
+        if (change.of.name != judged->of.name && change.is_real &&
             fabs(change.percent) >= LARGE_PERCENT)
             changes[count++] = change;
     }

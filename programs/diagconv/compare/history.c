@@ -1,40 +1,12 @@
 #include "history.h"
 
-#include "difference.h"
 #include "levels.h"
 
 #include <math.h>
 
 enum { LEAST_STEP_PERCENT = 1, MOST_POINTS = 5000000 };
-/* How many series one check may try. */
-enum { SEARCHES = (1 + DC_MOST_COMPANIONS) * DC_MOST_STATISTICS };
 
 /* ---- Series ---- */
-
-/* The usual change from one run to the next. A few steps and odd builds do not move it. */
-static double jitter_percent(const struct dc_study *study, size_t subject, const char *measure)
-{
-    size_t count = 0;
-    double previous = NAN;
-    for (size_t index = 0; index < study->run_count; index++) {
-        double value = dc_run_value(&study->runs[index], subject, measure);
-        if (!isnan(value) && !isnan(previous))
-            study->scratch[count++] = fabs(dc_percent_change(previous, value));
-        previous = isnan(value) ? previous : value;
-    }
-    return dc_median_of(study->scratch, count);
-}
-
-/* Lists the statistics in which one measure of the check is judged, the steadiest first. */
-static size_t statistics_for(struct dc_quantity statistics[DC_MOST_STATISTICS],
-                             const struct dc_study *study, const struct dc_check *check,
-                             struct dc_quantity mean)
-{
-    statistics[0] = mean;
-    bool is_noisy = check->may_take_median &&
-                    jitter_percent(study, check->subject, mean.name) > dc_quiet_percent(&mean);
-    return is_noisy ? dc_statistics_of(statistics, &study->subjects[check->subject], mean) : 1;
-}
 
 /* The checks of a subject are neighbours, and so are its series. NULL if there is none yet. */
 static struct dc_build_series *series_of(const struct dc_history *self,
@@ -61,7 +33,8 @@ static struct dc_build_series *add_series(struct dc_history *self, struct dc_err
                                  dc_allocate(error, study->side_count * sizeof *series->builds),
                                  dc_allocate(error, study->side_count * sizeof *series->levels)};
     for (size_t build = 0; build < study->side_count && series->builds; build++)
-        series->builds[build] = dc_side_estimate(study, build, check->subject, series->of.name);
+        series->builds[build] =
+            dc_undisturbed_estimate(study, dc_one_side(build), check->subject, quantity);
     if (self->series_count * study->side_count > MOST_POINTS)
         dc_fail(error, "the builds have more than the limit of %d figures", MOST_POINTS);
     return series;
@@ -82,9 +55,9 @@ static void list_series(struct dc_history *self, struct dc_error *error, size_t 
         if (!check->judged.name)
             continue;
         struct dc_build_series *series = series_of(self, check);
-        struct dc_quantity statistics[DC_MOST_STATISTICS];
-        statistics_for(statistics, self->study, check, check->judged);
-        series = series ? series : add_series(self, error, check, statistics[0]);
+        struct dc_figure figures[DC_MOST_FIGURES];
+        dc_figures_of(figures, self->study, check);
+        series = series ? series : add_series(self, error, check, figures[0].of);
         of_check[index] = (size_t)(series - self->series);
         series->can_gate |= check->rule || dc_gates_by_default(series->subject);
         self->least_percent = fmin(self->least_percent, check->limit_percent);
@@ -151,27 +124,31 @@ const char *dc_step_direction(const struct dc_lasting_step *step)
 
 /* ---- Verdicts ---- */
 
-/* Marks the steps over the limit that have not been undone, and returns the first. A last build
- * that is odd may be the one that undoes a step, so its own figure must be over the limit too. */
-static const struct dc_lasting_step *mark_regressions(struct dc_history *self,
-                                                      const struct dc_build_series *series,
-                                                      const struct dc_check *check)
+/* Marks the steps that took the series over the limit from its best level, and have not been
+ * undone. Returns the level that the first of them left, or else NaN. A last build that is odd may
+ * be the one that undoes a step, so its own figure must be over the limit too. */
+static double mark_regressions(struct dc_history *self, const struct dc_build_series *series,
+                               const struct dc_check *check)
 {
     size_t last = self->study->side_count - 1;
-    const struct dc_lasting_step *first = NULL;
-    double mildest = NAN; /* of the levels from this step on */
-    for (size_t index = series->first_step + series->step_count; index-- > series->first_step;) {
-        struct dc_lasting_step *step = &self->steps[index];
-        mildest = series->of.worse == DC_LOWER_IS_WORSE ? fmax(mildest, step->to)
-                                                        : fmin(mildest, step->to);
-        if (dc_exceeds_limit(check, step->from, mildest) &&
-            (!dc_is_odd_build(series, last) ||
-             dc_exceeds_limit(check, step->from, series->builds[last].centre))) {
-            step->is_regression = true;
-            first = step;
+    double (*better)(double, double) = series->of.worse == DC_LOWER_IS_WORSE ? fmax : fmin;
+    struct dc_lasting_step *steps = self->steps;
+    size_t end = series->first_step + series->step_count;
+    double best = NAN;
+    double left = NAN;
+    for (size_t index = series->first_step; index < end; index++) {
+        double mildest = dc_is_odd_build(series, last) ? series->builds[last].centre : NAN;
+        for (size_t later = index; later < end; later++)
+            mildest = better(mildest, steps[later].to);
+        /* Small steps add up, and the one that crosses the limit gets the blame. */
+        best = better(best, steps[index].from);
+        double from = dc_exceeds_limit(check, best, steps[index].from) ? steps[index].from : best;
+        if (dc_exceeds_limit(check, from, mildest)) {
+            steps[index].is_regression = true;
+            left = isnan(left) ? from : left;
         }
     }
-    return first;
+    return left;
 }
 
 static double latest_level(const struct dc_build_series *series, size_t build)
@@ -181,168 +158,96 @@ static double latest_level(const struct dc_build_series *series, size_t build)
     return series->levels[build];
 }
 
-/* One disturbed run of several must not fail a build, but one with a new failure must. */
-static bool is_each_run_over_limit(const struct dc_build_series *series, size_t build,
-                                   const struct dc_check *check, double level)
-{
-    const struct dc_estimate *runs = &series->builds[build];
-    return dc_exceeds_limit(check, level, runs->most) &&
-           (dc_exceeds_limit(check, level, runs->least) ||
-            dc_counts_trouble(dc_measure_named(series->subject, series->of.name)));
-}
-
-/* Builds that each cost a little more look like scatter to the search for steps. But scatter
- * seldom puts five builds in order. Returns the figure from which they rose, or else NaN. */
-static double start_of_creep(const struct dc_build_series *series, size_t last,
-                             const struct dc_check *check)
-{
-    enum { FEWEST_RISES = 4, LEAST_CREEP_PERCENT = 20 };
-    const struct dc_estimate *builds = series->builds;
-    const struct dc_check needed = dc_with_limit_from(check, LEAST_CREEP_PERCENT);
-    double sign = series->of.worse == DC_LOWER_IS_WORSE ? -1 : 1;
-    size_t first = last;
-    while (first && sign * (builds[first].centre - builds[first - 1].centre) > 0)
-        first--;
-    return last - first >= FEWEST_RISES &&
-                   dc_exceeds_limit(&needed, builds[first].centre, builds[last].centre)
-               ? builds[first].centre
-               : NAN;
-}
-
-/* Returns what the last build is worse than by more than the limit, or else NaN. Among few, noisy
- * or drifting builds no test finds it odd, so there it must be far worse than its level, or than
- * the build with which that began. */
-static double outdone_by_last_build(const struct dc_build_series *series, size_t last,
-                                    const struct dc_check *check)
-{
-    double figure = series->builds[last].centre;
-    double level = latest_level(series, last);
-    if (dc_is_odd_build(series, last))
-        return is_each_run_over_limit(series, last, check, level) ? level : NAN;
-    const struct dc_check far = dc_with_limit_from(check, DC_FAR_PERCENT);
-    size_t first = 0;
-    while (first < last && series->levels[first] != level)
-        first++;
-    if (dc_exceeds_limit(&far, series->builds[first].centre, figure))
-        return series->builds[first].centre;
-    return dc_exceeds_limit(&far, level, figure) ? level : start_of_creep(series, last, check);
-}
-
-/* `check` has the limit that holds for this series. Changes the line only if that is broken. */
-static bool breaks_limit(struct dc_history *self, const struct dc_build_series *series,
-                         const struct dc_check *check, struct dc_verdict_line *line)
+/* Sets the last build against the others that stand on the series' latest level. */
+static struct dc_contrast latest_contrast(struct dc_history *self,
+                                          const struct dc_build_series *series)
 {
     size_t last = self->study->side_count - 1;
-    const struct dc_lasting_step *step = mark_regressions(self, series, check);
-    double from = step ? step->from : outdone_by_last_build(series, last, check);
-    if (!isnan(from))
-        *line = (struct dc_verdict_line){line->check, DC_BROKEN, series->of, from,
-                                         series->builds[last].centre};
-    return !isnan(from);
+    double level = latest_level(series, last);
+    for (size_t build = 0; build <= last; build++)
+        self->is_on_level[build] = build == last || series->levels[build] == level;
+    return (struct dc_contrast){
+        self->study, {0, last, self->is_on_level}, {last, last + 1, self->is_on_level}, 1};
 }
 
-/* A stall of the machine can spoil the plain mean of any run. So that counts only where each of the
- * last few runs is far worse than the best level, or over the limit if the test finds it real. */
-static bool outlasts_stalls(const struct dc_history *self, const struct dc_build_series *series,
+/* A slowdown that is no step may still have crept in, or lie in the last builds alone. So the last
+ * 1, 2, 4 and so on of the latest level are judged against the rest of it, as `compare` would. */
+static struct dc_difference judge_latest_builds(struct dc_history *self,
+                                                const struct dc_build_series *series,
+                                                const struct dc_figure *figure)
+{
+    struct dc_contrast contrast = latest_contrast(self, series);
+    size_t most = (dc_sides_in(contrast.a) + 1) * 2 / 3;
+    while ((size_t)1 << contrast.tries <= most)
+        contrast.tries++;
+    const struct dc_difference of_last = dc_judge_figure(&contrast, &self->family, figure);
+    struct dc_difference gravest = of_last;
+    for (size_t count = 2; count <= most; count *= 2) {
+        while (dc_sides_in(contrast.b) < count)
+            contrast.a.end = --contrast.b.first;
+        const struct dc_difference each = dc_judge_figure(&contrast, &self->family, figure);
+        /* What the last build has undone counts for nothing. */
+        const struct dc_check needed = dc_with_limit_from(
+            &figure->check, each.finding == DC_CANNOT_TELL ? DC_LARGE_PERCENT : 0);
+        if (each.finding > gravest.finding &&
+            dc_exceeds_limit(&needed, each.a.centre, of_last.b.centre))
+            gravest = each;
+    }
+    return gravest;
+}
+
+/* The last build fails if it stands on a step over the limit, or is odd and over it in each run. */
+static double level_outdone(struct dc_history *self, const struct dc_build_series *series,
                             const struct dc_check *check)
 {
     size_t last = self->study->side_count - 1;
-    size_t best = 0;
-    for (size_t build = 1; build <= last; build++)
-        best = isnan(series->levels[best]) || series->levels[build] < series->levels[best] ? build
-                                                                                           : best;
-    double tests = (double)(SEARCHES * self->family_sizes[true] * last);
-    bool is_real =
-        dc_welch_p(&series->builds[best], &series->builds[last]) * tests <= DC_FALSE_ALARM_RATE;
-    const struct dc_check needed = dc_with_limit_from(check, is_real ? 0 : DC_FAR_PERCENT);
-    size_t runs = 0;
-    for (size_t build = last; build > 0 && runs < DC_FEWEST_RUNS_TO_TEST; build--) {
-        if (!dc_exceeds_limit(&needed, series->levels[best], series->builds[build].least))
-            return false;
-        runs += series->builds[build].runs;
-    }
-    return runs >= DC_FEWEST_RUNS_TO_TEST;
+    double left = mark_regressions(self, series, check);
+    double level = latest_level(series, last);
+    bool is_odd_and_over =
+        dc_is_odd_build(series, last) && dc_exceeds_limit(check, level, series->builds[last].best);
+    return isnan(left) && is_odd_and_over ? level : left;
 }
 
-/* Tries the further figures that the limit holds for, as `compare` does. Returns the series of one
- * that breaks it, or NULL. The others are not kept, so that a subject usually has one series. */
-static const struct dc_build_series *
-find_failing_extra(struct dc_history *self, struct dc_error *error, struct dc_verdict_line *line)
+/* Judges each figure of the check. `shown` becomes the series of one that fails. The series of the
+ * others are not kept, so that a subject usually has one. */
+static struct dc_difference judge_figures(struct dc_history *self, struct dc_error *error,
+                                          const struct dc_check *check,
+                                          const struct dc_build_series **shown)
 {
-    const struct dc_check *check = line->check;
-    for (size_t figure = check->limits_only_companions; figure <= DC_MOST_COMPANIONS; figure++) {
-        struct dc_quantity mean = figure ? check->companions[figure - 1] : check->judged;
-        struct dc_quantity statistics[DC_MOST_STATISTICS];
-        size_t count = mean.name ? statistics_for(statistics, self->study, check, mean) : 0;
-        for (size_t index = !figure; index < count && !error->failed; index++) {
-            struct dc_build_series *series = add_series(self, error, check, statistics[index]);
-            bool has_stalls = index > 0 && index + 1 == count;
-            series->can_gate = true;
-            find_steps(self, error, series, SEARCHES);
-            if (!error->failed && (!has_stalls || outlasts_stalls(self, series, check)) &&
-                breaks_limit(self, series, check, line))
-                return series;
-            self->step_count = series->first_step;
+    size_t last = self->study->side_count - 1;
+    struct dc_figure figures[DC_MOST_FIGURES];
+    size_t count = dc_figures_of(figures, self->study, check);
+    struct dc_difference gravest = {0};
+    for (size_t index = 0; index < count && gravest.finding != DC_OVER_LIMIT; index++) {
+        const struct dc_figure *figure = &figures[index];
+        struct dc_build_series *extra = NULL;
+        if (index && !dc_has_limit(&figure->check))
+            continue;
+        if (index) {
+            extra = add_series(self, error, check, figure->of);
+            extra->can_gate = true;
+            find_steps(self, error, extra, DC_MOST_FIGURES);
+        }
+        if (error->failed)
+            break;
+        /* The steps of a plain mean may be stalls. */
+        bool trusts_steps = !extra || figure->form != DC_PLAIN_MEAN;
+        const struct dc_build_series *series = extra && trusts_steps ? extra : *shown;
+        struct dc_difference each = judge_latest_builds(self, series, figure);
+        double level = trusts_steps ? level_outdone(self, series, &figure->check) : NAN;
+        if (!isnan(level))
+            each = (struct dc_difference){figure->of, dc_estimate_of(&level, 1, false, false),
+                                          series->builds[last], .finding = DC_OVER_LIMIT};
+        if (!index || each.finding > gravest.finding)
+            gravest = each;
+        if (extra && each.finding == DC_OVER_LIMIT) {
+            *shown = extra;
+        } else if (extra) {
+            self->step_count = extra->first_step;
             free_series(&self->series[--self->series_count]);
         }
     }
-    return NULL;
-}
-
-/* `series` becomes the one that decided. */
-static const char *judge_figures(struct dc_history *self, struct dc_error *error,
-                                 const struct dc_build_series **series,
-                                 struct dc_verdict_line *line)
-{
-    const struct dc_check *check = line->check;
-    size_t last = self->study->side_count - 1;
-    size_t builds_with_it = 0;
-    for (size_t build = 0; build <= last; build++)
-        builds_with_it += (*series)->builds[build].runs > 0;
-    if (builds_with_it == 1 && isnan(check->budget))
-        return "only the last build has it";
-    bool is_over_budget = dc_exceeds_budget(check, line->to);
-    line->ruling = is_over_budget ? DC_BROKEN : DC_KEPT;
-    if (dc_has_limit(check) && !check->limits_only_companions &&
-        breaks_limit(self, *series, check, line))
-        return is_over_budget ? "over budget, and over the limit"
-                              : "the last build is over the limit";
-    if (is_over_budget || !dc_has_limit(check))
-        return is_over_budget ? "over budget" : "within budget";
-    const struct dc_build_series *extra = find_failing_extra(self, error, line);
-    *series = extra ? extra : *series;
-    return extra ? "the last build is over the limit" : "within the limit";
-}
-
-/* The same for any check, whose series may be NULL. */
-static const char *judge(struct dc_history *self, struct dc_error *error,
-                         const struct dc_build_series **series, struct dc_verdict_line *line)
-{
-    const struct dc_check *check = line->check;
-    const struct dc_hang hang = dc_find_hang(self->study, check);
-    size_t last = self->study->side_count - 1;
-    if (hang.reason) {
-        *line = (struct dc_verdict_line){check, DC_BROKEN, hang.of, hang.longest_whole, hang.open};
-        return hang.reason;
-    }
-    if (!dc_side_has(self->study, last, check->subject)) {
-        line->ruling = check->fails_if_vanished ? DC_BROKEN : DC_NOT_ASKED;
-        return "the last build lacks it";
-    }
-    if (!dc_has_limit(check) && isnan(check->budget)) {
-        line->ruling = check->fails_if_vanished ? DC_KEPT : DC_NOT_ASKED;
-        return check->fails_if_vanished ? "still there" : "no limit applies";
-    }
-    if (!*series || isnan(line->to)) {
-        line->ruling = check->rule ? DC_UNDECIDED : DC_NOT_ASKED;
-        return "a build lacks the measure";
-    }
-    const char *reason = judge_figures(self, error, series, line);
-    if (!dc_rests_on_unseen_sleep(self->study, check, line->from, line->to,
-                                  line->ruling == DC_BROKEN))
-        return reason;
-    line->ruling = DC_UNDECIDED;
-    return DC_UNSEEN_SLEEP;
+    return gravest;
 }
 
 /* Such as "; a step of +35.52% began at n12". */
@@ -364,19 +269,20 @@ static struct dc_path spell_course(const struct dc_history *self,
 static void add_verdict(struct dc_history *self, struct dc_error *error,
                         const struct dc_check *check, const struct dc_build_series *series)
 {
-    size_t last = self->study->side_count - 1;
-    struct dc_verdict_line line = {check, DC_NOT_ASKED, check->judged, NAN, NAN};
-    if (series)
-        line = (struct dc_verdict_line){check, DC_NOT_ASKED, series->of, latest_level(series, last),
-                                        series->builds[last].centre};
-    const char *reason = judge(self, error, &series, &line);
+    const struct dc_difference difference =
+        series ? judge_figures(self, error, check, &series)
+               : dc_difference_of(self->study, check->subject, check->judged, 1);
+    const struct dc_judged_check judged = dc_rule_on(self->study, check, difference);
     const struct dc_phrase demands = dc_spell_demands(check);
     const struct dc_path course = spell_course(self, series);
     if (!demands.text[0] && !course.text[0] && self->study->rules.count)
         return;
-    line.reason = dc_format(error, demands.text[0] ? "%s (%s)%s" : "%s%s%s", reason, demands.text,
-                            course.text);
-    dc_verdicts_add(&self->verdicts, error, line);
+    dc_verdicts_add(
+        &self->verdicts, error,
+        (struct dc_verdict_line){check, judged.ruling, judged.difference.of,
+                                 judged.difference.a.centre, judged.difference.b.centre,
+                                 dc_format(error, demands.text[0] ? "%s (%s)%s" : "%s%s%s",
+                                           judged.reason, demands.text, course.text)});
 }
 
 bool dc_history_trace(struct dc_history *history, struct dc_error *error, double fail_above_percent)
@@ -388,9 +294,18 @@ bool dc_history_trace(struct dc_history *history, struct dc_error *error, double
     /* A check has at most its own series and one extra. */
     history->series = dc_allocate(error, 2 * checks->count * sizeof *history->series);
     size_t *of_check = dc_allocate(error, checks->count * sizeof *of_check);
+    history->is_on_level = dc_allocate(error, history->study->side_count * sizeof(bool));
     list_series(history, error, of_check);
     for (size_t index = 0; index < history->series_count; index++)
         find_steps(history, error, &history->series[index], 1);
+    for (size_t index = 0; index < checks->count && !error->failed; index++) {
+        const struct dc_check *check = &checks->list[index];
+        if (!check->judged.name || !dc_has_limit(check))
+            continue;
+        const struct dc_contrast contrast =
+            latest_contrast(history, &history->series[of_check[index]]);
+        dc_join_family(&history->family, &contrast, check);
+    }
     for (size_t index = 0; index < checks->count && !error->failed; index++) {
         const struct dc_check *check = &checks->list[index];
         add_verdict(history, error, check,
@@ -408,4 +323,5 @@ void dc_history_free(struct dc_history *history)
     free(history->checks.list);
     free(history->series);
     free(history->steps);
+    free(history->is_on_level);
 }

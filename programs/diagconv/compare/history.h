@@ -3,7 +3,7 @@
 #define DC_HISTORY_H
 
 #include "checks.h"
-#include "verdicts.h"
+#include "ruling.h"
 
 struct dc_build_series {
     const struct dc_check *check; /* the first that is about this figure */
@@ -31,8 +31,10 @@ struct dc_history {
     struct dc_lasting_step *steps; /* in the order of the series, and then of the builds */
     size_t series_count, step_count, step_capacity;
     struct dc_verdicts verdicts;
-    double least_percent;   /* the size of the least step, which no limit is below */
-    size_t family_sizes[2]; /* how many series are only shown, and how many can gate */
+    double least_percent;          /* the size of the least step, which no limit is below */
+    size_t family_sizes[2];        /* how many series are only shown, and how many can gate */
+    struct dc_check_family family; /* of the checks with a limit */
+    bool *is_on_level; /* for each build, whether the series that is being judged takes it */
 };
 
 bool dc_history_trace(struct dc_history *history, struct dc_error *error,

@@ -150,10 +150,11 @@ static void start(struct finder *self, const struct dc_estimate *builds, size_t 
         if (builds[build].runs)
             self->stretches[self->count++] =
                 (struct stretch){build, build, 1, self->is_logarithmic ? log(centre) : centre};
-        if (builds[build].runs > 1) {
-            self->run_variance +=
-                builds[build].variance / (self->is_logarithmic ? centre * centre : 1);
-            self->run_degrees += builds[build].degrees;
+        double kept = (double)(builds[build].runs - builds[build].disturbed);
+        if (kept > 1) {
+            double deviation = builds[build].deviation / (self->is_logarithmic ? centre : 1);
+            self->run_variance += deviation * deviation / kept;
+            self->run_degrees += kept - 1;
             repeated_builds++;
         }
     }

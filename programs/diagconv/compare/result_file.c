@@ -1,21 +1,24 @@
 #include "result_file.h"
 
 #include "file_status.h"
+#include "folder.h"
 #include "layout_files.h"
 #include "syntax.h"
 #include "text.h"
 
+#include <stddef.h>
 #include <strings.h>
 
 #define NO_VERDICT "It failed, was stopped or is still running. Its messages say why."
 
-/* In the order of PATHS_OF. */
 static const struct result_kind {
+    size_t place; /* of its path in the call */
     const char *option, *extensions[2];
     const char *sign; /* near the start of every such result */
     const char *without_verdict;
 } kinds[] = {
-    {"--junit",
+    {offsetof(struct dc_call, junit_path),
+     "--junit",
      {".xml", ".xml"},
      "<testsuite name=\"diagconv ",
      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
@@ -23,20 +26,23 @@ static const struct result_kind {
      "    <testcase classname=\"gate\" name=\"verdict\" time=\"0\">"
      "<error message=\"diagconv could not judge\">" NO_VERDICT "</error></testcase>\n"
      "  </testsuite>\n</testsuites>\n"},
-    {"--markdown",
+    {offsetof(struct dc_call, markdown_path),
+     "--markdown",
      {".md", ".markdown"},
      "### diagconv ",
      "### diagconv could not judge\n\n" NO_VERDICT "\n"},
-    {"--html",
+    {offsetof(struct dc_call, page_path),
+     "--html",
      {".html", ".htm"},
      "<!DOCTYPE html>\n<html lang=\"en\">\n",
      "<!DOCTYPE html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<title>No verdict</title>\n"
      "<h1>diagconv could not judge</h1>\n<p>" NO_VERDICT "</p>\n</html>\n"},
 };
-#define PATHS_OF(call)                                                                             \
-    {                                                                                              \
-        (call)->junit_path, (call)->markdown_path, (call)->page_path                               \
-    }
+
+static const char *path_of(const struct dc_call *call, const struct result_kind *kind)
+{
+    return *(const char *const *)((const char *)call + kind->place);
+}
 
 static bool is_standard_output(const char *path)
 {
@@ -50,13 +56,13 @@ bool dc_result_is_printed(const struct dc_call *call)
 
 void dc_check_not_a_result(struct dc_error *error, const struct dc_call *call, const char *input)
 {
-    const char *const paths[] = PATHS_OF(call);
     int archive_length = (int)dc_archive_in_path(input);
     struct dc_path file =
         dc_path("%.*s", archive_length ? archive_length : (int)strlen(input), input);
-    for (size_t index = 0; index < DC_COUNT(paths); index++) {
-        if (paths[index] && dc_lead_to_one_file(paths[index], file.text))
-            dc_fail(error, "%s: it is an input", paths[index]);
+    for (size_t index = 0; index < DC_COUNT(kinds); index++) {
+        const char *path = path_of(call, &kinds[index]);
+        if (path && dc_lead_to_one_file(path, file.text))
+            dc_fail(error, "%s: it is an input", path);
     }
 }
 
@@ -114,21 +120,22 @@ static struct dc_path folder_of(const char *path)
     return dc_path("%.*s.", (int)(basename(path) - path), path);
 }
 
-/* The file need not exist. To Windows, names that differ only in letter case are one file. */
+/* The file need not exist, and its folders are made so that they can be compared. To Windows,
+ * names that differ only in letter case are one file. */
 static bool name_one_file(const char *path, const char *other)
 {
     return strcasecmp(path, other) == 0 ||
            (strcasecmp(basename(path), basename(other)) == 0 &&
+            dc_make_folders(folder_of(path).text) && dc_make_folders(folder_of(other).text) &&
             dc_lead_to_one_file(folder_of(path).text, folder_of(other).text));
 }
 
 bool dc_check_result_paths(struct dc_error *error, const struct dc_call *call)
 {
-    const char *const paths[] = PATHS_OF(call);
     guard_files_of_options((struct guard){error, call});
-    for (size_t index = 0; index < DC_COUNT(paths); index++) {
-        const char *path = paths[index];
-        const char *other = paths[(index + 1) % DC_COUNT(paths)];
+    for (size_t index = 0; index < DC_COUNT(kinds); index++) {
+        const char *path = path_of(call, &kinds[index]);
+        const char *other = path_of(call, &kinds[(index + 1) % DC_COUNT(kinds)]);
         const struct dc_file_status present = dc_file_status(path ? path : "");
         if (path && other && name_one_file(path, other))
             dc_fail(error, "%s cannot take two results", path);
@@ -160,10 +167,8 @@ struct dc_access dc_access_of_results(const struct dc_study *study)
 static struct dc_writer *create_staged(struct dc_staging *staging, struct dc_error *error,
                                        const char *path)
 {
-    const char *name = basename(path);
-    struct dc_path folder = dc_path("%.*s.", (int)(name - path), path);
-    return dc_staging_open_flat(staging, error, folder.text, "")
-               ? dc_writer_create(error, staging->folder, name)
+    return dc_staging_open_flat(staging, error, folder_of(path).text, "")
+               ? dc_writer_create(error, staging->folder, basename(path))
                : NULL;
 }
 
@@ -195,13 +200,13 @@ static void write_as_it_is(struct dc_writer *writer, const void *text)
 
 void dc_withdraw_results(const struct dc_call *call)
 {
-    const char *const paths[] = PATHS_OF(call);
     if (!call->command || !(call->command->option_groups & DC_JUDGING) || call->wants_help ||
         call->wants_version)
         return;
-    for (size_t index = 0; index < DC_COUNT(paths); index++) {
-        if (content_of(paths[index], &kinds[index]) == EARLIER_RESULT)
-            dc_write_result(paths[index], (struct dc_access){0}, write_as_it_is,
+    for (size_t index = 0; index < DC_COUNT(kinds); index++) {
+        const char *path = path_of(call, &kinds[index]);
+        if (content_of(path, &kinds[index]) == EARLIER_RESULT)
+            dc_write_result(path, (struct dc_access){0}, write_as_it_is,
                             kinds[index].without_verdict);
     }
 }

@@ -5,9 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* One run that the machine disturbed should neither hide a change nor feign one. But with fewer
- * runs than this, trimming costs more than it gains. */
-enum { FEWEST_TO_TRIM = 7, TRIMMED_ONE_IN = 5 };
+/* A run that the machine disturbed should neither hide a change nor feign one. It is this many
+ * percent worse than the median, and this many times as far from that as the best run is. Only one
+ * run in five can be so, or else just one. */
+enum { DISTURBED_PERCENT = 15, DISTURBED_FACTOR = 3, DISTURBED_ONE_IN = 5 };
 
 static int by_value(const void *first, const void *second)
 {
@@ -23,43 +24,52 @@ double dc_median_of(double *values, size_t count)
     return count ? (values[ranks.low - 1] + values[ranks.high - 1]) / 2 : NAN;
 }
 
-/* The squared distances from their mean, of the values once they are held within low..high. */
-static double squares_within(const double *values, size_t count, double low, double high)
+static bool is_disturbed(const struct dc_estimate *estimate, double value)
 {
-    double mean = 0;
-    double squares = 0;
-    for (size_t index = 0; index < count; index++) {
-        double value = fmin(fmax(values[index], low), high);
-        double step = value - mean;
-        mean += step / (double)(index + 1);
-        squares += step * (value - mean);
-    }
-    return squares;
+    double distance = fabs(value - estimate->median);
+    return estimate->least > 0 && distance > estimate->median * DISTURBED_PERCENT / 100 &&
+           distance > DISTURBED_FACTOR * fabs(estimate->median - estimate->best);
 }
 
-struct dc_estimate dc_estimate_of(double *values, size_t count)
+/* By Welford's method, in which equal values give exactly that value. */
+static void find_moments(const double *values, size_t count, bool takes_logarithms, double *mean,
+                         double *deviation)
 {
-    struct dc_estimate estimate = {count, NAN, NAN, NAN, NAN, NAN, NAN};
-    estimate.median = dc_median_of(values, count);
+    double squares = 0;
+    *mean = 0;
+    for (size_t index = 0; index < count; index++) {
+        double value = takes_logarithms ? log(values[index]) : values[index];
+        double step = value - *mean;
+        *mean += step / (double)(index + 1);
+        squares += step * (value - *mean);
+    }
+    *deviation = count > 1 ? sqrt(squares / (double)(count - 1)) : NAN;
+}
+
+struct dc_estimate dc_estimate_of(double *values, size_t count, bool lower_is_worse, bool may_drop)
+{
+    struct dc_estimate estimate = {count, 0,   lower_is_worse,
+                                   NAN,   NAN, dc_median_of(values, count),
+                                   NAN,   NAN, NAN,
+                                   NAN,   NAN, NAN,
+                                   NAN,   NAN};
     if (!count)
         return estimate;
-    size_t first = count < FEWEST_TO_TRIM ? 0 : count / TRIMMED_ONE_IN;
-    size_t last = count - 1 - first;
-    double kept = (double)(last - first + 1);
-    double excess = 0; /* summed from the least, so that equal values give exactly that value */
-    for (size_t index = first; index <= last; index++)
-        excess += values[index] - values[first];
-    estimate.centre = values[first] + excess / kept;
-    for (size_t index = 0; index < count; index++)
-        estimate.sum += values[index];
+    const double *worst = lower_is_worse ? values : values + count - 1;
+    ptrdiff_t to_better = lower_is_worse ? 1 : -1;
     estimate.least = values[0];
     estimate.most = values[count - 1];
-    if (count > 1) {
-        double squares = squares_within(values, count, values[first], values[last]);
-        estimate.degrees = kept - 1;
-        estimate.deviation = sqrt(squares / (double)(count - 1));
-        estimate.variance = squares / (kept * (kept - 1));
-    }
+    estimate.best = lower_is_worse ? estimate.most : estimate.least;
+    estimate.worst = *worst;
+    estimate.second_worst = count > 1 ? worst[to_better] : NAN;
+    for (; may_drop && is_disturbed(&estimate, *worst); worst += to_better)
+        may_drop = ++estimate.disturbed < count / DISTURBED_ONE_IN;
+    estimate.worst_kept = *worst;
+    const double *kept = lower_is_worse ? worst : values;
+    count -= estimate.disturbed;
+    find_moments(kept, count, false, &estimate.centre, &estimate.deviation);
+    if (estimate.least > 0)
+        find_moments(kept, count, true, &estimate.log_centre, &estimate.log_deviation);
     return estimate;
 }
 
@@ -89,42 +99,30 @@ double dc_student_p(double t, double degrees)
     return x < (a + 1) / (a + b + 2) ? beta_below_mean(x, a, b) : 1 - beta_below_mean(1 - x, b, a);
 }
 
-double dc_welch_p(const struct dc_estimate *a, const struct dc_estimate *b)
+static double squares_of(const struct dc_estimate *estimate, double scale)
 {
-    double variance = a->variance + b->variance;
-    if (variance <= 0)
-        return a->centre == b->centre;
-    double share_of_a = a->variance / variance;
-    double share_of_b = b->variance / variance;
-    double degrees =
-        1 / (share_of_a * share_of_a / a->degrees + share_of_b * share_of_b / b->degrees);
-    return dc_student_p((b->centre - a->centre) / sqrt(variance), degrees);
+    double deviation = scale ? scale * estimate->deviation : estimate->log_deviation;
+    size_t degrees = estimate->runs - estimate->disturbed - 1;
+    return degrees ? deviation * deviation * (double)degrees : 0;
 }
 
-double dc_borrowed_p(const struct dc_estimate *many, const struct dc_estimate *few)
+struct dc_shift dc_shift_between(const struct dc_estimate *a, const struct dc_estimate *b,
+                                 double scale)
 {
-    double variance = many->variance * (1 + (many->degrees + 1) / (double)few->runs);
-    if (variance <= 0)
-        return many->centre == few->centre;
-    return dc_student_p((few->centre - many->centre) / sqrt(variance), many->degrees);
+    double in_a = (double)(a->runs - a->disturbed);
+    double in_b = (double)(b->runs - b->disturbed);
+    double rise = scale ? scale * (b->centre - a->centre) : b->log_centre - a->log_centre;
+    double degrees = in_a + in_b - 2;
+    return (struct dc_shift){a->lower_is_worse ? -rise : rise,
+                             sqrt((squares_of(a, scale) + squares_of(b, scale)) / degrees),
+                             sqrt(1 / in_a + 1 / in_b), degrees};
 }
 
-static double log_of_choices(size_t among, size_t chosen)
+double dc_shift_p(struct dc_shift shift)
 {
-    return lgamma((double)among + 1) - lgamma((double)chosen + 1) -
-           lgamma((double)(among - chosen) + 1);
-}
-
-bool dc_is_commoner_in_b(size_t in_a, size_t runs_of_a, size_t in_b, size_t runs_of_b,
-                         bool is_mid_p)
-{
-    double all = log_of_choices(runs_of_a + runs_of_b, in_a + in_b);
-    double p = 0;
-    for (size_t moved = 0; moved <= in_a && in_b + moved <= runs_of_b; moved++)
-        p += exp(log_of_choices(runs_of_a, in_a - moved) + log_of_choices(runs_of_b, in_b + moved) -
-                 all) /
-             (is_mid_p && !moved ? 2 : 1);
-    return p <= DC_FALSE_ALARM_RATE * (1 + 1e-9);
+    if (!(shift.deviation > 0))
+        return !(fabs(shift.size) > 0);
+    return dc_student_p(shift.size / shift.deviation / shift.error_per_deviation, shift.degrees);
 }
 
 double dc_percent_change(double from, double to)

@@ -102,17 +102,41 @@ double dc_run_value(const struct dc_study_run *run, size_t subject, const char *
     return found ? row.values[found - row.measures] : NAN;
 }
 
+size_t dc_sides_in(struct dc_side_group group)
+{
+    size_t count = 0;
+    for (size_t side = group.first; side < group.end; side++)
+        count += !group.takes || group.takes[side];
+    return count;
+}
+
+size_t dc_gather_values(const struct dc_study *study, struct dc_side_group group, size_t subject,
+                        const char *measure)
+{
+    size_t count = 0;
+    for (size_t side = group.first; side < group.end; side++) {
+        size_t runs = !group.takes || group.takes[side] ? study->sides[side].run_count : 0;
+        for (size_t index = 0; index < runs; index++) {
+            const struct dc_study_run *run = first_run(study, side) + index;
+            bool had_none = !run->left_out && !run_has(run, subject) &&
+                            dc_counts_trouble(dc_measure_named(&study->subjects[subject], measure));
+            double value = had_none ? 0 : dc_run_value(run, subject, measure);
+            if (!isnan(value))
+                study->scratch[count++] = value;
+        }
+    }
+    return count;
+}
+
+struct dc_estimate dc_group_estimate(const struct dc_study *study, struct dc_side_group group,
+                                     size_t subject, const char *measure)
+{
+    return dc_estimate_of(study->scratch, dc_gather_values(study, group, subject, measure), false,
+                          false);
+}
+
 struct dc_estimate dc_side_estimate(const struct dc_study *study, size_t side, size_t subject,
                                     const char *measure)
 {
-    size_t count = 0;
-    for (size_t index = 0; index < study->sides[side].run_count; index++) {
-        const struct dc_study_run *run = first_run(study, side) + index;
-        bool had_none = !run->left_out && !run_has(run, subject) &&
-                        dc_counts_trouble(dc_measure_named(&study->subjects[subject], measure));
-        double value = had_none ? 0 : dc_run_value(run, subject, measure);
-        if (!isnan(value))
-            study->scratch[count++] = value;
-    }
-    return dc_estimate_of(study->scratch, count);
+    return dc_group_estimate(study, dc_one_side(side), subject, measure);
 }

@@ -50,7 +50,25 @@ bool dc_side_has(const struct dc_study *study, size_t side, size_t subject);
 double dc_run_value(const struct dc_study_run *run, size_t subject, const char *measure);
 /* True for a count such as that of failures. A run that lacks the row has had none of them. */
 bool dc_counts_trouble(const struct dc_measure *measure);
-/* Over the side's runs that have the figure. */
+
+/* The sides from `first` to before `end`. With `takes`, only those for which that is true. */
+struct dc_side_group {
+    size_t first, end;
+    const bool *takes;
+};
+
+static inline struct dc_side_group dc_one_side(size_t side)
+{
+    return (struct dc_side_group){side, side + 1};
+}
+
+size_t dc_sides_in(struct dc_side_group group);
+/* Puts the figure of each run that has it into the study's scratch. Returns how many. */
+size_t dc_gather_values(const struct dc_study *study, struct dc_side_group group, size_t subject,
+                        const char *measure);
+/* These two are over all runs that have the figure, even disturbed ones. */
+struct dc_estimate dc_group_estimate(const struct dc_study *study, struct dc_side_group group,
+                                     size_t subject, const char *measure);
 struct dc_estimate dc_side_estimate(const struct dc_study *study, size_t side, size_t subject,
                                     const char *measure);
 
