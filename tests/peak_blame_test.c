@@ -300,6 +300,15 @@ TEST(two_loads_in_turn_have_no_common_period)
                         "0-2948 90,33.0,cam,denoise; 16-2898 30,99.0,nn,conv");
 }
 
+TEST(two_short_stages_of_each_frame_are_two_series)
+{
+    plan_calm(0.08);
+    fill_frames(0, 2960, 40, 12, CAMERA, STALLED);
+    fill_frames(12, 2960, 40, 12, NETWORK, VECTOR);
+    assert_string_equal(peaks_by("tlp markers", "cause," SERIES),
+                        "0-2932 data stalls,74,40.0,cam,denoise; 12-2944 HVX,74,40.0,nn,conv");
+}
+
 TEST(period_is_not_rounded_to_the_samples)
 {
     plan_calm(0.08);
@@ -489,7 +498,9 @@ RUN_TESTS(CASE(peak_is_split_where_its_cause_changes_for_good),
           CASE(overload_in_every_frame_is_one_finding),
           CASE(series_is_found_in_long_samples_and_within_one_long_span),
           CASE(samples_that_catch_only_some_bursts_give_one_row_and_no_period),
-          CASE(two_loads_in_turn_have_no_common_period), CASE(period_is_not_rounded_to_the_samples),
+          CASE(two_loads_in_turn_have_no_common_period),
+          CASE(two_short_stages_of_each_frame_are_two_series),
+          CASE(period_is_not_rounded_to_the_samples),
           CASE(load_that_hovers_at_the_limit_has_no_period),
           CASE(series_take_in_lighter_frames_and_leave_out_other_peaks),
           CASE(short_work_at_full_speed_between_sleeps_is_no_overload),

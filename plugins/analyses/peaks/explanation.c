@@ -20,7 +20,6 @@ struct walk {
     double calm_ns;           /* how long a calm slice is awake */
 
     bool is_overloaded;
-    double sample_ns;     /* the length of the latest overloaded sample */
     struct totals recent; /* of the overload, from the latest sample that watched each term */
     enum cause cause;     /* of the slice */
 };
@@ -66,15 +65,14 @@ static struct peak peak_of(const struct walk *walk, const struct activity *part,
     peak.suspects = suspects_of(scene, &peak.suspects_rate);
     peak.awake_calm_rate =
         fmax(0, fmax(cycles_per_ns(&walk->before.totals), cycles_per_ns(&after->totals)));
-    peak.sample_ns = walk->sample_ns;
+    peak.sample_ns = walk->parts.sample_ns;
     return peak;
 }
 
 static bool are_one(const struct peak *first, const struct peak *second, double shortest_ns)
 {
     const struct thread *workers[] = {worker_of(&first->culprits), worker_of(&second->culprits)};
-    if (fmin(first->totals.sampled_ns, second->totals.sampled_ns) <
-        fmax(shortest_ns, SHORTEST_PART_NS))
+    if (fmin(first->totals.sampled_ns, second->totals.sampled_ns) < shortest_ns)
         return true;
     if (first->cause && second->cause && cause_of(&second->totals, first->cause) != first->cause)
         return false;
@@ -106,7 +104,7 @@ static void explain_parts(struct walk *walk, const struct activity *after, bool 
     struct peak peak = peak_of(walk, joined, after, &steady);
     for (struct activity *part = joined + 1; part < parts->list + parts->count; part++) {
         struct peak next = peak_of(walk, part, after, &steady);
-        if (!are_one(&peak, &next, walk->recurrence->shortest_ns))
+        if (!are_one(&peak, &next, fmax(walk->recurrence->shortest_ns, shortest_part_ns(parts))))
             hand_on(walk, &peak, joined);
         activity_absorb(parts->host, joined, part);
         peak = peak_of(walk, joined, after, &steady);
@@ -156,7 +154,7 @@ static void take_sample(struct walk *walk, const struct load_sample *sample, boo
     struct activity *slice = &walk->slice;
     enum cause cause = UNKNOWN_CAUSE;
     if (is_overloaded) {
-        walk->sample_ns = ns_between(sample->start_ns, sample->end_ns);
+        walk->parts.sample_ns = ns_between(sample->start_ns, sample->end_ns);
         totals_renew(&walk->recent, &sample->metrics);
         cause = cause_of(&walk->recent, walk->cause);
     }

@@ -14,6 +14,12 @@
 #define FOR_GOOD_NS 50e6
 #define LEAST_GAIN 0.1 /* of the core's cycles */
 
+/* With fewer than eight samples, noise would cut some frames in two and leave others whole. */
+double shortest_part_ns(const struct parts *parts)
+{
+    return fmin(4 * SLICE_NS, fmax(1.9 * SLICE_NS, 8 * parts->sample_ns));
+}
+
 static double gain_of(const struct activity *part, const struct activity *slice, struct sign sign)
 {
     const struct share like = {sign.thread};
@@ -77,6 +83,7 @@ void parts_add(struct parts *parts, struct activity *slice, enum cause cause)
 
 void parts_end(struct parts *parts)
 {
-    end_turn(parts, parts->turn_slices >= 2 && parts->turn.totals.sampled_ns >= SHORTEST_PART_NS);
+    end_turn(parts,
+             parts->turn_slices >= 2 && parts->turn.totals.sampled_ns >= shortest_part_ns(parts));
     parts->count += parts->list[parts->count].totals.sampled_ns > 0;
 }
