@@ -12,7 +12,7 @@ static char *decoded(struct dc_error *error, const char *raw, const char *encodi
     char *name = dc_allocate(error, length * DC_MOST_UTF8_GROWTH + 1);
     enum dc_decoding decoding = name ? dc_decode_text(name, encoding, raw, length) : DC_DECODED;
     if (decoding == DC_UNKNOWN_ENCODING)
-        dc_fail(error, "the encoding %s is unknown (`iconv -l` lists them)", encoding);
+        dc_fail(error, DC_UNKNOWN_ENCODING_MESSAGE, encoding);
     if (decoding == DC_DECODED)
         return name;
     free(name);

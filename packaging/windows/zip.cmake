@@ -1,5 +1,6 @@
 # The zip holds the installed tree, and the licences of the libraries that are linked into it.
-install(DIRECTORY ${CMAKE_FIND_ROOT_PATH}/licences DESTINATION share/doc/diagconv)
+install(DIRECTORY ${CMAKE_FIND_ROOT_PATH}/licences DESTINATION share/doc/diagconv
+        PATTERN cmocka.txt EXCLUDE)
 install(TARGETS libdiagconv RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
 set(CPACK_GENERATOR ZIP)
 set(CPACK_PACKAGE_FILE_NAME diagconv-${PROJECT_VERSION}-windows-x64)

@@ -9,7 +9,7 @@ FOLDERS = ["core", "formats", "library", "plugins", "programs", "viewer_export"]
 PORTABLE = re.compile(r"""
     (assert|ctype|errno|float|inttypes|limits|locale|math|setjmp|std[a-z]+|string|time)\.h  # ISO C
     | (endian|getopt|strings|[a-z]+intrin)\.h
-    | (archive\w*|bzlib|csv|jansson|lzma|sqlite3|utf8proc|uthash|xxhash|zlib|zstd\w*)\.h
+    | (archive\w*|bzlib|csv|iconv|jansson|lzma|sqlite3|utf8proc|uthash|xxhash|zlib|zstd\w*)\.h
     | (diagconv|libxml)/.*
 """, re.VERBOSE)
 

@@ -35,7 +35,7 @@ static void decode(struct dc_error *error, const char *encoding, const char *byt
 {
     enum dc_decoding decoding = dc_decode_text(text, encoding, bytes, length);
     if (decoding == DC_UNKNOWN_ENCODING)
-        dc_fail(error, "the encoding %s is unknown (`iconv -l` lists them)", encoding);
+        dc_fail(error, DC_UNKNOWN_ENCODING_MESSAGE, encoding);
     else if (decoding == DC_NOT_IN_ENCODING)
         dc_fail(error,
                 "line %zu is not %s text: save the file as \"CSV UTF-8\", or give its encoding, "

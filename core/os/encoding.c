@@ -11,7 +11,8 @@ enum dc_decoding dc_decode_text(char *out, const char *encoding, const char *byt
         return DC_UNKNOWN_ENCODING;
     char *end = out;
     size_t room = length * DC_MOST_UTF8_GROWTH;
-    size_t result = iconv(decoder, (char **)&bytes, &length, &end, &room);
+    size_t result = iconv(decoder, (void *)&bytes, &length, &end, &room);
+    iconv(decoder, NULL, NULL, &end, &room); /* some hold a letter back, as an accent may follow */
     iconv_close(decoder);
     return result != (size_t)-1 && end == out + strlen(out) ? DC_DECODED : DC_NOT_IN_ENCODING;
 }
