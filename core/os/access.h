@@ -7,7 +7,7 @@
 
 /* Starts zeroed, which keeps nobody out. */
 struct dc_access {
-    unsigned denied;     /* permission bits */
+    uint64_t denied;     /* permission bits, or on Windows a bit for each user and group */
     bool is_for_a_group; /* the group's bits may go to `group`, and to no other */
     uint64_t group;
 };

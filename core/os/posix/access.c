@@ -28,7 +28,7 @@ void dc_access_apply(struct dc_access access, const char *path)
     struct stat file;
     if (!access.denied || lstat(path, &file) != 0 || S_ISLNK(file.st_mode))
         return;
-    mode_t mode = file.st_mode & ALLPERMS & ~access.denied;
+    mode_t mode = file.st_mode & ALLPERMS & ~(mode_t)access.denied;
     if (access.is_for_a_group && (mode & S_IRWXG) && file.st_gid != access.group &&
         chown(path, (uid_t)-1, (gid_t)access.group) != 0)
         mode &= ~(mode_t)S_IRWXG;
