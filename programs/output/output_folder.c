@@ -80,7 +80,8 @@ static void examine_present_files(struct update *update)
                     name);
         bool stays = standing.is_current && !is_coming(update, name);
         if (standing.is_ours && !stays && dc_is_in_use(in_target(update, name).text))
-            dc_fail(error, "cannot write %s/%s: %s", update->target, name, strerror(errno));
+            dc_fail(error, "cannot %s %s/%s: %s", is_coming(update, name) ? "write" : "remove",
+                    update->target, name, strerror(errno));
     }
 }
 
@@ -122,7 +123,11 @@ static void clear_earlier_files(struct update *update)
             dc_tell(path.text, "it is out of date, but stays, as it was changed since");
         else if (!is_replaced || dc_file_facts(path.text).kind == DC_IS_FOLDER)
             dc_remove_tree(path.text);
-        if (!standing.is_edited && !is_replaced && gone++ < MOST_NAMES_TOLD)
+        if (standing.is_edited || is_replaced)
+            continue;
+        if (dc_exists(path.text))
+            dc_fail(update->error, "cannot remove %s: %s", path.text, strerror(errno));
+        else if (gone++ < MOST_NAMES_TOLD)
             told = dc_path("%s%s%s", told.text, told.text[0] ? ", " : "", name);
     }
     if (gone)
@@ -245,19 +250,22 @@ bool dc_output_commit(struct dc_staging *staging, struct dc_error *error, json_t
     return !error->failed;
 }
 
-void dc_output_remove(const char *target, const char *record_path)
+bool dc_output_remove(const char *target, const char *record_path)
 {
     if (!dc_holds_output(target))
-        return;
+        return true;
     struct dc_error error = {0};
     struct update update = {target, NULL, &error, {target, record_path, "", &error}};
     dc_written_open(&update.written);
     examine_present_files(&update);
     withdraw_manifest(&update);
     clear_earlier_files(&update);
-    if (!error.failed)
+    if (error.failed)
+        dc_tell(target, dc_path("it is out of date, but stays: %s", error.cause).text);
+    else
         remove(in_target(&update, DC_PENDING_NAME).text);
     if (dc_file_facts(target).kind == DC_IS_FOLDER && remove(target) == 0)
         remove(record_path);
     close_update(&update);
+    return !error.failed;
 }

@@ -13,8 +13,9 @@
  * a file that we never wrote is in the way, nothing changes. See written.h for the last two. */
 bool dc_output_commit(struct dc_staging *staging, struct dc_error *error, json_t *manifest,
                       const char *record_path, const char *origin);
-/* Removes our unchanged files from `target`, and the folder if nothing else is in it. */
-void dc_output_remove(const char *target, const char *record_path);
+/* Removes our unchanged files from `target`, and the folder if nothing else is in it. If a file
+ * cannot be removed, it tells the user and returns false. */
+bool dc_output_remove(const char *target, const char *record_path);
 /* Whether it has a manifest of ours, or had one when a run was killed. */
 bool dc_holds_output(const char *target);
 

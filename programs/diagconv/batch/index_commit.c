@@ -2,6 +2,7 @@
 
 #include "file_facts.h"
 #include "folder.h"
+#include "habits.h"
 #include "index_files.h"
 #include "messages.h"
 #include "written.h"
@@ -115,8 +116,26 @@ static void move_roll_ups(const struct dc_state *state, struct dc_error *error,
     json_decref(list);
 }
 
+/* The files of an index belong together, so none is replaced while another program holds one. */
+static bool check_that_none_is_in_use(const struct dc_state *state, struct dc_error *error)
+{
+    struct dc_listing present;
+    dc_list_folder(&present, state->output);
+    for (size_t index = 0; index < present.count && !error->failed; index++) {
+        const char *name = present.names[index];
+        bool is_of_the_index =
+            dc_has_roll_up_name(name) || strcmp(final_name_of(name).text, name) == 0;
+        if (is_of_the_index && dc_is_in_use(in_folder(state->output, name).text))
+            dc_fail(error, "its index is out of date: cannot write %s: %s", name, strerror(errno));
+    }
+    dc_listing_free(&present);
+    return !error->failed;
+}
+
 void dc_index_commit(const struct dc_state *state, struct dc_error *error, struct dc_access access)
 {
+    if (!check_that_none_is_in_use(state, error))
+        return;
     struct dc_error obstacle = {0};
     struct dc_listing staged;
     if (!dc_list_folder(&staged, state->work))
