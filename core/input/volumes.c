@@ -12,8 +12,8 @@ enum { ZIP_END_BYTES = 22, LONGEST_ZIP_END = ZIP_END_BYTES + UINT16_MAX, NUMBER_
 
 static bool is_numbered(const char *path)
 {
-    return dc_matches_wildcards("*.zip.[0-9][0-9][0-9]", path) ||
-           dc_matches_wildcards("*.7z.[0-9][0-9][0-9]", path);
+    return (dc_matches_wildcards("*.zip.???", path) || dc_matches_wildcards("*.7z.???", path)) &&
+           strspn(strrchr(path, '.') + 1, "0123456789") == NUMBER_DIGITS;
 }
 
 /* Such as logs.z01. */

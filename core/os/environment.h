@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
-/* What stands between the folders of a variable such as PATH. */
-extern const char dc_folder_list_separator[];
+/* What stands between the folders of a variable such as PATH, and what may stand around one. */
+extern const char dc_folder_list_separator, dc_folder_list_quote;
 
 /* For this process and its later children. */
 bool dc_set_variable(const char *name, const char *value);

@@ -26,7 +26,8 @@ enum dc_file_change dc_file_watch_check(struct dc_file_watch *watch, int descrip
     struct dc_file_status file = dc_open_file_status(descriptor);
     if (!file.exists)
         return DC_FILE_IS_SAME;
-    if (watch->id.number && !dc_is_same_file(watch->id, file.id))
+    /* Only the number counts here, as Wine no longer knows the drive of a renamed file. */
+    if (watch->id.number && watch->id.number != file.id.number)
         return DC_FILE_WAS_REPLACED;
     if (file.size < watch->size || !still_holds(descriptor, &watch->first) ||
         !still_holds(descriptor, &watch->latest))

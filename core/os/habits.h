@@ -5,10 +5,13 @@
 #include "path.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 
-/* Does to the arguments of main what the shell has left undone. On Windows, backslashes become
- * slashes unless they stand behind a quote, as in SQL, and * and ? are expanded. */
-void dc_complete_arguments(int *count, char ***arguments);
+/* A word of the command line as a path with slashes. The word may be changed. On Windows, the
+ * result may be new memory, which lasts as long as the program. */
+char *dc_typed_path(char *word);
+/* The same for each word from `first` on, and * and ? are expanded where no shell has done so. */
+void dc_expand_typed_paths(char ***words, size_t *count, size_t first);
 /* Whether these are files and folders that were dropped on the program's icon. */
 bool dc_were_dropped(int count, char **arguments);
 /* After a drop: opens the page unless it is "", and can keep the window open for its messages. */

@@ -5,6 +5,7 @@
 
 #include "file_facts.h"
 #include "file_status.h"
+#include "habits.h"
 #include "log_answer.h"
 #include "log_list.h"
 #include "log_tables.h"
@@ -61,10 +62,11 @@ static void take_inputs(struct dc_log *log, const char *const *inputs)
         dc_fail(&log->error, "no input is given");
     log->inputs = dc_allocate(&log->error, (count + 1) * sizeof *log->inputs);
     for (size_t index = 0; index < count && !log->error.failed; index++) {
-        log->inputs[log->input_count++] = keep(log, inputs[index]);
-        if (dc_is_stream(inputs[index]))
-            dc_fail(&log->error, "%s: a pipe can be read only once: save it as a file",
-                    inputs[index]);
+        struct dc_path typed = dc_path("%s", inputs[index]);
+        const char *input = dc_typed_path(typed.text);
+        log->inputs[log->input_count++] = keep(log, input);
+        if (dc_is_stream(input))
+            dc_fail(&log->error, "%s: a pipe can be read only once: save it as a file", input);
     }
 }
 

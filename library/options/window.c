@@ -1,5 +1,7 @@
 #include "window.h"
 
+#include "habits.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -102,6 +104,7 @@ bool dc_parse_offset(struct dc_offset *offset, struct dc_error *error, const cha
         !parse_end(&offset->start_ns, equals + 1, '\0') || llabs(offset->start_ns) > most_ns)
         return dc_fail(error, "--offset takes INPUT=SECONDS, such as modem.qmdl=2.5, not \"%s\"",
                        text);
-    offset->input = dc_format(error, "%.*s", (int)(equals - text), text);
+    offset->input =
+        dc_copy_text(error, dc_typed_path(dc_path("%.*s", (int)(equals - text), text).text));
     return offset->input != NULL;
 }

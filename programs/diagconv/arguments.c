@@ -1,6 +1,7 @@
 #include "arguments.h"
 
 #include "flags.h"
+#include "habits.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -58,6 +59,11 @@ static void refuse_flag(struct dc_error *error, const char *last_word)
         dc_fail(error, "unknown option %s", last_word);
 }
 
+static bool takes_a_path(const struct dc_flag *flag)
+{
+    return flag->value && (strcmp(flag->value, "FILE") == 0 || strcmp(flag->value, "DIR") == 0);
+}
+
 /* Returns one bit for each of dc_flags that was given. Moves the other words to the end. */
 static uint64_t take_flags(struct dc_call *call, struct dc_error *error, int count,
                            char **arguments)
@@ -75,10 +81,11 @@ static uint64_t take_flags(struct dc_call *call, struct dc_error *error, int cou
             continue;
         }
         given |= 1ULL << (flag - dc_flags);
+        const char *value = takes_a_path(flag) ? dc_typed_path(optarg) : optarg;
         if (flag->is_log_option)
-            dc_log_options_take(&call->options, error, dc_log_option(flag->name), optarg);
+            dc_log_options_take(&call->options, error, dc_log_option(flag->name), value);
         else if (flag->value)
-            flag->take(call, error, optarg);
+            flag->take(call, error, value);
         else
             *(bool *)((char *)call + flag->switch_offset) = true;
     }
@@ -135,5 +142,7 @@ bool dc_call_parse(struct dc_call *call, struct dc_error *error, int count, char
         return dc_fail(error, "unknown command \"%s\"", arguments[word]);
     call->operands = arguments + word + 1;
     call->operand_count = (size_t)(count - word - 1);
+    dc_expand_typed_paths(&call->operands, &call->operand_count,
+                          call->wants_schema ? 0 : call->command->leading_operands);
     return check_fit(call, error, given);
 }

@@ -9,9 +9,10 @@
 
 int dc_convert_dropped(int count, char **arguments, int (*run)(int count, char **arguments))
 {
-    const char *name = basename(arguments[1]);
-    struct dc_path output = dc_path("%.*s%s", (int)(name - arguments[1]), arguments[1],
-                                    dc_default_call().output_folder);
+    const char *first = dc_typed_path(arguments[1]);
+    const char *name = basename(first);
+    struct dc_path output =
+        dc_path("%.*s%s", (int)(name - first), first, dc_default_call().output_folder);
     char *const start[] = {arguments[0], "convert", "-o", output.text};
     char **words = calloc(DC_COUNT(start) + (size_t)count, sizeof *words);
     if (!words)

@@ -125,7 +125,6 @@ static int run_words(int count, char **arguments)
 int main(int count, char **arguments)
 {
     dc_prepare_for_failures();
-    dc_complete_arguments(&count, &arguments);
     return dc_were_dropped(count, arguments) ? dc_convert_dropped(count, arguments, run_words)
                                              : run_words(count, arguments);
 }

@@ -24,19 +24,26 @@ static const char usage[] =
 
 enum { OPERAND = 1, SYSMON = 0, TLP = 1 };
 
-/* Returns false for a wrong call. */
+/* These two return false for a wrong call. */
+static bool take_input(const char **input, char *word)
+{
+    char **paths = &word;
+    size_t count = 1;
+    dc_expand_typed_paths(&paths, &count, 0);
+    bool is_the_only_one = !*input && count == 1;
+    *input = paths[0];
+    return is_the_only_one;
+}
+
 static bool take_option(struct request *request, int option)
 {
     const char **input = &request->inputs[option == 't' ? TLP : SYSMON];
     switch (option) {
     case OPERAND:
     case 't':
-        if (*input)
-            return false;
-        *input = optarg;
-        return true;
+        return take_input(input, optarg);
     case 'o':
-        request->folder = optarg;
+        request->folder = dc_typed_path(optarg);
         return optarg[0];
     case 's':
         request->wants_csv = false;
@@ -51,7 +58,6 @@ static bool take_option(struct request *request, int option)
 
 int main(int count, char **arguments)
 {
-    dc_complete_arguments(&count, &arguments);
     static const struct option options[] = {
         {"tlp", required_argument, NULL, 't'},   {"outdir", required_argument, NULL, 'o'},
         {"tname", required_argument, NULL, 'n'}, {"summary", no_argument, NULL, 's'},

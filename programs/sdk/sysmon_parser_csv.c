@@ -16,17 +16,19 @@ static const char usage[] =
 
 int main(int count, char **arguments)
 {
-    dc_complete_arguments(&count, &arguments);
     if (count == 2 && (strcmp(arguments[1], "--help") == 0 || strcmp(arguments[1], "-h") == 0 ||
                        strcmp(arguments[1], "--version") == 0)) {
         fputs(usage, stdout);
         return (int)dc_flush_output(DC_EXIT_DONE);
     }
-    if (count != 4 || !arguments[2][0] ||
+    char **inputs = arguments + 1;
+    size_t input_count = count == 4;
+    dc_expand_typed_paths(&inputs, &input_count, 0);
+    if (input_count != 1 || !arguments[2][0] ||
         (strcasecmp(arguments[3], "default") != 0 && strcasecmp(arguments[3], "user") != 0)) {
         fputs(usage, stderr);
         return DC_EXIT_WRONG_CALL;
     }
-    return (int)run_parser(
-        &(struct request){{arguments[1]}, arguments[2], .wants_csv = true, .mode = arguments[3]});
+    return (int)run_parser(&(struct request){
+        {inputs[0]}, dc_typed_path(arguments[2]), .wants_csv = true, .mode = arguments[3]});
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-const char dc_folder_list_separator[] = ":";
+const char dc_folder_list_separator = ':', dc_folder_list_quote = '\0';
 
 bool dc_set_variable(const char *name, const char *value)
 {

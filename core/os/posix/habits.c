@@ -2,9 +2,14 @@
 #include "habits.h"
 
 /* NOLINTBEGIN(readability-non-const-parameter): Windows writes through them */
-void dc_complete_arguments(int *count, char ***arguments)
+char *dc_typed_path(char *word)
 {
-    (void)count, (void)arguments;
+    return word;
+}
+
+void dc_expand_typed_paths(char ***words, size_t *count, size_t first)
+{
+    (void)words, (void)count, (void)first;
 }
 
 void dc_make_name_safe(char *name)

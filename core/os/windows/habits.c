@@ -5,17 +5,18 @@
 #include "system.h"
 #include "wildcards.h"
 
+#include <ctype.h>
 #include <shellapi.h>
 
 /* They last as long as the program. */
 struct words {
     char **items;
-    int count;
+    size_t count;
 };
 
 static void add_word(struct words *words, const char *word)
 {
-    words->items = reallocarray(words->items, (size_t)words->count + 2, sizeof *words->items);
+    words->items = reallocarray(words->items, words->count + 2, sizeof *words->items);
     if (!words->items || !(words->items[words->count++] = strdup(word)))
         abort();
     words->items[words->count] = NULL;
@@ -33,9 +34,7 @@ static void expand(struct words *words, const char *path, size_t done)
     const char *slash = memrchr(path, '/', (size_t)(wildcard - path));
     const char *start = slash ? slash + 1 : path;
     const char *end = strchrnul(wildcard, '/');
-    struct dc_path pattern = {""}; /* in which a bracket is only a bracket, as in all of Windows */
-    for (const char *at = start; at < end; at++)
-        pattern = dc_path(*at == '[' ? "%s[%c]" : "%s%c", pattern.text, *at);
+    struct dc_path pattern = dc_path("%.*s", (int)(end - start), start);
     if (strcmp(pattern.text, "*.*") == 0)
         pattern = dc_path("*"); /* on Windows, it also fits a name with no dot */
     struct dc_listing listing;
@@ -49,22 +48,36 @@ static void expand(struct words *words, const char *path, size_t done)
     dc_listing_free(&listing);
 }
 
-void dc_complete_arguments(int *count, char ***arguments)
+char *dc_typed_path(char *word)
 {
-    struct words words = {0};
-    for (int index = 0; index < *count; index++) {
-        char *word = (*arguments)[index];
-        bool is_path = word[strcspn(word, "\\'\"")] == '\\';
-        for (char *at = word; is_path && (at = strchr(at, '\\'));)
+    /* No name holds a quote. One at the end is what Windows makes of the last two signs of "a b\".
+     */
+    for (char *at = word; *at; at++) {
+        if (*at == '\\' || (*at == '"' && !at[1]))
             *at = '/';
-        int count_before = words.count;
-        if (strpbrk(word, "*?"))
-            expand(&words, word, 0);
-        if (words.count == count_before)
-            add_word(&words, word);
     }
-    *count = words.count;
-    *arguments = words.items;
+    /* Z:run.dlf is in the working folder of that drive, and its name is run.dlf. */
+    if (isalpha((unsigned char)word[0]) && word[1] == ':' && word[2] != '/' &&
+        asprintf(&word, "%.2s./%s", word, word + 2) < 0)
+        abort();
+    return word;
+}
+
+void dc_expand_typed_paths(char ***words, size_t *count, size_t first)
+{
+    static const char long_prefix[] = "//?/";
+    struct words expanded = {0};
+    for (size_t index = 0; index < *count; index++) {
+        const char *word = index < first ? (*words)[index] : dc_typed_path((*words)[index]);
+        size_t prefix = strstr(word, long_prefix) == word ? strlen(long_prefix) : 0;
+        size_t count_before = expanded.count;
+        if (index >= first && strpbrk(word + prefix, "*?"))
+            expand(&expanded, word, prefix);
+        if (expanded.count == count_before)
+            add_word(&expanded, word);
+    }
+    *words = expanded.items;
+    *count = expanded.count;
 }
 
 /* Explorer passes whole paths, and no command is one. */
@@ -72,16 +85,25 @@ bool dc_were_dropped(int count, char **arguments)
 {
     for (int index = 1; index < count; index++) {
         const char *path = arguments[index];
-        if (!dc_matches_wildcards("[a-z]:/*", path) && !dc_matches_wildcards("//*", path))
+        if (!dc_matches_wildcards("?:\\*", path) && !dc_matches_wildcards("\\\\*", path))
             return false;
     }
     return count > 1;
 }
 
+/* The shell's DLL is loaded only here, as it brings all of the desktop's DLLs with it. */
+static void open_page(const char *page)
+{
+    FARPROC found = GetProcAddress(LoadLibraryW(L"shell32.dll"), "ShellExecuteW");
+    __typeof__(&ShellExecuteW) execute = (__typeof__(execute))(void (*)(void))found;
+    if (execute)
+        execute(NULL, NULL, dc_wide_path(page).text, NULL, NULL, SW_SHOWNORMAL);
+}
+
 void dc_show_outcome(const char *page, bool has_messages)
 {
     if (page[0])
-        ShellExecuteW(NULL, NULL, dc_wide_path(page).text, NULL, NULL, SW_SHOWNORMAL);
+        open_page(page);
     bool closes_with_us = GetConsoleProcessList(&(DWORD){0}, 1) == 1;
     if (has_messages && closes_with_us) {
         fputs("Press Enter to close this window.\n", stderr);
@@ -92,22 +114,16 @@ void dc_show_outcome(const char *page, bool has_messages)
 /* These name devices in every folder, and with any extension. */
 static bool is_reserved(const char *name)
 {
-    static const char *const devices[] = {"con",
-                                          "conin$",
-                                          "conout$",
-                                          "prn",
-                                          "aux",
-                                          "nul",
-                                          "com[0-9]",
-                                          "lpt[0-9]",
-                                          "com\xC2[\xB9\xB2\xB3]",
-                                          "lpt\xC2[\xB9\xB2\xB3]"};
+    static const char *const devices[] = {"con", "conin$", "conout$", "prn", "aux", "nul"};
     int length = (int)strcspn(name, ".");
     while (length && name[length - 1] == ' ')
         length--;
-    bool is_device = false;
+    const struct dc_path stem = dc_path("%.*s", length, name);
+    bool is_device =
+        (dc_matches_wildcards("com?", stem.text) || dc_matches_wildcards("lpt?", stem.text)) &&
+        strstr("0123456789¹²³", stem.text + strlen("com"));
     for (size_t index = 0; index < ARRAYSIZE(devices); index++)
-        is_device |= dc_matches_wildcards(devices[index], dc_path("%.*s", length, name).text);
+        is_device |= _stricmp(devices[index], stem.text) == 0;
     return is_device;
 }
 

@@ -8,7 +8,7 @@
 
 #include <pthread.h>
 
-const char dc_folder_list_separator[] = ";";
+const char dc_folder_list_separator = ';', dc_folder_list_quote = '"';
 
 /* NULL stands for the program. */
 static struct dc_path file_of(HMODULE module)

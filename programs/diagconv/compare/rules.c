@@ -46,17 +46,6 @@ static bool spell_as_name(char *name, const char *const *cells, int column)
     return true;
 }
 
-/* Only * and ? are special, since names such as operator[] are common. */
-static char *pattern_of(struct dc_error *error, const char *name)
-{
-    char *pattern = strpbrk(name, "*?") ? dc_allocate(error, 2 * strlen(name) + 1) : NULL;
-    for (char *end = pattern; pattern && *name; *end++ = *name++) {
-        if (*name == '[' || *name == '\\')
-            *end++ = '\\';
-    }
-    return pattern;
-}
-
 static const char *take_amounts(struct reading *reading, struct dc_rule *rule,
                                 const char *const *cells)
 {
@@ -108,7 +97,7 @@ static const char *take_rule(void *context, const char *const *cells)
                                            rules->count + 1, sizeof *list);
     if (list) {
         rule.name = dc_copy_text(reading->error, cells[NAME]);
-        rule.pattern = pattern_of(reading->error, cells[NAME]);
+        rule.pattern = strpbrk(cells[NAME], "*?") ? rule.name : NULL;
         rules->list = list;
         list[rules->count++] = rule;
     }
@@ -135,10 +124,8 @@ bool dc_rules_read(struct dc_rules *rules, struct dc_error *error, const char *p
 
 void dc_rules_free(struct dc_rules *rules)
 {
-    for (size_t index = 0; index < rules->count; index++) {
+    for (size_t index = 0; index < rules->count; index++)
         free(rules->list[index].name);
-        free(rules->list[index].pattern);
-    }
     free(rules->list);
     free((void *)rules->kinds);
 }
@@ -154,6 +141,5 @@ bool dc_rules_name_table(const struct dc_rules *rules, const char *table)
 
 bool dc_rule_fits_name(const struct dc_rule *rule, const char *name)
 {
-    return rule->pattern ? dc_matches_wildcards(rule->pattern, name)
-                         : strcasecmp(rule->name, name) == 0;
+    return dc_matches_wildcards(rule->name, name);
 }

@@ -11,8 +11,8 @@ enum { DC_MOST_RULES = 1000 };
 
 struct dc_rule {
     unsigned line;
-    char *name;    /* as it was written */
-    char *pattern; /* for fnmatch; NULL if the name has no * and no ? */
+    char *name;          /* as it was written */
+    const char *pattern; /* the name, if it has a * or a ?, and else NULL */
     /* These three are spelled as the names of columns are, and may be empty. */
     char kind[DC_WORD_BYTES], measure[DC_WORD_BYTES], statistic[DC_WORD_BYTES];
     struct dc_amount limit_percent, least, budget;

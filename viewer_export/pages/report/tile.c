@@ -87,6 +87,8 @@ static void round_as_doubles(uint64_t *doubles, const uint64_t *reals, size_t co
 static void put_block(struct dc_tile *tile, struct dc_tile_column *column, const uint64_t *values,
                       size_t count)
 {
+    if (!count)
+        return;
     uint64_t converted[DC_TILE_BLOCK];
     const bool are_doubles =
         column->is_real && !scale_to_integers(converted, values, count, column->scale);
