@@ -1,4 +1,7 @@
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+if(WIN32)
+    set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+endif()
 
 set(DIAGCONV_CAPTURES ${PROJECT_SOURCE_DIR}/../shared/captures CACHE PATH
     "Reference captures; the tests that need them are skipped if the folder is missing")
@@ -15,14 +18,7 @@ target_compile_definitions(test_support PUBLIC
     PLUGIN_FOLDER="${PROJECT_BINARY_DIR}/${DIAGCONV_PLUGIN_FOLDER}"
     CAPTURES_FOLDER="${DIAGCONV_CAPTURES}")
 target_link_libraries(test_support PUBLIC
-    dc_commands dc_formats diagconv_marker PkgConfig::cmocka LibXml2::LibXml2 ${CSV_LIBRARY} m)
-
-# The tests build these as a stranger would. This target only shows them to warnings and linters.
-file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
-list(FILTER programs EXCLUDE REGEX "hexagon[^/]*$")
-file(GLOB plugins CONFIGURE_DEPENDS plugins/*.c ../examples/*.c)
-add_library(test_plugins OBJECT ${plugins} ${programs})
-target_link_libraries(test_plugins PRIVATE dc_plugin_header diagconv_marker)
+    dc_commands dc_formats PkgConfig::cmocka LibXml2::LibXml2 ${CSV_LIBRARY} m)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
@@ -38,12 +34,30 @@ set_tests_properties(limits_test marker_posix_test profile_damage_test resume_te
 target_link_libraries(formula_test PRIVATE dc_metrics)
 
 target_link_libraries(library_test PRIVATE libdiagconv)
-add_executable(total ../examples/total/total.c)
-target_link_libraries(total PRIVATE libdiagconv)
-add_dependencies(library_test total)
 
 # It compiles the source of the pairing.
 target_link_libraries(pairing_test PRIVATE dc_marker_feed)
+
+# Only the tests that call our code in their own process are built for Windows. The rest of this
+# file needs POSIX.
+if(WIN32)
+    target_sources(test_support PRIVATE windows/posix/posix.c)
+    target_include_directories(test_support PUBLIC windows/posix)
+    target_compile_options(test_support PUBLIC -includesys/wait.h)
+    return()
+endif()
+target_link_libraries(test_support PUBLIC diagconv_marker)
+
+# The tests build these as a stranger would. This target only shows them to warnings and linters.
+file(GLOB programs CONFIGURE_DEPENDS programs/*.c)
+list(FILTER programs EXCLUDE REGEX "hexagon[^/]*$")
+file(GLOB plugins CONFIGURE_DEPENDS plugins/*.c ../examples/*.c)
+add_library(test_plugins OBJECT ${plugins} ${programs})
+target_link_libraries(test_plugins PRIVATE dc_plugin_header diagconv_marker)
+
+add_executable(total ../examples/total/total.c)
+target_link_libraries(total PRIVATE libdiagconv)
+add_dependencies(library_test total)
 
 add_executable(scope_habits programs/scope_habits.c)
 target_link_libraries(scope_habits PRIVATE diagconv_marker)

@@ -94,8 +94,9 @@ TEST(table_of_a_user_keeps_the_name_findings)
 {
     output_of("sed 's/\"jobs\", DC_SPANS/\"findings\", DC_SPANS/' '%s/examples/jobs.c' >mine.c",
               SOURCE_FOLDER);
-    output_of("mkdir mine && cc -shared -fPIC -I'%s/core/include' mine.c -o mine/plugin.so",
-              SOURCE_FOLDER);
+    output_of(
+        "mkdir mine && $PLUGIN_CC -shared -fPIC -I'%s/core/include' mine.c -o mine/plugin.$SO",
+        SOURCE_FOLDER);
     assert_int_equal(table_of(read_file(FIXTURE("jobs.dlf")), "findings --plugin-dir mine").rows,
                      9);
 }

@@ -13,7 +13,7 @@ static void build_row_counter(const char *name, const char *takes, const char *g
     build_plugin("tests/plugins/row_counter.c",
                  text_of("-DNAME='\"%s\"' -DTAKES='\"%s\"' -DGIVES='\"%s\"' %s", name, takes, gives,
                          options));
-    output_of("mv mine/plugin.so mine/%s.so", name);
+    output_of("mv mine/plugin.$SO mine/%s.$SO", name);
 }
 
 /* Spans of 3, 20 and 5 ms that start at 0, 10 and 40 ms, and one that never ends. */
@@ -106,9 +106,9 @@ TEST(check_runs_analyses_and_exporters_and_leaves_no_file)
 {
     build_row_counter("counter", "spans", "span_count", "");
     build_plugin("examples/summaries.c", "");
-    assert_contains(output_of("diagconv plugins check mine/counter.so"),
+    assert_contains(output_of("diagconv plugins check mine/counter.$SO"),
                     "table span_count: summary, 1 column\nok");
-    assert_contains(output_of("mkdir spare && TMPDIR=spare diagconv plugins check mine/plugin.so"),
+    assert_contains(output_of("mkdir spare && TMPDIR=spare diagconv plugins check mine/plugin.$SO"),
                     "file summaries.txt\nok");
     assert_string_equal(output_of("ls -A spare"), "");
 }
@@ -116,10 +116,11 @@ TEST(check_runs_analyses_and_exporters_and_leaves_no_file)
 TEST(check_finds_a_plugin_that_acts_against_its_kind)
 {
     build_row_counter("exporter", "spans", "span_count", "-DKIND=DC_EXPORTER");
-    assert_refused(run("diagconv plugins check mine/exporter.so"), 1,
+    assert_refused(run("diagconv plugins check mine/exporter.$SO"), 1,
                    "an exporter may not declare tables");
     build_row_counter("kindless", "spans", "span_count", "-DKIND=DC_DECODER");
-    assert_refused(run("diagconv plugins check mine/kindless.so"), 1, "DC_ANALYSIS or DC_EXPORTER");
+    assert_refused(run("diagconv plugins check mine/kindless.$SO"), 1,
+                   "DC_ANALYSIS or DC_EXPORTER");
 }
 
 TEST(name_of_a_plugin_hides_only_those_of_its_kind)

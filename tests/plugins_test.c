@@ -6,9 +6,9 @@ static void assert_skipped_alone(const char *cause)
 {
     struct run result = run("diagconv table --plugin-dir mine '%s' spans", PIPELINE);
     assert_refused(result, 0, cause);
-    assert_contains(result.err, "mine/plugin.so");
+    assert_contains(result.err, "mine/plugin.");
     assert_int_equal(parse_csv(result.out).rows, read_csv(FIXTURE("pipeline.spans.csv")).rows);
-    assert_refused(run("diagconv plugins check mine/plugin.so"), 1, cause);
+    assert_refused(run("diagconv plugins check mine/plugin.$SO"), 1, cause);
 }
 
 TEST(example_decoder_reaches_csv_xml_and_the_chart)
@@ -46,7 +46,7 @@ TEST(strangers_reader_gets_options_and_writes_every_type)
 TEST(plugins_lists_files_and_options)
 {
     const char *list = output_of("diagconv plugins");
-    assert_contains(list, "/dlf.so");
+    assert_contains(list, "/dlf.");
     assert_contains(list, "--set marker.code=0x0D1A");
 }
 
@@ -70,7 +70,7 @@ TEST(path_and_data_folder_are_searched_but_not_the_working_folder)
 
 TEST(file_that_is_no_library_is_skipped)
 {
-    output_of("mkdir mine && echo notes >mine/plugin.so");
+    output_of("mkdir mine && echo notes >mine/plugin.$SO");
     assert_skipped_alone("not a plugin");
 }
 
@@ -83,8 +83,8 @@ TEST(library_without_a_descriptor_is_skipped)
 TEST(half_copied_plugin_is_skipped)
 {
     build_faulty("NONE");
-    output_of("truncate -s 2000 mine/plugin.so");
-    assert_skipped_alone("plugin.so");
+    output_of("truncate -s 2000 mine/plugin.$SO");
+    assert_skipped_alone("plugin.");
 }
 
 TEST(too_new_plugin_is_refused_by_name_and_version)
@@ -97,7 +97,7 @@ TEST(first_of_two_namesakes_wins)
 {
     build_faulty("TAKEN_NAME");
     struct run result = run("diagconv plugins --plugin-dir mine");
-    assert_refused(result, 0, "a plugin named marker is already loaded, from mine/plugin.so");
+    assert_refused(result, 0, "a plugin named marker is already loaded, from mine/plugin.");
     assert_contains(result.out, "marker 9.9");
     assert_contains(result.out, "qmdl");
 }
@@ -105,9 +105,9 @@ TEST(first_of_two_namesakes_wins)
 TEST(check_finds_faults_that_loading_does_not)
 {
     build_faulty("BAD_TABLE_NAME");
-    assert_refused(run("diagconv plugins check mine/plugin.so"), 1, "name");
+    assert_refused(run("diagconv plugins check mine/plugin.$SO"), 1, "name");
     build_faulty("CLAIMS_NOTHING");
-    assert_refused(run("diagconv plugins check mine/plugin.so"), 1, "claims no records");
+    assert_refused(run("diagconv plugins check mine/plugin.$SO"), 1, "claims no records");
 }
 
 TEST(other_columns_under_a_taken_table_name_are_an_error)

@@ -7,7 +7,7 @@
 /* See tests/plugins/recipes.c. Row N has `number` N, and 10 N in its last column. */
 static void write_recipe(const char *path, const char *recipe)
 {
-    if (!exists("mine/plugin.so"))
+    if (!exists("mine"))
         build_plugin("tests/plugins/recipes.c", "");
     write_text(path, text_of("RECIPE %s", recipe));
 }

@@ -8,7 +8,7 @@ static int32_t take_character(const char **text)
 {
     int32_t character = 0;
     const ptrdiff_t length = utf8proc_iterate((const uint8_t *)*text, -1, &character);
-    const uint8_t first_byte = (uint8_t)**text;
+    const uint8_t first_byte = (uint8_t)(*text)[0];
     *text += length > 0 ? length : 1;
     return length > 0 ? utf8proc_tolower(utf8proc_toupper(character)) : -first_byte;
 }

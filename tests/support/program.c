@@ -12,10 +12,11 @@ struct run run(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(command, sizeof command, format, arguments);
     va_end(arguments);
-    /* scripts/test-windows names a folder of programs that run under Wine. */
-    const char *programs = getenv("DIAGCONV_TESTED_PROGRAMS");
-    int status = system(text_of("PATH='%s':$PATH; { %s\n} </dev/null >.stdout 2>.stderr",
-                                programs ? programs : PROGRAM_FOLDER, command));
+    /* tests/windows/shared_tests.py names a script that puts the tools for Windows in place. */
+    const char *tools = getenv("DIAGCONV_TESTED_TOOLS");
+    const char *start =
+        tools ? text_of(". '%s'", tools) : "PATH='" PROGRAM_FOLDER "':$PATH PLUGIN_CC=cc SO=so";
+    int status = system(text_of("%s; { %s\n} </dev/null >.stdout 2>.stderr", start, command));
     struct run result = {WEXITSTATUS(status), read_text(".stdout"), read_text(".stderr")};
     assert_true(WIFEXITED(status));
     assert_lacks(result.err, "Sanitizer");
@@ -39,7 +40,8 @@ void assert_refused(struct run result, int status, const char *cause)
 
 void build_plugin(const char *source, const char *options)
 {
-    output_of("mkdir -p mine && cc -shared -fPIC -I '%s/core/include' '%s/%s' -o mine/plugin.so %s",
+    output_of("mkdir -p mine && $PLUGIN_CC -shared -fPIC -I '%s/core/include' '%s/%s' "
+              "-o mine/plugin.$SO %s",
               SOURCE_FOLDER, SOURCE_FOLDER, source, options);
 }
 

@@ -9,7 +9,8 @@ struct run {
     const char *out, *err;
 };
 
-/* A shell command in the test's folder, with the built programs on its PATH. */
+/* A shell command in the test's folder, with the built programs on its PATH. $PLUGIN_CC is the
+ * compiler of plugins, and $SO the extension of their files. */
 __attribute__((format(printf, 1, 2))) struct run run(const char *format, ...);
 /* The same, which must exit with 0. Returns its standard output. */
 #define output_of(...) succeeded(run(__VA_ARGS__))

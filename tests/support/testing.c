@@ -1,6 +1,7 @@
 #include "testing.h"
 
-#include <ftw.h>
+#include "folder.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -47,25 +48,35 @@ char *text_of(const char *format, ...)
     return copy;
 }
 
+TEST(left_out)
+{
+    skip();
+}
+
+void leave_out_cases(struct CMUnitTest *tests, size_t count)
+{
+    const char *names = getenv("DIAGCONV_LEFT_OUT");
+    for (size_t index = 0; names && index < count; index++) {
+        if (strstr(text_of(" %s ", names), text_of(" %s ", tests[index].name)))
+            tests[index].test_func = left_out;
+    }
+}
+
 int enter_scratch_folder(void **state)
 {
     char *folder = text_of("%s/scratch-XXXXXX", TEST_FOLDER);
     *state = folder;
     /* The plugins of whoever runs the tests must not take part. */
-    return !mkdtemp(folder) || chdir(folder) || setenv("HOME", folder, 1) ||
+    return !dc_make_private_folder(folder) || chdir(folder) || setenv("HOME", folder, 1) ||
            unsetenv("XDG_DATA_HOME") || unsetenv("DIAGCONV_PLUGIN_PATH") ||
            unsetenv("DIAGCONV_LAYOUT_PATH");
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 int leave_scratch_folder(void **state)
 {
-    int failed = chdir("/") || nftw(*state, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    int failed = chdir("/");
+    dc_remove_tree(*state);
+    failed |= access(*state, F_OK) == 0;
     while (blocks) {
         struct block *next = blocks->next;
         free(blocks);

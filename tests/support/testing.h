@@ -17,7 +17,8 @@
 #define RUN_TESTS(...)                                                                             \
     int main(void)                                                                                 \
     {                                                                                              \
-        const struct CMUnitTest tests[] = {__VA_ARGS__};                                           \
+        struct CMUnitTest tests[] = {__VA_ARGS__};                                                 \
+        leave_out_cases(tests, DC_COUNT(tests));                                                   \
         return cmocka_run_group_tests(tests, NULL, NULL) != 0;                                     \
     }
 
@@ -29,6 +30,8 @@
 
 #define FIXTURE(name) SOURCE_FOLDER "/fixtures/" name
 
+/* Has those skipped that DIAGCONV_LEFT_OUT names, with spaces between. See tests/windows. */
+void leave_out_cases(struct CMUnitTest *tests, size_t count);
 int enter_scratch_folder(void **state);
 int leave_scratch_folder(void **state);
 

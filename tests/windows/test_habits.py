@@ -51,6 +51,57 @@ class Habits(Case):
             self.windows("convert", f"in\\{pattern}", "-o", str(number), "--to", "csv")
             self.assertEqual(self.converted(str(number)), fitting)
 
+    def test_wildcards_work_behind_a_drive_and_the_prefix_for_long_paths(self):
+        self.place_log("a.dlf")
+        for number, path in enumerate(["Z:a.dlf", "Z:*.dlf",
+                                       "\\\\?\\" + windows_path(self.folder / "*.dlf")]):
+            self.windows("convert", path, "-o", f"Z:{number}", "--to", "csv")
+            self.assertEqual(self.converted(str(number)), ["a.dlf"])
+
+    def test_only_paths_are_expanded_and_get_slashes(self):
+        self.build("tests/plugins/lines.c", "mine/lines.dll", "-shared")
+        Path("log").write_text("LINES")
+        Path("lines.greeting=file").touch()
+        Path("select 2 as x, 3 as y").touch()
+        for value in "*", "a\\b":
+            self.assertEqual(self.windows("query", "select text from types limit 1", "log",
+                                          "--plugin-dir", ".\\mine", "--set",
+                                          f"lines.greeting={value}").stdout.split(),
+                             [b"text", value.encode()])
+        self.place_log("a.dlf")
+        self.assertEqual(self.windows("query", "select 2 * 3 as y", "?.dlf").stdout, b"y\n6\n")
+        self.assertEqual(self.windows("query", "select 1 as [a\\b]", "a.dlf").stdout, b"a\\b\n1\n")
+        self.windows("convert", "a.dlf", "-o", "min?", status=1)
+        self.assertEqual(os.listdir("mine"), ["lines.dll"])
+
+    def test_quote_that_a_last_backslash_has_swallowed_is_no_part_of_a_path(self):
+        self.place_log("my logs/a.dlf")
+        Path("run.bat").write_text(f'"{windows_path(DIAGCONV[1])}" convert -o out ".\\my logs\\"\n')
+        self.execute(WINE, "cmd", "/c", "run.bat")
+        self.assertEqual(self.converted(), ["my logs/a.dlf"])
+
+    def test_encodings_are_those_of_linux(self):
+        self.place_log("a.dlf", "workload.dlf")
+        for encoding, name in [("ascii", "plain"), ("utf-8", "Maße"), ("utf-16", "日志😀"),
+                               ("utf-32", "日志😀"), ("gb18030", "日志😀"), ("cp1252", "5€"),
+                               ("cp932", "表示"), ("windows-1255", "שלום")]:
+            Path("names.csv").write_bytes(f"1,{name}".encode(encoding))
+            self.assertIn(f",{name},".encode(), self.windows(
+                "table", "a.dlf", "spans", "--names", "names.csv", "--encoding", encoding).stdout)
+        Path("names.csv").write_bytes(b"1,a\n2,\x81\n")
+        self.assertIn("line 2 is not cp1252", self.windows(
+            "info", "a.dlf", "--names", "names.csv", "--encoding", "cp1252", status=2).stderr)
+
+    def test_output_is_readable_by_everyone_only_if_its_log_is(self):
+        """Wine shows the mode bits for others as the permissions of Everyone."""
+        self.addCleanup(os.umask, os.umask(0o022))
+        self.place_log("a.dlf", "workload.dlf")
+        for mode in 0o644, 0o600:
+            os.chmod("a.dlf", mode)
+            self.windows("convert", "a.dlf", "-o", "out", "--force")
+            files = [*Path("out").glob("index.*"), *Path("out/a.dlf").iterdir()]
+            self.assertEqual({path.stat().st_mode & 0o604 for path in files}, {mode & 0o604})
+
     def test_paths_may_have_drive_letters_and_backslashes(self):
         self.place_log("O'Brien/in/a.dlf")
         self.windows("convert", windows_path(self.folder / "O'Brien/in/a.dlf"), "-o", "new\\out\\")
@@ -96,7 +147,7 @@ class Habits(Case):
             archive.writestr("day\\NAME.dlf", LOG)
         packed = Path("logs.zip").read_bytes()
         # The second byte of 表 is that of a backslash.
-        for name, encoding in ("表示", "shift_jis"), ("日志", "gbk"), ("Maße", "cp437"):
+        for name, encoding in ("表示", "cp932"), ("日志", "gbk"), ("Maße", "cp437"):
             Path("logs.zip").write_bytes(packed.replace(b"NAME", name.encode(encoding)))
             options = [] if encoding == "cp437" else ["--encoding", encoding]
             self.assertIn(f"logs.zip/day/{name}.dlf:",
@@ -112,9 +163,9 @@ class Habits(Case):
         self.assertIn("Deflate64, which diagconv cannot read on Windows: unpack it with 7-Zip",
                       self.windows("convert", "logs.zip", status=1).stderr)
 
-    def hold(self, path):
+    def hold(self, *arguments):
         self.build("tests/windows/holder.c", "holder.exe")
-        holder = self.enterContext(subprocess.Popen([WINE, "holder.exe", path], bufsize=0,
+        holder = self.enterContext(subprocess.Popen([WINE, "holder.exe", *arguments], bufsize=0,
                                                     stdin=subprocess.PIPE, stdout=subprocess.PIPE))
         self.assertEqual(holder.stdout.readline(), b"held\n")
         return holder
@@ -128,6 +179,47 @@ class Habits(Case):
         self.assertIn("spans.csv: it is open in another program, such as Excel",
                       self.windows("convert", "a.dlf", "-o", "out", status=1).stderr)
         self.assertEqual({path: path.read_bytes() for path in Path("out/a.dlf").iterdir()}, before)
+
+    def test_open_table_of_what_is_no_log_any_more_is_told_until_it_can_go(self):
+        self.place_log("in/a.dlf", "workload.dlf")
+        self.place_log("in/b.dlf")
+        self.windows("convert", "in", "-o", "out")
+        holder = self.hold("out/in/a.dlf/spans.csv")
+        Path("in/a.dlf").write_text("Drove along the river.\n")
+        for _ in range(2):
+            self.assertIn("spans.csv: it is open in another program",
+                          self.windows("convert", "in", "-o", "out", status=1).stderr)
+        holder.communicate()
+        self.windows("convert", "in", "-o", "out")
+        self.assertEqual(os.listdir("out/in"), ["b.dlf"])
+
+    def test_index_stays_whole_while_one_of_its_files_is_open(self):
+        def index():
+            return {path: path.read_bytes() for path in Path("out").glob("*.*") if path.is_file()}
+
+        self.place_log("in/0.dlf", "workload.dlf")
+        self.windows("convert", "in", "-o", "out")
+        for number, how in enumerate([["out/index.call_tree.csv"], ["alone", "out/index.csv"]], 1):
+            before = index()
+            holder = self.hold(*how)
+            self.place_log(f"in/{number}.dlf", ["", "pipeline.dlf", "stages.dlf"][number])
+            self.assertIn(f"{Path(how[-1]).name}: it is open in another program",
+                          self.windows("convert", "in", "-o", "out", status=1).stderr)
+            self.assertEqual(index(), before)
+            holder.communicate()
+            self.windows("convert", "in", "-o", "out")
+            self.assertIn(f"in/{number}.dlf", Path("out/index.csv").read_text())
+
+    def test_rows_of_a_pipe_come_before_it_closes(self):
+        self.build("tests/windows/piper.c", "piper.exe")
+        expected = self.linux("table", FIXTURES / "workload.dlf", "log_packets").stdout
+        command = f'"{windows_path(DIAGCONV[1])}" table --follow - log_packets'
+        piper = self.enterContext(subprocess.Popen([WINE, "piper.exe", command], bufsize=0,
+                                                   stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        piper.stdin.write(LOG)
+        self.assertEqual(read_until(piper.stdout.fileno(), lambda text: len(text) >= len(expected)),
+                         expected)
+        self.assertEqual(piper.communicate()[0], b"")
 
     def test_log_that_is_being_written_is_read_and_followed(self):
         Path("a.dlf").write_bytes(LOG[:len(LOG) // 2])

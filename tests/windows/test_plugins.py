@@ -1,8 +1,9 @@
 """A stranger's plugins, built as DLLs against the headers in the zip."""
 
+import shutil
 from pathlib import Path
 
-from support import PACKAGE, SOURCE, WINE, Case, windows_path
+from support import LINUX, PACKAGE, SOURCE, WINE, Case, windows_path
 
 CLANG_AS_MSVC = ["clang", "--driver-mode=cl", "--target=x86_64-pc-windows-msvc", "/c", "/W3", "/WX",
                  "/GS-", "/Zl", "/I", PACKAGE / "include", "/I", SOURCE / "tests/windows/bare"]
@@ -28,6 +29,12 @@ class Plugins(Case):
     def test_plugin_that_hangs_costs_one_input(self):
         self.assert_costs_one_input("hang", "made no progress for 3 s", "--hang-limit", "3")
 
+    def test_every_plugin_of_ours_passes_its_check(self):
+        plugins = list(PACKAGE.glob("lib/diagconv/plugins/*.dll"))
+        self.assertEqual(len(plugins), len(list(LINUX.parent.glob("lib/diagconv/plugins/*.so"))))
+        for plugin in plugins:
+            self.windows("plugins", "check", windows_path(plugin))
+
     def is_listed(self, **variables):
         return b"troubled" in self.windows("plugins", variables=variables).stdout
 
@@ -35,6 +42,8 @@ class Plugins(Case):
         self.build("tests/windows/troubled.c", "data/diagconv/plugins/troubled.dll", "-shared")
         folder = windows_path(self.folder / "data/diagconv/plugins")
         self.assertTrue(self.is_listed(DIAGCONV_PLUGIN_PATH=f"C:\\none;;{folder}"))
+        shutil.copytree("data/diagconv/plugins", "a;b")
+        self.assertTrue(self.is_listed(DIAGCONV_PLUGIN_PATH='"C:\\no ne";".\\a;b"'))
         # Wine sets APPDATA by itself, so it is changed from within.
         Path("list.bat").write_text(f"set APPDATA={windows_path(self.folder / 'data')}\n"
                                     f'"{windows_path(PACKAGE)}\\bin\\diagconv" plugins\n')
