@@ -41,6 +41,11 @@ async function checkFindings(page, report) {
       assert.equal(fields.get("stretch"), length ? `${start}:${start + length}` : null);
     }
   }
+  for (const link of await page.locator(".conclusions p > button").all()) {
+    await follow(page, link);
+    const [[, from, to], time] = [await viewOf(page), parseFloat(await link.innerText()) * 1e9];
+    assert.ok(from <= time + 0.05e9 && time - 0.05e9 <= to, `${time} is not within ${from} to ${to}`);
+  }
 }
 
 pageTest("a peak leads to its moment, its stalls, its thread and its event", () => merged("camera", ...["camera.dlf", "camera_sysmon.bin", "camera_tlp.bin"].map(fixture)), async (page, report) => {

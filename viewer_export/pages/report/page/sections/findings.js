@@ -9,18 +9,31 @@ import { caseAt, namedIn } from "../timeline/evidence.js";
 const MOST_SHOWN = 20;
 const SEVERITIES = ["note", "warning", "failure"];
 
-/** Nothing if the timeline has nothing to show for it. @param {Summary} summary @param {string[]} row @param {string} finding @param {string} evidence @param {Timeline} timeline */
-function leadOf(summary, row, finding, evidence, timeline) {
+/** Findings give times to a tenth of a second, or finer. */
+const ROUNDING_S = 0.051;
+
+/**
+ * The title leads to the first case, and each time in the evidence to its moment, which may be that of the worst case.
+ * @param {Summary} summary @param {string[]} row @param {string} title @param {string} evidence @param {Timeline} timeline
+ */
+function linked(summary, row, title, evidence, timeline) {
   const input = summary.inputOf(row);
   const groups = timeline.groups.filter(({ items }) => !timeline.run.inputNames.has(input) || items[0].lines[0].cell("input") === input);
-  const named = namedIn(groups, `${finding} ${evidence}`);
-  const [start, length] = ["start_s", "duration_s"].map((name) => Math.round(Number(summary.cellNamed(row, name)) * 1e9));
-  if (!summary.cellNamed(row, "start_s")) return named.length > 0 && (() => timeline.bringUp(named));
-  return async () => {
-    const extent = { start, end: start + length };
-    const found = await timeline.run.store.settle(() => caseAt(groups, finding, extent));
+  const named = namedIn(groups, `${title} ${evidence}`);
+  const first = summary.cellNamed(row, "start_s");
+  if (!first) return [make("b", "", named.length ? linkButton(title, () => timeline.bringUp(named)) : title), ` ${evidence}`];
+  const [start, length] = [first, summary.cellNamed(row, "duration_s")].map((cell) => Math.round(Number(cell) * 1e9));
+  const extent = { start, end: start + length };
+  const showFirst = async () => {
+    const found = await timeline.run.store.settle(() => caseAt(groups, title, extent));
     timeline.bringUp(found ? [found.item, ...named] : named, extent, found?.row);
   };
+  const isFirst = (/** @type {string} */ time) => Math.abs(parseFloat(time) - Number(first)) < ROUNDING_S;
+  const show = (/** @type {string} */ time) => timeline.bringUp(named, { start: parseFloat(time) * 1e9, end: parseFloat(time) * 1e9 });
+  const tellsFirst = `${title} ${evidence}`.match(/-?[\d.]+(?= s\b)/g)?.some(isFirst);
+  const parts = `${evidence}${tellsFirst ? "" : ` The first case is at ${Number(first).toFixed(1)} s.`}`.split(/(?<= at )(-?\d+\.\d+ s)\b/);
+  return [make("b", "", linkButton(title, showFirst)), " ",
+    ...parts.map((part, index) => (index % 2 ? linkButton(part, isFirst(part) ? showFirst : () => show(part)) : part))];
 }
 
 /** @param {Summary} summary @param {Timeline | undefined} timeline */
@@ -31,8 +44,7 @@ export function findingsSection(summary, timeline) {
   return make("section", "conclusions", make("h2", "", heading(summary.table.title)), ...rows.slice(0, MOST_SHOWN).map((row) => {
     const [finding, evidence] = columns.map((column) => summary.cell(row, column));
     const title = heading(finding).replace(/\.?$/, ".");
-    const lead = timeline && leadOf(summary, row, finding, evidence, timeline);
     return make("p", "", SEVERITIES.includes(severityOf(row)) && make("span", `severity ${severityOf(row)}`, severityOf(row)),
-      make("b", "", lead ? linkButton(title, lead) : title), ` ${evidence}`);
+      ...(timeline ? linked(summary, row, title, evidence, timeline) : [make("b", "", title), ` ${evidence}`]));
   }), rows.length > MOST_SHOWN && make("p", "soft", `The CSV file has ${figure(rows.length - MOST_SHOWN)} more.`));
 }
