@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { settled } from "./browser.js";
-import { csvBeside, nanoseconds, packetLog, pageTests, reportOf, sampledCapture, selected, textOf, untidySamples, viewOf } from "./report_support.js";
+import { csvBeside, go, nanoseconds, packetLog, pageTests, reportOf, sampledCapture, selected, textOf, threadCapture, untidySamples, viewOf } from "./report_support.js";
 import { fixture, FOLDER, program, ROOT, run, save } from "./support.js";
 
 const pageTest = await pageTests();
@@ -114,6 +114,7 @@ function hurtLog(name, code, first, hurts) {
   const log = packetLog(Array.from({ length: 20_000 }, (_, index) => [code, 8 * (first + index)]));
   return save(name, Buffer.concat([0, ...hurts].flatMap((from, index) => [Buffer.alloc(from && 5, 0xFF), log.subarray(12 * from, 12 * (hurts[index] ?? 20_000))])));
 }
+const linksOfDamage = (page, title) => page.locator(".notice p", { hasText: title }).locator("button").allInnerTexts();
 const damageLinks = (page) => page.locator(".notice button").allInnerTexts();
 
 pageTest("a window marks the damage within it, and no other", () => reportOf(hurtLog("thrice.dlf", 0x1000, 0, [1000, 9000, 15_000]), "--window", "50:120"), async (page) => {
@@ -121,7 +122,7 @@ pageTest("a window marks the damage within it, and no other", () => reportOf(hur
 });
 
 pageTest("a merged run marks each log's damage, and names the log", () => merged("hurt", hurtLog("early.dlf", 0x1000, 0, [15_000]), hurtLog("late.dlf", 0x1001, 5000, [1000])), async (page) => {
-  assert.deepEqual(await damageLinks(page), ["at 149.99 s", "at 59.99 s"]);
+  assert.deepEqual(await damageLinks(page), ["at 59.99 s", "at 149.99 s"]);
   assert.match(await textOf(page, ".notice"), /at offset 180000 of early\.dlf, and at offset 12000 of late\.dlf/);
 });
 
@@ -130,7 +131,24 @@ pageTest("a profiler's damage is marked at the end of the sample before it", () 
   const [whole, cut] = [sampledCapture(samples), sampledCapture(samples.slice(0, 40)).length];
   return reportOf(save("hurt.bin", Buffer.concat([whole.subarray(0, cut), Buffer.alloc(1001, 0xFF), whole.subarray(cut)])));
 }, async (page) => {
-  assert.deepEqual(await damageLinks(page), ["at 0.04 s"]);
+  assert.deepEqual(await linksOfDamage(page, "Damaged bytes"), ["at 0.04 s"]);
+  assert.deepEqual(await linksOfDamage(page, "Doubtful sample"), ["at 0.039 s"]);
+});
+
+pageTest("a bad timestamp and a reboot are marked where they happened", () => {
+  const run = (from) => Array.from({ length: 50 }, (_, index) => [from + index, 1000]);
+  const samples = [...run(100_000), ...run(0)];
+  samples[20][0] = 9e9;
+  return reportOf(save("rebooted.bin", sampledCapture(samples)));
+}, async (page) => {
+  assert.deepEqual(await linksOfDamage(page, "Bad timestamp"), ["at 0.02 s"]);
+  assert.deepEqual(await linksOfDamage(page, "Timer restarted"), ["at 0.05 s"]);
+});
+
+pageTest("a reboot in a capture of threads is marked after the last sample before it", () =>
+  reportOf(save("twice.bin", Buffer.concat([30, 10].map((count) => threadCapture(2, count, () => 1e6))))), async (page) => {
+  // The samples are 50 ms apart, and time counts from the first.
+  assert.deepEqual(await linksOfDamage(page, "Timer restarted"), ["at 1.45 s"]);
 });
 
 const leadsOf = (page) => new URLSearchParams(new URL(page.url()).hash.slice(1)).getAll("lead");
@@ -175,6 +193,14 @@ if (existsSync(CAPTURES)) {
   pageTest("a marker's time leads to that marker", () => reportOf(join(CAPTURES, "sysmon/markers_v68/sysmon.bin")), async (page) => {
     await follow(page, rowWith(page, "time_summary", "7"));
     assert.deepEqual(leadsOf(page).filter((id) => id.includes("marker")), ["activity/spans/marker 7"]);
+  });
+  pageTest("an attach that succeeded is not red, though a step of the clock hides its length", () => reportOf(join(CAPTURES, "diag/sprint.mi2log")), async (page, report) => {
+    assert.ok(csvBeside(report, "procedures", ["label", "duration_s"]).some((row) => row.label === "attach" && !row.duration_s));
+    const hasRed = async (filter) => {
+      await go(page, `filter=${filter}`);
+      return page.locator(".panel canvas").first().evaluate((canvas) => new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer).includes(0xFF2B2BC2));
+    };
+    assert.deepEqual([await hasRed("procedures attach"), await hasRed("procedures no answer")], [false, true]);
   });
   pageTest("a row of cells leads to its cell", () => reportOf(join(CAPTURES, "diag/cmcc.mi2log")), async (page) => {
     await follow(page, page.locator("[data-table=cells] tr", { has: page.getByTitle("337", { exact: true }) }));

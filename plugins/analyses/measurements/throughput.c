@@ -19,9 +19,12 @@ static const char *const technologies[TECHNOLOGIES] = {"lte", "nr"};
 static const char *const directions[DIRECTIONS] = {"downlink", "uplink"};
 static const char *const layers[LAYERS] = {"phy", "mac", "rlc"};
 
-#define TECHNOLOGY_COLUMN "technology", DC_TEXT, .description = "The radio technology: lte or nr."
+#define TECHNOLOGY_COLUMN                                                                          \
+    "technology", DC_TEXT, .text_form = DC_KEYWORDS,                                               \
+                           .description = "The radio technology: lte or nr."
 #define LAYER_COLUMN                                                                               \
-    "layer", DC_TEXT, .description = "The layer that the figures are from: phy, mac or rlc."
+    "layer", DC_TEXT, .text_form = DC_KEYWORDS,                                                    \
+                      .description = "The layer that the figures are from: phy, mac or rlc."
 #define ERROR_COLUMN                                                                               \
     "block_error_percent", DC_REAL,                                                                \
         .decimals = 2, .unit = "%", .worse = DC_HIGHER_IS_WORSE,                                   \

@@ -32,7 +32,7 @@ enum figure {
                   .worse = DC_HIGHER_IS_WORSE, .is_headline = true), \
     FIGURE_COLUMN("core_clock_mhz", 3, "MHz", "The mean clock of the core.", .is_headline = true), \
     FIGURE_COLUMN("pcpp", 3, "cycles/packet", "The whole core's cycles for each packet.", \
-                  .worse = DC_HIGHER_IS_WORSE, .is_headline = true), \
+                  .worse = DC_HIGHER_IS_WORSE, .is_headline = true, .title = "pCPP"), \
     FIGURE_COLUMN("mpps", 3, "Mpackets/s", "The packets that the whole core completed.", \
                   .worse = DC_HIGHER_IS_WORSE), \
     FIGURE_COLUMN("axi_read_mbps", 2, "MB/s", "What the whole core read from the main bus.", \

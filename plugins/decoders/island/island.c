@@ -55,7 +55,7 @@ static void decode(struct dc_host *host, const struct dc_record *record)
 static void emit_samples(struct dc_host *host, struct island *island)
 {
     static const struct dc_column columns[] = {DC_SAMPLE_COLUMNS, DC_COUNTER_COLUMNS,
-                                               DC_STATUS_COLUMN};
+                                               DC_STATUS_COLUMN, DC_SAMPLE_OFFSET_COLUMN};
     static const struct dc_schema schema = DC_SCHEMA_WITH(
         "raw_island_samples", DC_SAMPLES, columns,
         .description = "The counts of one sampling period of island mode, as they were recorded.");
@@ -68,7 +68,8 @@ static void emit_samples(struct dc_host *host, struct island *island)
     for (dc_samples_replay(samples); dc_samples_next(samples);) {
         struct dc_array arrays[DC_COUNT(columns)];
         memcpy(arrays, samples->arrays, sizeof arrays);
-        arrays[DC_COUNT(columns) - 1] = samples->arrays[DC_STATUS_FIELD];
+        arrays[DC_COUNT(columns) - 2] = samples->arrays[DC_STATUS_FIELD];
+        arrays[DC_COUNT(columns) - 1] = samples->arrays[DC_OFFSET_FIELD];
         dc_emit_block(host, raw, arrays, dc_first_rows(samples->count));
         dc_meter_measure(&island->meter, samples);
         dc_metric_table_emit(&metrics, host, samples, dc_first_rows(samples->count));

@@ -115,6 +115,7 @@ bool dc_capture_take(struct dc_capture *capture, const struct dc_record *record,
     }
     if (kind != DC_SYSMON_SAMPLE && kind != DC_SYSMON_ISLAND_SAMPLE)
         return false;
+    sample->offset = record->offset;
     sample->status = judge(capture, record, sample);
     if (sample->status == DC_SAMPLE_OK)
         place_sample(capture, sample, record->time_ns);

@@ -15,6 +15,7 @@ struct dc_pmu_sample {
     double mean_core_khz;          /* over its length; 0 if unknown */
     struct dc_sample_extent place; /* starts where it ends if its length is unknown */
     uint64_t gap_ticks;            /* since the sample before, in which the core slept */
+    uint64_t offset;               /* of its record */
     enum dc_sample_status status;
     bool has_length;
     bool is_short_form; /* an island sample, and not an ordinary one taken in island mode */

@@ -59,6 +59,7 @@ static void add_row(struct dc_samples *samples, const struct dc_pmu_sample *rest
     for (size_t index = 0; index < DC_COUNT(reading->lpmla); index++)
         fields[DC_LPMLA_FIELDS + index][row] = reading->lpmla[index];
     fields[DC_STATUS_FIELD][row] = sample->status;
+    fields[DC_OFFSET_FIELD][row] = sample->offset;
     fields[DC_MEAN_CLOCK_FIELD][row] =
         bits_of(sample->mean_core_khz) - bits_of(sample->clocks.values[DC_CORE_CLOCK]);
     fields[DC_GAP_FIELD][row] = sample->gap_ticks;

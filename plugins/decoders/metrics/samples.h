@@ -6,7 +6,7 @@
 #include "block.h"
 #include "capture.h"
 
-/* Up to the status, these are the columns of the table `raw_samples`. */
+/* Up to the offset, these are the columns of the table `raw_samples`. */
 enum dc_field {
     DC_START_FIELD,
     DC_DURATION_FIELD,
@@ -23,6 +23,7 @@ enum dc_field {
     DC_DCVS_STATE_FIELD = DC_BUS_FIELDS + 2,
     DC_LPMLA_FIELDS,
     DC_STATUS_FIELD = DC_LPMLA_FIELDS + 4,
+    DC_OFFSET_FIELD,
     DC_MEAN_CLOCK_FIELD,
     DC_GAP_FIELD,
     DC_TRAITS_FIELD,

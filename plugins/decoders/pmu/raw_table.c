@@ -32,8 +32,9 @@ static const struct dc_column columns[] = {
      .description = "The cycles until its jobs were done."},
     {"lpmla_dma_read_waits", DC_UINT, .description = "Its waits for DMA reads."},
     DC_STATUS_COLUMN,
+    DC_SAMPLE_OFFSET_COLUMN,
 };
-_Static_assert(DC_COUNT(columns) == DC_STATUS_FIELD + 1, "each column is a field of the samples");
+_Static_assert(DC_COUNT(columns) == DC_OFFSET_FIELD + 1, "each column is a field of the samples");
 
 struct dc_table *raw_table_declare(struct dc_host *host)
 {

@@ -33,7 +33,7 @@ static const struct dc_column run_columns[] = {
     {"metric", DC_TEXT, .text_form = DC_KEYWORDS, .description = "The name of the metric.",
      .is_key = true},
     {"average", DC_REAL, .description = "Its average over the elapsed time, with sleep.",
-     .gate = DC_GATED},
+     .title = "average with sleep", .gate = DC_GATED},
     {"min", DC_REAL, .description = "Its least value in a sample."},
     {"max", DC_REAL, .description = "Its greatest value in a sample."},
     {"elapsed_s", DC_SECONDS, .unit = "s", .description = "For a rate, the time that it is over."},

@@ -13,6 +13,8 @@ enum dc_sample_status { DC_SAMPLE_OK, DC_SAMPLE_DOUBTFUL, DC_SAMPLE_IMPOSSIBLE, 
 #define DC_TIMESTAMP_COLUMN \
     {"timestamp", DC_UINT, .unit = "ticks", \
      .description = "The chip's 19.2 MHz timer at the end of the sampling period."}
+#define DC_SAMPLE_OFFSET_COLUMN \
+    {"offset", DC_UINT, DC_OFFSET, .unit = "bytes", .description = "Where its record starts in the input."}
 /* clang-format on */
 
 /* The cells of that column, for an array of statuses. */

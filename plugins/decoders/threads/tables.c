@@ -20,6 +20,7 @@ static const struct dc_column core_columns[] = {
     {"core_clock_mhz", DC_REAL, DC_COUNTER, .decimals = 3, .unit = "MHz",
      .description = "The clock of the core.", .plot_group = "Load against the clock"},
     DC_STATUS_COLUMN,
+    DC_SAMPLE_OFFSET_COLUMN,
 };
 
 static const struct dc_column thread_columns[] = {
@@ -79,7 +80,7 @@ static struct dc_cell duration_of(const struct gain *gain)
     return dc_time(gain->start_ns == DC_NO_TIME ? DC_NO_TIME : gain->end_ns - gain->start_ns);
 }
 
-static void take_core_gain(struct tables *tables, const struct gain *gain)
+static void take_core_gain(struct tables *tables, const struct gain *gain, uint64_t offset)
 {
     const struct dc_cell row[DC_COUNT(core_columns)] = {
         dc_time(gain->start_ns),
@@ -87,7 +88,8 @@ static void take_core_gain(struct tables *tables, const struct gain *gain)
         dc_uint(gain->timestamp),
         dc_uint(gain->cycles),
         dc_real_if(gain->clock_khz != 0, gain->clock_khz / 1e3),
-        dc_gather_text(tables->core_samples, dc_status_cell(gain->status), 0)};
+        dc_gather_text(tables->core_samples, dc_status_cell(gain->status), 0),
+        dc_uint(offset)};
     if (dc_gather_row(tables->core_samples, row, DC_COUNT(row)) && gain->status == DC_SAMPLE_OK)
         dc_time_spent_add(&tables->time, gain->us, gain->cycles, gain->clock_khz);
 }
@@ -191,7 +193,7 @@ static void start_sample(struct tables *tables, const struct held_sample *sample
     gain.cycles = sample->pcycles;
     gain.status = sample->core_status;
     if (!sample->is_baseline)
-        take_core_gain(tables, &gain);
+        take_core_gain(tables, &gain, sample->offset);
     tables->gathered += row_count;
     if (tables->gathered > DC_MAX_ARRAY_ROWS)
         dc_gatherer_flush(tables->core_samples);

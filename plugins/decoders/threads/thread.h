@@ -41,6 +41,7 @@ struct held_sample {
     enum dc_sample_status core_status; /* of its own cycles and length */
     bool is_baseline;                  /* the first sample, or the first after a reboot */
     bool continues;                    /* it only has further entries of the one before */
+    uint64_t offset;                   /* of its first record */
     /* Gains seldom pass 32 bits. If one does, an entry with the upper halves comes first. */
     struct held_entry {
         uint32_t cycles, packets; /* gained */

@@ -219,8 +219,10 @@ static void take_record(struct dc_host *host, const struct dc_record *record, st
     struct held_sample *held = threads->part;
     struct dc_cursor in = dc_cursor_over(record->payload, record->length);
     held->continues = record->code == DC_TLP_MORE_ENTRIES && sample->number;
-    if (!held->continues)
+    if (!held->continues) {
         start_sample(threads, record, &in);
+        held->offset = record->offset;
+    }
     threads->end_offset =
         record->offset + record->length + (held->continues ? 0 : sizeof record->code);
 

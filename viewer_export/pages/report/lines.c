@@ -202,6 +202,7 @@ static void write_line(const struct dc_line *line, struct dc_writer *page)
             dc_write_format(page, ",\"%s\":\"%" PRIu64 "\"", dc_axis_name(axis),
                             line->origin->of_axis[axis].as.u);
     }
+    dc_write_text(page, line->has_faults ? ",\"hasFaults\":true" : "");
     dc_write_format(page, ",\"count\":%" PRIu64 ",\"layers\":[", line->row_count);
     for (size_t depth = 0; depth < line->layer_count; depth++)
         dc_write_format(page, "%s[%d,%d]", depth ? "," : "", (int)line->layers[depth].strips[1] - 1,

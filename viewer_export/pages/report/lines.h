@@ -43,6 +43,7 @@ struct dc_line {
     struct dc_origin *origin; /* NULL for the line that takes the rest */
     struct dc_event *event;   /* NULL but for spans */
     bool tells_whole_keys;    /* its name has its rows' key cells, and none is cut short */
+    bool has_faults;          /* some row's status is not ok */
     uint64_t row_count;
     struct dc_line_depth *layers;
     size_t layer_count;

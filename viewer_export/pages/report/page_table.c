@@ -12,9 +12,11 @@ enum {
     BYTES_OF_A_CELL = 16,
 };
 
+/* Samples with nothing to plot may still tell, by their offsets, when damage happened. */
 bool dc_page_shows(const struct dc_table *table)
 {
-    return table->kind != DC_SAMPLES || dc_has_series(table);
+    return table->kind != DC_SAMPLES || dc_has_series(table) ||
+           table->role_column[DC_OFFSET][DC_TIME] != DC_NO_COLUMN;
 }
 
 /* As dc_tile_put_reals takes it. */

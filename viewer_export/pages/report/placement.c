@@ -147,6 +147,16 @@ DC_INLINE void find_strips(struct dc_placement *placed, struct dc_lines *lines, 
     }
 }
 
+/* The page draws a row red for its status, but not for a length that is unknown. */
+static void mark_faulty_lines(const struct dc_placement *placed, size_t count)
+{
+    for (size_t first = 0; first < count; first += 64) {
+        uint64_t rows = ~placed->trusted[first / 64] & dc_rows_mask(count - first);
+        for (; rows; rows &= rows - 1)
+            placed->lines[first + (size_t)__builtin_ctzll(rows)]->has_faults = true;
+    }
+}
+
 /* A span is not trusted if it has no length on any axis. A trusted span has no position on an axis
  * on which its length is unknown, as where a counter stood still. */
 void dc_place_rows(struct dc_placement *placed, struct dc_lines *lines,
@@ -157,6 +167,7 @@ void dc_place_rows(struct dc_placement *placed, struct dc_lines *lines,
     struct dc_event *events[DC_MAX_ARRAY_ROWS];
     find_lines(placed, events, lines, part);
     dc_find_rows_unless_other(placed->trusted, part, DC_STATUS, "ok");
+    mark_faulty_lines(placed, count);
     struct axis_columns axes[DC_AXIS_COUNT];
     for (enum dc_axis axis = DC_TIME; (int)axis < DC_AXIS_COUNT; axis++)
         read_axis(&axes[axis], part, axis);

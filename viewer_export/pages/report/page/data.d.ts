@@ -33,6 +33,8 @@ interface LineData {
   packets?: string;
   cycles?: string;
   count: number;
+  /** Set if some row's status is not ok. Otherwise, its rows that are not trusted only lack a length. */
+  hasFaults?: boolean;
   /** The strips of the trusted and of the other rows, or -1. */
   layers: [number, number][];
 }
@@ -136,4 +138,4 @@ interface Comparison {
 interface ReportData { runs: RunData[]; comparison?: Comparison }
 
 // Each script in the folder of tiles calls this.
-declare var diagconvTile: (name: string, base64: string) => void;
+declare var diagconvTile: (name: string, packed: PackedTile) => void;

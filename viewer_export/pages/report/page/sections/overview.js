@@ -95,7 +95,7 @@ function problemLine(run, problem, timeline) {
   const marks = timeline?.damage.filter((mark) => mark.problem === problem) ?? [];
   const where = harmless ? "" : `First ${firstPlaces(run, problem)}${bytes ? `; ${counted(bytes, "byte")} in all` : ""}.`;
   return make("p", "", make("b", "", heading(title) + (count > 1 ? ` × ${figure(count)}` : "")), `: ${meaning.replace(/\.?$/, ".")} `, make("span", "soft", where),
-    ...[...new Set(marks.map(({ position }) => position))].flatMap((position) => [" ", linkButton(`at ${place("time", Math.round(position / 1000) * 1000)}`, () => timeline?.bringUp([], { start: position, end: position }))]),
+    ...[...new Set(marks.map(({ position }) => position))].sort((a, b) => a - b).flatMap((position) => [" ", linkButton(`at ${place("time", Math.round(position / 1000) * 1000)}`, () => timeline?.bringUp([], { start: position, end: position }))]),
     marks.length > 0 && marks.length < count && " and elsewhere");
 }
 

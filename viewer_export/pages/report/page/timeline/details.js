@@ -66,7 +66,7 @@ async function stretchSummary(timeline, stretch) {
     !sums.every(({ sum }) => sum.isExact) && make("p", "bad", "The detail of this stretch is not at hand, so these figures are rough: they reach past its ends."),
     make("div", "beside", summaryTable(["series", "least", "mean over time", "greatest", "plot"], series),
       summaryTable(["line", "count", "busy", "share", "track"], lines)),
-    make("p", "soft", lines.length || series.length ? "This counts what is shown and trusted." : "Nothing that is shown and trusted lies here."),
+    make("p", "soft", lines.length || series.length ? "This counts what is shown and trusted, and no span whose length is unknown." : "Nothing that is shown and trusted lies here."),
     stretch.axis === "time" && windowCommand(timeline.run, stretch),
   ];
 }
@@ -75,7 +75,7 @@ async function stretchSummary(timeline, stretch) {
 function rowFigures(row) {
   return make("dl", "row-cells", ...row.table.columns.filter((column) => row.cell(column)).map((column) =>
     titled(make("div", row.cell(column).length > 40 ? "wide" : "", make("dt", "", titleOf(column)),
-      make("dd", column.role === "status" && !row.strip.isTrusted ? "bad" : "", cellText(column, row.cell(column), true))), column.description)));
+      make("dd", column.role === "status" && row.cell(column) !== "ok" ? "bad" : "", cellText(column, row.cell(column), true))), column.description)));
 }
 
 export class Details {

@@ -34,7 +34,7 @@ function help() {
   return make("details", "help soft", make("summary", "", "Ctrl + wheel to zoom, drag to pan, click to select. Drag on the ruler, or with Shift, to sum up a stretch. Keys…"),
     make("p", "keys", ...KEY_HELP.map(([keys, meaning]) => make("span", "", make("kbd", "", keys), ` ${meaning}`))),
     make("p", "", "Where spans are too small to see, a line is filled as high as it is busy. A thin strip under a line holds the spans that "
-      + "lie within others of their name. Red is not trusted, and a dashed red line marks damage. In a plot, the band reaches from the least to the greatest sample, the line is "
+      + "lie within others of their name. Red has failed or is not trusted, and a dashed red line marks damage. In a plot, the band reaches from the least to the greatest sample, the line is "
       + "their mean, and grey is time that no sample covers."));
 }
 

@@ -125,7 +125,7 @@ export class TrackPanel extends Panel {
     for (const { top, height } of this.bands) raster.fill(0, top, view.width, top + height, stripe);
     for (const x of ticks.map((tick) => Math.floor(view.xOf(tick)))) raster.fill(x, 0, x + 1, this.height, grid);
     const isExact = this.bands.flatMap((band) => band.strips.map((strip) => (strip.line.table.kind === "spans" ? drawSpans : drawEvents)(
-      raster, view, band, strip, strip.isTrusted ? band.itemOf.get(strip)?.colour ?? bad : bad))).every(Boolean);
+      raster, view, band, strip, strip.isTrusted || !strip.line.data.hasFaults ? band.itemOf.get(strip)?.colour ?? bad : bad))).every(Boolean);
     const band = this.bands.find((each) => picked && each.strips.includes(picked.strip));
     const extent = picked?.extent(view.axis);
     if (band && extent) {
