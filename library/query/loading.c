@@ -2,12 +2,13 @@
 
 #include "feed.h"
 #include "insertion.h"
+#include "statement.h"
 
 struct log_table {
     struct dc_typed_table typed;
     bool *is_kept; /* NULL if the query does not mention the table */
     struct dc_insertion insertion;
-    bool has_rows;
+    bool is_packed, has_rows;
 };
 
 struct log {
@@ -57,6 +58,26 @@ static void find_conflict(const struct dc_database *database, const struct log_t
     }
 }
 
+/* The first log decides. If the query names what only a later log has, its tables are ordinary. */
+static void pack_if_only_scanned(struct log *log)
+{
+    struct dc_loading *loading = log->loading;
+    sqlite3 *handle = loading->database->handle;
+    if (loading->has_loaded_log || !loading->sql || log->error->failed)
+        return;
+    loading->has_loaded_log = true;
+    struct dc_error fault = {0};
+    sqlite3_finalize(dc_prepare_query(handle, &fault, loading->sql));
+    if (fault.failed || !dc_query_only_scans(handle, loading->sql))
+        return;
+    for (struct log_table *table = log->tables; table < log->tables + log->table_count; table++) {
+        if (table->is_kept && !loading->packed &&
+            dc_query_reads(handle, loading->sql, table->typed.name))
+            loading->packed =
+                dc_packed_table_open(loading->database, table->typed.name, loading->sql);
+    }
+}
+
 static void open_insertions(struct log *log)
 {
     struct dc_database *database = log->loading->database;
@@ -65,9 +86,14 @@ static void open_insertions(struct log *log)
         if (table->is_kept)
             dc_database_create(database, &table->typed, table->is_kept);
     }
+    pack_if_only_scanned(log);
     /* Only now, as a change to any table makes SQLite prepare each statement anew. */
     for (struct log_table *table = log->tables; table < log->tables + log->table_count; table++) {
-        if (table->is_kept)
+        table->is_packed =
+            table->is_kept && dc_packed_table_has_name(log->loading->packed, table->typed.name);
+        if (table->is_packed)
+            dc_packed_table_begin_log(log->loading->packed, &table->typed, table->is_kept);
+        else if (table->is_kept)
             dc_insertion_open(&table->insertion, database, &table->typed, table->is_kept);
     }
 }
@@ -77,14 +103,18 @@ static bool is_kept(struct dc_sink *sink, const struct dc_table *table)
     return ((struct log *)sink)->tables[table->index].is_kept != NULL;
 }
 
-static void insert_row(struct dc_sink *sink, const struct dc_table *source,
-                       const struct dc_cell *row)
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 {
     struct log *log = (struct log *)sink;
-    struct log_table *table = &log->tables[source->index];
-    if (!log->error->failed)
-        dc_insert(&table->insertion, row);
-    table->has_rows = true;
+    for (size_t index = 0; index < batch->part_count && !log->error->failed; index++) {
+        const struct dc_columns *part = batch->parts[index];
+        struct log_table *table = &log->tables[part->table->index];
+        if (table->is_packed)
+            dc_packed_table_add(log->loading->packed, part);
+        else
+            dc_insert(&table->insertion, part);
+        table->has_rows = true;
+    }
 }
 
 static char *copy_if_mentioned(const struct log *log, const struct dc_column *column)
@@ -144,7 +174,8 @@ void dc_load_log(struct dc_loading *loading, struct dc_runner *runner, struct dc
 {
     struct dc_database *database = loading->database;
     struct dc_model *model = &result->model;
-    struct log log = {{is_kept, insert_row, .free = close_log}, loading, database->error};
+    struct log log = {
+        {is_kept, .free = close_log, .take_batch = take_batch}, loading, database->error};
     open_tables(&log, model);
     for (size_t index = 0; index < log.table_count; index++)
         find_conflict(database, &log.tables[index], &model->error);
@@ -201,6 +232,8 @@ void dc_loading_finish(struct dc_loading *loading)
             dc_mentions_of_table(loading->mentions, timed->name) > 1)
             create_indexes(loading->database, timed);
     }
+    if (loading->packed)
+        dc_packed_table_finish(loading->packed);
     dc_database_finish(loading->database);
 }
 
@@ -218,4 +251,5 @@ void dc_loading_free(struct dc_loading *loading)
     }
     dc_map_clear(&loading->timed_tables);
     dc_map_clear(&loading->empty_tables);
+    dc_packed_table_free(loading->packed);
 }

@@ -4,14 +4,18 @@
 
 #include "database.h"
 #include "mentions.h"
+#include "packed_table.h"
 #include "runner.h"
 
-/* Starts zeroed but for its first two fields. */
+/* Starts zeroed but for its first three fields. */
 struct dc_loading {
     struct dc_database *database;
     const struct dc_mentions *mentions;
+    const char *sql; /* may be NULL */
 
-    struct dc_map timed_tables; /* that have rows, and whose time the query mentions */
+    bool has_loaded_log;
+    struct dc_packed_table *packed; /* NULL unless the query only scans one table */
+    struct dc_map timed_tables;     /* that have rows, and whose time the query mentions */
     size_t most_timed_in_a_log;
     struct dc_map empty_tables; /* that only a listing has given; each value is the name again */
 };

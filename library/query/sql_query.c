@@ -134,7 +134,7 @@ static void load_logs(struct dc_query *self, struct dc_job job)
 bool dc_query_load(struct dc_query *self, const struct dc_job *job)
 {
     self->search.error = &self->error;
-    self->loading = (struct dc_loading){&self->database, &self->mentions};
+    self->loading = (struct dc_loading){&self->database, &self->mentions, self->sql};
     if (open_database(self) && self->sql)
         look_for_early_fault(self);
     if (!self->error.failed)

@@ -2,8 +2,7 @@
 
 #include "file.h"
 #include "habits.h"
-#include "huge_counter.h"
-#include "number.h"
+#include "insertion.h"
 #include "text.h"
 
 #include <stdarg.h>
@@ -113,19 +112,6 @@ bool dc_database_open(struct dc_database *database, struct dc_error *error, cons
     database->add_problem = dc_database_prepare(
         database, "INSERT INTO \"" PENDING "problems\" VALUES (?, ?, ?, ?, ?, ?, ?)");
     return !error->failed;
-}
-
-void dc_bind_counter(struct dc_database *database, sqlite3_stmt *statement, int parameter,
-                     uint64_t counter)
-{
-    if (counter <= INT64_MAX) {
-        sqlite3_bind_int64(statement, parameter, (int64_t)counter);
-        return;
-    }
-    database->huge_count++;
-    dc_database_check(database,
-                      sqlite3_bind_blob(statement, parameter, dc_huge_digits(counter).text,
-                                        DC_HUGE_DIGITS, SQLITE_TRANSIENT));
 }
 
 /* Binds the first parameters, an empty text as NULL, and runs the statement. */
@@ -263,9 +249,12 @@ void dc_database_add_problem(struct dc_database *database, const char *input,
     char *meaning = printable_copy(database->error, problem->meaning);
     const char *const texts[] = {shown_input, problem->kind, meaning, offsets};
     const uint64_t numbers[] = {problem->count, problem->bytes, !problem->harmless};
+    char digits[DC_COUNT(numbers)][DC_NUMBER_BYTES];
     for (size_t index = 0; index < DC_COUNT(numbers) && !database->error->failed; index++)
-        dc_bind_counter(database, database->add_problem, (int)(DC_COUNT(texts) + index + 1),
-                        numbers[index]);
+        dc_database_check(
+            database, dc_bind_value(database->add_problem, (int)(DC_COUNT(texts) + index + 1),
+                                    dc_sql_value_of(database, &(struct dc_column){.type = DC_UINT},
+                                                    dc_uint(numbers[index]), digits[index])));
     if (shown_input && meaning)
         insert_texts(database, database->add_problem, texts, DC_COUNT(texts));
     free(shown_input);

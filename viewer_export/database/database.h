@@ -57,8 +57,5 @@ bool dc_database_check(struct dc_database *database, int result);
 /* These two take SQLite's own formats: "%w" quotes a name. The second returns NULL on failure. */
 void dc_database_run(struct dc_database *database, const char *format, ...);
 sqlite3_stmt *dc_database_prepare(struct dc_database *database, const char *format, ...);
-/* Binds an integer, or the digits of a huge counter. */
-void dc_bind_counter(struct dc_database *database, sqlite3_stmt *statement, int parameter,
-                     uint64_t counter);
 
 #endif

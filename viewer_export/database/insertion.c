@@ -1,7 +1,5 @@
 #include "insertion.h"
 
-#include "number.h"
-
 #include <stdlib.h>
 
 static void prepare(struct dc_insertion *insertion)
@@ -10,8 +8,9 @@ static void prepare(struct dc_insertion *insertion)
     sqlite3_str *sql = sqlite3_str_new(database->handle);
     sqlite3_str_appendf(sql, "INSERT INTO \"%w\" ", insertion->table->name);
     for (size_t each = 0; each < insertion->column_count; each++)
-        sqlite3_str_appendf(sql, "%c\"%w\"", each ? ',' : '(',
-                            dc_typed_column(insertion->table, insertion->columns[each])->name);
+        sqlite3_str_appendf(
+            sql, "%c\"%w\"", each ? ',' : '(',
+            dc_typed_column(insertion->table, insertion->columns[each].index)->name);
     for (size_t each = 0; each < insertion->column_count; each++)
         sqlite3_str_appendall(sql, each ? ", ?" : ") VALUES (?");
     if (dc_database_check(database, sqlite3_str_errcode(sql)))
@@ -29,54 +28,49 @@ bool dc_insertion_open(struct dc_insertion *insertion, struct dc_database *datab
         return false;
     for (size_t index = 0; index < table->column_count; index++) {
         if (!is_kept || is_kept[index])
-            insertion->columns[insertion->column_count++] = index;
+            insertion->columns[insertion->column_count++].index = index;
     }
     dc_database_create(database, table, is_kept);
     prepare(insertion);
     return !database->error->failed;
 }
 
-/* Returns SQLite's result. */
-static int bind_cell(const struct dc_insertion *insertion, int parameter,
-                     const struct dc_column *column, const struct dc_cell *cell)
+int dc_bind_value(sqlite3_stmt *statement, int parameter, struct dc_sql_value value)
 {
-    sqlite3_stmt *statement = insertion->statement;
-    char utc[DC_NUMBER_BYTES];
-    if (!cell->present)
-        return sqlite3_bind_null(statement, parameter);
-    switch (column->type) {
-    case DC_INT:
-        return sqlite3_bind_int64(statement, parameter, cell->as.i);
-    case DC_REAL:
-    case DC_SECONDS:
-        return sqlite3_bind_double(statement, parameter, dc_cell_as_written(column, cell));
-    case DC_TEXT:
-        return sqlite3_bind_text64(statement, parameter, cell->as.text, cell->length, SQLITE_STATIC,
-                                   SQLITE_UTF8);
-    case DC_BYTES:
-        return sqlite3_bind_blob64(statement, parameter, cell->as.text, cell->length,
-                                   SQLITE_STATIC);
-    case DC_UTC:
-        return sqlite3_bind_text(statement, parameter, utc,
-                                 (int)(dc_put_utc(utc, cell->as.i) - utc), SQLITE_TRANSIENT);
+    const struct dc_cell cell = value.cell;
+    switch (value.type) {
+    case SQLITE_INTEGER:
+        return sqlite3_bind_int64(statement, parameter, cell.as.i);
+    case SQLITE_FLOAT:
+        return sqlite3_bind_double(statement, parameter, cell.as.real);
+    case SQLITE_TEXT:
+        return sqlite3_bind_text(statement, parameter, cell.as.text, (int)cell.length,
+                                 SQLITE_STATIC);
+    case SQLITE_BLOB:
+        return sqlite3_bind_blob(statement, parameter, cell.as.text, (int)cell.length,
+                                 SQLITE_STATIC);
     default:
-        dc_bind_counter(insertion->database, statement, parameter, cell->as.u);
-        return SQLITE_OK;
+        return sqlite3_bind_null(statement, parameter);
     }
 }
 
-void dc_insert(struct dc_insertion *insertion, const struct dc_cell *row)
+void dc_insert(struct dc_insertion *insertion, const struct dc_columns *part)
 {
+    struct dc_database *database = insertion->database;
     const struct dc_typed_table *table = insertion->table;
-    int result = SQLITE_OK;
-    for (size_t each = 0; each < insertion->column_count && result == SQLITE_OK; each++) {
-        size_t index = insertion->columns[each];
-        result = bind_cell(insertion, (int)each + 1, dc_typed_column(table, index),
-                           dc_typed_cell(table, row, index));
+    for (size_t row = 0; row < part->row_count && !database->error->failed; row++) {
+        int result = SQLITE_OK;
+        for (size_t each = 0; each < insertion->column_count && result == SQLITE_OK; each++) {
+            struct dc_inserted_column *column = &insertion->columns[each];
+            result = dc_bind_value(insertion->statement, (int)each + 1,
+                                   dc_sql_value_of(database, dc_typed_column(table, column->index),
+                                                   dc_typed_cell(table, part, row, column->index),
+                                                   column->text));
+        }
+        if (dc_database_check(database, result))
+            dc_database_check(database, sqlite3_step(insertion->statement));
+        sqlite3_reset(insertion->statement);
     }
-    if (dc_database_check(insertion->database, result))
-        dc_database_check(insertion->database, sqlite3_step(insertion->statement));
-    sqlite3_reset(insertion->statement);
 }
 
 void dc_insertion_close(struct dc_insertion *insertion)

@@ -28,9 +28,11 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *source)
     return dc_insertion_open(&self->insertions[source->index], &self->database, table, NULL);
 }
 
-static void write_row(struct dc_sink *sink, const struct dc_table *table, const struct dc_cell *row)
+static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 {
-    dc_insert(&((struct sqlite_sink *)sink)->insertions[table->index], row);
+    struct sqlite_sink *self = (struct sqlite_sink *)sink;
+    for (size_t index = 0; index < batch->part_count; index++)
+        dc_insert(&self->insertions[batch->parts[index]->table->index], batch->parts[index]);
 }
 
 static void finish(struct dc_sink *sink, const struct dc_overview *overview)
@@ -79,7 +81,7 @@ struct dc_sink *dc_open_export(struct dc_error *error, struct dc_host *host)
     struct sqlite_sink *self = dc_allocate(error, sizeof *self);
     if (!self)
         return NULL;
-    self->sink = (struct dc_sink){open_table, write_row, finish, free_sink};
+    self->sink = (struct dc_sink){open_table, NULL, finish, free_sink, .take_batch = take_batch};
     self->host = host;
     self->database.error = error;
     open_database(&self->database, error, host->rows->folder);

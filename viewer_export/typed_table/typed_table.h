@@ -34,10 +34,11 @@ static inline const struct dc_column *dc_typed_column(const struct dc_typed_tabl
                                       : table->source->columns[index - table->added_count];
 }
 
-static inline const struct dc_cell *dc_typed_cell(const struct dc_typed_table *table,
-                                                  const struct dc_cell *row, size_t index)
+static inline struct dc_cell dc_typed_cell(const struct dc_typed_table *table,
+                                           const struct dc_columns *part, size_t row, size_t index)
 {
-    return index < table->added_count ? &table->input : &row[index - table->added_count];
+    return index < table->added_count ? table->input
+                                      : dc_cell_at(&part->arrays[index - table->added_count], row);
 }
 
 /* These two give the number that one reads from the CSV file, which has only `decimals`. */
