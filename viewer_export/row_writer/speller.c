@@ -4,48 +4,29 @@
 
 #include <stdlib.h>
 
-/* Pieces are copied CHUNK bytes at a time, so each buffer has that much to spare. */
-enum { CHUNK = 16, LINES_AT_ONCE = 64, USUAL_LINES_BYTES = 1 << 20 };
-
-struct piece {
-    const char *text;
-    size_t length;
-};
+enum { LINES_AT_ONCE = 64, USUAL_LINES_BYTES = 1 << 20 };
 
 /* A column whose cells differ. */
 struct field {
     const struct dc_column *column;
     const struct dc_array *array;
-    struct piece leads[2]; /* all since the field before, by whether the cell has a value */
-    const struct piece *entries;
+    struct dc_piece leads[2]; /* all since the field before, by whether the cell has a value */
+    const struct dc_piece *entries;
 };
 
 struct plan {
     struct field fields[DC_MAX_COLUMNS];
     size_t field_count;
-    struct piece line_end;
+    struct dc_piece line_end;
     size_t most_line_bytes;
 };
 
 char *dc_text_buffer_room(struct dc_text_buffer *buffer, struct dc_error *error, size_t length)
 {
     char *text =
-        dc_grow(error, buffer->text, &buffer->capacity, buffer->length + length + CHUNK, 1);
+        dc_grow(error, buffer->text, &buffer->capacity, buffer->length + length + DC_CHUNK, 1);
     buffer->text = text ? text : buffer->text;
     return text ? text + buffer->length : NULL;
-}
-
-static inline char *put_piece(char *out, struct piece piece)
-{
-    memcpy(out, piece.text, CHUNK);
-    for (size_t at = CHUNK; __builtin_expect(at < piece.length, 0); at += CHUNK)
-        memcpy(out + at, piece.text + at, CHUNK);
-    return out + piece.length;
-}
-
-static struct piece piece_up_to(const char *start, const char *end)
-{
-    return (struct piece){start, (size_t)(end - start)};
 }
 
 /* ---- Planning ---- */
@@ -63,14 +44,14 @@ static bool make_room_for_pieces(struct dc_speller *self, const struct dc_column
     }
     /* A constant stands in both leads of the next field. */
     return dc_text_buffer_room(&self->pieces, &self->error, 2 * bytes) &&
-           dc_text_buffer_room(&self->entries, &self->error, entry_count * sizeof(struct piece));
+           dc_text_buffer_room(&self->entries, &self->error, entry_count * sizeof(struct dc_piece));
 }
 
 static void make_plan(struct plan *plan, const struct dc_speller *self,
                       const struct dc_syntax *syntax, const struct dc_columns *part)
 {
     const struct dc_table *table = part->table;
-    struct piece *entry = (void *)self->entries.text;
+    struct dc_piece *entry = (void *)self->entries.text;
     const char *fixed = self->pieces.text; /* from here to `out` is the text since the last field */
     char *out = stpcpy(self->pieces.text, syntax->row_start);
     plan->field_count = plan->most_line_bytes = 0;
@@ -87,19 +68,19 @@ static void make_plan(struct plan *plan, const struct dc_speller *self,
         out = syntax->put_lead(mempcpy(second, fixed, fixed_length), table, column, false);
         *field = (struct field){table->columns[column],
                                 array,
-                                {piece_up_to(second, out), piece_up_to(fixed, second)},
+                                {dc_piece_up_to(second, out), dc_piece_up_to(fixed, second)},
                                 entry};
         size_t longest = DC_NUMBER_BYTES;
         for (size_t index = 0; index < array->entry_count; index++, entry++) {
             const char *start = out;
             out = dc_put_value(out, syntax, field->column, dc_entry_at(array, index));
-            *entry = piece_up_to(start, out);
+            *entry = dc_piece_up_to(start, out);
             longest = entry->length > longest ? entry->length : longest;
         }
         plan->most_line_bytes += field->leads[true].length + longest + 1;
         fixed = out;
     }
-    plan->line_end = piece_up_to(fixed, stpcpy(out, syntax->row_end));
+    plan->line_end = dc_piece_up_to(fixed, stpcpy(out, syntax->row_end));
     plan->most_line_bytes += plan->line_end.length;
 }
 
@@ -109,16 +90,16 @@ static void make_plan(struct plan *plan, const struct dc_speller *self,
 DC_INLINE void spell_values(char **ends, const struct field *field, const uint64_t *values,
                             uint64_t rows, char closing, enum dc_type type, int decimals)
 {
-    const struct piece lead = field->leads[true];
-    const struct piece *entries = field->entries;
+    const struct dc_piece lead = field->leads[true];
+    const struct dc_piece *entries = field->entries;
     const struct dc_column column = {.type = type, .decimals = decimals};
     struct dc_recent_second recent = {0};
     for (; rows; rows &= rows - 1) {
         size_t row = (size_t)__builtin_ctzll(rows);
-        char *out = put_piece(ends[row], lead);
+        char *out = dc_put_piece(ends[row], lead);
         const struct dc_cell cell = dc_uint(values[row]);
         if (type == DC_TEXT) {
-            ends[row] = put_piece(out, entries[cell.as.u]);
+            ends[row] = dc_put_piece(out, entries[cell.as.u]);
             continue;
         }
         out = type == DC_UTC ? dc_put_utc_near(out, cell.as.i, &recent)
@@ -133,10 +114,10 @@ static void spell_field(char **ends, const struct field *field, size_t first, si
 {
     const uint64_t *values = field->array->values + first;
     const uint64_t rows = field->array->validity[first / 64] >> first % 64 & dc_rows_mask(count);
-    const struct piece lead_if_empty = field->leads[false];
+    const struct dc_piece lead_if_empty = field->leads[false];
     for (uint64_t empty = lead_if_empty.length ? ~rows & dc_rows_mask(count) : 0; empty;
          empty &= empty - 1)
-        ends[__builtin_ctzll(empty)] = put_piece(ends[__builtin_ctzll(empty)], lead_if_empty);
+        ends[__builtin_ctzll(empty)] = dc_put_piece(ends[__builtin_ctzll(empty)], lead_if_empty);
 
     const enum dc_type type = field->column->type;
     const int decimals = field->column->decimals;
@@ -160,7 +141,7 @@ void dc_spell_rows(struct dc_speller *self, const struct dc_syntax *syntax,
     struct plan plan;
     make_plan(&plan, self, syntax, part);
     /* An odd number of cache lines, so that the lines do not compete for the same few. */
-    const size_t stride = (((plan.most_line_bytes + CHUNK) / 64 + 1) | 1) * 64;
+    const size_t stride = (((plan.most_line_bytes + DC_CHUNK) / 64 + 1) | 1) * 64;
     size_t at_once = LINES_AT_ONCE;
     while (at_once > 1 && at_once * stride > USUAL_LINES_BYTES)
         at_once /= 2;
@@ -177,7 +158,7 @@ void dc_spell_rows(struct dc_speller *self, const struct dc_syntax *syntax,
             return;
         for (size_t row = 0; row < count; row++) {
             const char *line = lines + row * stride;
-            out = put_piece(mempcpy(out, line, (size_t)(ends[row] - line)), plan.line_end);
+            out = dc_put_piece(mempcpy(out, line, (size_t)(ends[row] - line)), plan.line_end);
         }
         self->output.length = (size_t)(out - self->output.text);
     }

@@ -13,7 +13,28 @@ struct dc_text_buffer {
     size_t length, capacity;
 };
 
-/* Returns the buffer's end with room for `length` more bytes, or NULL. */
+/* Pieces of text are copied DC_CHUNK bytes at a time, so both sides need that much to spare. */
+enum { DC_CHUNK = 16 };
+
+struct dc_piece {
+    const char *text;
+    size_t length;
+};
+
+static inline char *dc_put_piece(char *out, struct dc_piece piece)
+{
+    memcpy(out, piece.text, DC_CHUNK);
+    for (size_t at = DC_CHUNK; __builtin_expect(at < piece.length, 0); at += DC_CHUNK)
+        memcpy(out + at, piece.text + at, DC_CHUNK);
+    return out + piece.length;
+}
+
+static inline struct dc_piece dc_piece_up_to(const char *start, const char *end)
+{
+    return (struct dc_piece){start, (size_t)(end - start)};
+}
+
+/* Returns the buffer's end with room for `length` more bytes and a chunk to spare, or NULL. */
 char *dc_text_buffer_room(struct dc_text_buffer *buffer, struct dc_error *error, size_t length);
 
 /* It starts zeroed. */

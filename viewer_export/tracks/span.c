@@ -40,6 +40,16 @@ static bool stands_still(const struct dc_table *table, const struct dc_cell *row
     return known_ends(extent) == 2 && extent.start.as.u == extent.end.as.u;
 }
 
+static inline void set_position(struct dc_span *span, enum dc_axis axis, struct dc_extent at)
+{
+    span->axis = axis;
+    span->start = at.start;
+    span->end = at.end;
+    span->length = dc_uint_if(known_ends(at) == 2 && dc_sortable(axis, at.start.as.u) <=
+                                                         dc_sortable(axis, at.end.as.u),
+                              at.end.as.u - at.start.as.u);
+}
+
 static void place(struct dc_span *span, const struct dc_cell *row, enum dc_axis axis)
 {
     if (axis == DC_PACKETS && stands_still(span->table, row, axis))
@@ -54,14 +64,14 @@ static void place(struct dc_span *span, const struct dc_cell *row, enum dc_axis 
             axis = other;
         }
     }
-    span->axis = axis;
-    span->start = best.start;
-    span->end = best.end;
-    span->length = dc_uint_if(known_ends(best) == 2 && dc_sortable(axis, best.start.as.u) <=
-                                                           dc_sortable(axis, best.end.as.u),
-                              best.end.as.u - best.start.as.u);
+    set_position(span, axis, best);
     int length = span->table->role_column[DC_LENGTH][DC_TIME];
     span->is_length_withheld = axis == DC_TIME && length != DC_NO_COLUMN && !row[length].present;
+}
+
+static bool has_cell(const struct dc_columns *part, size_t row, int column)
+{
+    return column != DC_NO_COLUMN && dc_is_present(&part->arrays[column], row);
 }
 
 void dc_span_place(struct dc_span *span, const struct dc_columns *part, size_t row,
@@ -69,6 +79,18 @@ void dc_span_place(struct dc_span *span, const struct dc_columns *part, size_t r
 {
     struct dc_cell cells[DC_MAX_COLUMNS];
     span->table = part->table;
+    /* Nearly every span has a start and a length on this axis, and then nothing else matters. */
+    const int start = part->table->role_column[DC_START][axis];
+    const int end = part->table->role_column[DC_END][axis];
+    const int length = part->table->role_column[DC_LENGTH][axis];
+    if (has_cell(part, row, start) && has_cell(part, row, length)) {
+        const uint64_t first = part->arrays[start].values[row];
+        const uint64_t last = has_cell(part, row, end) ? part->arrays[end].values[row]
+                                                       : first + part->arrays[length].values[row];
+        set_position(span, axis, (struct dc_extent){dc_uint(first), dc_uint(last)});
+        span->is_length_withheld = false;
+        return;
+    }
     for (enum dc_role role = DC_START; role <= DC_LENGTH; role++) {
         for (int each = 0; each < DC_AXIS_COUNT; each++) {
             int column = part->table->role_column[role][each];
