@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { settled } from "./browser.js";
 import { click, csvBeside, go, nanoseconds, numberIn, packetLog, pageTests, point, reportOf, sampledCapture, selected, textOf, threadCapture, threadsLog, viewOf } from "./report_support.js";
-import { fixture, FOLDER, HOSTILE, hostileLog, program, run, save } from "./support.js";
+import { fixture, FOLDER, HOSTILE, hostileLog, program, readJson, run, save } from "./support.js";
 
 const pageTest = await pageTests();
 const [START, END, INSTANT] = [1, 2, 3];
@@ -253,4 +254,30 @@ pageTest("compare puts the worse first, names both sides, and keeps the view fro
   await named(page, "B: new/run.dlf").click();
   assert.deepEqual([await viewOf(page), await linesOf(page)], [["time", 0, 200000], ["fft"]]);
   assert.match((await point(page, 0.5, "thread 7", "fft")).tooltip, /duration: 110 µs/);
+});
+
+pageTest("compare spells a modem's procedures in words", () => {
+  run(program("diagconv"), "compare", fixture("journey.qmdl"), fixture("journey.qmdl"), "--html", "modem.html");
+  return join(FOLDER, "modem.html");
+}, async (page) => {
+  await page.getByRole("searchbox", { name: "Find a change" }).fill("rrc_setup");
+  assert.match(await textOf(page, ".changes .subject"), /^LTE RRC setup\nprocedure summary · /);
+  assert.doesNotMatch(await textOf(page, ".changes"), /_/);
+});
+
+pageTest("compare shows the reason of each check that failed or is undecided", () => {
+  const lengths = { before: [[100, 100], [100, 100], [100, 100]], after: [[200, 100], [200, 190], [200, 400]] };
+  for (const [side, runs] of Object.entries(lengths)) {
+    mkdirSync(join(FOLDER, side));
+    runs.forEach(([fft, mix], index) =>
+      save(`${side}/${index}.dlf`, threadsLog([{ id: 7, markers: markersOf([[1, 0, fft], [2, 500, 500 + mix]]) }], { 1: "fft", 2: "mix" })));
+  }
+  save("verdicts.json", spawnSync(program("diagconv"), ["compare", "before", "after", "--fail-above", "5", "--json", "--html", "verdicts.html"], { cwd: FOLDER }).stdout);
+  return join(FOLDER, "verdicts.html");
+}, async (page) => {
+  const { changes } = readJson(join(FOLDER, "verdicts.json"));
+  assert.deepEqual(changes.map(({ judged }) => judged.verdict).sort(), ["failed", "undecided"]);
+  for (const { name, judged: { verdict, reason } } of changes) {
+    assert.ok((await page.locator(".changes tr", { hasText: name }).locator(".bad").innerText()).toLowerCase().includes(`${verdict}: ${reason}`.toLowerCase()), name);
+  }
 });

@@ -62,7 +62,7 @@ function verdictOf(check) {
 
 /** The verdicts, the explanation, and what else moved. @param {Change} change */
 function remarksOf({ judged, rules = [], also = [], explanation }) {
-  const verdicts = [judged, ...rules].filter(({ verdict, line }, index) => verdict !== "not judged" && (index ? line : !line && verdict === "failed"));
+  const verdicts = [judged, ...rules].filter(({ verdict, line }, index) => verdict !== "not judged" && (index ? line : !line && verdict !== "passed"));
   const others = also.filter((each) => each.change_percent !== null).map((each) => `${measureOf(each)} ${changeText(null, each)}`);
   return [
     ...verdicts.map(verdictOf),
