@@ -18,9 +18,9 @@ size_t dc_printable_bytes(const char *text, size_t length)
     return (size_t)bytes;
 }
 
-__attribute__((noinline)) static bool is_printable_from(const char *text, size_t length, size_t at)
+static bool is_each_printable(const char *text, size_t length)
 {
-    while (at < length) {
+    for (size_t at = 0; at < length;) {
         size_t bytes = dc_printable_bytes(text + at, length - at);
         if (!bytes)
             return false;
@@ -29,12 +29,22 @@ __attribute__((noinline)) static bool is_printable_from(const char *text, size_t
     return true;
 }
 
+/* Has a bit set unless all of the 8 bytes are from the blank to the tilde. */
+static uint64_t unusual_bits_at(const char *text)
+{
+    const uint64_t ones = UINT64_MAX / 0xFF;
+    uint64_t word;
+    memcpy(&word, text, sizeof word);
+    return ((word - ones * ' ') | (word + ones) | word) & ones * 0x80;
+}
+
 bool dc_text_is_printable(const char *text, size_t length)
 {
-    unsigned char has_other = 0; /* than plain ASCII. With no early exit, many bytes go at once */
-    for (size_t at = 0; at < length; at++)
-        has_other |= (unsigned char)(text[at] - ' ') > '~' - ' ';
-    return !has_other || is_printable_from(text, length, 0);
+    const size_t step = sizeof(uint64_t);
+    uint64_t unusual = length < step || unusual_bits_at(text + length - step);
+    for (size_t at = 0; at + step < length; at += step)
+        unusual |= unusual_bits_at(text + at);
+    return !unusual || is_each_printable(text, length);
 }
 
 size_t dc_text_escape(char *out, const char *text, size_t length)
@@ -66,6 +76,8 @@ bool dc_is_name(const char *name)
 {
     if (!name || name[0] < 'a' || name[0] > 'z')
         return false;
-    size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_");
-    return !name[length] && length <= DC_MAX_NAME_BYTES;
+    const char *end = name;
+    while ((*end >= 'a' && *end <= 'z') || (*end >= '0' && *end <= '9') || *end == '_')
+        end++;
+    return !*end && end - name <= DC_MAX_NAME_BYTES;
 }

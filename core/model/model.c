@@ -166,18 +166,6 @@ static bool add_table(struct dc_model *model, struct dc_stage *stage, struct dc_
     return true;
 }
 
-static struct dc_table *create(struct dc_error *error, const struct dc_schema *schema,
-                               const char *id)
-{
-    struct dc_table *table = dc_table_create(error, schema);
-    char *copy = table && id ? dc_copy_text(error, id) : NULL;
-    if (copy) {
-        free((char *)table->id);
-        table->id = copy;
-    }
-    return table;
-}
-
 /* A table that a release adds must not take a name that a user's plugin or layout already has. */
 static struct dc_table *under_other_name(const struct dc_model *model, struct dc_stage *stage,
                                          struct dc_schema schema)
@@ -193,7 +181,7 @@ static struct dc_table *under_other_name(const struct dc_model *model, struct dc
     schema.name = name;
     schema.merged_name = NULL;
     dc_problems_add(&stage->problems, stage->error, &renamed, 0, !dc_model_find(model, name), 0);
-    return create(stage->error, &schema, id);
+    return dc_table_create(stage->error, &schema, id);
 }
 
 struct dc_table *dc_model_declare_for(struct dc_model *model, struct dc_stage *stage,
@@ -203,7 +191,7 @@ struct dc_table *dc_model_declare_for(struct dc_model *model, struct dc_stage *s
     dc_delivery_settle(&model->delivery, stage->error); /* as an analysis may be declaring too */
     if (stage->error->failed || !dc_schema_read(&schema, stage->error, given))
         return NULL;
-    struct dc_table *table = create(stage->error, &schema, id);
+    struct dc_table *table = dc_table_create(stage->error, &schema, id);
     struct dc_table *known = table ? namesake_of(model, table) : NULL;
     if (known && schema.yields_name && !dc_table_same_shape(known, table)) {
         dc_table_free(table);

@@ -55,40 +55,58 @@ static const char *column_fault(const struct dc_table *table, const struct dc_co
     if (column->role != DC_NO_ROLE && (column->type == DC_BYTES) != needs_bytes)
         return "DC_BYTES can have no role but DC_PACKET or DC_LOG_RECORD, which need that type";
     for (size_t index = 0; index < table->column_count; index++) {
-        if (strcmp(table->columns[index]->name, column->name) == 0)
+        const char *other = table->columns[index]->name;
+        if (other[0] == column->name[0] && strcmp(other, column->name) == 0)
             return "an earlier column has its name";
     }
     return NULL;
 }
 
-static const char *copy_or_empty(struct dc_error *error, const char *text)
-{
-    return dc_copy_text(error, text ? text : "");
-}
-
-static void add_column(struct dc_error *error, struct dc_declared_table *declared,
-                       struct dc_column column)
+static void add_column(struct dc_error *error, struct dc_declared_table *declared)
 {
     struct dc_table *table = &declared->table;
-    size_t number = table->column_count;
-    const char *fault = column_fault(table, &column);
+    const size_t number = table->column_count;
+    const struct dc_column *column = &declared->columns[number];
+    const char *fault = column_fault(table, column);
     if (fault) {
         dc_fail(error, "table %s, column %zu: %s", table->name, number + 1, fault);
         return;
     }
-    int *first = &table->role_column[column.role][has_axis(column.role) ? column.axis : DC_TIME];
+    int *first = &table->role_column[column->role][has_axis(column->role) ? column->axis : DC_TIME];
     if (*first == DC_NO_COLUMN)
         *first = (int)number;
-    if (column.type == DC_TEXT || column.type == DC_BYTES)
+    if (column->type == DC_TEXT || column->type == DC_BYTES)
         declared->data.numbers[declared->data.count++] = (uint16_t)number;
-    column.name = dc_copy_text(error, column.name);
-    column.unit = copy_or_empty(error, column.unit);
-    column.description = copy_or_empty(error, column.description);
-    column.weight = copy_or_empty(error, column.weight);
-    column.plot_group = copy_or_empty(error, column.plot_group);
-    column.title = copy_or_empty(error, column.title);
-    declared->columns[number] = column;
-    ((const struct dc_column **)table->columns)[table->column_count++] = &declared->columns[number];
+    ((const struct dc_column **)table->columns)[table->column_count++] = column;
+}
+
+/* Makes the text a copy at `room`, or "" if it is NULL. With no room it is only measured. Returns
+ * the bytes that it takes. */
+static size_t copy_text(const char **text, char *room)
+{
+    size_t size = *text && **text ? strlen(*text) + 1 : 0;
+    if (room)
+        *text = size ? memcpy(room, *text, size) : "";
+    return size;
+}
+
+/* The same for all texts of a table, one after the other. */
+static size_t copy_texts(struct dc_declared_table *declared, char *room)
+{
+    struct dc_table *table = &declared->table;
+    const char **texts[] = {&table->name, &table->description, &table->merged_name, &table->id,
+                            &table->title};
+    size_t size = 0;
+    for (size_t index = 0; index < DC_COUNT(texts); index++)
+        size += copy_text(texts[index], room ? room + size : NULL);
+    for (struct dc_column *column = declared->columns;
+         column < declared->columns + table->column_count; column++) {
+        const char **own[] = {&column->name,   &column->unit,       &column->description,
+                              &column->weight, &column->plot_group, &column->title};
+        for (size_t index = 0; index < DC_COUNT(own); index++)
+            size += copy_text(own[index], room ? room + size : NULL);
+    }
+    return size;
 }
 
 static void copy_known_part(void *copy, size_t size, const void *given, size_t given_size)
@@ -123,42 +141,46 @@ static bool has_start(const struct dc_table *table)
     return false;
 }
 
-struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema *schema)
+struct dc_table *dc_table_create(struct dc_error *error, const struct dc_schema *schema,
+                                 const char *id)
 {
-    struct dc_declared_table *declared = dc_allocate(error, sizeof *declared);
+    const size_t count = schema->column_count;
+    struct dc_declared_table *declared =
+        dc_allocate(error, sizeof *declared + count * (sizeof(struct dc_column) + sizeof(void *) +
+                                                       sizeof(uint16_t)));
     if (!declared)
         return NULL;
+    const struct dc_column **pointers = (void *)(declared->columns + count);
     struct dc_table *table = &declared->table;
     *table = (struct dc_table){
         .size = sizeof *table,
-        .name = dc_copy_text(error, schema->name),
+        .name = schema->name,
         .kind = schema->kind,
-        .columns = dc_allocate(error, schema->column_count * sizeof(void *)),
-        .description = copy_or_empty(error, schema->description),
+        .columns = pointers,
+        .description = schema->description,
         .is_internal = schema->is_internal,
-        .merged_name =
-            dc_copy_text(error, schema->merged_name ? schema->merged_name : schema->name),
-        .id = dc_copy_text(error, schema->name),
-        .title = copy_or_empty(error, schema->title),
+        .merged_name = schema->merged_name ? schema->merged_name : schema->name,
+        .id = id ? id : schema->name,
+        .title = schema->title,
     };
-    declared->can_be_followed = schema->can_be_followed;
     memset(table->role_column, DC_NO_COLUMN, sizeof table->role_column);
-    declared->columns = dc_allocate(error, schema->column_count * sizeof *declared->columns);
-    declared->data.numbers = dc_allocate(error, schema->column_count * sizeof(uint16_t));
+    declared->can_be_followed = schema->can_be_followed;
+    declared->data.numbers = (void *)(pointers + count);
 
-    for (size_t index = 0; index < schema->column_count && !error->failed; index++) {
-        struct dc_column column;
-        copy_known_part(&column, sizeof column,
+    for (size_t index = 0; index < count && !error->failed; index++) {
+        copy_known_part(&declared->columns[index], sizeof(struct dc_column),
                         (const char *)schema->columns + index * schema->column_size,
                         schema->column_size);
-        add_column(error, declared, column);
+        add_column(error, declared);
     }
     if (table->kind == DC_SPANS && !has_start(table))
         dc_fail(error, "table %s holds spans, so it needs a DC_START column", schema->name);
+    declared->texts = dc_allocated(error, malloc(copy_texts(declared, NULL)));
     if (error->failed) {
         dc_table_free(table);
         return NULL;
     }
+    copy_texts(declared, declared->texts);
     return table;
 }
 
@@ -178,24 +200,7 @@ bool dc_table_same_shape(const struct dc_table *a, const struct dc_table *b)
 
 void dc_table_free(struct dc_table *table)
 {
-    struct dc_declared_table *declared = dc_declared(table);
-    if (!table)
-        return;
-    for (size_t index = 0; index < table->column_count; index++) {
-        free((char *)declared->columns[index].name);
-        free((char *)declared->columns[index].unit);
-        free((char *)declared->columns[index].description);
-        free((char *)declared->columns[index].weight);
-        free((char *)declared->columns[index].plot_group);
-        free((char *)declared->columns[index].title);
-    }
-    free(declared->data.numbers);
-    free(declared->columns);
-    free((void *)table->columns);
-    free((char *)table->name);
-    free((char *)table->description);
-    free((char *)table->merged_name);
-    free((char *)table->id);
-    free((char *)table->title);
-    free(declared);
+    if (table)
+        free(dc_declared(table)->texts);
+    free(table);
 }

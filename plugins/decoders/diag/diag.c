@@ -156,7 +156,9 @@ static void finish(struct dc_host *host)
 
 static void release(struct dc_host *host)
 {
-    free_log_packets(&((struct diag *)host->state)->packets);
+    struct diag *diag = host->state;
+    free_log_packets(&diag->packets);
+    free_messages(&diag->messages);
 }
 
 DC_PLUGIN(.name = "diag", .version = DC_VERSION, .is_reusable = true,

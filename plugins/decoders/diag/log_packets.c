@@ -59,7 +59,7 @@ void start_log_packets(struct dc_host *host, struct log_packets *packets)
     static const struct dc_schema record_schema = DC_SCHEMA_WITH(
         "log_records", DC_EVENTS, record_columns, .description = "A log packet, byte for byte.",
         .is_internal = true, .yields_name = true);
-    packets->decoded = dc_checked(host, calloc(DC_DIAG_EVENT, sizeof *packets->decoded));
+    packets->decoded = dc_checked(host, malloc(DC_DIAG_EVENT * sizeof *packets->decoded));
     host->count_decoded(host, packets->decoded, DC_DIAG_EVENT);
     packets->records = host->declare(host, &record_schema);
     if (host->wanted(host, packets->records))
@@ -115,8 +115,11 @@ struct dc_cell name_of_code(struct dc_host *host, uint32_t code)
 static struct code_total *total_of(struct dc_host *host, struct log_packets *packets, uint32_t code)
 {
     struct code_total **block = &packets->blocks[code / CODES_IN_A_BLOCK];
-    if (!*block)
+    if (!*block) {
         *block = dc_checked(host, calloc(CODES_IN_A_BLOCK, sizeof **block));
+        memset(packets->decoded + code - code % CODES_IN_A_BLOCK, 0,
+               CODES_IN_A_BLOCK * sizeof *packets->decoded);
+    }
     struct code_total *total = *block ? *block + code % CODES_IN_A_BLOCK : NULL;
     if (total && !total->name.present)
         total->name = name_of_code(host, code);
@@ -144,7 +147,7 @@ void take_log_packet(struct dc_host *host, struct log_packets *packets,
     if (dc_is_in_window(host, record->time_ns, record->time_ns)) {
         total->count++;
         total->bytes += length;
-        if (packets->decoded && run_edge_of(record)) /* it is understood, but gives no row */
+        if (run_edge_of(record)) /* it is understood, but gives no row */
             packets->decoded[record->code]++;
     }
     if (dc_is_stored_packet(record->code) && record->code != DC_EVENT_REPORT_CODE)

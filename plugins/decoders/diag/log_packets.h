@@ -16,7 +16,7 @@ struct log_packets {
     struct dc_table *records; /* the internal table that offers each packet whole */
     uint8_t *record;          /* room for one; NULL if nobody takes that table */
     bool has_begun;
-    uint64_t *decoded; /* by code, and counted by the host */
+    uint64_t *decoded; /* by code, counted by the host, and cleared as each block is made */
     /* A log uses few of the 65,536 codes, so a block is made only when one of its codes occurs. */
     struct code_total *blocks[DC_DIAG_EVENT / CODES_IN_A_BLOCK];
 };

@@ -191,7 +191,8 @@ static void convert(struct formatter *formatter)
         append_raw(formatter->text, argument);
 }
 
-void format_message(struct message_text *text, const char *format, const struct dc_message *message)
+struct dc_cell format_message(struct message_text *text, const char *format,
+                              const struct dc_message *message)
 {
     struct formatter formatter = {text, message, format, 0};
     text->length = 0;
@@ -202,6 +203,7 @@ void format_message(struct message_text *text, const char *format, const struct 
         if (*formatter.at)
             convert(&formatter);
     }
+    return dc_data(text->bytes, text->length);
 }
 
 uint8_t count_arguments(const char *format)
@@ -218,7 +220,7 @@ uint8_t count_arguments(const char *format)
     return (uint8_t)formatter.next_argument;
 }
 
-void format_arguments(struct message_text *text, const struct dc_message *message)
+struct dc_cell format_arguments(struct message_text *text, const struct dc_message *message)
 {
     char *end = text->bytes;
     for (size_t index = 0; index < message->argument_count; index++) {
@@ -226,4 +228,5 @@ void format_arguments(struct message_text *text, const struct dc_message *messag
         end = dc_put_uint(end + (index > 0), dc_message_argument(message, index));
     }
     text->length = (size_t)(end - text->bytes);
+    return dc_data(text->bytes, text->length);
 }

@@ -15,11 +15,11 @@ struct message_text {
     char bytes[MAX_FORMAT_BYTES + UINT8_MAX * (MAX_FIELD_WIDTH + 2)];
 };
 
-void format_message(struct message_text *text, const char *format,
-                    const struct dc_message *message);
+struct dc_cell format_message(struct message_text *text, const char *format,
+                              const struct dc_message *message);
 /* How many arguments a format takes, up to 255. */
 uint8_t count_arguments(const char *format);
 /* The arguments alone, in decimal, with a space between them. */
-void format_arguments(struct message_text *text, const struct dc_message *message);
+struct dc_cell format_arguments(struct message_text *text, const struct dc_message *message);
 
 #endif

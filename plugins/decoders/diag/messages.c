@@ -1,8 +1,9 @@
 #include "messages.h"
 
 #include "columns.h"
+#include "plugin_support.h"
 
-#include <diagconv/rows.h>
+#include <stdlib.h>
 
 static const struct dc_column columns[] = {
     TIME_UTC_COLUMN,
@@ -57,6 +58,15 @@ static struct database_entry source_of(const struct dc_message *message,
     return source;
 }
 
+static bool make_room(struct dc_host *host, struct messages *messages)
+{
+    if (!messages->text) {
+        messages->text = dc_checked(host, malloc(sizeof *messages->text));
+        messages->arguments = dc_checked(host, malloc(sizeof *messages->arguments));
+    }
+    return messages->text && messages->arguments;
+}
+
 void take_message(struct dc_host *host, struct messages *messages, const struct dc_record *record)
 {
     static const char *const kinds[UINT8_MAX + 1] = {[DC_COMMAND_TEXT] = "text",
@@ -77,21 +87,24 @@ void take_message(struct dc_host *host, struct messages *messages, const struct 
     const struct database_entry source = source_of(
         &message,
         is_hashed ? look_up_text(&messages->hashed, command, &message, record->offset) : NULL);
-    if (messages->table->is_taken && source.format)
-        format_message(&messages->text, source.format, &message);
-    if (messages->table->is_taken)
-        format_arguments(&messages->arguments, &message);
+    struct dc_cell text = {0};
+    struct dc_cell arguments = {0};
+    if (messages->table->is_taken && make_room(host, messages)) {
+        if (source.format)
+            text = format_message(messages->text, source.format, &message);
+        arguments = format_arguments(messages->arguments, &message);
+    }
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_time(record->utc_us),
         dc_text(kinds[command]),
-        dc_data(source.format ? messages->text.bytes : NULL, messages->text.length),
+        text,
         dc_text(source.file),
         dc_uint_if(source.has_line, source.line),
         dc_uint_if(source.has_subsystem, source.subsystem),
         dc_uint_if(source.has_level && !is_trace, source.level),
         dc_uint_if(is_hashed, message.hash),
         dc_text(source.format),
-        dc_data(messages->arguments.bytes, messages->arguments.length),
+        arguments,
         dc_uint_if(!is_trace, message.dropped),
         dc_uint_if(!is_trace, message.time_type),
         dc_uint(record->offset),
@@ -103,4 +116,10 @@ void take_message(struct dc_host *host, struct messages *messages, const struct 
         dc_text(source.tag),
     };
     host->emit(host, messages->table, row);
+}
+
+void free_messages(struct messages *messages)
+{
+    free(messages->text);
+    free(messages->arguments);
 }

@@ -23,7 +23,7 @@ static const struct dc_option options[] = {
 
 struct qmdl {
     bool salvages;
-    struct frame_finder finder;
+    struct frame_finder *finder;
     struct dc_packet_splitter splitter;
     struct dc_gap gap;
 };
@@ -99,8 +99,8 @@ static size_t take_frames(struct dc_host *host, struct dc_window window)
     struct qmdl *qmdl = host->state;
     size_t length = window.length;
     for (struct frame frame; window.length; window = dc_window_from(window, frame.length)) {
-        enum finding finding = find_frame(&qmdl->finder, &window, &frame);
-        if (finding == SOUND_FRAME && !qmdl->finder.is_plain && !qmdl->salvages &&
+        enum finding finding = find_frame(qmdl->finder, &window, &frame);
+        if (finding == SOUND_FRAME && !qmdl->finder->is_plain && !qmdl->salvages &&
             follows_broken_frame(window, &frame)) {
             host->report(host, &salvageable_frame, window.offset + frame.stray_bytes, 1, 0);
             finding = BAD_FRAME;
@@ -136,15 +136,18 @@ static void dispatch_guids(struct dc_host *host, const struct dc_qmdl2_header *h
 
 static void read_qmdl(struct dc_host *host)
 {
+    struct frame_finder finder; /* not in the state, as clearing it takes long for a small log */
     struct qmdl *qmdl = host->state;
+    qmdl->finder = &finder;
     struct dc_window window = dc_peek_window(host, WINDOW_BYTES);
-    struct dc_qmdl2_header header = start_stream(&qmdl->finder, window);
+    struct dc_qmdl2_header header = start_stream(qmdl->finder, window);
     dispatch_guids(host, &header);
     host->consume(host, header.length);
 
     qmdl->salvages = host->option(host, "salvage").as.u;
     dc_read_windows(host, WINDOW_BYTES, take_frames);
     dc_gap_close(&qmdl->gap, host, &truncated_frame);
+    qmdl->finder = NULL;
 }
 
 DC_PLUGIN(.name = "qmdl", .version = DC_VERSION, .is_reusable = true,
