@@ -5,15 +5,16 @@
 #include <stdlib.h>
 
 /* The first set is small, as many logs are. */
-enum { FIRST_SLOTS = 8 * DC_BATCH_RECORDS, SLOTS = 2 << 16, KEPT_A_SECOND = 64 };
+enum { FIRST_BUCKETS = DC_BATCH_RECORDS, BUCKETS = 2 * 65536 / DC_BUCKET_SLOTS };
+enum { KEPT_A_SECOND = 64 };
 
 /* What is worked out for a record while its slots are on their way into the cache. */
 struct candidate {
     uint64_t fingerprint; /* 0 if it is not kept */
-    bool is_of_busy_code;
+    bool is_of_busy_code, may_be_in_older;
 };
 
-/* Never 0, which marks a free slot. */
+/* Its highest bit is set, which tells it from a free slot. */
 static uint64_t fingerprint_of(const struct dc_record *record)
 {
     uint64_t header =
@@ -22,33 +23,47 @@ static uint64_t fingerprint_of(const struct dc_record *record)
     return (hash ^ hash >> 32) | 1ULL << 63;
 }
 
-/* The slot that holds the fingerprint, or else the free one where it belongs. */
-static uint64_t *slot_of(struct dc_fingerprint_set set, uint64_t fingerprint)
+static struct dc_bucket *bucket_at(const struct dc_fingerprint_set *set, uint64_t number)
 {
-    for (size_t at = fingerprint;; at++) {
-        uint64_t *slot = &set.slots[at & (set.slot_count - 1)];
-        if (!*slot || *slot == fingerprint)
-            return slot;
+    return &set->buckets[number & (set->bucket_count - 1)];
+}
+
+/* The free slot where the fingerprint belongs, or NULL if the set has it. All slots of a bucket are
+ * looked at, which is faster than a branch that cannot be predicted. */
+static inline uint64_t *slot_for(const struct dc_fingerprint_set *set, uint64_t fingerprint)
+{
+    for (uint64_t number = fingerprint;; number++) {
+        uint64_t *slots = bucket_at(set, number)->slots;
+        size_t used = 0;
+        bool is_known = false;
+        for (size_t index = 0; index < DC_BUCKET_SLOTS; index++) {
+            used += slots[index] >> 63;
+            is_known |= slots[index] == fingerprint;
+        }
+        if (is_known || used < DC_BUCKET_SLOTS)
+            return is_known ? NULL : &slots[used];
     }
 }
 
 /* Makes sure that the recent set can take a batch. Returns false on failure. */
 static bool make_room(struct dc_repeats *repeats, struct dc_error *error)
 {
-    if (repeats->recent.count < repeats->recent.slot_count / 2)
+    const size_t size = sizeof(struct dc_bucket);
+    if (repeats->recent.count < repeats->recent.bucket_count * DC_BUCKET_SLOTS / 2)
         return true;
-    size_t slot_count = repeats->recent.slots ? SLOTS : FIRST_SLOTS;
-    uint64_t *slots =
-        dc_allocated(error, realloc(repeats->older.slots, slot_count * sizeof *slots));
-    if (!slots)
+    size_t count = repeats->recent.memory ? BUCKETS : FIRST_BUCKETS;
+    char *memory = dc_allocated(error, realloc(repeats->older.memory, (count + 1) * size));
+    if (!memory)
         return false;
     repeats->older = repeats->recent;
-    repeats->recent =
-        (struct dc_fingerprint_set){memset(slots, 0, slot_count * sizeof *slots), slot_count};
+    repeats->newest_of_older_us = repeats->newest_us;
+    repeats->recent = (struct dc_fingerprint_set){
+        memset(memory + -(uintptr_t)memory % size, 0, count * size), count, .memory = memory};
     return true;
 }
 
-static struct candidate candidate_of(struct dc_repeats *repeats, const struct dc_record *record)
+static struct candidate candidate_of(struct dc_repeats *repeats, const struct dc_record *record,
+                                     bool is_believed)
 {
     struct dc_code_rate *rate =
         &repeats->rates[(record->code ^ record->code >> 8) % DC_COUNT(repeats->rates)];
@@ -58,19 +73,21 @@ static struct candidate candidate_of(struct dc_repeats *repeats, const struct dc
     if (rate->count > KEPT_A_SECOND)
         return (struct candidate){0, rate->was_busy = true};
     uint64_t fingerprint = fingerprint_of(record);
-    __builtin_prefetch(&repeats->recent.slots[fingerprint & (repeats->recent.slot_count - 1)]);
-    if (repeats->older.slots && record->utc_us <= repeats->newest_us)
-        __builtin_prefetch(&repeats->older.slots[fingerprint & (repeats->older.slot_count - 1)]);
-    return (struct candidate){fingerprint, rate->was_busy};
+    __builtin_prefetch(bucket_at(&repeats->recent, fingerprint));
+    bool may_be_in_older =
+        repeats->older.memory && (!is_believed || record->utc_us <= repeats->newest_of_older_us);
+    if (may_be_in_older)
+        __builtin_prefetch(bucket_at(&repeats->older, fingerprint));
+    return (struct candidate){fingerprint, rate->was_busy, may_be_in_older};
 }
 
 /* Returns whether it was known already. */
-static bool remember(struct dc_repeats *repeats, uint64_t fingerprint, bool is_newest)
+static bool remember(struct dc_repeats *repeats, struct candidate candidate)
 {
-    uint64_t *slot = slot_of(repeats->recent, fingerprint);
-    if (*slot || (!is_newest && repeats->older.slots && *slot_of(repeats->older, fingerprint)))
+    uint64_t *slot = slot_for(&repeats->recent, candidate.fingerprint);
+    if (!slot || (candidate.may_be_in_older && !slot_for(&repeats->older, candidate.fingerprint)))
         return true;
-    *slot = fingerprint;
+    *slot = candidate.fingerprint;
     repeats->recent.count++;
     return false;
 }
@@ -78,9 +95,8 @@ static bool remember(struct dc_repeats *repeats, uint64_t fingerprint, bool is_n
 static void follow(struct dc_repeats *repeats, const struct dc_record *record, bool is_believed,
                    struct candidate candidate)
 {
-    bool is_newest = is_believed && record->utc_us > repeats->newest_us;
-    bool is_known = candidate.fingerprint && remember(repeats, candidate.fingerprint, is_newest);
-    if (is_newest) {
+    bool is_known = candidate.fingerprint && remember(repeats, candidate);
+    if (is_believed && record->utc_us > repeats->newest_us) {
         repeats->newest_us = record->utc_us;
         repeats->is_repeating = false;
     } else if (repeats->is_repeating) {
@@ -98,8 +114,9 @@ void dc_mark_repeats(struct dc_repeats *repeats, struct dc_error *error,
     const size_t count = make_room(repeats, error) ? batch->count : 0;
     for (size_t index = 0; index < count; index++) {
         const struct dc_record *record = &batch->records[index];
-        candidates[index] =
-            record->raw_stamp ? candidate_of(repeats, record) : (struct candidate){0};
+        candidates[index] = record->raw_stamp
+                                ? candidate_of(repeats, record, batch->is_believed[index])
+                                : (struct candidate){0};
     }
     for (size_t index = 0; index < count; index++) {
         struct dc_record *record = &batch->records[index];
@@ -111,6 +128,6 @@ void dc_mark_repeats(struct dc_repeats *repeats, struct dc_error *error,
 
 void dc_repeats_free(struct dc_repeats *repeats)
 {
-    free(repeats->recent.slots);
-    free(repeats->older.slots);
+    free(repeats->recent.memory);
+    free(repeats->older.memory);
 }

@@ -13,13 +13,21 @@
 #include "error.h"
 #include "record_batch.h"
 
+enum { DC_BUCKET_SLOTS = 8 };
+
+/* It fills one line of the cache from its start. A free slot holds 0. */
+struct dc_bucket {
+    uint64_t slots[DC_BUCKET_SLOTS];
+};
+
 struct dc_repeats {
     /* Once `recent` is half full, it becomes `older`. */
     struct dc_fingerprint_set {
-        uint64_t *slots;
-        size_t slot_count, count;
+        struct dc_bucket *buckets;
+        size_t bucket_count, count;
+        void *memory; /* in which the buckets are aligned */
     } recent, older;
-    int64_t newest_us;
+    int64_t newest_us, newest_of_older_us; /* of the stamps that are believed */
     bool is_repeating;
     struct dc_code_rate {
         int64_t second;
