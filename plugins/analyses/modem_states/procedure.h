@@ -43,15 +43,15 @@ struct procedure {
     bool is_passed;      /* the connection went on, though the log lacks the last message */
     bool is_cut_off;     /* of NAS: the connection that carried its request has ended */
     bool was_registered; /* it is an attach, though nothing has ended the one before */
-    char cause[CAUSE_BYTES], trigger[CAUSE_BYTES];
-    int16_t id;         /* of a session's procedure: its transaction, or its bearer */
-    bool is_of_network; /* the network made the request */
-    bool is_inner;      /* its request travelled inside another message */
-    bool is_sent;       /* of NAS: the phone has sent something on a connection since */
-    bool is_carried;    /* of NAS: an RRC message has carried its request, so `cell` is final */
-    bool is_in_doubt;   /* the log was damaged while it waited for its answer */
-    float rsrp_dbm;     /* of its cell as it began, or NAN */
+    int16_t id;          /* of a session's procedure: its transaction, or its bearer */
+    bool is_of_network;  /* the network made the request */
+    bool is_inner;       /* its request travelled inside another message */
+    bool is_sent;        /* of NAS: the phone has sent something on a connection since */
+    bool is_carried;     /* of NAS: an RRC message has carried its request, so `cell` is final */
+    bool is_in_doubt;    /* the log was damaged while it waited for its answer */
+    float rsrp_dbm;      /* of its cell as it began, or NAN */
     struct handover handover;
+    char trigger[CAUSE_BYTES], cause[CAUSE_BYTES]; /* last, as the spool holds only what is used */
 };
 
 static inline struct moment first_moment_of(const struct procedure *procedure)

@@ -51,8 +51,9 @@ void add_procedure(struct procedure_table *table, const struct procedure *proced
     struct dc_host *host = table->host;
     if (!table->spool)
         table->spool = host->spool_open(host);
+    const char *end = strchr(procedure->cause[0] ? procedure->cause : procedure->trigger, '\0') + 1;
     host->spool_append(table->spool, &(struct dc_key){{procedure->order}}, procedure,
-                       sizeof *procedure);
+                       (size_t)(end - (const char *)procedure));
 }
 
 const char *outcome_name(enum outcome outcome)
@@ -116,9 +117,11 @@ void emit_procedures(struct procedure_table *table)
         return;
     host->spool_replay(table->spool);
     for (struct dc_item item; host->spool_next(table->spool, &item);) {
-        const struct procedure *procedure = item.data;
-        if (emit_row(table, procedure))
-            tally_procedure(tallies, procedure);
+        struct procedure procedure;
+        procedure.cause[0] = '\0';
+        memcpy(&procedure, item.data, item.length);
+        if (emit_row(table, &procedure))
+            tally_procedure(tallies, &procedure);
     }
     emit_procedure_summary(host, table->summary, tallies);
     emit_procedure_findings(host, tallies);

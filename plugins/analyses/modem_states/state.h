@@ -27,10 +27,15 @@ struct state {
     int16_t bearer, linked_bearer, qci; /* the last two may be DC_NO_NUMBER */
     /* Of a cell: more than paging shows it. A second SIM's paging may come with no tag. */
     bool is_confirmed;
-    int64_t elapsed_ns; /* its length with any setting back of the clock undone, or DC_NO_TIME */
-    struct moment start, end;
-    struct moment latest;    /* of a cell: when the log last showed it */
     bool has_start, has_end; /* false if it was only first or last seen then */
+    struct shown_times {
+        int64_t start_utc_us, start_ns, duration_ns, end_ns;
+    } shown; /* in its row; set as it ends */
+
+    /* Once it has ended, only a stay on a cell needs the rest. */
+    struct moment start, end;
+    struct moment latest; /* of a cell: when the log last showed it */
+    int64_t elapsed_ns;   /* its length with any setting back of the clock undone, or DC_NO_TIME */
 };
 
 static inline bool is_known(const struct state *state)

@@ -37,6 +37,11 @@ bool declare_state_tables(struct state_table *table, struct dc_host *host)
     return declare_cell_stays(&table->stays, host) || host->wanted(host, table->rows);
 }
 
+static bool is_stay(const struct state *state)
+{
+    return state->layer == CELL_LAYER || state->layer == MEASURED_CELL_LAYER;
+}
+
 void end_state(struct state_table *table, struct state *state, struct moment end, bool has_end)
 {
     struct dc_host *host = table->host;
@@ -47,10 +52,13 @@ void end_state(struct state_table *table, struct state *state, struct moment end
     state->elapsed_ns = elapsed_ns(state->start, last);
     state->end = is_cut ? last_shown(state->start, end) : end;
     state->has_end = has_end && !is_cut;
+    state->shown = (struct shown_times){state->start.utc_us, state->start.time_ns,
+                                        duration_ns(state->start, state->end), state->end.time_ns};
     if (!table->spool)
         table->spool = host->spool_open(host);
     table->has_signalled_cells |= state->layer == CELL_LAYER;
-    host->spool_append(table->spool, &(struct dc_key){{state->order}}, state, sizeof *state);
+    host->spool_append(table->spool, &(struct dc_key){{state->order}}, state,
+                       is_stay(state) ? sizeof *state : offsetof(struct state, start));
     *state = (struct state){0};
 }
 
@@ -87,18 +95,18 @@ static bool emit_row(const struct state_table *table, const struct state *state)
     static const char *const seen[2][2] = {{"neither_end", "no_start"}, {"no_end", "whole"}};
     const struct phrase name = name_of(state);
     const struct dc_cell row[DC_COUNT(columns)] = {
-        dc_time(state->start.utc_us),
+        dc_time(state->shown.start_utc_us),
         dc_uint_if(state->subscription != 0, state->subscription),
-        dc_time(state->start.time_ns),
-        dc_time(duration_ns(state->start, state->end)),
-        dc_time(state->end.time_ns),
+        dc_time(state->shown.start_ns),
+        dc_time(state->shown.duration_ns),
+        dc_time(state->shown.end_ns),
         dc_text(layers[state->layer]),
         dc_text(name.text),
         dc_text(technology_name(state->cell.technology)),
         dc_uint_if(state->cell.is_identified, state->cell.pci),
         dc_uint_if(state->cell.is_identified, state->cell.arfcn),
         dc_text(seen[state->has_start][state->has_end]),
-        dc_time(state->start.time_ns),
+        dc_time(state->shown.start_ns),
     };
     return table->host->emit(table->host, table->rows, row);
 }
@@ -108,12 +116,12 @@ void emit_states(struct state_table *table)
     struct dc_host *host = table->host;
     host->spool_replay(table->spool);
     for (struct dc_item item; host->spool_next(table->spool, &item);) {
-        const struct state *state = item.data;
-        if (state->layer == MEASURED_CELL_LAYER && table->has_signalled_cells)
+        struct state state;
+        memcpy(&state, item.data, item.length);
+        if (state.layer == MEASURED_CELL_LAYER && table->has_signalled_cells)
             continue;
-        bool is_stay = state->layer == CELL_LAYER || state->layer == MEASURED_CELL_LAYER;
-        if (emit_row(table, state) && is_stay)
-            add_stay(&table->stays, state);
+        if (emit_row(table, &state) && is_stay(&state))
+            add_stay(&table->stays, &state);
     }
     emit_cell_stays(&table->stays);
 }
