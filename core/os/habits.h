@@ -14,7 +14,8 @@ char *dc_typed_path(char *word);
 void dc_expand_typed_paths(char ***words, size_t *count, size_t first);
 /* Whether these are files and folders that were dropped on the program's icon. */
 bool dc_were_dropped(int count, char **arguments);
-/* After a drop: opens the page unless it is "", and can keep the window open for its messages. */
+/* After a start from the desktop: opens the page unless it is "", and can keep the window open for
+ * its messages. */
 void dc_show_outcome(const char *page, bool has_messages);
 
 /* Changes one part of a path where the system forbids it or reads it specially. It may grow by a

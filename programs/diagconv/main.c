@@ -125,6 +125,10 @@ static int run_words(int count, char **arguments)
 int main(int count, char **arguments)
 {
     dc_prepare_for_failures();
-    return dc_were_dropped(count, arguments) ? dc_convert_dropped(count, arguments, run_words)
-                                             : run_words(count, arguments);
+    if (dc_were_dropped(count, arguments))
+        return dc_convert_dropped(count, arguments, run_words);
+    const int status = run_words(count, arguments);
+    if (count == 1) /* as after a double click on the program's icon */
+        dc_show_outcome("", true);
+    return status;
 }

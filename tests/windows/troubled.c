@@ -11,7 +11,7 @@ void help(void); /* is in another DLL */
 static void crash(void)
 {
     static int *volatile nowhere;
-    *nowhere = 1;
+    *nowhere = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
 }
 
 static void hang(void)

@@ -90,23 +90,25 @@ static bool is_kept_out(struct dc_access access, ACCESS_ALLOWED_ACE *entry)
            !IsWellKnownSid(account, WinCreatorOwnerSid) && !(bit_of(account) & ~access.denied);
 }
 
-/* A file from which nobody is struck goes on following its folder. Any other no longer does, and
- * names our user, who may have had it only through a group. */
+/* If nobody is struck, the file goes on inheriting from its folder. Otherwise it gets a list of its
+ * own, with the bans first. That names our user, who may have had the file only through a group. */
 static void strike_readers(struct dc_access access, HANDLE file)
 {
-    static DWORD room[MOST_LIST_BYTES / sizeof(DWORD) - 1];
+    enum { MOST_ENTRY_BYTES = sizeof(ACCESS_ALLOWED_ACE) + SECURITY_MAX_SID_SIZE };
+    static DWORD room[(MOST_LIST_BYTES + MOST_ENTRY_BYTES) / sizeof(DWORD)];
     ACL *earlier = permissions_of(file);
     ACL *list = (ACL *)room;
+    if (!earlier || !InitializeAcl(list, earlier->AclSize + MOST_ENTRY_BYTES, ACL_REVISION))
+        return;
     ACCESS_ALLOWED_ACE *entry = NULL;
-    InitializeAcl(list, sizeof room, ACL_REVISION);
-    for (DWORD index = 0; earlier && GetAce(earlier, index, (void **)&entry); index++) {
+    for (DWORD index = 0; GetAce(earlier, index, (void **)&entry); index++) {
         entry->Header.AceFlags &= (BYTE)~INHERITED_ACE;
         if (!is_kept_out(access, entry))
             AddAce(list, ACL_REVISION,
                    entry->Header.AceType == ACCESS_DENIED_ACE_TYPE ? 0 : MAXDWORD, entry,
                    entry->Header.AceSize);
     }
-    if (!earlier || list->AceCount == earlier->AceCount)
+    if (list->AceCount == earlier->AceCount)
         return;
     AddAccessAllowedAceEx(list, ACL_REVISION, OBJECT_INHERIT_ACE | CONTAINER_INHERIT_ACE,
                           FILE_ALL_ACCESS, our_user());

@@ -35,6 +35,7 @@ struct order {
     void *context;
 };
 
+/* NOLINTNEXTLINE(misc-no-recursion): each level halves the count */
 static void merge_sort(const struct order *order, char *items, size_t count, char *spare)
 {
     if (count < 2)

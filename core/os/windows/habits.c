@@ -23,6 +23,7 @@ static void add_word(struct words *words, const char *word)
 }
 
 /* Adds the paths that fit. The first `done` bytes of the path are no pattern any more. */
+/* NOLINTNEXTLINE(misc-no-recursion): PATH_MAX bounds it */
 static void expand(struct words *words, const char *path, size_t done)
 {
     const char *wildcard = strpbrk(path + done, "*?");
@@ -85,7 +86,7 @@ bool dc_were_dropped(int count, char **arguments)
 {
     for (int index = 1; index < count; index++) {
         const char *path = arguments[index];
-        if (!dc_matches_wildcards("?:\\*", path) && !dc_matches_wildcards("\\\\*", path))
+        if (!dc_matches_wildcards("?:*", path) && !dc_matches_wildcards("\\\\*", path))
             return false;
     }
     return count > 1;
