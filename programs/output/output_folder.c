@@ -104,6 +104,13 @@ static void withdraw_manifest(struct update *update)
     }
 }
 
+static void remove_earlier_file(const struct update *update, const char *path)
+{
+    dc_remove_tree(path);
+    if (dc_exists(path))
+        dc_fail(update->error, "cannot remove %s: %s", path, strerror(errno));
+}
+
 static void clear_earlier_files(struct update *update)
 {
     struct dc_path told = {""};
@@ -122,15 +129,11 @@ static void clear_earlier_files(struct update *update)
         else if (standing.is_edited)
             dc_tell(path.text, "it is out of date, but stays, as it was changed since");
         else if (!is_replaced || dc_file_facts(path.text).kind == DC_IS_FOLDER)
-            dc_remove_tree(path.text);
-        if (standing.is_edited || is_replaced)
-            continue;
-        if (dc_exists(path.text))
-            dc_fail(update->error, "cannot remove %s: %s", path.text, strerror(errno));
-        else if (gone++ < MOST_NAMES_TOLD)
+            remove_earlier_file(update, path.text);
+        if (!standing.is_edited && !is_replaced && gone++ < MOST_NAMES_TOLD)
             told = dc_path("%s%s%s", told.text, told.text[0] ? ", " : "", name);
     }
-    if (gone)
+    if (gone && !update->error->failed)
         dc_tell(update->target,
                 dc_path("removed %zu file%s of an earlier conversion, now out of date: %s%s", gone,
                         DC_PLURAL(gone), told.text, gone > MOST_NAMES_TOLD ? ", ..." : "")
