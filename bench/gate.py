@@ -39,13 +39,15 @@ def record(setup: Setup, program: Path, slowed_event: int) -> None:
                     shutil.copyfile(log, folder / f"{number}.dlf")
 
 
-def failing_events(setup: Setup, side: str, runs: int) -> set[int]:
+def judge(setup: Setup, side: str, runs: int) -> tuple[int, set[int]]:
+    """Returns the exit status, and the events that fail."""
     result = subprocess.run([setup.diagconv, "compare", setup.folder / f"before_{runs}",
                              setup.folder / f"{side}_{runs}", "--fail-above", "5", "--json"],
                             capture_output=True)
-    if result.returncode > 1:
+    if not result.stdout:
         raise SystemExit(result.stderr.decode())
-    return {change["id"] for change in json.loads(result.stdout)["changes"] if change["regression"]}
+    changes = json.loads(result.stdout)["changes"]
+    return result.returncode, {change["id"] for change in changes if change["regression"]}
 
 
 def run(setup: Setup) -> None:
@@ -56,9 +58,9 @@ def run(setup: Setup) -> None:
         slowed_event = 1 + trial % EVENTS
         record(setup, program, slowed_event)
         for runs in RUN_COUNTS:
-            false_alarms[runs] += bool(failing_events(setup, "same", runs))
+            false_alarms[runs] += judge(setup, "same", runs)[0] != 0
             for side in SLOWDOWNS:
-                found[runs, side] += slowed_event in failing_events(setup, side, runs)
+                found[runs, side] += slowed_event in judge(setup, side, runs)[1]
     print(f"a host program of {EVENTS} events, in {TRIALS} trials at --fail-above 5")
     print("  runs a side  false alarms  found: all spans +20%  a fifth of them 3 times as long")
     for runs in RUN_COUNTS:

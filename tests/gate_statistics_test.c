@@ -91,7 +91,7 @@ TEST(span_statistics_are_those_of_the_sorted_spans)
         static const char *const statistics[] = {"min", "mean", "median", "p99", "max"};
         struct sheet summary = table_of(log, "span_summary");
         double capped = 0;
-        for (size_t index = 0, kept = (97 * count + 99) / 100; index < count; index++)
+        for (size_t index = 0, kept = count < 4 ? count : 97 * count / 100; index < count; index++)
             capped += (double)costs[index < kept ? index : kept - 1] / (double)count;
         assert_near(strtod(cell(summary, 0, "capped_mean_net_packets"), NULL), capped - 10, 0.001);
         assert_near(strtod(cell(summary, 0, "capped_mean_cycles"), NULL), 3 * capped, 0.001);

@@ -82,6 +82,8 @@ TEST(disturbed_run_neither_hides_a_slowdown_nor_feigns_one)
         {"100 101 99 100 102 98 100", "200 200 99 100 102 98 100", 2},
         {"100 101 99 100 102 98 100", "990 990 990 100 102 98 100", 2},
         {"300 300 99 100 102 98 100", "140 141 139 142 138 140 140", 2},
+        {"100 300 300", "200 201 199", 2},
+        {"100 400", "200 201", 2},
         {"60 100 140", "80 130 190", 2},
     };
     for (size_t index = 0; index < DC_COUNT(cases); index++) {
@@ -161,6 +163,7 @@ TEST(builds_that_creep_up_fail_though_none_is_a_step)
         WRITE_CALLS(text_of("n%zu", build), TIME_ONLY, {"fft", .us = us[build]});
     assert_fails("trend n[0-7]", "3.2 ms, from 1.6167 ms"); /* the last two, and the rest */
     assert_fails("trend n0 n7 n8", "+251.00%");
+    assert_cannot_tell("trend n7 n4 n0 n4");
     assert_passes("trend n7 n6 n5 n4 n3 n2 n1 n0");
     for (uint64_t build = 0; build < 5; build++)
         WRITE_CALLS(text_of("n%d", (int)build), TIME_ONLY,

@@ -105,6 +105,13 @@ static int bit_width(uint64_t value)
     return value ? 64 - __builtin_clzll(value) : 0;
 }
 
+/* The top 3% are rounded up, so that even among few spans one stall or warm-up is capped. */
+static uint64_t rank_of_cap(uint64_t count)
+{
+    enum { FEWEST_TO_CAP = 4 };
+    return count < FEWEST_TO_CAP ? count : count * 97 / 100;
+}
+
 static struct dc_order_statistics statistics_of(const struct dc_ranking *ranking,
                                                 struct dc_host *host)
 {
@@ -112,7 +119,7 @@ static struct dc_order_statistics statistics_of(const struct dc_ranking *ranking
     const struct search first_searches[SEARCHES] = {
         [LOW_MIDDLE] = {ranking->least, dc_middle_ranks(count).low},
         [HIGH_MIDDLE] = {ranking->least, dc_middle_ranks(count).high},
-        [P97] = {ranking->least, dc_percentile_rank(count, 97)},
+        [P97] = {ranking->least, rank_of_cap(count)},
         [P99] = {ranking->least, dc_percentile_rank(count, 99)}};
     struct pass pass; /* too large to be zeroed for an event with a few spans */
     const struct search *searches = memcpy(pass.searches, first_searches, sizeof first_searches);

@@ -14,8 +14,8 @@ enum { FAR_DB = 6 };
 #define NOISE_CLASS_WIDTH 0.005
 /* How often chance may set the runs of some check apart. Stalls are rare and large, so the normal
  * distribution understates them, and a plain mean must clear a higher bar. */
-#define STEADY_CHANCE 0.015
-#define STALL_CHANCE 0.003
+#define STEADY_CHANCE 0.01
+#define STALL_CHANCE 0.001
 
 /* ---- Measuring ---- */
 
@@ -64,6 +64,9 @@ static struct dc_difference measure(const struct dc_contrast *contrast, size_t s
 {
     const struct dc_study *study = contrast->study;
     const struct dc_estimate a = estimate_of(study, contrast->a, subject, of, fewest_to_drop);
+    /* No busy machine disturbs a count of work that never varied. */
+    if (dc_is_work_count(&of) && a.runs > 1 && a.least == a.most)
+        fewest_to_drop = SIZE_MAX;
     const struct dc_estimate b = estimate_of(study, contrast->b, subject, of, fewest_to_drop);
     struct dc_difference difference = {of, a, b, dc_percent_change_in(of.unit, a.centre, b.centre),
                                        .p = NAN};
@@ -204,8 +207,8 @@ static bool has_wild_runs(const struct dc_figure *figure, const struct dc_differ
 {
     const struct dc_estimate *a = &difference->a;
     const struct dc_estimate *b = &difference->b;
-    return (is_worse_by(figure, a->worst, b->second_worst, DC_LARGE_PERCENT) &&
-            is_worse_by(figure, a->median, b->second_worst, DC_FAR_PERCENT)) ||
+    return (is_worse_by(figure, a->worst, b->worst_few, DC_LARGE_PERCENT) &&
+            is_worse_by(figure, a->median, b->worst_few, DC_FAR_PERCENT)) ||
            (b->runs < MANY_RUNS && is_worse_by(figure, a->worst, b->worst, BEYOND_BUSY_PERCENT));
 }
 
@@ -215,7 +218,17 @@ static bool outdoes_stalls(const struct dc_figure *figure, const struct dc_diffe
     const struct dc_estimate *b = &difference->b;
     return is_worse_by(figure, difference->a.worst, b->centre, DC_LARGE_PERCENT) &&
            (b->runs == 1 ||
-            is_worse_by(figure, difference->a.worst, b->second_worst, DC_LARGE_PERCENT));
+            is_worse_by(figure, difference->a.worst, b->worst_few, DC_LARGE_PERCENT));
+}
+
+/* True if all runs of B are far worse than A's best, whose others may all have been disturbed. */
+static bool is_never_as_good(const struct dc_figure *figure, const struct dc_difference *difference)
+{
+    if (figure->form == DC_PLAIN_MEAN)
+        return difference->b.runs >= DC_FEWEST_RUNS_TO_TEST &&
+               is_worse_by(figure, difference->a.best, difference->b.best, BEYOND_BUSY_PERCENT);
+    return difference->a.best > 0 && figure->form != DC_MEDIAN && difference->a.runs < MANY_RUNS &&
+           is_worse_by(figure, difference->a.best, difference->b.best, DC_FAR_PERCENT);
 }
 
 static void test(struct dc_difference *difference, const struct dc_contrast *contrast,
@@ -271,6 +284,8 @@ struct dc_difference dc_judge_figure(const struct dc_contrast *contrast,
         test(&difference, contrast, family, figure);
     else
         difference.finding = find_without_test(&difference, contrast->study, figure);
+    if (difference.finding == DC_WITHIN_LIMIT && is_never_as_good(figure, &difference))
+        difference.finding = DC_CANNOT_TELL;
     if (!dc_has_limit(&figure->check))
         difference.finding = DC_WITHIN_LIMIT;
     return difference;

@@ -170,6 +170,33 @@ static struct dc_contrast latest_contrast(struct dc_history *self,
         self->study, {0, last, self->is_on_level}, {last, last + 1, self->is_on_level}, 1};
 }
 
+/* Builds that wander look like noise. So the last build is also set against the best of its level,
+ * if it is far worse than that, or if the runs of each are exactly alike. */
+static struct dc_difference judge_against_best(const struct dc_history *self,
+                                               const struct dc_build_series *series,
+                                               const struct dc_figure *figure)
+{
+    size_t last = self->study->side_count - 1;
+    double sign = series->of.worse == DC_LOWER_IS_WORSE ? -1 : 1;
+    size_t best = last;
+    for (size_t build = 0; build < last; build++) {
+        if (self->is_on_level[build] &&
+            sign * series->builds[build].centre < sign * series->builds[best].centre)
+            best = build;
+    }
+    struct dc_contrast contrast = {self->study, dc_one_side(best), dc_one_side(last), 1};
+    struct dc_difference difference = dc_judge_figure(&contrast, &self->family, figure);
+    const struct dc_check far = dc_with_limit_from(&figure->check, DC_FAR_PERCENT);
+    bool is_exact = difference.noise == DC_NOISE_IS_ABSENT && difference.b.runs > 1;
+    if (!is_exact && (figure->form == DC_PLAIN_MEAN ||
+                      !dc_exceeds_limit(&far, difference.a.worst_kept, difference.b.best)))
+        difference.finding = DC_WITHIN_LIMIT;
+    /* The best of many single runs may be luck. */
+    if (difference.noise == DC_NOISE_NOT_JUDGED && difference.finding == DC_OVER_LIMIT)
+        difference.finding = DC_CANNOT_TELL;
+    return difference;
+}
+
 /* A slowdown that is no step may still have crept in, or lie in the last builds alone. So the last
  * 1, 2, 4 and so on of the latest level are judged against the rest of it, as `compare` would. */
 static struct dc_difference judge_latest_builds(struct dc_history *self,
@@ -193,7 +220,8 @@ static struct dc_difference judge_latest_builds(struct dc_history *self,
             dc_exceeds_limit(&needed, each.a.centre, of_last.b.centre))
             gravest = each;
     }
-    return gravest;
+    const struct dc_difference from_best = judge_against_best(self, series, figure);
+    return from_best.finding > gravest.finding ? from_best : gravest;
 }
 
 /* The last build fails if it stands on a step over the limit, or is odd and over it in each run. */

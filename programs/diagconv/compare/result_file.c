@@ -71,8 +71,9 @@ enum content { NO_CONTENT, EARLIER_RESULT, TEXT_OF_ITS_KIND, STRANGER };
 static enum content content_of(const char *path, const struct result_kind *kind)
 {
     char start[1024] = "";
-    const struct dc_file_status present =
-        dc_file_status(path && !is_standard_output(path) ? path : "");
+    if (!path || is_standard_output(path))
+        return NO_CONTENT;
+    const struct dc_file_status present = dc_file_status(path);
     if (!present.is_file || !present.size)
         return NO_CONTENT;
     FILE *file = fopen(path, "rb");

@@ -9,6 +9,7 @@
  * percent worse than the median, and this many times as far from that as the best run is. Only one
  * run in five can be so, or else just one. */
 enum { DISTURBED_PERCENT = 15, DISTURBED_FACTOR = 3, DISTURBED_ONE_IN = 5 };
+enum { FEW_ONE_IN = 7 };
 
 static int by_value(const void *first, const void *second)
 {
@@ -61,7 +62,9 @@ struct dc_estimate dc_estimate_of(double *values, size_t count, bool lower_is_wo
     estimate.most = values[count - 1];
     estimate.best = lower_is_worse ? estimate.most : estimate.least;
     estimate.worst = *worst;
-    estimate.second_worst = count > 1 ? worst[to_better] : NAN;
+    if (count > 1)
+        estimate.worst_few =
+            worst[to_better * (ptrdiff_t)(count < FEW_ONE_IN ? 1 : count / FEW_ONE_IN)];
     for (; may_drop && is_disturbed(&estimate, *worst); worst += to_better)
         may_drop = ++estimate.disturbed < count / DISTURBED_ONE_IN;
     estimate.worst_kept = *worst;
@@ -101,7 +104,7 @@ double dc_student_p(double t, double degrees)
 
 static double squares_of(const struct dc_estimate *estimate, double scale)
 {
-    double deviation = scale ? scale * estimate->deviation : estimate->log_deviation;
+    double deviation = scale > 0 ? scale * estimate->deviation : estimate->log_deviation;
     size_t degrees = estimate->runs - estimate->disturbed - 1;
     return degrees ? deviation * deviation * (double)degrees : 0;
 }
@@ -111,7 +114,7 @@ struct dc_shift dc_shift_between(const struct dc_estimate *a, const struct dc_es
 {
     double in_a = (double)(a->runs - a->disturbed);
     double in_b = (double)(b->runs - b->disturbed);
-    double rise = scale ? scale * (b->centre - a->centre) : b->log_centre - a->log_centre;
+    double rise = scale > 0 ? scale * (b->centre - a->centre) : b->log_centre - a->log_centre;
     double degrees = in_a + in_b - 2;
     return (struct dc_shift){a->lower_is_worse ? -rise : rise,
                              sqrt((squares_of(a, scale) + squares_of(b, scale)) / degrees),

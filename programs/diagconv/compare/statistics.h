@@ -14,8 +14,9 @@ enum { DC_FEWEST_RUNS_TO_TEST = 3 };
 struct dc_estimate {
     size_t runs, disturbed;
     bool lower_is_worse;
-    /* These are of all runs. With a single run, the second worst is NaN. */
-    double least, most, median, best, worst, second_worst;
+    /* These are of all runs. The last is the best of the worst few: of two runs, or of one in
+     * seven. It is NaN for a single run. */
+    double least, most, median, best, worst, worst_few;
     /* These leave the disturbed runs out. The deviations are NaN for a single run. */
     double worst_kept;
     double centre, deviation;         /* the mean and the standard deviation */
