@@ -54,16 +54,59 @@ TEST(two_runs_of_the_same_files_count_once)
     assert_string_equal(totals(), "30");
 }
 
-TEST(runs_that_share_a_log_do_not_count_it_twice_and_say_what_is_missing)
+TEST(runs_that_share_a_log_count_it_once_and_all_their_others)
 {
     write_file("a", records_of(0, 0, 5));
     write_file("b", records_of(1, 0, 4));
     write_file("c", records_of(2, 0, 3));
     output_of(CONVERT "--merge c b && " CONVERT "--merge a b");
-    assert_string_equal(totals(), "5 4");
-    assert_contains(cell(read_csv("out/index.csv"), 0, "explanation"), "shares a log with");
-    output_of(CONVERT "c");
     assert_string_equal(totals(), "5 4 3");
+    assert_string_equal(index_of("in_totals"), "1 1");
+    assert_contains(cell(read_csv("out/index.csv"), 0, "explanation"), "Some of its logs count");
+}
+
+TEST(rotated_logs_that_share_only_some_parts_say_what_is_missing)
+{
+    write_parts(1, 4);
+    output_of(CONVERT "--merge day/log_[123] && " CONVERT "--merge day/log_[34]");
+    assert_string_equal(totals(), "30");
+    assert_contains(cell(read_csv("out/index.csv"), 1, "explanation"), "shares a part with");
+    output_of(CONVERT "day/log_4");
+    assert_string_equal(totals(), "40");
+}
+
+TEST(copy_is_found_wherever_it_and_its_whole_log_lie)
+{
+    write_file("whole", records_of(0, 0, 9000));
+    output_of("mkdir 1 2 && head -c 1000 whole >1/a && cp whole 2/a && "
+              "tail -c +2001 whole | head -c 90000 | gzip >middle && "
+              "tar cf d1.tar -C 1 a && tar czf d2.tgz -C 2 a && head -c 9000 d2.tgz >cut.tgz");
+    output_of(CONVERT "d2.tgz && " CONVERT "middle d1.tar cut.tgz");
+    assert_string_equal(totals(), "9000");
+    output_of("rm d2.tgz d1.tar middle && diagconv index out");
+    assert_string_equal(totals(), "9000");
+}
+
+TEST(log_that_starts_like_a_longer_one_from_a_pipe_is_taken_for_its_copy_with_a_word)
+{
+    write_file("whole", records_of(0, 0, 90));
+    output_of("head -c 1000 whole >early && cat whole | " CONVERT "- && " CONVERT "early");
+    assert_string_equal(totals(), "90");
+    assert_contains(index_of("explanation"), "can no longer be compared");
+}
+
+TEST(members_of_one_name_are_told_apart)
+{
+    write_file("a", records_of(0, 0, 5));
+    output_of("tar cf x.tar a");
+    write_file("a", records_of(1, 0, 3));
+    output_of("tar rf x.tar a");
+    const char *counts =
+        output_of("diagconv query 'select input, count(*) as n from log_packets group by 1' x.tar");
+    assert_string_equal(rows_of(parse_csv(counts), "input,n"), "x.tar/a,5 x.tar/a-2,3");
+    assert_int_equal(parse_csv(output_of("diagconv table x.tar/a-2 log_packets")).rows, 3);
+    output_of(CONVERT "x.tar");
+    assert_string_equal(index_of("input,folder"), "x.tar/a,x.tar/a x.tar/a-2,x.tar/a-2");
 }
 
 TEST(run_that_was_converted_twice_still_has_a_log_of_its_own)
@@ -161,13 +204,15 @@ TEST(run_and_single_log_never_remove_each_other_when_a_file_is_overwritten)
 
 /* ---- Random histories ---- */
 
-enum { MOST_FILES = 8, FOLDERS = 3, STEPS = 14, HISTORIES = IS_SANITIZED ? 4 : 16 };
+enum { MOST_FILES = 10, FOLDERS = 3, STEPS = 18, HISTORIES = IS_SANITIZED ? 4 : 16 };
 
 struct history {
     uint64_t seed;
     int top; /* the logs lie in the folder in0, until that becomes in1, and so on */
     struct file {
         int log, seconds, folder, name;
+        int first_second, packing;
+        bool is_copy; /* of some of its log's records; the log's first file has them all */
     } files[MOST_FILES];
     int file_count, log_count, name_count;
 };
@@ -184,31 +229,37 @@ static const char *path_of(const struct history *self, const struct file *file)
 
 static void save(const struct history *self, const struct file *file)
 {
-    write_file(path_of(self, file), records_of(file->log, 0, file->seconds));
-}
-
-static bool has_copy(const struct history *self, const struct file *file)
-{
-    int count = 0;
-    for (int index = 0; index < self->file_count; index++)
-        count += self->files[index].log == file->log;
-    return count > 1;
+    static const char *const packings[] = {"cat log", "gzip <log", "tar c log", "tar cz log"};
+    write_file("log", records_of(file->log, file->first_second, file->seconds));
+    output_of("%s >%s", packings[file->packing], path_of(self, file));
 }
 
 static void change_files(struct history *self)
 {
     struct file *file = &self->files[draw(self, self->file_count)];
     const struct file before = *file;
-    const int change = draw(self, 6);
-    if (change <= 1 && self->file_count < MOST_FILES) { /* a copy, or a new log */
+    const int change = draw(self, 8);
+    if (change <= 2 && self->file_count < MOST_FILES) { /* a new log, a copy, or a part */
         file = &self->files[self->file_count++];
-        *file = (struct file){change ? self->log_count++ : before.log, before.seconds,
-                              draw(self, FOLDERS), self->name_count++};
+        *file = (struct file){change ? before.log : self->log_count++,
+                              before.seconds,
+                              draw(self, FOLDERS),
+                              self->name_count++,
+                              before.first_second,
+                              draw(self, 4),
+                              change != 0};
+        if (change == 2) {
+            file->first_second += draw(self, file->seconds - file->first_second);
+            file->seconds -= draw(self, file->seconds - file->first_second);
+        }
+        if (!change)
+            file->first_second = 0;
         save(self, file);
-    } else if (change <= 3 && !has_copy(self, file)) {
-        file->seconds += 1 + draw(self, 3);
+    } else if (change <= 4 && !file->is_copy) { /* it grows, and may be packed anew */
+        file->seconds += 1 + draw(self, 9);
+        file->packing = draw(self, 2) ? file->packing : draw(self, 4);
         save(self, file);
-    } else if (change <= 4) {
+    } else if (change <= 6) {
         file->folder = draw(self, FOLDERS);
         file->name = self->name_count++;
         output_of("mv %s %s", path_of(self, &before), path_of(self, file));
@@ -218,25 +269,18 @@ static void change_files(struct history *self)
     }
 }
 
-/* Whether a run counts its own copies once is a matter of merging, so runs here have none. */
 static void convert_some(struct history *self)
 {
     const struct file *first = &self->files[draw(self, self->file_count)];
     const struct file *second = &self->files[draw(self, self->file_count)];
     const char *folder = text_of("in%d/%d", self->top, first->folder);
-    bool has_copies = false;
-    for (int index = 0; index < self->file_count; index++)
-        has_copies |=
-            self->files[index].folder == first->folder && has_copy(self, &self->files[index]);
     const char *ways[] = {
         path_of(self, first),
         folder,
         text_of("in%d", self->top),
-        has_copies ? folder : text_of("--merge-folders %s", folder),
-        has_copies ? folder : text_of("--merge %s", folder),
-        first->log == second->log
-            ? folder
-            : text_of("--merge %s %s", path_of(self, first), path_of(self, second)),
+        text_of("--merge-folders %s", folder),
+        text_of("--merge %s", folder),
+        text_of("--merge %s %s", path_of(self, first), path_of(self, second)),
     };
     const char *way = ways[draw(self, DC_COUNT(ways))];
     const int fatal_rename = draw(self, 3) ? 0 : 1 + draw(self, 12);
@@ -263,7 +307,7 @@ TEST(totals_after_a_random_history_are_those_of_a_fresh_conversion)
 {
     build_plugin("tests/programs/kill_at_rename.c", "-D_GNU_SOURCE");
     for (uint64_t seed = 1; seed <= HISTORIES; seed++) {
-        struct history self = {seed, 0, {{0, 3, 0, 0}, {1, 4, 0, 1}, {2, 3, 1, 2}}, 3, 3, 3};
+        struct history self = {seed, 0, {{0, 9, 0, 0}, {1, 20, 0, 1}, {2, 3, 1, 2}}, 3, 3, 3};
         output_of("rm -rf in* out; mkdir -p in0/0 in0/1 in0/2");
         for (int index = 0; index < self.file_count; index++)
             save(&self, &self.files[index]);
@@ -278,10 +322,14 @@ TEST(totals_after_a_random_history_are_those_of_a_fresh_conversion)
     }
 }
 
-RUN_TESTS(CASE(run_and_single_log_never_remove_each_other_when_a_file_is_overwritten),
+RUN_TESTS(CASE(rotated_logs_that_share_only_some_parts_say_what_is_missing),
+          CASE(copy_is_found_wherever_it_and_its_whole_log_lie),
+          CASE(log_that_starts_like_a_longer_one_from_a_pipe_is_taken_for_its_copy_with_a_word),
+          CASE(members_of_one_name_are_told_apart),
+          CASE(run_and_single_log_never_remove_each_other_when_a_file_is_overwritten),
           CASE(run_counts_in_place_of_a_part_that_was_converted_alone),
           CASE(two_runs_of_the_same_files_count_once),
-          CASE(runs_that_share_a_log_do_not_count_it_twice_and_say_what_is_missing),
+          CASE(runs_that_share_a_log_count_it_once_and_all_their_others),
           CASE(run_that_was_converted_twice_still_has_a_log_of_its_own),
           CASE(copy_that_was_taken_while_a_log_grew_is_in_no_total),
           CASE(log_that_grew_and_was_renamed_counts_once),

@@ -57,7 +57,10 @@ TEST(time_that_is_ambiguous_or_impossible_is_refused)
 TEST(each_log_keeps_the_same_times_of_day_however_it_is_read)
 {
     write_file("a", packets_from(0, 8));
-    write_file("b", packets_from(2, 8));
+    struct bytes other = {0};
+    for (uint64_t second = 2; second < 10; second++)
+        put_bytes(&other, record(0xB0C0, STAMP(second * 800), LITERAL("phone 2!")));
+    write_file("b", other);
     output_of("diagconv convert a b -o out --window " FROM_3_TO_5);
     assert_string_equal(rows_of(read_csv("out/b/log_packets.csv"), "time_utc,time_s"),
                         DAY "12:00:03.000000Z,1.000000 " DAY "12:00:04.000000Z,2.000000 " DAY

@@ -410,6 +410,32 @@ TEST(whole_log_beside_its_own_parts_counts_once)
     }
 }
 
+TEST(parts_that_overlap_count_each_packet_once_whatever_their_names)
+{
+    const char *namings[][2] = {{"a.1", "a.2"}, {"a.2", "a.1"}, {"a.1", "a.5"}, {"x", "b"}};
+    for (size_t naming = 0; naming < DC_COUNT(namings); naming++) {
+        for (size_t shared = 1; shared < 10; shared += 4) {
+            output_of("rm -rf parts && mkdir parts");
+            write_file(text_of("parts/%s", namings[naming][0]), packets_at(0, 10));
+            write_file(text_of("parts/%s", namings[naming][1]),
+                       packets_at(10 - shared, 20 + shared));
+            assert_string_equal(merged("parts packet_summary --strict", "count"), "30");
+        }
+    }
+    assert_contains(output_of("diagconv info --merge parts"), "repeated_input");
+}
+
+TEST(zeros_on_both_sides_of_a_cut_are_no_overlap)
+{
+    static const uint8_t zeros[100];
+    struct bytes log = {0};
+    for (uint64_t second = 0; second < 20; second++)
+        put_bytes(&log, record(0xB0C0, STAMP(second * STEPS_A_SECOND), bytes_of(zeros, 100)));
+    write_file("a.1", bytes_of(log.data, 1120 + 62));
+    write_file("a.2", bytes_of(log.data + 1120 + 62, 1120 - 62));
+    assert_string_equal(merged("a.1 a.2 packet_summary --strict", "count"), "20");
+}
+
 TEST(numbers_that_skip_between_separate_logs_are_no_damage)
 {
     write_file("phone1.dlf", packets_at(0, 10));
@@ -447,8 +473,11 @@ TEST(logs_that_rotate_side_by_side_keep_their_own_parts)
 {
     write_file("dev1_1.dlf", packets_at(0, 10));
     write_file("dev1_2.dlf", packets_at(10, 10));
-    write_file("dev2_1.dlf", packets_at(1, 9));
-    write_file("dev2_2.dlf", packets_at(11, 5));
+    struct bytes other = {0};
+    for (uint64_t second = 1; second < 16; second++)
+        put_bytes(&other, record(0xB0C0, STAMP(second * STEPS_A_SECOND), LITERAL("phone 2!")));
+    write_file("dev2_1.dlf", bytes_of(other.data, 180));
+    write_file("dev2_2.dlf", bytes_of(other.data + 200, 100));
     assert_string_equal(merged("dev*.dlf packet_summary", "count,input"),
                         "20,dev1_1.dlf 14,dev2_1.dlf");
 }
@@ -610,6 +639,8 @@ RUN_TESTS(CASE(markers_are_tied_to_the_packets_of_their_own_log),
           CASE(copy_of_a_part_and_an_empty_part_leave_no_hole),
           CASE(part_with_no_number_may_start_or_end_a_series),
           CASE(copies_that_were_taken_while_a_log_grew_count_once),
+          CASE(parts_that_overlap_count_each_packet_once_whatever_their_names),
+          CASE(zeros_on_both_sides_of_a_cut_are_no_overlap),
           CASE(whole_log_beside_its_own_parts_counts_once),
           CASE(numbers_that_skip_between_separate_logs_are_no_damage),
           CASE(ring_of_files_is_joined_by_a_cut_record_and_else_gets_a_warning),

@@ -155,7 +155,7 @@ TEST(log_of_0_1_that_was_renamed_before_counts_once_and_keeps_its_output)
     take_output_of_0_1();
     output_of("mv day/workload.dlf day/renamed && diagconv convert day -o out");
     assert_string_equal(index_of("folder,in_totals"), "day/renamed,1 in/workload.dlf,0");
-    assert_contains(index_of("explanation"), "kept no digest");
+    assert_contains(index_of("explanation"), "taken for a copy of day/renamed");
     assert_string_equal(logs_and_frames(), "1,6");
 }
 

@@ -110,9 +110,9 @@ TEST(samples_end_in_their_raw_tick)
 /* The phone of journey.qmdl is rejected once, and its link breaks once. */
 TEST(findings_are_listed_with_each_log_that_has_them_and_failures_first)
 {
-    output_of("cp '%s' a && cat a a >twice && cp '%s' calm", FIXTURE("journey.qmdl"),
-              FIXTURE("workload.dlf"));
-    output_of("tail -c +2 twice >b && cp a copy && diagconv convert a b calm copy -o out --to csv");
+    output_of("cp '%s' a && cp '%s' calm", FIXTURE("journey.qmdl"), FIXTURE("workload.dlf"));
+    output_of("{ tail -c +2 a; head -c -1 a; } >b && cp a copy && diagconv convert a b calm copy "
+              "-o out --to csv");
     const struct sheet index = read_csv("out/index.csv");
     const struct sheet listed = read_csv("out/index.findings.csv");
     assert_string_equal(row_of(index, 0, "input,failures"), "a,2");

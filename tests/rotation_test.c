@@ -1,4 +1,5 @@
-/* Seeded histories of two phones, whose logs are cut into numbered parts and merged. */
+/* Seeded histories of two phones, whose logs are cut into numbered parts that may overlap or be
+ * lost, and merged. */
 #include "logs.h"
 #include "program.h"
 
@@ -11,6 +12,7 @@ struct phone {
     uint64_t last_step;
 
     size_t part_count, cuts[MOST_PARTS + 1];
+    size_t repeated[MOST_PARTS];   /* the bytes at a part's start that the one before has too */
     const char *names[MOST_PARTS]; /* NULL for one that was dropped */
 };
 
@@ -43,11 +45,14 @@ static void write_parts(struct phone *phone, uint64_t *seed, const char *stem, s
     }
     phone->cuts[count] = phone->log.length;
     for (size_t index = 0; index < count; index++) {
-        size_t from = phone->cuts[index];
-        if (index < 2 || random_below(seed, 4))
-            phone->names[index] =
-                write_file(text_of("logs/%s%zu.log", stem, counts_down ? 12 - index : index + 7),
-                           bytes_of(phone->log.data + from, phone->cuts[index + 1] - from));
+        if (index >= 2 && !random_below(seed, 4))
+            continue;
+        if (index && phone->names[index - 1] && !random_below(seed, 3))
+            phone->repeated[index] = 500 + random_below(seed, 300);
+        const size_t from = phone->cuts[index] - phone->repeated[index];
+        phone->names[index] =
+            write_file(text_of("logs/%s%zu.log", stem, counts_down ? 12 - index : index + 7),
+                       bytes_of(phone->log.data + from, phone->cuts[index + 1] - from));
     }
 }
 
@@ -62,7 +67,7 @@ static const char *expected_rows(const struct phone *phone)
         if (!phone->names[part] || (is_cut && !phone->names[part + 1]))
             continue;
         const char *row = text_of("%s%s,%zu", rows.length ? " " : "", phone->names[part],
-                                  phone->starts[index] - phone->cuts[part]);
+                                  phone->starts[index] - phone->cuts[part] + phone->repeated[part]);
         put(&rows, row, strlen(row));
     }
     return (const char *)rows.data;
@@ -97,6 +102,9 @@ static void play(uint64_t number)
         phones[1].names[0] = "logs/phone2.log";
     }
 
+    /* An archive takes the place of the folder, under its name. */
+    if (random_below(&seed, 2))
+        output_of("tar czf packed -C logs . && rm -r logs && mv packed logs");
     output_of("rm -rf out && diagconv convert --merge logs --to csv -o out");
     struct sheet packets = read_csv("out/merged/log_packets.csv");
     struct sheet summary = read_csv("out/merged/packet_summary.csv");
@@ -114,6 +122,12 @@ static void play(uint64_t number)
     }
     assert_int_equal(count_of(output_of("diagconv info --merge logs"), "missing_part"),
                      holes_in(&phones[0]) + holes_in(&phones[1]));
+
+    /* Beside the whole logs, the parts add nothing, whichever of them are missing. */
+    write_file("whole_a", phones[0].log);
+    write_file("whole_b", phones[1].log);
+    summary = parse_csv(output_of("diagconv table --merge logs whole_? packet_summary --strict"));
+    assert_string_equal(rows_of(summary, "count"), "300 300");
 }
 
 TEST(every_row_is_there_in_order_and_names_its_file_and_no_two_phones_are_joined)

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 #include <xxhash.h>
 
 struct dc_hash dc_hash_of(const void *bytes, size_t length)
@@ -30,29 +30,54 @@ struct dc_hash_text dc_name_digest(const char *name)
     return dc_hash_text(dc_hash_of(name, strlen(name)));
 }
 
+struct dc_digest {
+    XXH3_state_t *state;
+    uint64_t bytes;
+    uint8_t head[DC_HEAD_BYTES], tail[DC_ANCHOR_BYTES];
+};
+
 dc_digest *dc_digest_start(struct dc_error *error)
 {
-    dc_digest *digest = dc_allocated(error, XXH3_createState());
-    if (digest)
-        XXH3_128bits_reset(digest);
-    return digest;
+    dc_digest *digest = dc_allocate(error, sizeof *digest);
+    if (digest && (digest->state = dc_allocated(error, XXH3_createState()))) {
+        XXH3_128bits_reset(digest->state);
+        return digest;
+    }
+    free(digest);
+    return NULL;
 }
 
 void dc_digest_add(dc_digest *digest, const void *bytes, size_t length)
 {
-    if (digest)
-        XXH3_128bits_update(digest, bytes, length);
+    if (!digest || !length)
+        return;
+    XXH3_128bits_update(digest->state, bytes, length);
+    if (digest->bytes < DC_HEAD_BYTES) {
+        const size_t room = DC_HEAD_BYTES - (size_t)digest->bytes;
+        memcpy(digest->head + digest->bytes, bytes, length < room ? length : room);
+    }
+    const size_t taken = length < DC_ANCHOR_BYTES ? length : DC_ANCHOR_BYTES;
+    memmove(digest->tail, digest->tail + taken, DC_ANCHOR_BYTES - taken);
+    memcpy(digest->tail + DC_ANCHOR_BYTES - taken, (const uint8_t *)bytes + length - taken, taken);
+    digest->bytes += length;
 }
 
-struct dc_hash dc_digest_so_far(const dc_digest *digest)
+struct dc_imprint dc_digest_imprint(const dc_digest *digest)
 {
-    XXH128_hash_t hash = digest ? XXH3_128bits_digest(digest) : (XXH128_hash_t){0};
-    return (struct dc_hash){hash.high64, hash.low64};
+    if (!digest)
+        return (struct dc_imprint){0};
+    const XXH128_hash_t hash = XXH3_128bits_digest(digest->state);
+    return (struct dc_imprint){dc_hash_text((struct dc_hash){hash.high64, hash.low64}),
+                               digest->bytes, dc_anchor_at(digest->head),
+                               dc_anchor_at(digest->tail),
+                               XXH3_64bits(digest->head, sizeof digest->head)};
 }
 
 struct dc_hash_text dc_digest_end(dc_digest *digest)
 {
-    const struct dc_hash hash = dc_digest_so_far(digest);
-    XXH3_freeState(digest);
-    return dc_hash_text(hash);
+    const struct dc_hash_text text = dc_digest_imprint(digest).digest;
+    if (digest)
+        XXH3_freeState(digest->state);
+    free(digest);
+    return text;
 }

@@ -5,8 +5,9 @@
 #include "error.h"
 
 #include <stdint.h>
+#include <string.h>
 
-typedef struct XXH3_state_s dc_digest;
+typedef struct dc_digest dc_digest;
 
 struct dc_hash {
     uint64_t high, low;
@@ -16,17 +17,35 @@ struct dc_hash_text {
     char digits[33];
 };
 
+enum { DC_ANCHOR_BYTES = 16, DC_HEAD_BYTES = 256 };
+
+/* A digest of DC_ANCHOR_BYTES that is cheap enough to take at every offset of a file. */
+static inline uint64_t dc_anchor_at(const uint8_t *bytes)
+{
+    uint64_t words[2];
+    memcpy(words, bytes, sizeof words);
+    return (words[0] + (words[1] << 29 | words[1] >> 35)) * 0x9E3779B97F4A7C15;
+}
+
+/* What it takes to know some bytes again, also where they stand within others. */
+struct dc_imprint {
+    struct dc_hash_text digest;
+    uint64_t bytes;
+    uint64_t first_anchor, last_anchor;
+    uint64_t head; /* a digest of the first DC_HEAD_BYTES */
+};
+
 struct dc_hash dc_hash_of(const void *bytes, size_t length);
 /* Adds a text to the hash of a set, which starts zeroed and does not depend on the order. */
 void dc_hash_add(struct dc_hash *set, const char *text);
 struct dc_hash_text dc_hash_text(struct dc_hash hash);
 struct dc_hash_text dc_name_digest(const char *name);
 
-/* Returns NULL on failure, which the other two take. */
+/* Returns NULL on failure, which the others take. */
 dc_digest *dc_digest_start(struct dc_error *error);
 void dc_digest_add(dc_digest *digest, const void *bytes, size_t length);
-/* The digest of what was added so far. More may be added after this. */
-struct dc_hash dc_digest_so_far(const dc_digest *digest);
+/* Of what was added so far. More may be added after this. */
+struct dc_imprint dc_digest_imprint(const dc_digest *digest);
 /* Frees it. */
 struct dc_hash_text dc_digest_end(dc_digest *digest);
 

@@ -22,6 +22,7 @@ struct tour {
     struct dc_walk *walk;
     struct dc_unpacking unpacking;
     struct dc_naming naming;
+    struct dc_map inputs; /* how often each name has come again, by its digest */
     uint64_t members;
 };
 
@@ -52,6 +53,21 @@ void dc_input_save(struct dc_input *input, int descriptor, const char *folder, d
     }
 }
 
+/* A tar can hold several members of one name. The later ones get -2, -3 and so on. */
+static void tell_apart(struct tour *tour, struct dc_error *error, struct dc_place *place)
+{
+    const size_t length = strlen(place->input);
+    struct dc_hash name = dc_hash_of(place->input, length);
+    unsigned *count = dc_map_find(&tour->inputs, &name, sizeof name);
+    while (count && length + sizeof "-4294967295" <= sizeof place->input &&
+           dc_map_find(&tour->inputs, &name, sizeof name)) {
+        snprintf(place->input + length, sizeof place->input - length, "-%u", ++*count + 1);
+        name = dc_hash_of(place->input, strlen(place->input));
+    }
+    if (!dc_map_find(&tour->inputs, &name, sizeof name))
+        dc_allocated(error, dc_map_add(&tour->inputs, &name, sizeof name, sizeof *count));
+}
+
 /* NOLINTBEGIN(misc-no-recursion): DC_MOST_LAYERS bounds it */
 static void open_layer(struct tour *tour, struct dc_layer *layer, struct spot spot);
 
@@ -70,6 +86,7 @@ static void take_member(struct tour *tour, struct dc_member *member, struct spot
     free(name);
     if (!is_placed)
         return;
+    tell_apart(tour, error, &place);
     const struct dc_unpacking before = *unpacking;
     if (member->oddity)
         visit(tour, (struct spot){&place, true},
@@ -209,4 +226,5 @@ void dc_walk_file(struct dc_walk *walk, const struct dc_place *place)
         open_file(&tour, (struct spot){place});
     dc_heartbeat->is_unpacking = false;
     dc_naming_free(&tour.naming);
+    dc_map_clear(&tour.inputs);
 }

@@ -132,8 +132,8 @@ void dc_offer_runs(struct dc_service *service, const struct dc_job_input *contai
     dc_parts_free(&parts);
 }
 
-static struct dc_hash_text content_of(const struct dc_parts *parts, const struct dc_part *part,
-                                      struct dc_error *error)
+static struct dc_imprint imprint_of(const struct dc_parts *parts, const struct dc_part *part,
+                                    struct dc_error *error)
 {
     enum { STEP = 64 << 10 };
     dc_digest *digest = dc_digest_start(error);
@@ -145,29 +145,34 @@ static struct dc_hash_text content_of(const struct dc_parts *parts, const struct
         dc_input_consume(&file.input, bytes.length);
     }
     dc_sliced_input_close(&file);
-    return dc_digest_end(digest);
+    const struct dc_imprint imprint = dc_digest_imprint(digest);
+    dc_digest_end(digest);
+    return imprint;
 }
 
 void dc_digest_run(struct dc_outcome *outcome, struct dc_model *model, const struct dc_parts *parts)
 {
     struct dc_error *error = &model->error;
-    struct dc_map used = {0}; /* the names of the parts of its logs */
+    struct dc_map used = {0}; /* the number of its log, by the name of each part */
     for (size_t log = 0; log < model->log_count; log++) {
         for (size_t index = 0; index < model->logs[log].part_count; index++) {
             const char *name = model->logs[log].parts[index].name;
-            if (!dc_map_find(&used, name, strlen(name)))
-                dc_allocated(error, dc_map_add(&used, name, strlen(name), 0));
+            size_t *number = dc_map_find(&used, name, strlen(name));
+            if (!number &&
+                (number = dc_allocated(error, dc_map_add(&used, name, strlen(name), sizeof log))))
+                *number = log;
         }
     }
     struct dc_hash all = {0};
     outcome->run_files = dc_allocate(error, (parts->count + 1) * sizeof *outcome->run_files);
     for (size_t index = 0; index < parts->count && !error->failed; index++) {
         const struct dc_part *part = &parts->items[index];
-        const struct dc_hash_text content = content_of(parts, part, error);
-        dc_hash_add(&all, content.digits);
-        if (part->size && dc_map_find(&used, part->name, strlen(part->name)))
+        const struct dc_imprint imprint = imprint_of(parts, part, error);
+        const size_t *log = dc_map_find(&used, part->name, strlen(part->name));
+        dc_hash_add(&all, imprint.digest.digits);
+        if (part->size && log)
             outcome->run_files[outcome->run_file_count++] =
-                (struct dc_run_file){dc_copy_text(error, part->name), part->size, content};
+                (struct dc_run_file){dc_copy_text(error, part->name), *log, imprint};
     }
     outcome->content = dc_hash_text(all);
     dc_map_clear(&used);

@@ -92,8 +92,9 @@ struct dc_job_input {
     bool is_member, is_run;
     bool is_only_opened; /* for the logs that it holds: if it is one itself, it is not read */
 
-    const char *copy; /* the temporary file that it is, or is to be, unpacked into */
-    struct dc_hash_text content;
+    const char *copy;            /* the temporary file that it is, or is to be, unpacked into */
+    struct dc_hash_text content; /* this digest also covers the damage of its container */
+    struct dc_imprint imprint;
     struct dc_log_list files; /* of a merged run, or of a folder whose logs are taken as runs */
     struct dc_parts parts;    /* of a run that a worker has found */
     const char *output_folder;
@@ -113,8 +114,8 @@ struct dc_table *dc_marshal_table(struct dc_marshal *marshal, const struct dc_ta
 /* A file whose records are in a merged run. */
 struct dc_run_file {
     const char *name;
-    uint64_t bytes;
-    struct dc_hash_text content;
+    size_t log; /* among those of the model */
+    struct dc_imprint imprint;
 };
 
 /* How the work on an input ended, besides what its model says. */
@@ -122,6 +123,7 @@ struct dc_outcome {
     enum dc_find_kind kind;
     bool is_damaged; /* its container is */
     struct dc_hash_text content;
+    struct dc_imprint imprint;     /* unless it is a run */
     struct dc_run_file *run_files; /* if the job digests content */
     size_t run_file_count;
     const char *member_folder; /* if its name leads into an archive: see dc_convert_file */

@@ -31,6 +31,14 @@ static struct dc_path index_link_from(const char *folder)
     return link;
 }
 
+static void end_digest(struct dc_outcome *outcome, dc_digest *digest)
+{
+    if (!digest)
+        return;
+    outcome->imprint = dc_digest_imprint(digest);
+    outcome->content = dc_digest_end(digest);
+}
+
 static void read_stream(struct dc_work *work, struct dc_input *stream)
 {
     const struct dc_job *job = &work->service->job;
@@ -39,8 +47,7 @@ static void read_stream(struct dc_work *work, struct dc_input *stream)
     dc_input_digest(stream, digest);
     dc_convert(job, stream, &work->model);
     dc_input_digest(stream, NULL);
-    if (digests)
-        work->outcome.content = dc_digest_end(digest);
+    end_digest(&work->outcome, digest);
     work->outcome.is_damaged = stream->damage.failed;
 }
 
@@ -49,13 +56,12 @@ static void read_member(struct dc_work *work)
     const struct dc_job *job = &work->service->job;
     dc_digest *digest = job->digests_content ? dc_digest_start(&work->model.error) : NULL;
     dc_convert_file(job, &work->model, &work->member_folder, digest);
-    if (digest)
-        work->outcome.content = dc_digest_end(digest);
+    end_digest(&work->outcome, digest);
 }
 
 static void read_run(struct dc_work *work, const struct dc_job *job, const struct dc_parts *parts)
 {
-    dc_convert_parts(job, parts, 0, parts->count, &work->model);
+    dc_convert_parts(job, parts, &work->model);
     if (job->digests_content)
         dc_digest_run(&work->outcome, &work->model, parts);
 }
@@ -115,6 +121,7 @@ static void convert_copy(struct dc_work *work)
     struct dc_file_layer copy;
     work->input.parts.store = descriptor;
     work->outcome.content = work->input.content;
+    work->outcome.imprint = work->input.imprint;
     dc_file_layer_open(&copy, &unpacking, 1, descriptor);
     if (work->input.cause)
         dc_fail(&copy.layer.input.damage, "%s", work->input.cause);
@@ -136,6 +143,7 @@ static void unpack(struct dc_job_input *member, struct dc_input *stream, const c
     dc_heartbeat->is_unpacking = false;
     if (descriptor < 0 || !dc_close(descriptor))
         dc_fail(&stream->error, "cannot write a temporary file in %s: %s", folder, strerror(errno));
+    member->imprint = dc_digest_imprint(digest);
     dc_digest_add(digest, stream->damage.cause, strlen(stream->damage.cause));
     member->content = dc_digest_end(digest);
     if (stream->damage.failed)

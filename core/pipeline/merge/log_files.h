@@ -9,7 +9,7 @@ struct dc_log_files {
     size_t count;
     struct dc_series *series;
     size_t series_count;
-    size_t repeats; /* files that are the same as another, and so left out */
+    size_t repeats; /* files that are left out, wholly or in part, as others have their bytes */
 };
 
 void dc_log_files_list(struct dc_log_files *list, const struct dc_previewer *previewer,

@@ -16,8 +16,7 @@
 static const struct dc_problem missing_part = {"missing_part",
                                                "a part of the rotated log is missing here"};
 static const struct dc_problem repeated_input = {
-    "repeated_input", "a file is a copy of another or of a part of it, and counts once",
-    .harmless = true};
+    "repeated_input", "a file repeats bytes of another, which count once", .harmless = true};
 static const struct dc_problem untimed_log = {
     "untimed_log", "nothing ties the stamps of this log to the run, so it gets no time_s",
     .harmless = true};
@@ -176,24 +175,24 @@ static void warn(const struct run *run, const char *kind, const char *warning)
 
 static void warn_of_doubts(const struct run *run, const struct dc_joined_log *log)
 {
-    if (log->guessed_part)
+    if (log->doubts.guessed_part)
         warn(run, "joined_by_guess",
              dc_path("%s is read as a further part of %s, as only their times suggest; if it is "
                      "another log, say where it starts with --offset",
-                     log->guessed_part->name, name_of(log))
+                     log->doubts.guessed_part->name, name_of(log))
                  .text);
-    if (log->skips_number)
+    if (log->doubts.skips_number)
         warn(run, "skipped_number",
              dc_path(
                  "the numbers skip before %s; nothing shows that the files are parts of one log, "
                  "but if they are, one is missing",
                  name_of(log))
                  .text);
-    if (log->unfitting_part)
+    if (log->doubts.unfitting_part)
         warn(run, "unordered_parts",
              dc_path("names and stamps do not tell whether %s continues %s; if the files are "
                      "parts of one log, number them in their order, as log.1, log.2 and so on",
-                     name_of(log), log->unfitting_part->name)
+                     name_of(log), log->doubts.unfitting_part->name)
                  .text);
 }
 
@@ -397,14 +396,14 @@ static void convert_run(struct run *run, size_t part_count)
         convert_logs(run);
 }
 
-bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts, size_t first,
-                      size_t count, struct dc_model *model)
+bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts,
+                      struct dc_model *model)
 {
     struct run run = {*job, parts, model};
     model->format = DC_MERGED_NAME;
     if (!model->error.failed && (job->preparations || dc_job_prepare(&run.job, &model->error)) &&
-        dc_rotation_find(&run.rotation, &model->error, &run.job, parts, first, count))
-        convert_run(&run, count);
+        dc_rotation_find(&run.rotation, &model->error, &run.job, parts))
+        convert_run(&run, parts->count);
     dc_model_finish(model);
 
     for (size_t index = 0; index < run.count; index++) {
@@ -431,7 +430,7 @@ bool dc_convert_merged(const struct dc_job *job, struct dc_model *model)
 {
     struct dc_parts parts = DC_NO_PARTS;
     dc_gather_merged_files(&parts, &model->error, job);
-    dc_convert_parts(job, &parts, 0, parts.count, model);
+    dc_convert_parts(job, &parts, model);
     dc_parts_free(&parts);
     return !model->error.failed;
 }

@@ -18,8 +18,8 @@ void dc_gather_merged_files(struct dc_parts *parts, struct dc_error *error,
                             const struct dc_job *job);
 /* The run of the job's merged files. Runs to the end, the model's sinks included. */
 bool dc_convert_merged(const struct dc_job *job, struct dc_model *model);
-/* The same for `count` of these parts, from `first` on. */
-bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts, size_t first,
-                      size_t count, struct dc_model *model);
+/* The same for these parts. */
+bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts,
+                      struct dc_model *model);
 
 #endif

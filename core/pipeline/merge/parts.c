@@ -78,13 +78,14 @@ void dc_sliced_input_close(struct dc_sliced_input *self)
     dc_input_close(&self->input);
 }
 
-bool dc_part_starts_in(const struct dc_parts *parts, const struct dc_part *a, uint64_t length,
-                       const struct dc_part *b, uint64_t offset)
+bool dc_slice_stands_in(const struct dc_parts *parts, struct dc_slice slice,
+                        const struct dc_part *other, uint64_t offset)
 {
     enum { STEP = 4096 };
-    if (a->size < length || b->size < offset + length)
+    const uint64_t length = slice.to - slice.from;
+    if (other->size < offset + length)
         return false;
-    const struct dc_slice slices[] = {{a, 0, length}, {b, offset, offset + length}};
+    const struct dc_slice slices[] = {slice, {other, offset, offset + length}};
     struct dc_sliced_input first;
     struct dc_sliced_input second;
     dc_sliced_input_open(&first, parts, &slices[0], 1);

@@ -37,9 +37,6 @@ struct dc_parts {
 /* Adds the file, or its members. `folder` is the output folder of the file itself. */
 void dc_parts_add(struct dc_parts *parts, struct dc_error *error, const struct dc_job *job,
                   const struct dc_listed *file, const char *folder);
-/* True if the first `length` bytes of `a` stand in `b` at that offset. */
-bool dc_part_starts_in(const struct dc_parts *parts, const struct dc_part *a, uint64_t length,
-                       const struct dc_part *b, uint64_t offset);
 void dc_parts_free(struct dc_parts *parts);
 
 /* Some bytes of a part. */
@@ -47,6 +44,9 @@ struct dc_slice {
     const struct dc_part *part;
     uint64_t from, to;
 };
+
+bool dc_slice_stands_in(const struct dc_parts *parts, struct dc_slice slice,
+                        const struct dc_part *other, uint64_t offset);
 
 /* The bytes of some slices, one after the other, as an input. */
 struct dc_sliced_input {

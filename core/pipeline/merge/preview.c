@@ -10,6 +10,7 @@ struct watch {
     struct dc_job job; /* first, so that a plugin's instance leads back here */
     const char *family;
     uint64_t seam, first_skipped;
+    int64_t first_stamp;
     struct dc_map streams; /* the latest number before the seam, until one follows after it */
     struct dc_preview preview;
 };
@@ -94,6 +95,13 @@ static void take_record(struct dc_host *host, const struct dc_record *record)
         preview->repeats_first_code = true;
     if (!preview->header_bytes)
         preview->header_bytes = record->offset;
+    const int64_t stamp = record->utc_us > 0 ? record->utc_us : record->time_ns;
+    if (stamp != DC_NO_TIME && !side->believed.count && !side->undated.count) {
+        preview->first_stamped = record->offset;
+        watch->first_stamp = stamp;
+    } else if (stamp != DC_NO_TIME && stamp != watch->first_stamp && !preview->second_stamped) {
+        preview->second_stamped = record->offset;
+    }
     if (!side->records++)
         side->first_offset = record->offset;
     side->ends_in_suspect_record = record->suspect;

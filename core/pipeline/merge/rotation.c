@@ -5,25 +5,35 @@
 
 #include <stdlib.h>
 
-/* Files that are joined so far. */
-struct piece {
-    struct dc_log_file *first, *last; /* `first` is NULL once it has joined another piece */
-    size_t series;
-    bool has_records, skips_number;
-    int64_t start_ns, end_ns; /* its first and last stamps, or DC_NO_TIME */
-    const struct dc_part *guessed_part, *unfitting_part;
-    const struct dc_seam *seam_after; /* to the next file of its series, or NULL */
-};
-
-struct sorting {
-    struct dc_previewer previewer;
-    struct piece *pieces;
-    size_t count;
-};
-
-static bool may_continue_a_log(const struct sorting *self, const struct dc_log_file *file)
+/* Makes one chain of two, and returns false if `before` does not end one or `after` start another.
+ */
+static bool join(const struct dc_previewer *previewer, struct dc_log_file *before,
+                 struct dc_log_file *after, struct dc_seam seam)
 {
-    return !self->previewer.error->failed && !dc_offset_for(self->previewer.job, file->part->name);
+    if (before->next || after->previous || before->other_end == after ||
+        dc_offset_for(previewer->job, after->part->name))
+        return false;
+    struct dc_log_file *first = before->other_end;
+    struct dc_log_file *last = after->other_end;
+    before->next = after;
+    after->previous = before;
+    after->seam = seam;
+    first->other_end = last;
+    last->other_end = first;
+    return true;
+}
+
+static void join_by_overlaps(const struct dc_previewer *previewer, const struct dc_log_files *list)
+{
+    struct dc_log_file *end = list->files + list->count;
+    for (struct dc_log_file *after = list->files; after < end; after++) {
+        for (struct dc_log_file *before = list->files; after->overlapped && before < end;
+             before++) {
+            if (before->part == after->overlapped)
+                join(previewer, before, after,
+                     (struct dc_seam){.header_bytes = after->repeated_bytes});
+        }
+    }
 }
 
 /* ---- By numbers ---- */
@@ -51,64 +61,83 @@ static int vote(const struct dc_seam *up, const struct dc_seam *down)
                : -1;
 }
 
-/* Gives each file the seam before it. Returns true if the numbers count down. */
-static bool check_series(const struct sorting *self, const struct dc_series *series)
+/* Fills in the seams between neighbours, and returns true if the numbers count down. */
+static bool check_series(const struct dc_previewer *previewer, const struct dc_series *series,
+                         struct dc_seam *seams)
 {
-    struct dc_log_file *files = series->files;
+    const struct dc_log_file *files = series->files;
     int votes = 0;
-    for (size_t index = 1; index < series->count && !self->previewer.error->failed; index++) {
-        struct dc_seam up = dc_seam_by_number(&self->previewer, &files[index - 1], &files[index]);
+    for (size_t index = 0; index + 1 < series->count && !previewer->error->failed; index++) {
         struct dc_seam down = {0};
-        if (!up.is_proven || !up.is_ordinary)
-            down = dc_seam_by_number(&self->previewer, &files[index], &files[index - 1]);
-        votes += vote(&up, &down);
-        files[index].seam = up;
+        seams[index] = dc_seam_by_number(previewer, &files[index], &files[index + 1]);
+        if (!seams[index].is_proven || !seams[index].is_ordinary)
+            down = dc_seam_by_number(previewer, &files[index + 1], &files[index]);
+        votes += vote(&seams[index], &down);
     }
-    if (votes >= 0)
-        return false;
-    files[series->count - 1].seam = (struct dc_seam){0};
-    for (size_t index = 1; index < series->count; index++)
-        files[index - 1].seam =
-            dc_seam_by_number(&self->previewer, &files[index], &files[index - 1]);
-    return true;
+    for (size_t index = 0; votes < 0 && index + 1 < series->count; index++)
+        seams[index] = dc_seam_by_number(previewer, &files[index + 1], &files[index]);
+    return votes < 0;
 }
 
-static void join_by_numbers(struct sorting *self, const struct dc_series *series, size_t number)
+static void join_by_numbers(const struct dc_previewer *previewer, struct dc_series *series)
 {
-    bool counts_down = check_series(self, series);
+    struct dc_seam *seams = dc_allocate(previewer->error, series->count * sizeof *seams);
+    if (!seams)
+        return;
+    series->counts_down = check_series(previewer, series, seams);
     /* Only a rotated log can lack a part, and the numbers may as well be those of phones. */
     bool is_rotated = false;
     for (size_t index = 0; index < series->count; index++)
-        is_rotated |= series->files[index].seam.is_joined;
-    for (size_t index = 0; index < series->count; index++) {
-        struct dc_log_file *file = &series->files[counts_down ? series->count - 1 - index : index];
-        bool skips_number = file->seam.lacks_part && !is_rotated;
-        file->seam.lacks_part &= is_rotated;
-        if (index)
-            self->pieces[self->count - 1].seam_after = &file->seam;
-        if (file->seam.is_joined && may_continue_a_log(self, file))
-            self->pieces[self->count - 1].last->next = file;
-        else
-            self->pieces[self->count++] =
-                (struct piece){file, file, number, false, skips_number, DC_NO_TIME};
-        struct piece *piece = &self->pieces[self->count - 1];
-        piece->last = file;
-        piece->seam_after = NULL;
-        piece->has_records |= !file->is_fragment;
-        if (piece->start_ns == DC_NO_TIME && file->head.after.believed.count)
-            piece->start_ns = file->head.after.believed.first_ns;
+        is_rotated |= seams[index].is_joined;
+    for (size_t index = 0; index + 1 < series->count; index++) {
+        struct dc_log_file *before = &series->files[index + series->counts_down];
+        struct dc_log_file *after = &series->files[index + !series->counts_down];
+        const struct dc_seam seam = seams[index];
+        if (after->previous || (seam.is_joined && join(previewer, before, after, seam)))
+            continue;
+        after->doubts.skips_number = seam.lacks_part && !is_rotated;
+        if (is_rotated)
+            before->seam_after = after->seam = seam;
     }
+    free(seams);
 }
 
 /* ---- By stamps ---- */
 
+/* A file that starts a chain, and that chain's first and last stamps, or DC_NO_TIME. */
+struct piece {
+    struct dc_log_file *first;
+    int64_t start_ns, end_ns;
+    size_t rank; /* among those that start at once */
+};
+
+static bool has_records(const struct dc_log_file *file)
+{
+    while (file && file->is_fragment)
+        file = file->next;
+    return file != NULL;
+}
+
+static struct piece piece_of(const struct dc_previewer *previewer, struct dc_log_file *first,
+                             size_t rank)
+{
+    const struct dc_log_file *last = first->other_end;
+    const struct dc_stamps end =
+        dc_preview_edge(previewer, last->reader, last->part, true).after.believed;
+    const struct dc_log_file *dated = first;
+    while (dated && !dated->head.after.believed.count)
+        dated = dated->next;
+    return (struct piece){first, dated ? dated->head.after.believed.first_ns : DC_NO_TIME,
+                          end.count ? end.last_ns : DC_NO_TIME, rank};
+}
+
 static int compare_starts(const void *first, const void *second)
 {
-    const struct piece *a = *(struct piece *const *)first;
-    const struct piece *b = *(struct piece *const *)second;
+    const struct piece *a = first;
+    const struct piece *b = second;
     if (a->start_ns != b->start_ns)
         return a->start_ns < b->start_ns ? -1 : 1;
-    return (a > b) - (a < b);
+    return (a->rank > b->rank) - (a->rank < b->rank);
 }
 
 /* The order within a counted series is settled, but a ring goes on from one end at the other. */
@@ -122,15 +151,13 @@ static bool may_follow(const struct dc_log_file *before, const struct dc_log_fil
 }
 
 /* The last of those that end nearest to the piece's start, or NULL. */
-static struct piece *nearest_before(struct piece *const *earlier, size_t count,
-                                    const struct piece *piece)
+static struct piece *nearest_before(struct piece *earlier, size_t count, const struct piece *piece)
 {
     struct piece *nearest = NULL;
     uint64_t least_ns = UINT64_MAX;
-    for (size_t index = 0; index < count; index++) {
-        struct piece *other = earlier[index];
+    for (struct piece *other = earlier; other < earlier + count; other++) {
         uint64_t distance_ns = distance(other->end_ns, piece->start_ns);
-        if (distance_ns <= least_ns && may_follow(other->last, piece->first)) {
+        if (distance_ns <= least_ns && may_follow(other->first->other_end, piece->first)) {
             nearest = other;
             least_ns = distance_ns;
         }
@@ -138,49 +165,52 @@ static struct piece *nearest_before(struct piece *const *earlier, size_t count,
     return nearest;
 }
 
-/* Returns whether the piece has joined the log. */
-static bool try_to_join(const struct sorting *self, struct piece *log, struct piece *piece)
+/* Returns whether the file has joined the log that starts with `first`. */
+static bool try_to_join(const struct dc_previewer *previewer, struct dc_log_file *first,
+                        struct dc_log_file *file)
 {
-    struct dc_log_file *file = piece->first;
-    struct dc_seam seam = dc_seam_by_time(&self->previewer, log->first, log->last, file);
-    if (file->series == log->last->series ? file->series->is_counted && seam.is_ordinary
-                                          : seam.is_in_doubt)
-        piece->unfitting_part = log->last->part;
-    if (!seam.is_joined)
+    struct dc_log_file *last = first->other_end;
+    const struct dc_seam seam = dc_seam_by_time(previewer, first, last, file);
+    const bool is_of_series = file->series == last->series;
+    if (is_of_series ? file->series->is_counted && seam.is_ordinary : seam.is_in_doubt)
+        file->doubts.unfitting_part = last->part;
+    if (!seam.is_joined || !join(previewer, last, file, seam))
         return false;
-    if (!seam.is_proven && !log->guessed_part && file->series != log->last->series)
-        log->guessed_part = file->part;
-    file->seam = seam;
-    log->last->next = file;
-    log->last = piece->last;
-    log->end_ns = piece->end_ns;
-    log->seam_after = piece->seam_after;
-    piece->first = NULL;
+    if (!seam.is_proven && !first->doubts.guessed_part && !is_of_series)
+        first->doubts.guessed_part = file->part;
     return true;
 }
 
-static void join_by_stamps(struct sorting *self)
+/* The files of each series come in the order of their log. */
+static struct dc_log_file *file_in_order(const struct dc_log_files *list, size_t index)
 {
-    struct piece **order = dc_allocate(self->previewer.error, self->count * sizeof(void *));
+    const struct dc_series *series = list->files[index].series;
+    const size_t place = (size_t)(&list->files[index] - series->files);
+    return &series->files[series->counts_down ? series->count - 1 - place : place];
+}
+
+static void join_by_stamps(const struct dc_previewer *previewer, const struct dc_log_files *list)
+{
+    struct piece *pieces = dc_allocate(previewer->error, list->count * sizeof *pieces);
     size_t count = 0;
-    for (struct piece *piece = self->pieces; order && piece < self->pieces + self->count; piece++) {
-        if (piece->has_records)
-            order[count++] = piece;
+    if (!pieces)
+        return;
+    for (size_t index = 0; index < list->count; index++) {
+        struct dc_log_file *file = file_in_order(list, index);
+        if (!file->previous && has_records(file))
+            pieces[count++] = piece_of(previewer, file, index);
     }
-    if (count)
-        qsort((void *)order, count, sizeof(void *), compare_starts);
+    qsort(pieces, count, sizeof *pieces, compare_starts);
     size_t log_count = 0; /* the pieces that start logs gather at the front */
-    for (size_t index = 0; index < count; index++) {
-        struct piece *piece = order[index];
-        struct dc_stamps end =
-            dc_preview_edge(&self->previewer, piece->last->reader, piece->last->part, true)
-                .after.believed;
-        piece->end_ns = end.count ? end.last_ns : DC_NO_TIME;
-        struct piece *log = nearest_before(order, log_count, piece);
-        if (!log || !may_continue_a_log(self, piece->first) || !try_to_join(self, log, piece))
-            order[log_count++] = piece;
+    for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
+        struct piece *log = nearest_before(pieces, log_count, piece);
+        if (log && !dc_offset_for(previewer->job, piece->first->part->name) &&
+            try_to_join(previewer, log->first, piece->first))
+            log->end_ns = piece->end_ns;
+        else
+            pieces[log_count++] = *piece;
     }
-    free((void *)order);
+    free(pieces);
 }
 
 /* ---- Logs ---- */
@@ -195,59 +225,61 @@ static void add_gap(struct dc_joined_log *log, const struct dc_seam *seam)
             (struct dc_gap){log->count, log->count && seam->time.count ? time_ns : DC_NO_INTERVAL};
 }
 
-static struct dc_joined_log log_of(const struct piece *piece, struct dc_error *error)
+static struct dc_joined_log log_of(const struct dc_log_file *first, size_t series,
+                                   struct dc_error *error)
 {
-    size_t count = 1;
-    for (const struct dc_log_file *file = piece->first; file != piece->last; file = file->next)
+    size_t count = 0;
+    for (const struct dc_log_file *file = first; file; file = file->next)
         count++;
-    const struct dc_side *start = &piece->first->head.after;
+    const struct dc_side *start = &first->head.after;
     struct dc_joined_log log = {
-        .reader = piece->first->reader,
+        .reader = first->reader,
         .slices = dc_allocate(error, count * sizeof *log.slices),
         .gaps = dc_allocate(error, (count + 1) * sizeof *log.gaps),
-        .series = piece->series,
+        .series = series,
         .starts_numbered = start->records && start->numbered_records == start->records,
-        .guessed_part = piece->guessed_part,
-        .unfitting_part = piece->unfitting_part,
-        .skips_number = piece->skips_number,
+        .doubts = first->doubts,
     };
-    for (const struct dc_log_file *file = piece->first; file && !error->failed; file = file->next) {
+    for (const struct dc_log_file *file = first; file && !error->failed; file = file->next) {
         add_gap(&log, &file->seam);
         uint64_t from = log.count ? file->seam.header_bytes : 0;
         log.slices[log.count++] = (struct dc_slice){file->part, from, file->part->size};
+        if (!file->next)
+            add_gap(&log, &file->seam_after);
     }
-    if (piece->seam_after && !error->failed)
-        add_gap(&log, piece->seam_after);
     return log;
 }
 
 bool dc_rotation_find(struct dc_rotation *rotation, struct dc_error *error,
-                      const struct dc_job *job, const struct dc_parts *parts, size_t first,
-                      size_t count)
+                      const struct dc_job *job, const struct dc_parts *parts)
 {
+    const size_t count = parts->count;
     if (count > DC_MOST_PARTS)
         return dc_fail(error, "a run may have up to %d files, and this has %zu", DC_MOST_PARTS,
                        count);
-    struct sorting self = {{error, job, parts}, dc_allocate(error, count * sizeof *self.pieces)};
+    const struct dc_previewer previewer = {error, job, parts};
     struct dc_log_files list;
-    dc_log_files_list(&list, &self.previewer, count ? parts->items + first : NULL, count);
+    dc_log_files_list(&list, &previewer, parts->items, count);
     *rotation = (struct dc_rotation){dc_allocate(error, count * sizeof *rotation->logs),
                                      .strays = dc_allocate(error, count * sizeof(void *)),
                                      .repeats = list.repeats};
-    for (size_t index = 0; index < list.series_count && !error->failed; index++)
-        join_by_numbers(&self, &list.series[index], index);
     if (!error->failed)
-        join_by_stamps(&self);
-    for (size_t index = 0; index < self.count && !error->failed; index++) {
-        const struct piece *piece = &self.pieces[index];
-        if (piece->first && piece->has_records)
-            rotation->logs[rotation->log_count++] = log_of(piece, error);
-        for (const struct dc_log_file *file = piece->first; file && !piece->has_records;
-             file = file->next)
+        join_by_overlaps(&previewer, &list);
+    for (size_t index = 0; index < list.series_count && !error->failed; index++)
+        join_by_numbers(&previewer, &list.series[index]);
+    if (!error->failed)
+        join_by_stamps(&previewer, &list);
+    for (size_t index = 0; index < list.count && !error->failed; index++) {
+        const struct dc_log_file *file = file_in_order(&list, index);
+        if (file->previous)
+            continue;
+        if (has_records(file))
+            rotation->logs[rotation->log_count++] =
+                log_of(file, (size_t)(file->series - list.series), error);
+        for (; !has_records(file) && file; file = file->next)
             rotation->strays[rotation->stray_count++] = file->part;
     }
     dc_log_files_free(&list);
-    free(self.pieces);
     return !error->failed;
 }
 

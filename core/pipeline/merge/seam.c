@@ -106,8 +106,9 @@ static void look_behind_header(struct crossing *self)
     const struct dc_log_file *sample = self->after->head.starts_clean ? self->after : self->first;
     struct crossing other = *self;
     other.header_bytes = sample->head.starts_clean ? sample->head.header_bytes : 0;
-    if (!other.header_bytes || !dc_part_starts_in(self->previewer->parts, sample->part,
-                                                  other.header_bytes, self->after->part, 0))
+    const struct dc_slice header = {sample->part, 0, other.header_bytes};
+    if (!other.header_bytes ||
+        !dc_slice_stands_in(self->previewer->parts, header, self->after->part, 0))
         return;
     look_across(&other);
     if (!other.seen.is_damaged_at_seam &&
@@ -212,7 +213,9 @@ struct dc_seam dc_seam_by_number(const struct dc_previewer *previewer,
     struct crossing crossing = {previewer, first, before, after, after > before ? 1 : -1};
     const struct dc_preview *seen = &crossing.seen;
     struct dc_seam seam = {0};
-    if (!gather_evidence(&crossing, &seam) ||
+    if (before->next == after) /* as they overlap */
+        return (struct dc_seam){.is_joined = true, .is_proven = true, .is_ordinary = true};
+    if (before->next || after->previous || !gather_evidence(&crossing, &seam) ||
         (seen->sequence == DC_NUMBERS_GO_BACK && !seam.is_proven))
         return (struct dc_seam){0};
     uint64_t step = dc_step_between(before->plain_name, after->plain_name);

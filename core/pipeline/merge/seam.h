@@ -14,7 +14,7 @@ struct dc_series {
     size_t count;
     bool is_counted;             /* its numbers count the parts, and are no times of day */
     struct dc_interval steps_ns; /* between the stamps within its files, as far as they are read */
-    bool is_read_whole;
+    bool is_read_whole, counts_down;
 };
 
 struct dc_seam {
@@ -28,16 +28,31 @@ struct dc_seam {
     uint64_t header_bytes; /* that the second file starts with, and that the reader must not see */
 };
 
+struct dc_doubts {
+    const struct dc_part *guessed_part; /* the first that only a silence joins, despite its name */
+    const struct dc_part *unfitting_part; /* that the log may continue, but does not fit */
+    bool skips_number;                    /* in a series of which no two files are joined */
+};
+
 struct dc_log_file {
     const struct dc_part *part;
     char *plain_name, *series_name;
     struct dc_series *series;
     const struct dc_plugin *reader; /* NULL if it is no log */
     struct dc_preview head;         /* of its first bytes */
-    bool is_repeat;                 /* it has the bytes of another file */
     bool is_fragment;               /* it shows no record, so it is of use only beside others */
-    struct dc_seam seam;            /* before it */
-    struct dc_log_file *next;       /* in its log */
+
+    /* See overlaps.h. */
+    bool is_repeat;                   /* all its bytes stand in another file, so it is left out */
+    const struct dc_part *overlapped; /* or that one ends with its first `repeated_bytes` */
+    uint64_t repeated_bytes;
+
+    /* In its log, which is a chain of files. */
+    struct dc_seam seam; /* before it */
+    struct dc_log_file *previous, *next;
+    struct dc_log_file *other_end; /* of the chain, if it is at an end itself */
+    struct dc_seam seam_after;     /* to the next file of its series, if that does not join it */
+    struct dc_doubts doubts;       /* about the chain, if it is the first file */
 };
 
 /* Previews the first or the last records of a file. */

@@ -1,6 +1,6 @@
 #include "batch.h"
 
-#include "departed.h"
+#include "cache_entry.h"
 #include "file_facts.h"
 #include "fingerprint.h"
 #include "index.h"
@@ -33,14 +33,13 @@ static void convert_all(struct dc_batch_run *run, struct dc_error *error,
     struct dc_found_files files = {0};
     dc_take_fingerprints(run, error);
     dc_shard_begin(run, error);
-    dc_departed_find(run, error);
+    dc_cache_sweep(run, error);
     if (!error->failed && dc_find_files(&files, error, run)) {
         progress->total_bytes = files.bytes;
         dc_defer_stop_signals();
         dc_schedule(run, error, &files, progress);
     }
     dc_spool_close(files.spool);
-    dc_departed_free(&run->departed);
     dc_progress_hide(progress);
 }
 

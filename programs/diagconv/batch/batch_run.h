@@ -26,22 +26,12 @@ struct dc_batch_order {
     bool merges_folders, is_forced, is_strict, is_quiet;
 };
 
-/* See departed.h. */
-struct dc_departed {
-    json_t *logs;     /* as cache_entry.h describes them, each with its entry's `stamp` */
-    json_t *contents; /* theirs, as the keys of an object */
-    uint64_t *sizes;  /* theirs, from the least */
-    /* The output folder was moved or copied, perhaps with its logs. So each log may have left. */
-    bool has_output_moved;
-};
-
 /* What the parts of a batch share. */
 struct dc_batch_run {
     const struct dc_batch_order *batch;
     struct dc_state state;
     struct dc_hash_text options;     /* a digest of all that shapes the output, but for --to */
     struct dc_hash_text fingerprint; /* the same with --to */
-    struct dc_departed departed;
 };
 
 #endif

@@ -6,6 +6,14 @@
 
 #include <errno.h>
 
+struct dc_listing dc_cache_keys(const struct dc_state *state, struct dc_error *error)
+{
+    struct dc_listing keys;
+    if (!dc_list_folder(&keys, dc_state_path(state->output, "inputs", "").text))
+        dc_fail(error, "cannot read its " DC_STATE_NAME ": %s", strerror(errno));
+    return keys;
+}
+
 json_t *dc_cache_entry_load(const struct dc_state *state, struct dc_error *error, const char *key)
 {
     errno = 0;
@@ -28,10 +36,20 @@ enum dc_status dc_status_in(const json_t *cached)
     return status;
 }
 
-json_t *dc_stored_log(const char *source, const char *member, const char *content, uint64_t bytes)
+json_t *dc_stored_log(const char *source, const char *member, struct dc_imprint imprint)
 {
-    return json_pack("{so ss ss sI}", "source", dc_json_path(source), "member", member, "content",
-                     content, "bytes", (json_int_t)bytes);
+    return json_pack("{so ss ss sI s[III]}", "source", dc_json_path(source), "member", member,
+                     "content", imprint.digest.digits, "bytes", (json_int_t)imprint.bytes,
+                     "anchors", (json_int_t)imprint.first_anchor, (json_int_t)imprint.last_anchor,
+                     (json_int_t)imprint.head);
+}
+
+struct dc_imprint dc_imprint_in(const json_t *log)
+{
+    json_int_t anchors[3] = {0};
+    json_unpack(json_object_get(log, "anchors"), "[III]", &anchors[0], &anchors[1], &anchors[2]);
+    return (struct dc_imprint){dc_digest_in(log, "content"), dc_count_in(log, "bytes"),
+                               (uint64_t)anchors[0], (uint64_t)anchors[1], (uint64_t)anchors[2]};
 }
 
 /* A compressed file never has the size of its log, so the time must tell of a change too. */
@@ -55,9 +73,8 @@ void dc_shorten_manifest(json_t *manifest, struct dc_error *error)
     {
         rows += dc_count_in(table, "rows");
     }
-    if (json_object_del(manifest, "tables") == 0 &&
-        json_object_set_new(manifest, "rows", json_integer((json_int_t)rows)) != 0)
-        dc_fail(error, DC_OUT_OF_MEMORY);
+    if (json_object_del(manifest, "tables") == 0)
+        dc_json_set(error, manifest, "rows", json_integer((json_int_t)rows));
 }
 
 bool dc_is_excerpt(const json_t *manifest)
@@ -125,7 +142,8 @@ void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candida
         dc_remove_output_of(&run->state, key, candidate->place.folder);
     if (!made)
         made = json_pack("{s[o]}", "logs",
-                         dc_stored_log(candidate->source.text, candidate->member.digits, "", 0));
+                         dc_stored_log(candidate->source.text, candidate->member.digits,
+                                       (struct dc_imprint){0}));
     /* A run that lacks a log gets no stamp, so that it is tried again, as any failure is. */
     json_t *cached = json_pack(
         "{so ss ss so sb sb sb so ss ss ss ss ss}", "input", dc_json_text(candidate->place.input),
@@ -155,13 +173,47 @@ void dc_cache_entry_remove(const struct dc_state *state, const char *key)
     dc_state_remove(state, "summaries", key);
 }
 
+static void forget_archive_of(const struct dc_state *state, const json_t *cached)
+{
+    if (dc_text_in(cached, "source_key")[0])
+        dc_state_remove(state, "archives", basename(dc_text_in(cached, "source_key")));
+}
+
+/* An entry whose folder still has some output is kept, as it says whose folder that is. */
+static void drop_if_useless(const struct dc_state *state, const char *key, const json_t *cached)
+{
+    const bool has_output = json_object_get(cached, "manifest") != NULL;
+    if (has_output
+            ? dc_cache_entry_has_its_files(state->output, cached)
+            : dc_has_text(cached, "stamp", dc_stamp_of(dc_path_in(cached, "source").text).digits))
+        return;
+    forget_archive_of(state, cached);
+    if ((!has_output && dc_text_in(cached, "source")[0]) ||
+        !dc_holds_output(dc_path("%s/%s", state->output, dc_text_in(cached, "folder")).text))
+        dc_cache_entry_remove(state, key);
+}
+
+void dc_cache_sweep(const struct dc_batch_run *run, struct dc_error *error)
+{
+    struct dc_listing keys = dc_cache_keys(&run->state, error);
+    for (size_t index = 0; index < keys.count; index++) {
+        const char *key = keys.names[index];
+        json_t *cached = dc_is_in_shard(key, run->batch->shard)
+                             ? dc_cache_entry_load(&run->state, error, key)
+                             : NULL;
+        if (cached)
+            drop_if_useless(&run->state, key, cached);
+        json_decref(cached);
+    }
+    dc_listing_free(&keys);
+}
+
 void dc_cache_entry_retire(const struct dc_state *state, const char *key)
 {
     json_t *cached = dc_state_load(state->output, "inputs", key);
     const char *folder = dc_text_in(cached, "folder");
     struct dc_path path = dc_path("%s/%s", state->output, folder);
-    if (dc_text_in(cached, "source_key")[0])
-        dc_state_remove(state, "archives", basename(dc_text_in(cached, "source_key")));
+    forget_archive_of(state, cached);
     dc_cache_entry_remove(state, key);
     /* The folder's name is from a file that anyone may have changed. */
     if (folder[0] && folder[0] != '.' && !strstr(folder, "/.") && path.text[0]) {

@@ -7,14 +7,20 @@
  *     member     which member of that file it is, or ""
  *     content    a digest of its bytes, after unpacking; "" if that is not known
  *     bytes      how many those are
- *     grew_from  the contents that it had when it was converted before, and was shorter
- *     has_arrived  true if a log of this content had left its place when this one was converted
+ *     anchors    the rest of its imprint (digest.h), if that is known
+ *     log        in a run, the name of the log that it is a part of
+ *     log_bytes  and the size of that, in which bytes that parts repeat count once
  */
 #ifndef DC_CACHE_ENTRY_H
 #define DC_CACHE_ENTRY_H
 
 #include "candidate.h"
+#include "folder.h"
 
+/* The keys of all entries, for the caller to free. */
+struct dc_listing dc_cache_keys(const struct dc_state *state, struct dc_error *error);
+/* Removes the entries of this shard that are of no use any more. */
+void dc_cache_sweep(const struct dc_batch_run *run, struct dc_error *error);
 /* NULL if there is none. Only a lack of memory is a failure. */
 json_t *dc_cache_entry_load(const struct dc_state *state, struct dc_error *error, const char *key);
 int64_t dc_cache_entry_time(const struct dc_state *state, const char *key);
@@ -34,7 +40,8 @@ bool dc_cache_entry_recall(const struct dc_batch_run *run, const struct dc_candi
 bool dc_cache_entry_has_its_files(const char *output, const json_t *cached);
 enum dc_status dc_status_in(const json_t *cached);
 
-json_t *dc_stored_log(const char *source, const char *member, const char *content, uint64_t bytes);
+json_t *dc_stored_log(const char *source, const char *member, struct dc_imprint imprint);
+struct dc_imprint dc_imprint_in(const json_t *log);
 /* Where a log is now, whose cache entry was saved at that time. */
 enum dc_whereabouts { DC_IN_PLACE, DC_CHANGED, DC_GONE };
 enum dc_whereabouts dc_whereabouts_of(const json_t *log, int64_t saved_ns);

@@ -51,12 +51,13 @@ struct dc_path dc_identity_of_operand(const char *input)
     for (size_t length = strlen(spelled.text); length > 1 && spelled.text[length - 1] == '/';)
         spelled.text[--length] = '\0';
     const char *name = basename(spelled.text);
-    const bool has_name = name[0] && strcmp(name, ".") != 0 && strcmp(name, "..") != 0;
+    const bool is_link = dc_is_link(spelled.text);
     const struct dc_path parent = dc_path("%.*s.", (int)(name - spelled.text), spelled.text);
-    const struct dc_path real = dc_resolved_path(has_name ? parent.text : input);
+    const struct dc_path real = dc_resolved_path(is_link ? parent.text : spelled.text);
     if (!real.text[0] || (!file.is_file && !file.is_folder))
         return dc_path("%s", input);
-    return has_name ? dc_path("%s/%s%s", real.text, name, member) : real;
+    return is_link ? dc_path("%s/%s%s", real.text, name, member)
+                   : dc_path("%s%s", real.text, member);
 }
 
 /* ---- Stamps ---- */

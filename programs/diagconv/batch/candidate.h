@@ -51,7 +51,8 @@ void dc_candidate_identify(struct dc_candidate *candidate, struct dc_shard shard
 /* Fills in what the disk tells of a file, or of the one run of --merge. Returns its size. */
 uint64_t dc_candidate_examine(struct dc_candidate *candidate, const struct dc_batch_order *batch);
 
-/* The same path however an operand is spelled. A link stays itself, wherever it leads today. */
+/* The path that the system has for an operand, however it is spelled, and in whichever letter case
+ * where that does not count. A link stays itself, wherever it leads today. */
 struct dc_path dc_identity_of_operand(const char *input);
 /* The file on disk that an input is, or lies in. */
 struct dc_path dc_file_of_input(const char *input);

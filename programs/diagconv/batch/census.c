@@ -1,79 +1,87 @@
 #include "census.h"
 
 #include "cache_entry.h"
-#include "departed.h"
-#include "file_status.h"
+#include "copies.h"
 #include "manifest.h"
-#include "map.h"
 
-#include <errno.h>
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* One log of an entry. A merged run has one for each of its files. */
-struct log {
-    struct entry *entry;
-    struct dc_hash_text content; /* "" if it is not known */
-    struct dc_hash_text place;   /* its file, and which member of that it is; "" for a pipe */
-    struct dc_hash_text likeness;
-    bool is_member, has_arrived;
-    bool is_gone;     /* nothing is at its place any more */
-    bool has_left;    /* or something else is */
-    bool is_outdated; /* what has become of it was converted since */
-};
+#define CENSUS_NAME "census.json"
 
 struct entry {
-    struct dc_listed_output listed;
-    struct dc_hash_text file; /* the same for all members of one archive */
+    struct dc_listed_output *listed;
+    struct dc_hash_text archive; /* the same for all members of one */
     struct dc_hash_text stamp, recipe;
     int64_t written_ns;
     uint64_t bytes;
-    struct dc_hash_text start; /* of a single log's first time of day; "" if it has none */
-    bool has_output, is_failed, is_run, is_link, is_plain_file, is_excerpt;
-    bool has_own_log; /* that no other entry has, but for the same run under another name */
-    bool has_outdated_log, is_guessed, has_findings;
-    struct log *logs;
-    size_t log_count;
+    bool has_output, is_failed, is_run, is_link, is_archive, is_excerpt, has_findings;
+    bool is_of_use; /* it has a file that no later entry has taken over */
 };
 
-/* Each map leads from a digest to a log. */
+struct log {
+    struct entry *entry;
+    const char *name; /* within its run, or "" */
+    struct file *files;
+    uint64_t bytes;
+    bool is_guessed; /* an earlier release kept no digest of a file of it */
+    bool
+        is_converted_anew; /* an earlier release kept no findings, but this one has, of all files */
+};
+
+struct file {
+    struct log *log;
+    struct file *next; /* of its log */
+    struct content *content;
+    struct dc_hash_text place; /* its file on disk, and which member of that it is; "" for a pipe */
+    struct dc_hash_text likeness;
+    enum dc_whereabouts whereabouts;
+    bool is_member;
+    uint64_t from, to;         /* its bytes within the longest content that holds them */
+    struct file *next_counted; /* within that content */
+};
+
+struct content {
+    struct dc_content known;
+    int64_t arrived_ns[2]; /* when it was converted at a new place: alone, and in a run */
+    bool has_findings;
+    struct file *counted; /* the files within it that count */
+};
+
 struct taking {
     struct dc_error *error;
     const struct dc_state *state;
-    struct entry *entries;
-    size_t count;
-    struct dc_map newest_of_file, newest_at_place;
-    struct dc_map grown_from; /* by the content that it had before */
-    struct dc_map alike;      /* by likeness */
-    struct dc_map moved;      /* by move_key */
-    struct dc_map longest;    /* by start */
-    struct dc_map holders;    /* by content; NULL if several entries have it */
-    struct dc_map counted, shown;
+    json_t *earlier, *seen; /* the state's census, and the files for the next */
+    struct dc_map entries, logs, files, contents;
+    /* These lead from a digest to a file. */
+    struct dc_map newest_of_archive, newest_at_place, alike, shown;
 };
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): they declare their first argument */
-#define FOR_EACH_ENTRY(entry, self)                                                                \
-    for (struct entry *entry = (self)->entries; (entry) < (self)->entries + (self)->count;         \
-         (entry)++)
-#define FOR_EACH_LOG(log, entry)                                                                   \
-    for (struct log *log = (entry)->logs; (log) < (entry)->logs + (entry)->log_count; (log)++)
-/* NOLINTEND(bugprone-macro-parentheses) */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its second argument */
+#define FOR_EACH(type, each, map) for (struct type *each = NULL; (each = dc_map_next(map, each));)
 
-static const struct log *find(const struct dc_map *map, const char *digest)
+/* The value for this key, which is zeroed if it is new. NULL if memory runs out. */
+static void *value_of(const struct taking *self, struct dc_map *map, const char *key, size_t size)
 {
-    const struct log **found = dc_map_find(map, digest, strlen(digest));
+    void *value = dc_map_find(map, key, strlen(key));
+    return value ? value : dc_allocated(self->error, dc_map_add(map, key, strlen(key), size));
+}
+
+static const struct file *find(const struct dc_map *map, struct dc_hash_text digest)
+{
+    const struct file **found = dc_map_find(map, digest.digits, strlen(digest.digits));
     return found ? *found : NULL;
 }
 
-/* An empty digest is like no other, so it is not kept. */
-static void put(const struct taking *self, struct dc_map *map, const char *digest,
-                const struct log *log)
+/* Keeps the file of the newest entry. An empty digest is like no other, so it is not kept. */
+static void put(const struct taking *self, struct dc_map *map, struct dc_hash_text digest,
+                const struct file *file)
 {
-    const struct log **found = dc_map_find(map, digest, strlen(digest));
-    if (!found && digest[0])
-        found = dc_allocated(self->error, dc_map_add(map, digest, strlen(digest), sizeof(void *)));
-    if (found)
-        *found = log;
+    const struct file **kept =
+        digest.digits[0] ? value_of(self, map, digest.digits, sizeof(void *)) : NULL;
+    if (kept && (!*kept || (*kept)->log->entry->written_ns < file->log->entry->written_ns))
+        *kept = file;
 }
 
 static bool differ(struct dc_hash_text a, struct dc_hash_text b)
@@ -83,245 +91,189 @@ static bool differ(struct dc_hash_text a, struct dc_hash_text b)
 
 /* ---- Reading the entries ---- */
 
-/* The size of a log and its first time of day, if it has one from a network. */
+/* The size of a file and its first time of day, if it has one from a network. */
 static struct dc_hash_text likeness_of(const json_t *stored, const char *first_utc)
 {
     const char *date = strcmp(first_utc, "2000") > 0 ? first_utc : "";
     return dc_name_digest(dc_path("%" PRIu64 " %s", dc_count_in(stored, "bytes"), date).text);
 }
 
-static void add_log(struct taking *self, struct entry *entry, const json_t *stored,
-                    const char *first_utc)
+static double digits_of(const char *time)
 {
-    struct log *log = &entry->logs[entry->log_count++];
+    double number = 0;
+    for (; *time; time++)
+        number = isdigit((unsigned char)*time) ? 10 * number + (*time - '0') : number;
+    return number;
+}
+
+static void add_content(struct taking *self, struct file *file, const json_t *stored,
+                        const json_t *times)
+{
+    const struct entry *entry = file->log->entry;
+    const struct dc_imprint imprint = dc_imprint_in(stored);
+    file->content = value_of(self, &self->contents, imprint.digest.digits, sizeof *file->content);
+    if (!file->content)
+        return;
+    struct dc_content *known = &file->content->known;
+    if (!known->imprint.head || (known->run && !entry->is_run)) {
+        known->imprint = imprint.head || !known->imprint.head ? imprint : known->imprint;
+        known->first_time = digits_of(dc_text_in(times, "first_utc"));
+        known->last_time = digits_of(dc_text_in(times, "last_utc"));
+        known->run = entry->is_run ? entry : NULL;
+    }
+    const bool is_in_place = file->place.digits[0] && file->whereabouts == DC_IN_PLACE;
+    if (is_in_place || (!known->source && file->whereabouts == DC_CHANGED)) {
+        free(known->source);
+        known->source = dc_copy_text(self->error, dc_path_in(stored, "source").text);
+    }
+    const struct dc_hash_text sighting = dc_name_digest(
+        dc_path("%s %s %d", file->place.digits, imprint.digest.digits, entry->is_run).text);
+    const bool is_new = !json_object_get(json_object_get(self->earlier, "files"), sighting.digits);
+    dc_json_set(self->error, self->seen, sighting.digits, json_true());
+    known->is_new |= is_new;
+    int64_t *arrived_ns = &file->content->arrived_ns[entry->is_run];
+    if (is_new && is_in_place && !entry->is_link && entry->written_ns > *arrived_ns)
+        *arrived_ns = entry->written_ns;
+    file->content->has_findings |= entry->has_findings;
+    put(self, &self->alike, file->likeness, file);
+    put(self, &self->alike, likeness_of(stored, ""), file);
+}
+
+static void add_file(struct taking *self, struct entry *entry, const json_t *stored,
+                     const json_t *times)
+{
+    const char *name = dc_text_in(stored, "log");
     const char *source = dc_text_in(stored, "source");
     const char *member = dc_text_in(stored, "member");
-    const enum dc_whereabouts whereabouts = dc_whereabouts_of(stored, entry->written_ns);
-    *log = (struct log){entry,
-                        dc_digest_in(stored, "content"),
-                        .likeness = likeness_of(stored, first_utc),
-                        .is_member = member[0] != '\0',
-                        .has_arrived = dc_flag_in(stored, "has_arrived"),
-                        .is_gone = whereabouts == DC_GONE,
-                        .has_left = whereabouts != DC_IN_PLACE};
+    const struct dc_path log_key = dc_path("%s %s", entry->listed->key, name);
+    struct log *log = value_of(self, &self->logs, log_key.text, sizeof *log + strlen(name) + 1);
+    struct file *file =
+        value_of(self, &self->files, dc_path("%zu", dc_map_count(&self->files)).text, sizeof *file);
+    if (!log || !file)
+        return;
+    *file = (struct file){
+        log, log->files,
+        .likeness = likeness_of(stored, entry->is_run ? "" : dc_text_in(times, "first_utc")),
+        .whereabouts = dc_whereabouts_of(stored, entry->written_ns),
+        .is_member = member[0] != '\0'};
+    const uint64_t log_bytes = dc_count_in(stored, "log_bytes");
+    *log = (struct log){entry, memcpy(log + 1, name, strlen(name)), file,
+                        log_bytes ? log_bytes : log->bytes + dc_count_in(stored, "bytes")};
     if (source[0])
-        log->place = dc_name_digest(dc_path("%s %s", dc_name_digest(source).digits, member).text);
-    entry->bytes += dc_count_in(stored, "bytes");
-    entry->is_plain_file &= !log->is_member;
-    const json_t *earlier = json_object_get(stored, "grew_from");
-    for (size_t index = 0; index < json_array_size(earlier); index++)
-        put(self, &self->grown_from, dc_text_at(earlier, index), log);
-    if (log->content.digits[0]) {
-        put(self, &self->alike, log->likeness.digits, log);
-        put(self, &self->alike, likeness_of(stored, "").digits, log);
+        file->place = dc_name_digest(dc_path("%s %s", dc_name_digest(source).digits, member).text);
+    if (dc_text_in(stored, "content")[0])
+        add_content(self, file, stored, times);
+    if (source[0] && !entry->is_failed) {
+        put(self, &self->newest_of_archive, entry->archive, file);
+        put(self, &self->newest_at_place, file->place, file);
     }
 }
 
-static void add_entry(struct taking *self, const char *key, const json_t *cached)
+static void add_entry(struct taking *self, struct dc_listed_output *listed, const char *key,
+                      const json_t *cached)
 {
     const json_t *manifest = json_object_get(cached, "manifest");
-    const json_t *logs = json_object_get(cached, "logs");
+    const json_t *files = json_object_get(cached, "logs");
     const char *folder = dc_text_in(cached, "folder");
     const bool has_report = dc_manifest_lists(json_object_get(manifest, "files"), "report.html");
     const bool is_run = dc_flag_in(cached, "is_run");
-    struct entry *entry = &self->entries[self->count++];
+    *listed = (struct dc_listed_output){
+        key, dc_copy_text(self->error, dc_text_in(cached, "input")),
+        dc_copy_text(self->error, folder),
+        has_report ? dc_format(self->error, "%s/report.html", folder) : NULL,
+        dc_has_broken_counter(manifest)};
+    struct entry *entry = value_of(self, &self->entries, key, sizeof *entry);
+    if (!entry)
+        return;
     *entry = (struct entry){
-        {key, dc_copy_text(self->error, dc_text_in(cached, "input")),
-         dc_copy_text(self->error, folder),
-         has_report ? dc_format(self->error, "%s/report.html", folder) : NULL,
-         dc_has_broken_counter(manifest)},
-        .file = dc_name_digest(dc_path("%s %d", dc_text_in(cached, "source_key"), is_run).text),
+        listed,
+        .archive = dc_name_digest(dc_path("%s %d", dc_text_in(cached, "source_key"), is_run).text),
         .stamp = dc_digest_in(cached, "stamp"),
         .recipe = dc_digest_in(cached, "recipe"),
         .written_ns = dc_cache_entry_time(self->state, key),
+        .bytes = dc_count_in(manifest, "bytes"),
         .has_output = manifest != NULL,
         .is_failed = dc_status_in(cached) == DC_FAILED,
         .is_run = is_run,
         .is_link = dc_flag_in(cached, "is_link"),
-        .is_plain_file = !is_run && !dc_flag_in(cached, "is_archive"),
+        .is_archive = dc_flag_in(cached, "is_archive"),
         .is_excerpt = dc_is_excerpt(manifest),
         .has_findings = json_object_get(cached, "findings") != NULL,
-        .logs = dc_allocate(self->error, (json_array_size(logs) + 1) * sizeof *entry->logs),
+        .is_of_use = !json_array_size(files),
     };
-    const char *first_utc =
-        is_run ? "" : dc_text_in(json_object_get(manifest, "time_range"), "first_utc");
-    if (first_utc[0])
-        entry->start = dc_name_digest(first_utc);
-    for (size_t index = 0; entry->logs && index < json_array_size(logs); index++)
-        add_log(self, entry, json_array_get(logs, index), first_utc);
+    for (size_t index = 0; index < json_array_size(files); index++)
+        add_file(self, entry, json_array_get(files, index),
+                 json_object_get(manifest, "time_range"));
 }
 
 /* ---- What has moved or changed ---- */
 
-static void put_if_newest(struct taking *self, struct dc_map *map, const char *digest,
-                          const struct log *log)
+/* A file of an earlier release may have no digest. It is taken for the one that is at its place
+ * now or, if it has left that, for one that is just like it. */
+static void guess_content(struct taking *self, struct file *file)
 {
-    const struct log *newest = find(map, digest);
-    if (log->place.digits[0] && !log->entry->is_failed &&
-        (!newest || newest->entry->written_ns < log->entry->written_ns))
-        put(self, map, digest, log);
-}
-
-/* A log moves within its archive, or else to another output of its kind: single or merged. */
-static struct dc_path move_key(const struct log *log, bool is_within_archive)
-{
-    const char *kind = log->entry->is_run ? "merged" : "single";
-    return dc_path("%s %s", log->content.digits,
-                   is_within_archive ? log->entry->file.digits : kind);
-}
-
-static void trace_log(struct taking *self, struct log *log)
-{
-    struct entry *entry = log->entry;
-    const struct log *of_file =
-        log->is_member ? find(&self->newest_of_file, entry->file.digits) : NULL;
-    const struct log *at_place = find(&self->newest_at_place, log->place.digits);
-    const struct log *grown = log->has_left ? find(&self->grown_from, log->content.digits) : NULL;
-    const struct log *alike = find(&self->alike, log->likeness.digits);
-    /* The latest pass over its archive did not meet it. The file may be no archive any more. */
-    if (of_file && (differ(of_file->entry->stamp, entry->stamp) ||
-                    differ(of_file->entry->recipe, entry->recipe))) {
-        log->is_gone = true;
-        log->is_outdated = of_file->entry->is_plain_file;
-    }
-    /* Another log has taken its place. A merged run stays all the same, and removes no other
-     * output. */
-    const bool is_replaced = at_place && differ(entry->stamp, at_place->entry->stamp) &&
-                             differ(log->content, at_place->content);
-    log->is_outdated |= grown || (is_replaced && !entry->is_run && !at_place->entry->is_run);
-    entry->has_outdated_log |= log->is_outdated || is_replaced;
-    if (grown) {
-        log->content = grown->content;
-    } else if (!log->content.digits[0] && entry->has_output && alike &&
-               (log->has_left || !at_place)) {
-        log->content = alike->content;
-        entry->is_guessed = true;
-    } else if (!log->content.digits[0] && entry->has_output && at_place && !log->is_outdated) {
-        log->content = at_place->content.digits[0] ? at_place->content : log->place;
-    } else if (at_place && !log->is_gone && !log->has_left && !log->is_outdated &&
-               !entry->is_link) {
-        if (log->has_arrived)
-            put(self, &self->moved, move_key(log, false).text, log);
-        if (log->is_member && entry->has_output)
-            put(self, &self->moved, move_key(log, true).text, log);
+    const struct file *at_place = find(&self->newest_at_place, file->place);
+    const struct file *alike = find(&self->alike, file->likeness);
+    if (alike && (file->whereabouts != DC_IN_PLACE || !at_place)) {
+        file->content = alike->content;
+        file->log->is_guessed = true;
+    } else if (at_place && file->whereabouts == DC_IN_PLACE) {
+        file->content = at_place->content ? at_place->content
+                                          : value_of(self, &self->contents, file->place.digits,
+                                                     sizeof *file->content);
     }
 }
 
-/* An output goes if each of its logs was converted again, as it is now or where it is now. */
-static void retire_if_replaced(const struct taking *self, struct entry *entry)
+/* True if a later entry of its kind, single or merged, has what has become of the file. */
+static bool is_taken_over(const struct taking *self, struct file *file)
 {
-    FOR_EACH_LOG(log, entry)
-    {
-        bool has_moved = log->is_gone && !entry->is_guessed &&
-                         (find(&self->moved, move_key(log, false).text) ||
-                          find(&self->moved, move_key(log, true).text));
-        if (!log->is_outdated && !has_moved)
-            return;
+    const struct entry *entry = file->log->entry;
+    const struct file *of_archive =
+        file->is_member ? find(&self->newest_of_archive, entry->archive) : NULL;
+    const struct file *at_place = find(&self->newest_at_place, file->place);
+    const struct entry *latest = of_archive ? of_archive->log->entry : entry;
+    if (differ(latest->stamp, entry->stamp) || differ(latest->recipe, entry->recipe)) {
+        file->whereabouts = DC_GONE; /* the latest pass over its archive did not meet it */
+        if (!latest->is_run && !latest->is_archive && !of_archive->is_member)
+            return true; /* that is no archive any more */
     }
-    if (entry->log_count) {
-        dc_cache_entry_retire(self->state, entry->listed.key);
-        entry->listed.standing = DC_HAS_NO_ROW;
+    latest = at_place ? at_place->log->entry : entry;
+    if (differ(latest->stamp, entry->stamp) && file->content != at_place->content &&
+        !entry->is_run && !latest->is_run)
+        return true;
+    /* It has turned up at another place, where it may have grown. */
+    const struct content *content = file->content;
+    if (content && file->whereabouts == DC_GONE &&
+        content->arrived_ns[entry->is_run] >= entry->written_ns)
+        return true;
+    while (content && file->whereabouts != DC_IN_PLACE && !content->known.offset &&
+           !content->known.is_guessed) {
+        content = (struct content *)content->known.holder;
+        if (content && content->arrived_ns[entry->is_run] >= entry->written_ns)
+            return true;
     }
+    return false;
 }
 
-static void retire_what_is_replaced(struct taking *self)
+static void retire_what_is_taken_over(struct taking *self)
 {
-    FOR_EACH_ENTRY(entry, self)
-    FOR_EACH_LOG(log, entry)
+    FOR_EACH(file, file, &self->files)
     {
-        put_if_newest(self, &self->newest_of_file, entry->file.digits, log);
-        put_if_newest(self, &self->newest_at_place, log->place.digits, log);
+        const bool is_taken = is_taken_over(self, file);
+        file->log->entry->is_of_use |= !is_taken;
+        if (!file->content && file->log->entry->has_output && !is_taken)
+            guess_content(self, file);
     }
-    FOR_EACH_ENTRY(entry, self)
-    FOR_EACH_LOG(log, entry)
+    FOR_EACH(entry, entry, &self->entries)
     {
-        trace_log(self, log);
-    }
-    FOR_EACH_ENTRY(entry, self)
-    {
-        retire_if_replaced(self, entry);
-    }
-}
-
-/* ---- What counts ---- */
-
-static bool may_count(const struct entry *entry)
-{
-    return entry->has_output && entry->listed.standing == DC_NO_OUTPUT;
-}
-
-static void set_excerpts_aside(const struct taking *self)
-{
-    bool has_whole_log = false;
-    FOR_EACH_ENTRY(entry, self)
-    {
-        has_whole_log |= may_count(entry) && !entry->is_excerpt;
-    }
-    FOR_EACH_ENTRY(entry, self)
-    {
-        if (has_whole_log && may_count(entry) && entry->is_excerpt)
-            entry->listed.standing = DC_IS_AN_EXCERPT;
-    }
-}
-
-static bool starts_with(const struct taking *self, const struct log *log, const struct log *start)
-{
-    json_t *cached = dc_cache_entry_load(self->state, self->error, log->entry->listed.key);
-    const struct dc_path path =
-        dc_path_in(json_array_get(json_object_get(cached, "logs"), 0), "source");
-    json_decref(cached);
-    return dc_log_starts_with(self->error, path.text, start->entry->bytes, start->content.digits);
-}
-
-/* A copy that was taken while a log grew is that log. Only logs that start at one moment are read.
- */
-static void find_earlier_copies(struct taking *self)
-{
-    FOR_EACH_ENTRY(entry, self)
-    FOR_EACH_LOG(log, entry)
-    {
-        const struct log *longest = find(&self->longest, entry->start.digits);
-        if (may_count(entry) && entry->is_plain_file && !log->has_left && log->content.digits[0] &&
-            (!longest || longest->entry->bytes < entry->bytes))
-            put(self, &self->longest, entry->start.digits, log);
-    }
-    FOR_EACH_ENTRY(entry, self)
-    FOR_EACH_LOG(log, entry)
-    {
-        const struct log *longest = find(&self->longest, entry->start.digits);
-        if (longest && log->content.digits[0] && entry->bytes < longest->entry->bytes &&
-            starts_with(self, longest, log)) {
-            log->content = longest->content;
-            entry->has_outdated_log = true;
+        if (!entry->is_of_use) {
+            dc_cache_entry_retire(self->state, entry->listed->key);
+            entry->listed->standing = DC_HAS_NO_ROW;
         }
     }
 }
 
-static bool are_as_large(const struct entry *a, const struct entry *b)
-{
-    return a->log_count == b->log_count && a->bytes == b->bytes;
-}
-
-static void find_own_logs(struct taking *self)
-{
-    FOR_EACH_ENTRY(entry, self)
-    FOR_EACH_LOG(log, entry)
-    {
-        const char *content = log->content.digits;
-        const struct log **holder = dc_map_find(&self->holders, content, strlen(content));
-        if (may_count(entry) && !log->is_outdated)
-            put(self, &self->holders, content,
-                !holder || (*holder && entry->is_run && are_as_large((*holder)->entry, entry))
-                    ? log
-                    : NULL);
-    }
-    FOR_EACH_ENTRY(entry, self)
-    FOR_EACH_LOG(log, entry)
-    {
-        bool is_alone = !log->content.digits[0] || find(&self->holders, log->content.digits);
-        entry->has_own_log |= may_count(entry) && is_alone && !log->is_outdated;
-    }
-}
+/* ---- What counts ---- */
 
 static int64_t depth_of(const char *folder)
 {
@@ -331,75 +283,125 @@ static int64_t depth_of(const char *folder)
     return depth;
 }
 
-/* Of two entries with a log in common, the one that comes first here counts. */
+/* Of two logs with bytes in common, the one that comes first here counts. */
 static int compare_claims(const void *first, const void *second)
 {
-    const struct entry *a = *(struct entry *const *)first;
-    const struct entry *b = *(struct entry *const *)second;
+    const struct log *a = *(struct log *const *)first;
+    const struct log *b = *(struct log *const *)second;
+    const struct dc_listed_output *x = a->entry->listed;
+    const struct dc_listed_output *y = b->entry->listed;
     const int64_t differences[] = {
-        may_count(b) - may_count(a),
-        b->has_own_log - a->has_own_log,
-        a->has_outdated_log - b->has_outdated_log,
-        a->is_guessed - b->is_guessed,
-        b->has_findings - a->has_findings, /* releases 0.1 and 0.2 kept none */
+        b->entry->has_output - a->entry->has_output,
+        a->entry->is_excerpt - b->entry->is_excerpt,
+        a->is_converted_anew - b->is_converted_anew,
         (int64_t)(b->bytes - a->bytes),
-        a->is_run - b->is_run,
-        a->is_link - b->is_link,
-        depth_of(b->listed.folder) -
-            depth_of(a->listed.folder), /* it stands among its neighbours */
+        a->is_guessed - b->is_guessed,
+        (int64_t)(b->entry->bytes - a->entry->bytes), /* so that a run counts whole, if it can */
+        a->entry->is_run - b->entry->is_run,
+        a->entry->is_link - b->entry->is_link,
+        depth_of(y->folder) - depth_of(x->folder), /* it stands among its neighbours */
+        strcmp(x->folder, y->folder),
     };
     for (size_t index = 0; index < DC_COUNT(differences); index++) {
         if (differences[index])
             return differences[index] < 0 ? -1 : 1;
     }
-    return strcmp(a->listed.folder, b->listed.folder);
+    return strcmp(a->name, b->name);
 }
 
-static void count_unless_counted(struct taking *self, struct entry *entry)
+/* Returns the longest content that holds the file, and notes where. */
+static struct content *locate(struct file *file)
 {
-    size_t shared = 0;
-    FOR_EACH_LOG(log, entry)
-    {
-        const struct log *counted = find(&self->counted, log->content.digits);
-        if (counted && !shared++)
-            entry->listed.counted_as = counted->entry->listed.input;
+    struct dc_content *content = &file->content->known;
+    file->from = 0;
+    for (; content->holder; content = content->holder) {
+        file->from += content->offset;
+        file->log->is_guessed |= content->is_guessed;
     }
-    entry->listed.standing = !shared                      ? DC_COUNTED
-                             : entry->is_guessed          ? DC_MAY_BE_A_COPY
-                             : shared == entry->log_count ? DC_COUNTED_ELSEWHERE
-                                                          : DC_SHARES_A_LOG;
-    FOR_EACH_LOG(log, entry)
-    {
-        if (!shared)
-            put(self, &self->counted, log->content.digits, log);
+    const uint64_t bytes = file->content->known.imprint.bytes;
+    file->to = file->from + (bytes ? bytes : 1);
+    return (struct content *)content;
+}
+
+/* Returns the log's standing, and sets `counted_as` unless that is DC_COUNTED. */
+static enum dc_standing compare_with_counted(const struct log *log, const char **counted_as)
+{
+    bool shares = false;
+    bool has_more = false;
+    for (struct file *file = log->files; file; file = file->next) {
+        uint64_t shared = 0;
+        for (const struct file *other = file->content ? locate(file)->counted : NULL; other;
+             other = other->next_counted) {
+            const uint64_t from = file->from > other->from ? file->from : other->from;
+            const uint64_t to = file->to < other->to ? file->to : other->to;
+            if (from < to) {
+                shared += to - from;
+                *counted_as = other->log->entry->listed->input;
+            }
+        }
+        shares |= shared != 0;
+        has_more |= !shared || shared < file->to - file->from;
+    }
+    if (!shares)
+        return DC_COUNTED;
+    if (has_more)
+        return DC_SHARES_A_PART;
+    return log->is_guessed ? DC_MAY_BE_A_COPY : DC_COUNTED_ELSEWHERE;
+}
+
+static void count_unless_counted(const struct taking *self, const struct log *log)
+{
+    struct dc_listed_output *listed = log->entry->listed;
+    const char *counted_as = NULL;
+    const enum dc_standing standing = compare_with_counted(log, &counted_as);
+    if (standing > listed->standing) {
+        listed->standing = standing;
+        listed->counted_as = counted_as;
+    }
+    if (standing != DC_COUNTED)
+        return;
+    listed->counted_logs = listed->counted_logs ? listed->counted_logs : json_object();
+    dc_json_set(self->error, listed->counted_logs, log->name, json_true());
+    for (struct file *file = log->files; file; file = file->next) {
+        struct content *holder = file->content ? locate(file) : NULL;
+        if (holder) {
+            file->next_counted = holder->counted;
+            holder->counted = file;
+        }
     }
 }
 
 /* A file that was reached in several ways has one row. A link is a file of its folder, though. */
-static void show_once(struct taking *self, struct entry *entry)
+static void show_once(struct taking *self, const struct log *log)
 {
-    if (entry->is_run || entry->is_link || !entry->log_count ||
-        entry->listed.standing == DC_HAS_NO_ROW)
+    if (log->entry->is_run || log->entry->is_link)
         return;
-    if (find(&self->shown, entry->logs->place.digits) && entry->listed.standing != DC_COUNTED)
-        entry->listed.standing = DC_HAS_NO_ROW;
-    put(self, &self->shown, entry->logs->place.digits, entry->logs);
+    if (find(&self->shown, log->files->place) && log->entry->listed->standing != DC_COUNTED)
+        log->entry->listed->standing = DC_HAS_NO_ROW;
+    put(self, &self->shown, log->files->place, log->files);
 }
 
 static void choose_what_counts(struct taking *self)
 {
-    struct entry **claims =
-        (struct entry **)dc_allocate(self->error, (self->count + 1) * sizeof(void *));
+    struct log **claims =
+        (struct log **)dc_allocate(self->error, dc_map_count(&self->logs) * sizeof(void *));
+    size_t count = 0;
     if (!claims)
         return;
-    set_excerpts_aside(self);
-    find_earlier_copies(self);
-    find_own_logs(self);
-    for (size_t index = 0; index < self->count; index++)
-        claims[index] = &self->entries[index];
-    qsort((void *)claims, self->count, sizeof(void *), compare_claims);
-    for (size_t index = 0; index < self->count; index++) {
-        if (may_count(claims[index]))
+    FOR_EACH(log, log, &self->logs)
+    {
+        log->is_converted_anew = !log->entry->has_findings;
+        for (const struct file *file = log->files; file; file = file->next)
+            log->is_converted_anew &= file->content && file->content->has_findings;
+        if (log->entry->is_of_use)
+            claims[count++] = log;
+    }
+    qsort((void *)claims, count, sizeof(void *), compare_claims);
+    for (size_t index = 0; index < count; index++) {
+        const struct entry *entry = claims[index]->entry;
+        if (entry->is_excerpt && !claims[0]->entry->is_excerpt)
+            entry->listed->standing = DC_IS_AN_EXCERPT;
+        else if (entry->has_output)
             count_unless_counted(self, claims[index]);
         show_once(self, claims[index]);
     }
@@ -414,35 +416,40 @@ static int compare_folders(const void *a, const void *b)
 
 void dc_census_take(struct dc_census *census, struct dc_error *error, const struct dc_state *state)
 {
-    *census = (struct dc_census){state};
-    if (!dc_list_folder(&census->keys, dc_state_path(state->output, "inputs", "").text))
-        dc_fail(error, "cannot read its " DC_STATE_NAME ": %s", strerror(errno));
-    const size_t room = census->keys.count + 1;
-    struct taking self = {error, state, dc_allocate(error, room * sizeof *self.entries)};
-    census->outputs = dc_allocate(error, room * sizeof *census->outputs);
+    struct taking self = {error, state, dc_state_load(state->output, ".", CENSUS_NAME),
+                          json_object()};
+    *census = (struct dc_census){state, dc_cache_keys(state, error)};
+    census->outputs = dc_allocate(error, census->keys.count * sizeof *census->outputs);
     for (size_t index = 0; index < census->keys.count && !error->failed; index++) {
         const char *key = census->keys.names[index];
         json_t *cached = dc_cache_entry_load(state, error, key);
         if (cached && dc_cache_entry_has_its_files(state->output, cached))
-            add_entry(&self, key, cached);
+            add_entry(&self, &census->outputs[census->count++], key, cached);
         json_decref(cached);
     }
+    json_t *copies = error->failed ? NULL
+                                   : dc_find_copies(state, error, &self.contents,
+                                                    json_object_get(self.earlier, "copies"));
     if (!error->failed) {
-        retire_what_is_replaced(&self);
+        retire_what_is_taken_over(&self);
         choose_what_counts(&self);
-    }
-    for (; census->count < self.count; census->count++) {
-        census->outputs[census->count] = self.entries[census->count].listed;
-        free(self.entries[census->count].logs);
-    }
-    if (!error->failed)
         qsort(census->outputs, census->count, sizeof *census->outputs, compare_folders);
-    struct dc_map *maps[] = {&self.newest_of_file, &self.newest_at_place, &self.grown_from,
-                             &self.alike,          &self.moved,           &self.holders,
-                             &self.counted,        &self.shown,           &self.longest};
+    }
+    dc_state_save(state, error, ".", CENSUS_NAME,
+                  json_pack("{so so}", "files", self.seen, "copies", copies));
+    json_decref(self.earlier);
+    FOR_EACH(content, content, &self.contents)
+    free(content->known.source);
+    struct dc_map *maps[] = {
+        &self.entries,         &self.logs,  &self.files, &self.contents, &self.newest_of_archive,
+        &self.newest_at_place, &self.alike, &self.shown};
     for (size_t index = 0; index < DC_COUNT(maps); index++)
         dc_map_clear(maps[index]);
-    free(self.entries);
+}
+
+bool dc_row_counts(const struct dc_listed_output *output, const char *input)
+{
+    return output->standing == DC_COUNTED || json_object_get(output->counted_logs, input);
 }
 
 void dc_census_free(struct dc_census *census)
@@ -451,6 +458,7 @@ void dc_census_free(struct dc_census *census)
         free(census->outputs[index].input);
         free(census->outputs[index].folder);
         free(census->outputs[index].report);
+        json_decref(census->outputs[index].counted_logs);
     }
     free(census->outputs);
     dc_listing_free(&census->keys);

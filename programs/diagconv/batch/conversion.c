@@ -1,7 +1,6 @@
 #include "conversion.h"
 
 #include "cache_entry.h"
-#include "departed.h"
 #include "feed.h"
 #include "file_facts.h"
 #include "folders.h"
@@ -64,30 +63,30 @@ static bool commit(const struct dc_batch_run *run, const struct dc_candidate *ca
     return !error->failed;
 }
 
-static json_t *log_of_run(const struct dc_run_file *file)
+static json_t *file_of_run(struct dc_model *model, const struct dc_run_file *file)
 {
+    const struct dc_merged_log *log = &model->logs[file->log];
     const struct dc_path path = dc_file_of_input(file->name);
     const char *member = file->name + strlen(path.text);
     const struct dc_path source =
         dc_is_stream(path.text) ? (struct dc_path){""} : dc_resolved_path(path.text);
-    return dc_stored_log(source.text, member[0] ? dc_name_digest(member).digits : "",
-                         file->content.digits, file->bytes);
+    json_t *stored =
+        dc_stored_log(source.text, member[0] ? dc_name_digest(member).digits : "", file->imprint);
+    dc_json_set(&model->error, stored, "log", dc_json_text(log->name));
+    dc_json_set(&model->error, stored, "log_bytes", json_integer((json_int_t)log->bytes));
+    return stored;
 }
 
-static json_t *logs_of(const struct dc_batch_run *run, const struct dc_candidate *candidate,
-                       struct dc_result *result)
+static json_t *logs_of(const struct dc_candidate *candidate, struct dc_result *result)
 {
     const struct dc_outcome *outcome = &result->outcome;
+    if (!candidate->is_run)
+        return json_pack("[o]", dc_stored_log(candidate->source.text, candidate->member.digits,
+                                              outcome->imprint));
     json_t *logs = json_array();
-    for (size_t index = 0; index < (candidate->is_run ? outcome->run_file_count : 1); index++) {
-        json_t *log = candidate->is_run
-                          ? log_of_run(&outcome->run_files[index])
-                          : dc_stored_log(candidate->source.text, candidate->member.digits,
-                                          candidate->content.digits, result->model.input_bytes);
-        dc_departed_recognise(&run->departed, &result->model.error, log);
-        if (json_array_append_new(logs, log) != 0)
-            dc_fail(&result->model.error, DC_OUT_OF_MEMORY);
-    }
+    for (size_t index = 0; index < outcome->run_file_count; index++)
+        dc_json_append(&result->model.error, logs,
+                       file_of_run(&result->model, &outcome->run_files[index]));
     return logs;
 }
 
@@ -101,9 +100,9 @@ static json_t *take_rows(const struct dc_batch_run *run, const struct dc_candida
                                dc_findings_sink(error, findings)};
     json_t *made = NULL;
     if (dc_feed_sinks(run->batch->runner, result, sinks, DC_COUNT(sinks)))
-        made = dc_allocated(error, json_pack("{so sO so}", "manifest",
-                                             dc_manifest_of(&result->model), "findings", findings,
-                                             "logs", logs_of(run, candidate, result)));
+        made = dc_allocated(error,
+                            json_pack("{so sO so}", "manifest", dc_manifest_of(&result->model),
+                                      "findings", findings, "logs", logs_of(candidate, result)));
     json_decref(findings);
     return made;
 }

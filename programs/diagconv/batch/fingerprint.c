@@ -1,6 +1,6 @@
 #include "fingerprint.h"
 
-#include "departed.h"
+#include "copies.h"
 #include "file_facts.h"
 #include "file_status.h"
 #include "layout_files.h"
@@ -15,7 +15,8 @@ static void add_file(dc_digest *digest, const char *path)
 {
     const struct dc_file_status file = dc_file_status(path);
     if (file.is_file)
-        add_text(digest, dc_digest_of_start(&(struct dc_error){0}, path, file.size).digits);
+        add_text(digest,
+                 dc_imprint_of_start(&(struct dc_error){0}, path, UINT64_MAX).digest.digits);
     else if (dc_is_stream(path)) /* it cannot be read twice, and is never the same */
         dc_digest_add(digest, &file.touched_ns, sizeof file.touched_ns);
 }

@@ -1,6 +1,7 @@
 #include "folders.h"
 
-#include "departed.h"
+#include "cache_entry.h"
+#include "copies.h"
 #include "file_facts.h"
 #include "index_files.h"
 #include "output_folder.h"
@@ -69,8 +70,8 @@ struct assignment {
     struct dc_naming naming;
     json_t *known; /* folders, by key */
     json_t *seen;  /* the keys of this call */
-    json_t *gone;  /* the logs of the operands that are gone, by name and then by key */
-    bool has_output_moved;
+    json_t *gone;  /* the logs of the operands that are gone, by name and then by key; or NULL */
+    bool has_output_moved; /* or was copied, perhaps with its logs: so each operand may have left */
 };
 
 static json_t *member_of(json_t *object, const char *key, json_t *(*create)(void))
@@ -80,7 +81,7 @@ static json_t *member_of(json_t *object, const char *key, json_t *(*create)(void
     return json_object_get(object, key);
 }
 
-static void note_gone_operands(struct assignment *self, const json_t *log)
+static void note_gone_operands(struct assignment *self, const json_t *log, const char *stamp)
 {
     struct dc_path operand = dc_path_in(log, "source");
     for (char *slash; (slash = strrchr(operand.text, '/')); *slash = '\0') {
@@ -89,11 +90,25 @@ static void note_gone_operands(struct assignment *self, const json_t *log)
             (!self->has_output_moved && dc_file_status(operand.text).exists))
             continue;
         json_t *namesakes = member_of(self->gone, dc_name_digest(slash + 1).digits, json_object);
-        if (json_array_append_new(member_of(namesakes, key.digits, json_array),
-                                  json_pack("{sO sI}", "log", log, "operand_length",
-                                            (json_int_t)strlen(operand.text))) != 0)
-            dc_fail(self->error, DC_OUT_OF_MEMORY);
+        dc_json_append(self->error, member_of(namesakes, key.digits, json_array),
+                       json_pack("{sO ss sI}", "log", log, "stamp", stamp, "operand_length",
+                                 (json_int_t)strlen(operand.text)));
     }
+}
+
+static void find_gone_operands(struct assignment *self)
+{
+    struct dc_listing keys = dc_cache_keys(self->state, self->error);
+    self->gone = dc_allocated(self->error, json_object());
+    for (size_t index = 0; index < keys.count; index++) {
+        json_t *cached = dc_cache_entry_load(self->state, self->error, keys.names[index]);
+        const json_t *logs =
+            json_object_get(cached, "manifest") ? json_object_get(cached, "logs") : NULL;
+        for (size_t log = 0; log < json_array_size(logs); log++)
+            note_gone_operands(self, json_array_get(logs, log), dc_text_in(cached, "stamp"));
+        json_decref(cached);
+    }
+    dc_listing_free(&keys);
 }
 
 /* True if some of the logs lie in this operand as they lay in theirs, and no other file has taken
@@ -103,18 +118,20 @@ static bool have_moved_to(const struct assignment *self, const json_t *logs, con
 {
     bool is_found = false;
     for (size_t index = 0; index < json_array_size(logs); index++) {
-        const json_t *log = json_object_get(json_array_get(logs, index), "log");
+        const json_t *noted = json_array_get(logs, index);
+        const json_t *log = json_object_get(noted, "log");
         const struct dc_path source = dc_path_in(log, "source");
         const struct dc_path path =
-            dc_path("%s%s", operand,
-                    source.text + dc_count_in(json_array_get(logs, index), "operand_length"));
+            dc_path("%s%s", operand, source.text + dc_count_in(noted, "operand_length"));
         const struct dc_file_status file = dc_file_status(path.text);
-        const bool is_untouched = dc_has_text(log, "stamp", dc_stamp_at(file, source.text).digits);
+        const bool is_untouched =
+            dc_has_text(noted, "stamp", dc_stamp_at(file, source.text).digits);
         if (!is_untouched && self->has_output_moved && dc_text_in(log, "member")[0])
             continue;
         if (file.exists && !is_untouched &&
-            !dc_log_starts_with(self->error, path.text, dc_count_in(log, "bytes"),
-                                dc_text_in(log, "content")))
+            !dc_has_text(log, "content",
+                         dc_imprint_of_start(self->error, path.text, dc_count_in(log, "bytes"))
+                             .digest.digits))
             return false;
         is_found |= file.exists;
     }
@@ -125,6 +142,8 @@ static void inherit_folder(struct assignment *self, const char *operand)
 {
     const char *earlier = NULL;
     json_t *logs = NULL;
+    if (!self->gone)
+        find_gone_operands(self);
     json_object_foreach(json_object_get(self->gone, dc_name_digest(basename(operand)).digits),
                         earlier, logs)
     {
@@ -145,8 +164,7 @@ static char *folder_of(struct assignment *self, const char *input)
     const struct dc_hash_text key = dc_name_digest(identity.text);
     if (json_object_get(self->seen, key.digits))
         return NULL;
-    if (json_object_set_new(self->seen, key.digits, json_true()) != 0)
-        dc_fail(error, DC_OUT_OF_MEMORY);
+    dc_json_set(error, self->seen, key.digits, json_true());
     if (!json_object_get(self->known, key.digits))
         inherit_folder(self, identity.text);
     if (dc_text_in(self->known, key.digits)[0])
@@ -157,8 +175,8 @@ static char *folder_of(struct assignment *self, const char *input)
         dc_place_below(&place, error, &self->naming, &output_folder, basename(identity.text));
     while (!error->failed && holds_nameless_output(self->state, place.folder));
     bool is_missing = strcmp(input, "-") != 0 && !dc_file_status(input).exists && errno == ENOENT;
-    if (!is_missing && json_object_set_new(self->known, key.digits, json_string(place.folder)) != 0)
-        dc_fail(error, DC_OUT_OF_MEMORY);
+    if (!is_missing)
+        dc_json_set(error, self->known, key.digits, json_string(place.folder));
     return dc_copy_text(error, place.folder);
 }
 
@@ -170,12 +188,11 @@ void dc_assign_folders(const struct dc_batch_run *run, struct dc_error *error, c
     if (!roots && dc_exists(dc_state_path(state->output, ".", DC_ROOTS_NAME).text))
         dc_fail(error, "cannot read its " DC_STATE_NAME "/" DC_ROOTS_NAME
                        ", which may be from a later diagconv");
-    struct assignment self = {state,
-                              error,
-                              .known = json_incref(json_object_get(roots, "folders")),
-                              .seen = json_object(),
-                              .gone = json_object(),
-                              .has_output_moved = run->departed.has_output_moved};
+    const struct dc_path around = dc_resolved_path(dc_path("%s/..", state->output).text);
+    struct assignment self = {state, error, .known = json_incref(json_object_get(roots, "folders")),
+                              .seen = json_object()};
+    self.has_output_moved = dc_text_in(roots, "around_output")[0] &&
+                            strcmp(dc_path_in(roots, "around_output").text, around.text) != 0;
     self.known = self.known ? self.known : json_object();
     const char *key = NULL;
     json_t *folder = NULL;
@@ -185,13 +202,11 @@ void dc_assign_folders(const struct dc_batch_run *run, struct dc_error *error, c
     {
         dc_naming_reserve(&self.naming, error, dc_text_in(self.known, key));
     }
-    for (size_t index = 0; index < json_array_size(run->departed.logs); index++)
-        note_gone_operands(&self, json_array_get(run->departed.logs, index));
     for (size_t index = 0; index < run->batch->input_count && !error->failed; index++)
         folders[index] = folder_of(&self, run->batch->inputs[index]);
-    dc_state_save(state, error, ".", DC_ROOTS_NAME,
-                  json_pack("{so so}", "folders", self.known, "around_output",
-                            dc_json_path(dc_around_output(state).text)));
+    dc_state_save(
+        state, error, ".", DC_ROOTS_NAME,
+        json_pack("{so so}", "folders", self.known, "around_output", dc_json_path(around.text)));
     dc_unlock_folder(lock);
     json_decref(roots);
     json_decref(self.seen);

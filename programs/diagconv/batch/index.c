@@ -23,12 +23,12 @@ static struct dc_index_counts emit_rows(struct dc_model *model, const struct dc_
         if (!cached)
             continue;
         counts.inputs++;
-        counts.left_out += listed->standing != DC_NO_OUTPUT && listed->standing != DC_COUNTED;
+        counts.left_out += listed->standing != DC_NO_OUTPUT &&
+                           (!listed->counted_logs || listed->standing == DC_SHARES_A_PART);
         dc_index_row_emit(model, table, listed, cached);
         if (listed->standing != DC_NO_OUTPUT)
             dc_access_narrow(access, dc_state_path(state->output, "inputs", listed->key).text);
-        if (listed->standing == DC_COUNTED)
-            dc_findings_add(&findings, listed, json_object_get(cached, "findings"));
+        dc_findings_add(&findings, listed, json_object_get(cached, "findings"));
         json_decref(cached);
     }
     dc_findings_emit(&findings, model);

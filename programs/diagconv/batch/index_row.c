@@ -75,11 +75,11 @@ static struct dc_path why_left_out(const struct dc_listed_output *entry)
     switch (entry->standing) {
     case DC_COUNTED_ELSEWHERE:
         return dc_path("%s counts in its place", entry->counted_as);
-    case DC_SHARES_A_LOG:
-        return dc_path("it shares a log with %s, and a merged run cannot count in part",
+    case DC_SHARES_A_PART:
+        return dc_path("it shares a part with %s, and a log cannot count in part",
                        entry->counted_as);
     case DC_MAY_BE_A_COPY:
-        return dc_path("an earlier release kept no digest of it, and it has the very size of %s",
+        return dc_path("it is taken for a copy of %s, with which it can no longer be compared",
                        entry->counted_as);
     case DC_IS_AN_EXCERPT:
         return dc_path("it was converted with --window, and other logs whole");
@@ -117,7 +117,8 @@ static struct dc_path note_of(const struct dc_listed_output *entry, const json_t
         append(&note, ", ", "only a window");
     if (entry->counted_as)
         append(&note, ", ",
-               entry->standing == DC_SHARES_A_LOG ? "shares a log with %s" : "counted once, as %s",
+               entry->standing == DC_SHARES_A_PART ? "shares a part with %s"
+                                                   : "counted once, as %s",
                entry->counted_as);
     return note;
 }
@@ -185,7 +186,10 @@ static struct dc_path explanation_of(const struct dc_listed_output *entry, const
         explain_problem(&words, json_array_get(problems, index));
     explain_run(&words, manifest);
     if (why_left_out(entry).text[0])
-        append(&words, " ", "It is in no roll-up, as %s.", why_left_out(entry).text);
+        append(&words, " ", "%s, as %s.",
+               entry->counted_logs ? "Some of its logs count, but one is in no roll-up"
+                                   : "It is in no roll-up",
+               why_left_out(entry).text);
     else if (dc_is_excerpt(manifest))
         append(&words, " ", "Only what lies in its --window was converted.");
     return words;
@@ -226,7 +230,7 @@ void dc_index_row_emit(struct dc_model *model, struct dc_table *table,
         dc_text(explanation.text),
         dc_uint_if(findings, failures),
         dc_text(what_failed.text),
-        dc_uint(entry->standing == DC_COUNTED),
+        dc_uint(entry->counted_logs != NULL),
     };
     dc_model_emit(model, table, row);
 }

@@ -1,7 +1,7 @@
 #include "migration.h"
 
 #include "cache_entry.h"
-#include "departed.h"
+#include "copies.h"
 #include "file_facts.h"
 #include "folder.h"
 #include "roll_up.h"
@@ -73,10 +73,11 @@ static json_t *log_of(struct dc_error *error, const char *path, const char *memb
                       const char *content, uint64_t bytes, int64_t saved_ns)
 {
     const struct dc_file_status file = dc_file_status(path);
-    bool can_be_read =
-        !content[0] && !member[0] && file.size == bytes && file.touched_ns <= saved_ns;
-    return dc_stored_log(
-        path, member, can_be_read ? dc_digest_of_start(error, path, bytes).digits : content, bytes);
+    struct dc_imprint imprint = {.bytes = bytes};
+    snprintf(imprint.digest.digits, sizeof imprint.digest.digits, "%s", content);
+    if (!content[0] && !member[0] && file.size == bytes && file.touched_ns <= saved_ns)
+        imprint = dc_imprint_of_start(error, path, bytes);
+    return dc_stored_log(path, member, imprint);
 }
 
 /* A member that was found in an archive is known by its folder below that of the archive. */
@@ -109,9 +110,8 @@ static json_t *logs_of(struct dc_error *error, const json_t *cached, int64_t sav
             const struct dc_path path = source.text[0]
                                             ? dc_path("%s/%s", source.text, basename(name))
                                             : dc_resolved_path(name);
-            if (json_array_append_new(logs, log_of(error, path.text, "", "",
-                                                   dc_count_in(part, "bytes"), saved_ns)) != 0)
-                dc_fail(error, DC_OUT_OF_MEMORY);
+            dc_json_append(error, logs,
+                           log_of(error, path.text, "", "", dc_count_in(part, "bytes"), saved_ns));
         }
     }
     return logs;
@@ -129,9 +129,7 @@ static void migrate_entry(const struct dc_state *state, struct dc_error *error, 
     migrate_summaries(state, error, key);
     if (dc_status_in(cached) == DC_NOT_A_LOG && !dc_text_in(cached, "note")[0])
         json_object_set_new(cached, "note", json_string("unknown format"));
-    if (json_object_set_new(cached, "logs",
-                            logs_of(error, cached, dc_cache_entry_time(state, key))) != 0)
-        dc_fail(error, DC_OUT_OF_MEMORY);
+    dc_json_set(error, cached, "logs", logs_of(error, cached, dc_cache_entry_time(state, key)));
     dc_shorten_manifest(json_object_get(cached, "manifest"), error);
     dc_state_save_for(state, error, "inputs", key, cached, access);
 }
@@ -142,9 +140,7 @@ bool dc_migrate_state(const struct dc_state *state, struct dc_error *error)
     if (!dc_exists(old.text))
         return true;
     const struct dc_folder_lock lock = dc_state_lock(state);
-    struct dc_listing keys;
-    if (!dc_list_folder(&keys, dc_state_path(state->output, "inputs", "").text))
-        dc_fail(error, "cannot read its " DC_STATE_NAME ": %s", strerror(errno));
+    struct dc_listing keys = dc_cache_keys(state, error);
     for (size_t index = 0; index < keys.count && !error->failed; index++)
         migrate_entry(state, error, keys.names[index]);
     dc_listing_free(&keys);

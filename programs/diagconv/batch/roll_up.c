@@ -228,6 +228,10 @@ static void turn_to_table(struct loading *self, const struct dc_table *table)
 static void take_row(void *context, struct dc_row row)
 {
     struct loading *self = context;
+    const size_t last = row.table->column_count - 1;
+    const bool names_log = row.table->columns[last]->role == DC_INPUT && row.cells[last].present;
+    if (!dc_row_counts(&self->census->outputs[self->log], names_log ? row.cells[last].as.text : ""))
+        return;
     if (row.table->columns != self->last_columns)
         turn_to_table(self, row.table);
     const struct dc_roll_up_table *roll_up = self->last_roll_up;
@@ -277,7 +281,7 @@ void dc_roll_ups_emit(struct dc_model *model, const struct dc_census *census)
     for (size_t index = 0; spans && index < DC_COUNT(span_columns); index++)
         spans->early_count = place_of(&self, spans, span_columns[index]);
     for (; self.log < census->count && !model->error.failed; self.log++) {
-        if (census->outputs[self.log].standing == DC_COUNTED)
+        if (census->outputs[self.log].counted_logs)
             load_log(&self, &census->outputs[self.log]);
     }
     for (int index = 0; index < self.count; index++) {

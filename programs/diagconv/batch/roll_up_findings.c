@@ -38,11 +38,9 @@ static void keep_row(struct dc_sink *sink, const struct dc_table *table,
         json_t *value = column->type == DC_TEXT
                             ? json_stringn(cells[place].as.text, cells[place].length)
                             : json_integer(cells[place].as.i);
-        if (json_object_set_new(finding, column->name, value) != 0)
-            dc_fail(self->error, DC_OUT_OF_MEMORY);
+        dc_json_set(self->error, finding, column->name, value);
     }
-    if (json_array_append_new(self->findings, finding) != 0)
-        dc_fail(self->error, DC_OUT_OF_MEMORY);
+    dc_json_append(self->error, self->findings, finding);
 }
 
 struct dc_sink *dc_findings_sink(struct dc_error *error, json_t *findings)
@@ -68,6 +66,8 @@ void dc_findings_add(struct dc_findings *self, const struct dc_listed_output *lo
 {
     for (size_t index = 0; index < json_array_size(findings) && self->insertion; index++) {
         const json_t *finding = json_array_get(findings, index);
+        if (!dc_row_counts(log, dc_text_in(finding, "input")))
+            continue;
         const char *texts[] = {dc_text_in(finding, "finding"), dc_text_in(finding, "severity"),
                                dc_text_in(finding, "evidence"), log->input, log->report};
         int parameter = 1;

@@ -39,8 +39,7 @@ bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, con
 {
     struct dc_path staged = dc_path("%s/next.json", state->work);
     struct dc_path path = dc_state_path(state->output, part, name);
-    if (json_object_set_new(object, DC_STATE_VERSION_KEY, json_integer(DC_STATE_VERSION)) != 0)
-        dc_fail(error, "out of memory");
+    dc_json_set(error, object, DC_STATE_VERSION_KEY, json_integer(DC_STATE_VERSION));
     bool is_staged = !error->failed && dc_json_save(object, staged.text);
     if (is_staged)
         dc_access_apply(access, staged.text);
@@ -62,15 +61,21 @@ void dc_state_remove(const struct dc_state *state, const char *part, const char 
     remove(dc_state_path(state->output, part, name).text);
 }
 
+void dc_json_set(struct dc_error *error, json_t *object, const char *key, json_t *value)
+{
+    if (json_object_set_new(object, key, value) != 0)
+        dc_fail(error, DC_OUT_OF_MEMORY);
+}
+
+void dc_json_append(struct dc_error *error, json_t *array, json_t *value)
+{
+    if (json_array_append_new(array, value) != 0)
+        dc_fail(error, DC_OUT_OF_MEMORY);
+}
+
 const char *dc_text_in(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "";
-}
-
-const char *dc_text_at(const json_t *array, size_t index)
-{
-    const char *text = json_string_value(json_array_get(array, index));
     return text ? text : "";
 }
 

@@ -4,6 +4,7 @@
  *   summaries/     for each input, its rows for the roll-ups
  *   written/       which files are diagconv's, with a digest of each
  *   roots.json     the output folder of each name on a command line
+ *   census.json    the files that the last index had, and which of them stand within others
  *   archives/      the archives that need not be opened again
  *   shards/        the shards that are finished
  *   work/          what is not yet whole
@@ -44,9 +45,12 @@ bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, con
                        const char *name, json_t *object, struct dc_access access);
 void dc_state_remove(const struct dc_state *state, const char *part, const char *name);
 
+/* These take over the value. They fail if it or its container is NULL, as memory has run out. */
+void dc_json_set(struct dc_error *error, json_t *object, const char *key, json_t *value);
+void dc_json_append(struct dc_error *error, json_t *array, json_t *value);
+
 /* "" if the object has no such text. */
 const char *dc_text_in(const json_t *object, const char *key);
-const char *dc_text_at(const json_t *array, size_t index);
 struct dc_hash_text dc_digest_in(const json_t *object, const char *key);
 bool dc_flag_in(const json_t *object, const char *key);
 /* Whether it has this very text, which is not "". */

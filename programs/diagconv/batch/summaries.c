@@ -43,7 +43,8 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
         int weight = dc_column_named(table, column->weight);
         has_key |= dc_is_key(column);
         has_figure |= rolls_up(column);
-        stored->is_stored[index] |= dc_is_key(column) || rolls_up(column);
+        stored->is_stored[index] |=
+            dc_is_key(column) || rolls_up(column) || column->role == DC_INPUT;
         if (weight != DC_NO_COLUMN)
             stored->is_stored[weight] |= dc_is_quantity(table->columns[weight]);
     }
@@ -62,14 +63,15 @@ static json_t *description_of(const struct dc_table *table, const struct stored_
         const struct dc_column *column = table->columns[index];
         if (stored->is_stored[index])
             json_array_append_new(
-                columns, json_pack("{ss si si ss sb si ss si sb ss ss* si}", "name", column->name,
-                                   "type", column->type, "decimals", column->decimals, "unit",
-                                   column->unit, "is_key", dc_is_key(column), "roll_up",
+                columns, json_pack("{ss si si ss sb si ss si sb ss ss* si sb}", "name",
+                                   column->name, "type", column->type, "decimals", column->decimals,
+                                   "unit", column->unit, "is_key", dc_is_key(column), "roll_up",
                                    rolls_up(column) ? column->roll_up : DC_NO_ROLL_UP, "weight",
                                    column->weight, "worse", column->worse, "is_headline",
                                    column->is_headline, "description",
                                    column->is_headline ? column->description : "", "title",
-                                   column->title, "text_form", dc_text_form_of(column)));
+                                   column->title, "text_form", dc_text_form_of(column), "is_input",
+                                   column->role == DC_INPUT));
     }
     return json_pack("{ss ss* so}", "table", table->merged_name, "title", table->title, "columns",
                      columns);
@@ -168,11 +170,12 @@ static bool read_column(const json_t *stored, struct dc_column *column)
     *column = (struct dc_column){
         dc_text_in(stored, "name"),
         (enum dc_type)type,
+        .role = type == DC_TEXT && dc_flag_in(stored, "is_input") ? DC_INPUT : 0,
         .decimals = (int)dc_count_in(stored, "decimals"),
         .unit = dc_text_in(stored, "unit"),
         .description = dc_text_in(stored, "description"),
-        .is_headline = json_is_true(json_object_get(stored, "is_headline")),
-        .is_key = json_is_true(json_object_get(stored, "is_key")),
+        .is_headline = dc_flag_in(stored, "is_headline"),
+        .is_key = dc_flag_in(stored, "is_key"),
         .roll_up = (enum dc_roll_up)roll_up,
         .weight = dc_text_in(stored, "weight"),
         .worse = (enum dc_worse)worse,

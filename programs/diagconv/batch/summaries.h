@@ -4,6 +4,8 @@
  *
  *     {"table":"jobs","columns":[{"name":"queue","type":3,"is_key":true,...},...]}
  *     [0,"audio",12,null]
+ *
+ * The rows of a merged run end with the name of their log.
  */
 #ifndef DC_SUMMARIES_H
 #define DC_SUMMARIES_H

@@ -1,0 +1,284 @@
+#include "copies.h"
+
+#include "layer.h"
+#include "temporary.h"
+#include "walk.h"
+
+#include <stdlib.h>
+
+/* Phones that log side by side also lie within each other's times. So a longer log is read again
+ * only on more evidence than that. */
+enum { LONGEST_SEARCHED_FOR_ITS_TIMES = 64 << 20 };
+
+struct search {
+    struct dc_anchors anchors;
+    struct dc_error *error;
+    const char *temporary_folder;
+    struct dc_content **contents; /* from the longest */
+    size_t count;
+    struct dc_map unsearched;  /* the contents that are still to be searched, by digest */
+    uint64_t longest;          /* of those in the file that is open */
+    struct dc_content *holder; /* that is being searched, and lies in `descriptor` */
+    int descriptor;
+};
+
+/* Consumes up to `bytes`, and also writes them to `copy` unless that is -1. */
+static struct dc_imprint take_imprint(struct dc_error *error, struct dc_input *input,
+                                      uint64_t bytes, int copy)
+{
+    dc_digest *digest = dc_digest_start(error);
+    for (struct dc_bytes next; bytes && (next = dc_input_peek_any(input)).length;) {
+        const size_t length = bytes < next.length ? (size_t)bytes : next.length;
+        if (copy >= 0 && !dc_write_all(copy, next.data, length))
+            dc_fail(error, "cannot write into its " DC_STATE_NAME ": %s", strerror(errno));
+        dc_digest_add(digest, next.data, length);
+        dc_input_consume(input, length);
+        bytes -= length;
+    }
+    const struct dc_imprint imprint = dc_digest_imprint(digest);
+    dc_digest_end(digest);
+    return imprint;
+}
+
+static void walk_file(struct dc_walk walk, const char *path)
+{
+    struct dc_place place = {.folder = "log"};
+    snprintf(place.input, sizeof place.input, "%s", path);
+    if (dc_file_status(path).is_file)
+        dc_walk_file(&walk, &place);
+}
+
+struct start {
+    struct dc_error *error;
+    uint64_t bytes;
+    struct dc_imprint imprint;
+};
+
+static void read_start(struct dc_walk *walk, const struct dc_find *find)
+{
+    struct start *start = walk->context;
+    if (find->kind == DC_STREAM && !find->is_member)
+        start->imprint = take_imprint(start->error, find->input, start->bytes, -1);
+    walk->is_over = true;
+}
+
+struct dc_imprint dc_imprint_of_start(struct dc_error *error, const char *path, uint64_t bytes)
+{
+    struct start start = {error, bytes};
+    walk_file((struct dc_walk){read_start, &start, 0, dc_temporary_folder()}, path);
+    return start.imprint;
+}
+
+/* ---- Where a copy is likely ---- */
+
+static bool starts_like(const struct dc_content *copy, const struct dc_content *longer)
+{
+    if (!copy->imprint.head)
+        return copy->first_time && copy->first_time == longer->first_time;
+    return copy->imprint.bytes < DC_HEAD_BYTES
+               ? copy->imprint.first_anchor == longer->imprint.first_anchor
+               : copy->imprint.head == longer->imprint.head;
+}
+
+static bool may_stand_in(const struct dc_content *copy, const struct dc_content *longer)
+{
+    if (copy->holder || !(copy->is_new || longer->is_new) ||
+        copy->imprint.bytes >= longer->imprint.bytes || (copy->run && copy->run == longer->run))
+        return false;
+    const bool is_within =
+        copy->first_time >= longer->first_time && copy->last_time <= longer->last_time;
+    return starts_like(copy, longer) ||
+           (is_within && (longer->imprint.bytes <= LONGEST_SEARCHED_FOR_ITS_TIMES ||
+                          copy->imprint.last_anchor == longer->imprint.last_anchor));
+}
+
+static struct dc_content **unsearched(const struct search *self, const struct dc_imprint *imprint)
+{
+    struct dc_content **found =
+        dc_map_find(&self->unsearched, imprint->digest.digits, strlen(imprint->digest.digits));
+    return found && *found ? found : NULL;
+}
+
+static void choose_what_to_search(struct search *self)
+{
+    for (size_t index = 0; index < self->count; index++) {
+        struct dc_content *content = self->contents[index];
+        const char *digest = content->imprint.digest.digits;
+        size_t shorter = index + 1;
+        while (shorter < self->count && !may_stand_in(self->contents[shorter], content))
+            shorter++;
+        struct dc_content **kept =
+            shorter == self->count
+                ? NULL
+                : dc_allocated(self->error, dc_map_add(&self->unsearched, digest, strlen(digest),
+                                                       sizeof(void *)));
+        if (kept)
+            *kept = content;
+        if (content->imprint.head && !content->holder)
+            dc_anchors_add(&self->anchors, self->error, content->imprint.first_anchor,
+                           &content->sought);
+    }
+}
+
+/* ---- Searching ---- */
+
+static bool settle_if_at(const struct search *self, struct dc_content *copy, uint64_t offset)
+{
+    uint8_t bytes[1 << 16];
+    dc_digest *digest = dc_digest_start(self->error);
+    for (uint64_t done = 0; done < copy->imprint.bytes;) {
+        const uint64_t left = copy->imprint.bytes - done;
+        const ptrdiff_t got = dc_read_at(self->descriptor, offset + done, bytes,
+                                         left < sizeof bytes ? (size_t)left : sizeof bytes);
+        if (got <= 0)
+            break;
+        dc_digest_add(digest, bytes, (size_t)got);
+        done += (uint64_t)got;
+    }
+    if (strcmp(dc_digest_end(digest).digits, copy->imprint.digest.digits) != 0)
+        return false;
+    copy->holder = self->holder;
+    copy->offset = offset;
+    return copy->sought.is_settled = true;
+}
+
+static bool check(void *context, struct dc_sought *sought, uint64_t offset, struct dc_bytes ahead)
+{
+    const struct search *self = context;
+    struct dc_content *copy = (struct dc_content *)sought;
+    const uint64_t bytes = copy->imprint.bytes;
+    const uint64_t room = self->holder->imprint.bytes;
+    uint8_t end[DC_ANCHOR_BYTES] = {0};
+    if (bytes < sizeof end || bytes >= room || offset > room - bytes)
+        return true;
+    if (bytes <= ahead.length)
+        memcpy(end, ahead.data + bytes - sizeof end, sizeof end);
+    else
+        dc_read_at(self->descriptor, offset + bytes - sizeof end, end, sizeof end);
+    return dc_anchor_at(end) != copy->imprint.last_anchor || settle_if_at(self, copy, offset);
+}
+
+static void search_holder(struct search *self)
+{
+    struct dc_unpacking unpacking = {0};
+    struct dc_file_layer file;
+    dc_file_seek(self->descriptor, 0);
+    dc_file_layer_open(&file, &unpacking, 1, self->descriptor);
+    dc_anchors_search(&self->anchors, &file.layer.input);
+    dc_input_close(&file.layer.input);
+    for (size_t index = 0; index < self->count; index++) {
+        struct dc_content *copy = self->contents[index];
+        if (!copy->imprint.head && may_stand_in(copy, self->holder) &&
+            starts_like(copy, self->holder))
+            settle_if_at(self, copy, 0);
+    }
+}
+
+/* A stream is known by its digest, so its name in an archive does not matter. */
+static void search_stream(struct dc_walk *walk, const struct dc_find *find)
+{
+    struct search *self = walk->context;
+    if (find->kind != DC_STREAM)
+        return;
+    const struct dc_layer *layer = find->input->context;
+    const bool is_plain = layer->depth == 0 && layer->descriptor >= 0;
+    const int copy = is_plain ? -1 : dc_open_temporary(self->error, self->temporary_folder);
+    const struct dc_imprint imprint = take_imprint(self->error, find->input, self->longest, copy);
+    struct dc_content **holder = unsearched(self, &imprint);
+    if (holder && !self->error->failed) {
+        self->holder = *holder;
+        self->descriptor = is_plain ? layer->descriptor : copy;
+        search_holder(self);
+        *holder = NULL;
+    }
+    if (copy >= 0)
+        dc_close(copy);
+    walk->is_over = self->error->failed;
+}
+
+static void guess_copies_of(const struct search *self, struct dc_content *holder)
+{
+    for (size_t index = 0; index < self->count; index++) {
+        struct dc_content *copy = self->contents[index];
+        if (may_stand_in(copy, holder) && starts_like(copy, holder) && copy->first_time &&
+            copy->first_time == holder->first_time) {
+            copy->holder = holder;
+            copy->is_guessed = true;
+        }
+    }
+}
+
+static void search_all(struct search *self)
+{
+    struct dc_content **end = self->contents + self->count;
+    for (struct dc_content **each = self->contents; each < end; each++) {
+        self->longest = (*each)->imprint.bytes;
+        if ((*each)->source && unsearched(self, &(*each)->imprint))
+            walk_file((struct dc_walk){search_stream, self, 0, self->temporary_folder},
+                      (*each)->source);
+    }
+    for (struct dc_content **each = self->contents; each < end; each++) {
+        if (unsearched(self, &(*each)->imprint))
+            guess_copies_of(self, *each);
+    }
+}
+
+/* ---- What is known ---- */
+
+/* A copy whose holder has left the batch is looked for anew. */
+static void recall(struct dc_content *copy, const struct dc_map *contents, const json_t *known)
+{
+    const json_t *found = json_object_get(known, copy->imprint.digest.digits);
+    const char *digest = dc_text_in(found, "holder");
+    struct dc_content *holder = dc_map_find(contents, digest, strlen(digest));
+    if (holder && holder->imprint.bytes > copy->imprint.bytes) {
+        copy->holder = holder;
+        copy->offset = dc_count_in(found, "offset");
+        copy->is_guessed = dc_flag_in(found, "is_guessed");
+    }
+    copy->is_new |= found && !copy->holder;
+}
+
+static int compare_sizes(const void *first, const void *second)
+{
+    const struct dc_imprint *a = &(*(struct dc_content *const *)first)->imprint;
+    const struct dc_imprint *b = &(*(struct dc_content *const *)second)->imprint;
+    if (a->bytes != b->bytes)
+        return a->bytes > b->bytes ? -1 : 1;
+    return strcmp(a->digest.digits, b->digest.digits);
+}
+
+json_t *dc_find_copies(const struct dc_state *state, struct dc_error *error,
+                       const struct dc_map *contents, const json_t *known)
+{
+    struct search self = {
+        {check, &self},
+        error,
+        state->work,
+        (struct dc_content **)dc_allocate(error, dc_map_count(contents) * sizeof(void *))};
+    bool has_news = false;
+    if (!self.contents)
+        return NULL;
+    for (struct dc_content *content = NULL; (content = dc_map_next(contents, content));) {
+        recall(content, contents, known);
+        has_news |= content->is_new;
+        self.contents[self.count++] = content;
+    }
+    qsort((void *)self.contents, self.count, sizeof(void *), compare_sizes);
+    if (has_news)
+        choose_what_to_search(&self);
+    search_all(&self);
+    json_t *found = json_object();
+    for (size_t index = 0; index < self.count; index++) {
+        const struct dc_content *copy = self.contents[index];
+        if (copy->holder)
+            dc_json_set(error, found, copy->imprint.digest.digits,
+                        json_pack("{ss sI sb}", "holder", copy->holder->imprint.digest.digits,
+                                  "offset", (json_int_t)copy->offset, "is_guessed",
+                                  copy->is_guessed));
+    }
+    dc_anchors_free(&self.anchors);
+    dc_map_clear(&self.unsearched);
+    free((void *)self.contents);
+    return found;
+}
