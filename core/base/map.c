@@ -46,6 +46,12 @@ void *dc_map_add(struct dc_map *map, const void *key, size_t key_length, size_t 
     return entry->value;
 }
 
+void *dc_map_get(struct dc_map *map, const void *key, size_t key_length, size_t value_size)
+{
+    void *value = dc_map_find(map, key, key_length);
+    return value ? value : dc_map_add(map, key, key_length, value_size);
+}
+
 void *dc_map_next(const struct dc_map *map, const void *value)
 {
     struct dc_map_entry *next = map->entries;

@@ -15,10 +15,8 @@ bool dc_anchors_have(const struct dc_anchors *self, uint64_t anchor)
 void dc_anchors_add(struct dc_anchors *self, struct dc_error *error, uint64_t anchor,
                     struct dc_sought *sought)
 {
-    struct dc_sought **first = dc_map_find(&self->first_sought, &anchor, sizeof anchor);
-    if (!first)
-        first = dc_allocated(
-            error, dc_map_add(&self->first_sought, &anchor, sizeof anchor, sizeof(void *)));
+    struct dc_sought **first = dc_allocated(
+        error, dc_map_get(&self->first_sought, &anchor, sizeof anchor, sizeof(void *)));
     if (!first)
         return;
     sought->next = *first;

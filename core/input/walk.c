@@ -64,8 +64,7 @@ static void tell_apart(struct tour *tour, struct dc_error *error, struct dc_plac
         snprintf(place->input + length, sizeof place->input - length, "-%u", ++*count + 1);
         name = dc_hash_of(place->input, strlen(place->input));
     }
-    if (!dc_map_find(&tour->inputs, &name, sizeof name))
-        dc_allocated(error, dc_map_add(&tour->inputs, &name, sizeof name, sizeof *count));
+    dc_allocated(error, dc_map_get(&tour->inputs, &name, sizeof name, sizeof *count));
 }
 
 /* NOLINTBEGIN(misc-no-recursion): DC_MOST_LAYERS bounds it */

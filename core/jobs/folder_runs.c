@@ -1,6 +1,7 @@
 #include "folder_runs.h"
 
 #include "file.h"
+#include "imprints.h"
 #include "map.h"
 #include "merge/merge.h"
 
@@ -135,18 +136,11 @@ void dc_offer_runs(struct dc_service *service, const struct dc_job_input *contai
 static struct dc_imprint imprint_of(const struct dc_parts *parts, const struct dc_part *part,
                                     struct dc_error *error)
 {
-    enum { STEP = 64 << 10 };
-    dc_digest *digest = dc_digest_start(error);
     const struct dc_slice whole = {part, 0, part->size};
     struct dc_sliced_input file;
-    dc_sliced_input_open(&file, parts, &whole, 1);
-    for (struct dc_bytes bytes; (bytes = dc_input_peek(&file.input, STEP)).length;) {
-        dc_digest_add(digest, bytes.data, bytes.length);
-        dc_input_consume(&file.input, bytes.length);
-    }
+    dc_sliced_input_open(&file, parts, &whole);
+    const struct dc_imprint imprint = dc_input_imprint(error, &file.input, part->size, -1);
     dc_sliced_input_close(&file);
-    const struct dc_imprint imprint = dc_digest_imprint(digest);
-    dc_digest_end(digest);
     return imprint;
 }
 
@@ -157,9 +151,8 @@ void dc_digest_run(struct dc_outcome *outcome, struct dc_model *model, const str
     for (size_t log = 0; log < model->log_count; log++) {
         for (size_t index = 0; index < model->logs[log].part_count; index++) {
             const char *name = model->logs[log].parts[index].name;
-            size_t *number = dc_map_find(&used, name, strlen(name));
-            if (!number &&
-                (number = dc_allocated(error, dc_map_add(&used, name, strlen(name), sizeof log))))
+            size_t *number = dc_allocated(error, dc_map_get(&used, name, strlen(name), sizeof log));
+            if (number)
                 *number = log;
         }
     }

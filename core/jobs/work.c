@@ -71,7 +71,9 @@ static void read_merged_files(struct dc_work *work)
     struct dc_job job = work->service->job;
     struct dc_parts parts = DC_NO_PARTS;
     job.merged_files = &work->input.files;
-    dc_gather_merged_files(&parts, &work->model.error, &job);
+    for (size_t index = 0; index < job.merged_files->count && !work->model.error.failed; index++)
+        dc_parts_add(&parts, &work->model.error, &job, &job.merged_files->entries[index],
+                     DC_MERGED_NAME);
     read_run(work, &job, &parts);
     dc_parts_free(&parts);
 }

@@ -4,7 +4,7 @@
 #include "file.h"
 #include "growing.h"
 #include "members.h"
-#include "merge/merge.h"
+#include "pipeline.h"
 #include "walk.h"
 
 #define FILE_FOLDER "file"
@@ -80,8 +80,6 @@ bool dc_convert_file(const struct dc_job *job, struct dc_model *model, struct dc
 {
     if (job->follows)
         return convert_growing(job, model);
-    if (job->merged_files)
-        return dc_convert_merged(job, model);
     struct search search = {job, model, .member_folder = folder, .digest = digest};
     struct dc_walk walk = {visit, &search, job->limits.expansion, dc_temporary_folder(),
                            job->encoding};

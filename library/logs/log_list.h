@@ -2,8 +2,27 @@
 #ifndef DC_LOG_LIST_H
 #define DC_LOG_LIST_H
 
+#include "file_status.h"
 #include "job.h"
 #include "map.h"
+
+enum dc_entry_kind {
+    DC_ENTRY_FILE,
+    DC_ENTRY_OTHER,           /* such as a device, or a link to a folder, which is not followed */
+    DC_ENTRY_UNKNOWN,         /* errno says why */
+    DC_ENTRY_CLOSED_FOLDER,   /* errno says why */
+    DC_ENTRY_FOLDER_OF_FILES, /* after all that lies within it */
+};
+
+/* Goes through all that lies in and below a folder, by name, but for our own outputs. */
+struct dc_folder_walk {
+    void (*visit)(struct dc_folder_walk *, const char *path, enum dc_entry_kind,
+                  struct dc_file_status);
+    struct dc_error *error;
+    bool is_shallow;
+};
+
+void dc_walk_folder(struct dc_folder_walk *walk, const char *folder);
 
 /* All add to the list in the order of the operands, and within a folder by name. A file that
  * is reached twice is listed once, and our own outputs are left out. */

@@ -6,6 +6,7 @@
 #include "folder.h"
 #include "index/index_page.h"
 #include "manifest.h"
+#include "merge/merge.h"
 #include "one_log.h"
 #include "records.h"
 #include "table_file.h"
@@ -71,8 +72,12 @@ static void convert(struct dc_job *job, const char *log, size_t length)
         if (plugins.libraries[index].plugin.kind == DC_EXPORTER)
             exporters[job->exporter_count++] = &plugins.libraries[index].plugin;
     }
-    if (dc_convert_file(job, &model, NULL, NULL))
+    struct dc_parts parts = DC_NO_PARTS;
+    for (size_t index = 0; job->merged_files && index < job->merged_files->count; index++)
+        dc_parts_add(&parts, &model.error, job, &job->merged_files->entries[index], log);
+    if (job->merged_files ? dc_convert_parts(job, &parts, &model) : dc_convert_file(job, &model, NULL, NULL))
         json_decref(dc_manifest_of(&model));
+    dc_parts_free(&parts);
     job->exporters = NULL;
     dc_model_free(&model);
     dc_remove_tree(model.output_folder);
@@ -160,10 +165,11 @@ static void fuzz_merge(struct dc_bytes bytes)
     size_t second = first + (bytes.length - first) * (bytes.length % 11) / 11;
     write_file("part1", (struct dc_bytes){bytes.data, first});
     write_file("part2", (struct dc_bytes){bytes.data + first, second - first});
+    second -= bytes.length % 13 < 4 ? second / 3 : 0; /* so that the parts overlap */
     write_file("part3", (struct dc_bytes){bytes.data + second, bytes.length - second});
     const struct dc_log_list list = {files, DC_COUNT(files) - bytes.length % 2};
     const struct dc_offset offset = {"sysmon.bin", 1000};
-    struct dc_job job = job_of(&plugins);
+    struct dc_job job = prepared_job_of(&plugins);
     job.merged_files = &list;
     job.offsets = &offset;
     job.offset_count = list.count == DC_COUNT(files) && bytes.length % 3;

@@ -22,17 +22,18 @@ function convert(input, output, ...options) {
   return join(FOLDER, output, "index.html");
 }
 
-/** Eight packets of 108 bytes, each of its own run, with a span of 5 packets. */
-const packets = [...Array(8).keys()].map((run) => {
+/** A packet of 108 bytes, with a span of 5 packets. */
+const packetOfRun = (run) => {
   const packet = markerLog([[2, 1, 0], [2, 2, 5]]);
   packet.writeUInt32LE(run, 32 + 8);
   return packet;
-});
+};
+const packets = [...Array(8).keys()].map(packetOfRun);
 const withJunk = (bytes) => Buffer.concat([...packets.slice(0, 4), Buffer.alloc(bytes, 0xFF), ...packets.slice(4)]);
 
 put("logs/a.dlf", markerLog([[1, 1, 0], [1, 2, 90], [3, 1, 90], [3, 2, 91]], { 1: "frame", 3: HOSTILE }));
 put(`logs/${ODD_NAME}`, markerLog([[1, 1, 0], [1, 2, 10], [1, 1, 20], [1, 2, 720]], { 1: "frame" }));
-put(`logs/${DEEP}`, packets[2]);
+put(`logs/${DEEP}`, packetOfRun(8));
 put("logs/notes.txt", "Drove along the river.\n");
 put("logs/empty.dlf", "");
 put("logs/scratched.dlf", withJunk(4));

@@ -29,8 +29,8 @@ static void name_files(struct dc_log_files *list, struct dc_error *error)
         const char *dot = strrchr(name.text, '.');
         size_t length =
             dot && !dot[1 + strspn(dot + 1, "0123456789")] ? (size_t)(dot - name.text) : 0;
-        if (length && !dc_map_find(&stems, name.text, length))
-            dc_allocated(error, dc_map_add(&stems, name.text, length, 1));
+        if (length)
+            dc_allocated(error, dc_map_get(&stems, name.text, length, 1));
     }
     for (struct dc_log_file *file = list->files; file < end; file++) {
         struct dc_path name = dc_plain_name(file->part->name);
@@ -94,6 +94,7 @@ static void describe_series(struct dc_series *series)
         dc_interval_cover(&series->steps_ns, file->head.steps_ns.last);
         file->series = series;
         file->other_end = file;
+        file->slice = (struct dc_slice){file->part, 0, file->part->size};
         file->is_fragment |=
             !file->head.after.records &&
             (!file->reader || (file->head.lost_bytes && file->part->size <= LONGEST_FRAGMENT));
@@ -133,24 +134,32 @@ static void drop_repeats(struct dc_log_files *list)
     }
 }
 
-void dc_log_files_list(struct dc_log_files *list, const struct dc_previewer *previewer,
-                       const struct dc_part *parts, size_t count)
+bool dc_log_files_list(struct dc_log_files *list, const struct dc_previewer *previewer)
 {
     struct dc_error *error = previewer->error;
+    const size_t count = previewer->parts->count;
+    if (count > DC_MOST_PARTS)
+        return dc_fail(error, "a run may have up to %d files, and this has %zu", DC_MOST_PARTS,
+                       count);
     *list = (struct dc_log_files){dc_allocate(error, count * sizeof *list->files),
                                   .series = dc_allocate(error, count * sizeof *list->series)};
-    if (error->failed)
-        return;
-    for (; list->count < count; list->count++)
-        list->files[list->count].part = &parts[list->count];
+    for (; list->count < count && !error->failed; list->count++)
+        list->files[list->count].part = &previewer->parts->items[list->count];
     name_files(list, error);
     choose_readers(list, previewer);
     if (error->failed)
-        return;
+        return false;
     group_series(list);
     dc_find_overlaps(previewer, list->files, list->count);
     drop_repeats(list);
     group_series(list);
+    return !error->failed;
+}
+
+int dc_compare_places(const struct dc_log_file *a, const struct dc_log_file *b)
+{
+    const int order = (a > b) - (a < b);
+    return a->series == b->series && a->series->counts_down ? -order : order;
 }
 
 void dc_log_files_free(struct dc_log_files *list)

@@ -12,8 +12,11 @@ struct dc_log_files {
     size_t repeats; /* files that are left out, wholly or in part, as others have their bytes */
 };
 
-void dc_log_files_list(struct dc_log_files *list, const struct dc_previewer *previewer,
-                       const struct dc_part *parts, size_t count);
+enum { DC_MOST_PARTS = 10000 };
+
+bool dc_log_files_list(struct dc_log_files *list, const struct dc_previewer *previewer);
+/* Sorts by series, and within one in the direction of its numbers. */
+int dc_compare_places(const struct dc_log_file *a, const struct dc_log_file *b);
 void dc_log_files_free(struct dc_log_files *list);
 
 #endif

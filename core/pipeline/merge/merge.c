@@ -28,11 +28,11 @@ struct run {
     struct dc_job job; /* with its plugins prepared */
     const struct dc_parts *parts;
     struct dc_model *model;
-    struct dc_rotation rotation;
+    struct dc_log_files list;
 
     struct dc_timed_log *timed; /* one for each log that could be surveyed */
     size_t count;
-    struct dc_map table_shapes; /* that the surveys have shown */
+    struct dc_draft *drafts; /* of the tables that the surveys have shown */
     struct dc_map logs_of_parts;
 };
 
@@ -55,8 +55,10 @@ static void leave_out(struct run *run, const char *name, const char *cause)
 static void tell_strays(struct run *run)
 {
     struct dc_model *model = run->model;
-    for (size_t index = 0; index < run->rotation.stray_count; index++) {
-        const struct dc_part *part = run->rotation.strays[index];
+    for (size_t index = 0; index < run->list.count; index++) {
+        if (!run->list.files[index].is_stray)
+            continue;
+        const struct dc_part *part = run->list.files[index].part;
         const struct dc_path meaning = dc_path("a file is no log, such as %s", part->name);
         if (part->is_named || part->is_unreadable)
             leave_out(run, part->name, part->cause ? part->cause : "it holds no whole record");
@@ -65,26 +67,26 @@ static void tell_strays(struct run *run)
                             &(struct dc_problem){"not_a_log", meaning.text, true}, 0, 1,
                             part->size);
     }
-    dc_problems_add(&model->problems, &model->error, &repeated_input, 0, run->rotation.repeats, 0);
+    dc_problems_add(&model->problems, &model->error, &repeated_input, 0, run->list.repeats, 0);
 }
 
-static void read_log(const struct run *run, const struct dc_joined_log *log, struct dc_model *model)
+static void read_log(struct dc_job job, const struct dc_parts *parts,
+                     const struct dc_log_file *first, struct dc_model *model)
 {
-    struct dc_job job = run->job;
     struct dc_sliced_input bytes;
-    job.reader = log->reader;
+    job.reader = first->reader;
     model->is_in_merged_run = true;
     model->delivery.queue.depth = DC_LOG_ANALYSES_DEPTH;
-    dc_sliced_input_open(&bytes, run->parts, log->slices, log->count);
+    dc_sliced_input_open(&bytes, parts, &first->slice);
     dc_convert(&job, &bytes.input, model);
     dc_sliced_input_close(&bytes);
 }
 
 /* ---- The first reading ---- */
 
-static const char *name_of(const struct dc_joined_log *log)
+static bool starts_log(const struct dc_log_file *file)
 {
-    return log->slices->part->name;
+    return !file->previous && !file->is_stray;
 }
 
 static void free_survey(struct dc_model *survey)
@@ -95,27 +97,27 @@ static void free_survey(struct dc_model *survey)
 }
 
 /* A model is large, so of most logs only the clocks are kept. */
-static void survey_log(struct run *run, const struct dc_joined_log *log)
+static void survey_log(struct run *run, const struct dc_log_file *first)
 {
     struct dc_model *survey = dc_allocate(&run->model->error, sizeof *survey);
     if (!survey)
         return;
+    const char *name = first->part->name;
     struct dc_job job = run->job;
-    run->job.advise = NULL; /* the second reading gives the same advice */
-    dc_model_init(survey, name_of(log), DC_ALL_TIME);
+    job.advise = NULL; /* the second reading gives the same advice */
+    dc_model_init(survey, name, DC_ALL_TIME);
     survey->counts_all_tables = false;
-    read_log(run, log, survey);
-    run->job = job;
+    read_log(job, run->parts, first, survey);
     if (survey->error.failed) {
         leave_out(run, survey->input, survey->error.cause);
         free_survey(survey);
         return;
     }
     struct dc_timed_log *timed = &run->timed[run->count++];
-    *timed = (struct dc_timed_log){log, name_of(log), dc_offset_for(&job, name_of(log)),
-                                   .time_ns = survey->time_ns};
+    *timed =
+        (struct dc_timed_log){first, name, dc_offset_for(&job, name), .time_ns = survey->time_ns};
     dc_clocks_move(&timed->clocks, &survey->clocks);
-    if (dc_add_table_shapes(&run->table_shapes, &run->model->error, survey))
+    if (dc_draft_tables(&run->drafts, &run->model->error, survey))
         timed->survey = survey;
     else
         free_survey(survey);
@@ -126,8 +128,9 @@ static void check_offsets(const struct run *run)
     for (size_t index = 0; index < run->job.offset_count; index++) {
         const struct dc_offset *offset = &run->job.offsets[index];
         size_t named = 0;
-        for (size_t log = 0; log < run->rotation.log_count; log++)
-            named += dc_offset_names(offset, name_of(&run->rotation.logs[log]));
+        for (const struct dc_log_file *file = run->list.files;
+             file < run->list.files + run->list.count; file++)
+            named += starts_log(file) && dc_offset_names(offset, file->part->name);
         /* With the logs of each folder as a run, most offsets are for other runs. */
         if (named > 1 || (!named && run->job.merged_files))
             dc_fail(&run->model->error, "--offset %s names %s", offset->input,
@@ -142,14 +145,16 @@ static int compare_ranks(const void *first, const void *second)
     const struct dc_timed_log *b = second;
     if (a->rank_ns != b->rank_ns)
         return a->rank_ns < b->rank_ns ? -1 : 1;
-    return (a->joined > b->joined) - (a->joined < b->joined);
+    return dc_compare_places(a->file, b->file);
 }
 
 /* Logs go by their starts, but none comes before an earlier one of its series. */
 static void sort_logs(struct run *run)
 {
+    qsort(run->timed, run->count, sizeof *run->timed,
+          compare_ranks); /* by series, as none has a rank yet */
     for (struct dc_timed_log *log = run->timed; log < run->timed + run->count; log++) {
-        bool has_earlier = log > run->timed && log[-1].joined->series == log->joined->series;
+        bool has_earlier = log > run->timed && log[-1].file->series == log->file->series;
         log->rank_ns =
             has_earlier && log[-1].rank_ns > log->start_ns ? log[-1].rank_ns : log->start_ns;
     }
@@ -158,7 +163,7 @@ static void sort_logs(struct run *run)
 
 static bool are_of_one_kind(const struct dc_timed_log *a, const struct dc_timed_log *b)
 {
-    return a->joined->reader == b->joined->reader && a->scale == b->scale &&
+    return a->file->reader == b->file->reader && a->scale == b->scale &&
            dc_timed_log_has_timer(a) == dc_timed_log_has_timer(b);
 }
 
@@ -173,26 +178,26 @@ static void warn(const struct run *run, const char *kind, const char *warning)
         run->job.advise(model->input, warning);
 }
 
-static void warn_of_doubts(const struct run *run, const struct dc_joined_log *log)
+static void warn_of_doubts(const struct run *run, const struct dc_log_file *log)
 {
-    if (log->doubts.guessed_part)
+    if (log->guessed_part)
         warn(run, "joined_by_guess",
              dc_path("%s is read as a further part of %s, as only their times suggest; if it is "
                      "another log, say where it starts with --offset",
-                     log->doubts.guessed_part->name, name_of(log))
+                     log->guessed_part->name, log->part->name)
                  .text);
-    if (log->doubts.skips_number)
+    if (log->skips_number)
         warn(run, "skipped_number",
              dc_path(
                  "the numbers skip before %s; nothing shows that the files are parts of one log, "
                  "but if they are, one is missing",
-                 name_of(log))
+                 log->part->name)
                  .text);
-    if (log->doubts.unfitting_part)
+    if (log->unfitting_part)
         warn(run, "unordered_parts",
              dc_path("names and stamps do not tell whether %s continues %s; if the files are "
                      "parts of one log, number them in their order, as log.1, log.2 and so on",
-                     name_of(log), log->doubts.unfitting_part->name)
+                     log->part->name, log->unfitting_part->name)
                  .text);
 }
 
@@ -225,7 +230,7 @@ static void line_up(struct run *run)
     for (size_t index = 0; index < run->count && !model->error.failed; index++) {
         const struct dc_timed_log *log = &run->timed[index];
         warn_if_apart(run, log);
-        warn_of_doubts(run, log->joined);
+        warn_of_doubts(run, log->file);
         if (log->time_ns.first > log->time_ns.last)
             continue;
         dc_interval_cover(&model->time_ns, log->time_ns.first);
@@ -239,60 +244,57 @@ static void line_up(struct run *run)
 
 /* ---- The second reading ---- */
 
-static void add_gaps(struct dc_model *model, const struct dc_timed_log *log)
+/* The gap of a missing part, on the run's clock. */
+static void add_gap(struct dc_model *model, const struct dc_timed_log *log,
+                    const struct dc_seam *seam)
 {
-    const struct dc_joined_log *joined = log->joined;
     const struct dc_clock *clock = dc_readers_clock(&log->clocks);
-    int64_t origin_ns = clock ? dc_clock_ns_between(clock, 0, clock->origin) : DC_NO_TIME;
-    if (origin_ns == DC_NO_TIME || !joined->gap_count)
-        return;
-    model->gaps = dc_allocate(&model->error, joined->gap_count * sizeof *model->gaps);
-    for (size_t index = 0; model->gaps && index < joined->gap_count; index++) {
-        struct dc_interval gap = joined->gaps[index].time_ns;
-        if (gap.first <= gap.last)
-            model->gaps[model->gap_count++] = dc_interval_shifted(gap, clock->shift_ns - origin_ns);
-    }
+    const int64_t origin_ns = clock ? dc_clock_ns_between(clock, 0, clock->origin) : DC_NO_TIME;
+    struct dc_interval gap = {seam->time.first_ns, seam->time.first_ns};
+    gap.last = seam->time.last_ns > gap.last ? seam->time.last_ns : gap.last;
+    if (seam->lacks_part && seam->time.count && origin_ns != DC_NO_TIME)
+        model->gaps[model->gap_count++] = dc_interval_shifted(gap, clock->shift_ns - origin_ns);
 }
 
 static void list_parts(struct dc_merged_log *listed, struct dc_model *model,
-                       const struct dc_joined_log *joined)
+                       const struct dc_timed_log *log)
 {
     struct dc_error *error = &model->error;
-    const struct dc_gap *gap = joined->gaps;
+    size_t count = 0;
     uint64_t offset = 0;
-    listed->parts = dc_allocate(error, joined->count * sizeof *listed->parts);
-    for (size_t index = 0; listed->parts && index < joined->count; index++) {
-        const struct dc_slice *slice = &joined->slices[index];
-        bool follows_gap = gap < joined->gaps + joined->gap_count && gap->before_slice == index;
+    for (const struct dc_log_file *file = log->file; file; file = file->next)
+        count++;
+    listed->parts = dc_allocate(error, count * sizeof *listed->parts);
+    model->gaps = dc_allocate(error, count * sizeof *model->gaps);
+    for (const struct dc_log_file *file = log->file; file && !error->failed; file = file->next) {
+        const struct dc_part *part = file->part;
         listed->parts[listed->part_count++] = (struct dc_log_part){
-            dc_copy_text(error, slice->part->name), offset, follows_gap, slice->from};
-        dc_problems_add(&model->problems, error, &missing_part, offset, follows_gap, 0);
-        gap += follows_gap;
-        offset += slice->to - slice->from;
+            dc_copy_text(error, part->name), offset, file->seam.lacks_part, file->slice.from};
+        dc_problems_add(&model->problems, error, &missing_part, offset, file->seam.lacks_part, 0);
+        add_gap(model, log, file->next ? &file->next->seam : &file->seam_after);
+        offset += file->slice.to - file->slice.from;
         dc_problems_add(&model->problems, error,
-                        &(struct dc_problem){"damaged_container", slice->part->damage}, offset,
-                        slice->part->damage != NULL, 0);
+                        &(struct dc_problem){"damaged_container", part->damage}, offset,
+                        part->damage != NULL, 0);
     }
 }
 
 static void convert_log(struct run *run, const struct dc_timed_log *timed)
 {
-    const struct dc_joined_log *joined = timed->joined;
     const struct dc_placement placement = {&timed->clocks, timed->start_ns, timed->is_untimed};
     struct dc_model *whole = run->model;
-    struct dc_merged_log *listed = list_log(run, name_of(joined));
+    struct dc_merged_log *listed = list_log(run, timed->name);
     struct dc_model model;
     struct dc_forwarder forwarder;
-    dc_model_init(&model, name_of(joined), whole->window);
+    dc_model_init(&model, timed->name, whole->window);
     model.placement = &placement;
-    add_gaps(&model, timed);
-    list_parts(listed, &model, joined);
+    list_parts(listed, &model, timed);
     dc_problems_add(&model.problems, &model.error, &untied_clocks, 0, timed->has_untied_clock, 0);
     dc_problems_add(&model.problems, &model.error, &untimed_log, 0, timed->is_untimed, 0);
     dc_forwarder_open(&forwarder, whole, &model);
     forwarder.parts = listed->parts;
     forwarder.part_count = listed->part_count;
-    read_log(run, joined, &model);
+    read_log(run->job, run->parts, timed->file, &model);
     dc_forwarder_close(&forwarder);
     if (model.error.failed)
         dc_fail(&whole->error, "%s: %s", model.input, model.error.cause);
@@ -308,30 +310,22 @@ static void convert_log(struct run *run, const struct dc_timed_log *timed)
     dc_model_free(&model);
 }
 
-static void map_parts(struct run *run, const struct dc_joined_log *log)
-{
-    for (size_t index = 1; index < log->count; index++) {
-        const char *part = log->slices[index].part->name;
-        struct dc_map *map = &run->logs_of_parts;
-        const char **name = dc_map_find(map, part, strlen(part));
-        if (name || (name = dc_allocated(&run->model->error,
-                                         dc_map_add(map, part, strlen(part), sizeof *name))))
-            *name = name_of(log);
-    }
-}
-
+/* The tables are drafted anew, so that they and their columns stand in the order of the logs. */
 static void unite_tables(struct run *run)
 {
-    struct dc_model **surveys = dc_allocate(&run->model->error, run->count * sizeof(void *));
-    size_t count = 0;
-    for (size_t index = 0; surveys && index < run->count; index++) {
-        map_parts(run, run->timed[index].joined);
-        if (run->timed[index].survey)
-            surveys[count++] = run->timed[index].survey;
+    struct dc_error *error = &run->model->error;
+    dc_drafts_free(&run->drafts);
+    for (const struct dc_timed_log *log = run->timed; log < run->timed + run->count; log++) {
+        if (log->survey)
+            dc_draft_tables(&run->drafts, error, log->survey);
+        for (const struct dc_log_file *file = log->file->next; file; file = file->next) {
+            const char *part = file->part->name;
+            const char **name = dc_map_get(&run->logs_of_parts, part, strlen(part), sizeof *name);
+            if (dc_allocated(error, (void *)name))
+                *name = log->name;
+        }
     }
-    if (surveys)
-        dc_unite_tables(run->model, surveys, count, &run->logs_of_parts);
-    free((void *)surveys);
+    dc_declare_drafts(run->model, run->drafts, &run->logs_of_parts);
 }
 
 static void convert_logs(struct run *run)
@@ -376,18 +370,20 @@ static void fail_for_lack_of_logs(struct dc_model *model)
     dc_fail(&model->error, "it holds no log");
 }
 
-static void convert_run(struct run *run, size_t part_count)
+static void convert_run(struct run *run)
 {
     struct dc_model *model = run->model;
     struct dc_error *error = &model->error;
-    model->logs = dc_allocate(error, part_count * sizeof *model->logs);
-    run->timed = dc_allocate(error, part_count * sizeof *run->timed);
-    if (!model->logs || !run->timed)
+    model->logs = dc_allocate(error, run->list.count * sizeof *model->logs);
+    run->timed = dc_allocate(error, run->list.count * sizeof *run->timed);
+    if (error->failed)
         return;
     tell_strays(run);
     check_offsets(run);
-    for (size_t index = 0; index < run->rotation.log_count && !error->failed; index++)
-        survey_log(run, &run->rotation.logs[index]);
+    for (size_t index = 0; index < run->list.count && !error->failed; index++) {
+        if (starts_log(&run->list.files[index]))
+            survey_log(run, &run->list.files[index]);
+    }
     if (!run->count)
         fail_for_lack_of_logs(model);
     if (!error->failed)
@@ -401,9 +397,8 @@ bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts,
 {
     struct run run = {*job, parts, model};
     model->format = DC_MERGED_NAME;
-    if (!model->error.failed && (job->preparations || dc_job_prepare(&run.job, &model->error)) &&
-        dc_rotation_find(&run.rotation, &model->error, &run.job, parts))
-        convert_run(&run, parts->count);
+    if (dc_rotation_find(&run.list, &(struct dc_previewer){&model->error, job, parts}))
+        convert_run(&run);
     dc_model_finish(model);
 
     for (size_t index = 0; index < run.count; index++) {
@@ -411,26 +406,8 @@ bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts,
         dc_clocks_free(&run.timed[index].clocks);
     }
     free(run.timed);
-    dc_map_clear(&run.table_shapes);
+    dc_drafts_free(&run.drafts);
     dc_map_clear(&run.logs_of_parts);
-    dc_rotation_free(&run.rotation);
-    if (!job->preparations)
-        dc_job_discard_preparations(&run.job);
-    return !model->error.failed;
-}
-
-void dc_gather_merged_files(struct dc_parts *parts, struct dc_error *error,
-                            const struct dc_job *job)
-{
-    for (size_t index = 0; index < job->merged_files->count && !error->failed; index++)
-        dc_parts_add(parts, error, job, &job->merged_files->entries[index], DC_MERGED_NAME);
-}
-
-bool dc_convert_merged(const struct dc_job *job, struct dc_model *model)
-{
-    struct dc_parts parts = DC_NO_PARTS;
-    dc_gather_merged_files(&parts, &model->error, job);
-    dc_convert_parts(job, &parts, model);
-    dc_parts_free(&parts);
+    dc_log_files_free(&run.list);
     return !model->error.failed;
 }

@@ -13,12 +13,7 @@
 
 #define DC_MERGED_NAME "merged"
 
-/* Adds the job's merged files to `parts`. */
-void dc_gather_merged_files(struct dc_parts *parts, struct dc_error *error,
-                            const struct dc_job *job);
-/* The run of the job's merged files. Runs to the end, the model's sinks included. */
-bool dc_convert_merged(const struct dc_job *job, struct dc_model *model);
-/* The same for these parts. */
+/* The job's plugins must be prepared. Runs to the end, the model's sinks included. */
 bool dc_convert_parts(const struct dc_job *job, const struct dc_parts *parts,
                       struct dc_model *model);
 

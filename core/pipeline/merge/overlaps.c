@@ -30,7 +30,7 @@ static void add_anchor(struct search *self, struct sought_file *sought)
         sought->lead = lead < last_lead ? lead : last_lead;
         const struct dc_slice slice = {part, start + sought->lead, part->size};
         struct dc_sliced_input bytes;
-        dc_sliced_input_open(&bytes, self->previewer->parts, &slice, 1);
+        dc_sliced_input_open(&bytes, self->previewer->parts, &slice);
         const struct dc_bytes sample = dc_input_peek(&bytes.input, sizeof sought->sample);
         memcpy(sought->sample, sample.data, sought->sample_length = sample.length);
         dc_sliced_input_close(&bytes);
@@ -108,9 +108,8 @@ void dc_find_overlaps(const struct dc_previewer *previewer, struct dc_log_file *
         self.other = all[index].file;
         if (self.other->is_repeat || !self.other->head.after.records)
             continue;
-        const struct dc_slice whole = {self.other->part, 0, self.other->part->size};
         struct dc_sliced_input bytes;
-        dc_sliced_input_open(&bytes, previewer->parts, &whole, 1);
+        dc_sliced_input_open(&bytes, previewer->parts, &self.other->slice);
         dc_anchors_search(&self.anchors, &bytes.input);
         dc_sliced_input_close(&bytes);
     }

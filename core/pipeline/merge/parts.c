@@ -47,13 +47,12 @@ static size_t read_part(struct dc_sliced_input *self, const struct dc_part *part
 static size_t read_slices(struct dc_input *input, void *out, size_t length)
 {
     struct dc_sliced_input *self = input->context;
-    const struct dc_slice *slice = &self->slices[self->index];
-    for (; self->index < self->count && slice->from + self->done == slice->to; slice++) {
+    for (; self->slice && self->slice->from + self->done == self->slice->to; self->done = 0) {
         close_file(self);
-        self->index++;
-        self->done = 0;
+        self->slice = self->slice->next;
     }
-    if (self->index == self->count)
+    const struct dc_slice *slice = self->slice;
+    if (!slice)
         return 0;
     const struct dc_part *part = slice->part;
     uint64_t left = slice->to - slice->from - self->done;
@@ -65,10 +64,9 @@ static size_t read_slices(struct dc_input *input, void *out, size_t length)
 }
 
 void dc_sliced_input_open(struct dc_sliced_input *self, const struct dc_parts *parts,
-                          const struct dc_slice *slices, size_t count)
+                          const struct dc_slice *first)
 {
-    *self = (struct dc_sliced_input){
-        .parts = parts, .slices = slices, .count = count, .descriptor = -1};
+    *self = (struct dc_sliced_input){.parts = parts, .slice = first, .descriptor = -1};
     dc_input_open(&self->input, read_slices, self);
 }
 
@@ -88,8 +86,8 @@ bool dc_slice_stands_in(const struct dc_parts *parts, struct dc_slice slice,
     const struct dc_slice slices[] = {slice, {other, offset, offset + length}};
     struct dc_sliced_input first;
     struct dc_sliced_input second;
-    dc_sliced_input_open(&first, parts, &slices[0], 1);
-    dc_sliced_input_open(&second, parts, &slices[1], 1);
+    dc_sliced_input_open(&first, parts, &slices[0]);
+    dc_sliced_input_open(&second, parts, &slices[1]);
     for (bool is_same = true; is_same;) {
         struct dc_bytes x = dc_input_peek(&first.input, STEP);
         struct dc_bytes y = dc_input_peek(&second.input, STEP);
@@ -165,7 +163,7 @@ static void find_reader(const struct gathering *work, struct dc_part *part)
     struct dc_input *input = &bytes.input;
     struct dc_lead_in lead_in = {0};
     struct dc_model model;
-    dc_sliced_input_open(&bytes, work->parts, &whole, 1);
+    dc_sliced_input_open(&bytes, work->parts, &whole);
     dc_model_init(&model, part->name, DC_ALL_TIME);
     part->reader = dc_choose_reader(work->job, &model, &input, &lead_in);
     if (!part->reader)

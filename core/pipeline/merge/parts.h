@@ -43,6 +43,7 @@ void dc_parts_free(struct dc_parts *parts);
 struct dc_slice {
     const struct dc_part *part;
     uint64_t from, to;
+    const struct dc_slice *next; /* that is read after it, or NULL */
 };
 
 bool dc_slice_stands_in(const struct dc_parts *parts, struct dc_slice slice,
@@ -52,15 +53,14 @@ bool dc_slice_stands_in(const struct dc_parts *parts, struct dc_slice slice,
 struct dc_sliced_input {
     struct dc_input input;
     const struct dc_parts *parts;
-    const struct dc_slice *slices;
-    size_t count, index;
-    uint64_t done;  /* of the current slice */
-    int descriptor; /* of its file, or -1 */
+    const struct dc_slice *slice; /* that is being read */
+    uint64_t done;                /* of that */
+    int descriptor;               /* of its file, or -1 */
     struct dc_file_watch watch;
 };
 
 void dc_sliced_input_open(struct dc_sliced_input *self, const struct dc_parts *parts,
-                          const struct dc_slice *slices, size_t count);
+                          const struct dc_slice *first);
 void dc_sliced_input_close(struct dc_sliced_input *self);
 
 #endif

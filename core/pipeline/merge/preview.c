@@ -152,13 +152,13 @@ static void add_origin(struct dc_stamps *stamps, const struct dc_clock *clock)
 }
 
 struct dc_preview dc_preview(const struct dc_previewer *previewer, const struct dc_plugin *reader,
-                             const struct dc_slice *slices, size_t count, uint64_t seam)
+                             const struct dc_slice *slices, uint64_t seam)
 {
     struct watch watch = {*previewer->job, reader->family, seam, UINT64_MAX};
     struct dc_preview *preview = &watch.preview;
     struct dc_sliced_input bytes;
     struct dc_model model;
-    dc_sliced_input_open(&bytes, previewer->parts, slices, count);
+    dc_sliced_input_open(&bytes, previewer->parts, slices);
     dc_model_init(&model, slices->part->name, DC_ALL_TIME);
     bool is_empty = !dc_input_peek(&bytes.input, 1).length; /* which no reader is ever given */
     struct dc_session *session =

@@ -54,6 +54,6 @@ struct dc_previewer {
 
 /* Reads the slices as one log. `seam` is an offset in that log, and may be 0. */
 struct dc_preview dc_preview(const struct dc_previewer *previewer, const struct dc_plugin *reader,
-                             const struct dc_slice *slices, size_t count, uint64_t seam);
+                             const struct dc_slice *slices, uint64_t seam);
 
 #endif

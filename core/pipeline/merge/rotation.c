@@ -1,6 +1,5 @@
 #include "rotation.h"
 
-#include "log_files.h"
 #include "offsets.h"
 
 #include <stdlib.h>
@@ -18,6 +17,8 @@ static bool join(const struct dc_previewer *previewer, struct dc_log_file *befor
     before->next = after;
     after->previous = before;
     after->seam = seam;
+    after->slice.from = seam.header_bytes;
+    before->slice.next = &after->slice;
     first->other_end = last;
     last->other_end = first;
     return true;
@@ -95,9 +96,10 @@ static void join_by_numbers(const struct dc_previewer *previewer, struct dc_seri
         const struct dc_seam seam = seams[index];
         if (after->previous || (seam.is_joined && join(previewer, before, after, seam)))
             continue;
-        after->doubts.skips_number = seam.lacks_part && !is_rotated;
+        after->skips_number = seam.lacks_part && !is_rotated;
         if (is_rotated)
-            before->seam_after = after->seam = seam;
+            before->seam_after = after->seam =
+                (struct dc_seam){.lacks_part = seam.lacks_part, .time = seam.time};
     }
     free(seams);
 }
@@ -108,18 +110,20 @@ static void join_by_numbers(const struct dc_previewer *previewer, struct dc_seri
 struct piece {
     struct dc_log_file *first;
     int64_t start_ns, end_ns;
-    size_t rank; /* among those that start at once */
 };
 
-static bool has_records(const struct dc_log_file *file)
+/* Fragments that have found no neighbour with a record are no log. */
+static bool mark_if_stray(struct dc_log_file *first)
 {
-    while (file && file->is_fragment)
-        file = file->next;
-    return file != NULL;
+    bool is_stray = true;
+    for (const struct dc_log_file *file = first; file; file = file->next)
+        is_stray &= file->is_fragment;
+    for (struct dc_log_file *file = first; file; file = file->next)
+        file->is_stray = is_stray;
+    return is_stray;
 }
 
-static struct piece piece_of(const struct dc_previewer *previewer, struct dc_log_file *first,
-                             size_t rank)
+static struct piece piece_of(const struct dc_previewer *previewer, struct dc_log_file *first)
 {
     const struct dc_log_file *last = first->other_end;
     const struct dc_stamps end =
@@ -128,7 +132,7 @@ static struct piece piece_of(const struct dc_previewer *previewer, struct dc_log
     while (dated && !dated->head.after.believed.count)
         dated = dated->next;
     return (struct piece){first, dated ? dated->head.after.believed.first_ns : DC_NO_TIME,
-                          end.count ? end.last_ns : DC_NO_TIME, rank};
+                          end.count ? end.last_ns : DC_NO_TIME};
 }
 
 static int compare_starts(const void *first, const void *second)
@@ -137,7 +141,7 @@ static int compare_starts(const void *first, const void *second)
     const struct piece *b = second;
     if (a->start_ns != b->start_ns)
         return a->start_ns < b->start_ns ? -1 : 1;
-    return (a->rank > b->rank) - (a->rank < b->rank);
+    return dc_compare_places(a->first, b->first);
 }
 
 /* The order within a counted series is settled, but a ring goes on from one end at the other. */
@@ -173,20 +177,12 @@ static bool try_to_join(const struct dc_previewer *previewer, struct dc_log_file
     const struct dc_seam seam = dc_seam_by_time(previewer, first, last, file);
     const bool is_of_series = file->series == last->series;
     if (is_of_series ? file->series->is_counted && seam.is_ordinary : seam.is_in_doubt)
-        file->doubts.unfitting_part = last->part;
+        file->unfitting_part = last->part;
     if (!seam.is_joined || !join(previewer, last, file, seam))
         return false;
-    if (!seam.is_proven && !first->doubts.guessed_part && !is_of_series)
-        first->doubts.guessed_part = file->part;
+    if (!seam.is_proven && !first->guessed_part && !is_of_series)
+        first->guessed_part = file->part;
     return true;
-}
-
-/* The files of each series come in the order of their log. */
-static struct dc_log_file *file_in_order(const struct dc_log_files *list, size_t index)
-{
-    const struct dc_series *series = list->files[index].series;
-    const size_t place = (size_t)(&list->files[index] - series->files);
-    return &series->files[series->counts_down ? series->count - 1 - place : place];
 }
 
 static void join_by_stamps(const struct dc_previewer *previewer, const struct dc_log_files *list)
@@ -196,9 +192,9 @@ static void join_by_stamps(const struct dc_previewer *previewer, const struct dc
     if (!pieces)
         return;
     for (size_t index = 0; index < list->count; index++) {
-        struct dc_log_file *file = file_in_order(list, index);
-        if (!file->previous && has_records(file))
-            pieces[count++] = piece_of(previewer, file, index);
+        struct dc_log_file *file = &list->files[index];
+        if (!file->previous && !mark_if_stray(file))
+            pieces[count++] = piece_of(previewer, file);
     }
     qsort(pieces, count, sizeof *pieces, compare_starts);
     size_t log_count = 0; /* the pieces that start logs gather at the front */
@@ -213,82 +209,14 @@ static void join_by_stamps(const struct dc_previewer *previewer, const struct dc
     free(pieces);
 }
 
-/* ---- Logs ---- */
-
-static void add_gap(struct dc_joined_log *log, const struct dc_seam *seam)
+bool dc_rotation_find(struct dc_log_files *list, const struct dc_previewer *previewer)
 {
-    int64_t from_ns = seam->time.first_ns;
-    struct dc_interval time_ns = {from_ns,
-                                  seam->time.last_ns > from_ns ? seam->time.last_ns : from_ns};
-    if (seam->lacks_part)
-        log->gaps[log->gap_count++] =
-            (struct dc_gap){log->count, log->count && seam->time.count ? time_ns : DC_NO_INTERVAL};
-}
-
-static struct dc_joined_log log_of(const struct dc_log_file *first, size_t series,
-                                   struct dc_error *error)
-{
-    size_t count = 0;
-    for (const struct dc_log_file *file = first; file; file = file->next)
-        count++;
-    const struct dc_side *start = &first->head.after;
-    struct dc_joined_log log = {
-        .reader = first->reader,
-        .slices = dc_allocate(error, count * sizeof *log.slices),
-        .gaps = dc_allocate(error, (count + 1) * sizeof *log.gaps),
-        .series = series,
-        .starts_numbered = start->records && start->numbered_records == start->records,
-        .doubts = first->doubts,
-    };
-    for (const struct dc_log_file *file = first; file && !error->failed; file = file->next) {
-        add_gap(&log, &file->seam);
-        uint64_t from = log.count ? file->seam.header_bytes : 0;
-        log.slices[log.count++] = (struct dc_slice){file->part, from, file->part->size};
-        if (!file->next)
-            add_gap(&log, &file->seam_after);
-    }
-    return log;
-}
-
-bool dc_rotation_find(struct dc_rotation *rotation, struct dc_error *error,
-                      const struct dc_job *job, const struct dc_parts *parts)
-{
-    const size_t count = parts->count;
-    if (count > DC_MOST_PARTS)
-        return dc_fail(error, "a run may have up to %d files, and this has %zu", DC_MOST_PARTS,
-                       count);
-    const struct dc_previewer previewer = {error, job, parts};
-    struct dc_log_files list;
-    dc_log_files_list(&list, &previewer, parts->items, count);
-    *rotation = (struct dc_rotation){dc_allocate(error, count * sizeof *rotation->logs),
-                                     .strays = dc_allocate(error, count * sizeof(void *)),
-                                     .repeats = list.repeats};
-    if (!error->failed)
-        join_by_overlaps(&previewer, &list);
-    for (size_t index = 0; index < list.series_count && !error->failed; index++)
-        join_by_numbers(&previewer, &list.series[index]);
-    if (!error->failed)
-        join_by_stamps(&previewer, &list);
-    for (size_t index = 0; index < list.count && !error->failed; index++) {
-        const struct dc_log_file *file = file_in_order(&list, index);
-        if (file->previous)
-            continue;
-        if (has_records(file))
-            rotation->logs[rotation->log_count++] =
-                log_of(file, (size_t)(file->series - list.series), error);
-        for (; !has_records(file) && file; file = file->next)
-            rotation->strays[rotation->stray_count++] = file->part;
-    }
-    dc_log_files_free(&list);
+    struct dc_error *error = previewer->error;
+    if (!dc_log_files_list(list, previewer))
+        return false;
+    join_by_overlaps(previewer, list);
+    for (size_t index = 0; index < list->series_count && !error->failed; index++)
+        join_by_numbers(previewer, &list->series[index]);
+    join_by_stamps(previewer, list);
     return !error->failed;
-}
-
-void dc_rotation_free(struct dc_rotation *rotation)
-{
-    for (size_t index = 0; index < rotation->log_count; index++) {
-        free(rotation->logs[index].slices);
-        free(rotation->logs[index].gaps);
-    }
-    free(rotation->logs);
-    free((void *)rotation->strays);
 }

@@ -15,35 +15,9 @@
 #ifndef DC_ROTATION_H
 #define DC_ROTATION_H
 
-#include "seam.h"
+#include "log_files.h"
 
-enum { DC_MOST_PARTS = 10000 };
-
-struct dc_joined_log {
-    const struct dc_plugin *reader;
-    struct dc_slice *slices; /* one for each part */
-    size_t count;
-    struct dc_gap {
-        size_t before_slice;        /* `count` for one that follows the log */
-        struct dc_interval time_ns; /* on the reader's clock; empty if it is unknown */
-    } * gaps;
-    size_t gap_count;
-    size_t series; /* logs of one series have the same number, and stand in the series' order */
-    bool starts_numbered; /* all its first records have sequence numbers, as those of markers do */
-    struct dc_doubts doubts;
-};
-
-struct dc_rotation {
-    struct dc_joined_log *logs;
-    size_t log_count;
-    const struct dc_part **strays; /* that are in no log */
-    size_t stray_count;
-    size_t repeats; /* files that are left out, wholly or in part, as others have their bytes */
-};
-
-/* A part that --offset names always starts a log. */
-bool dc_rotation_find(struct dc_rotation *rotation, struct dc_error *error,
-                      const struct dc_job *job, const struct dc_parts *parts);
-void dc_rotation_free(struct dc_rotation *rotation);
+/* Lists the previewer's parts, and chains them. A part that --offset names always starts a log. */
+bool dc_rotation_find(struct dc_log_files *list, const struct dc_previewer *previewer);
 
 #endif

@@ -28,7 +28,7 @@ struct dc_preview dc_preview_edge(const struct dc_previewer *previewer,
         uint64_t length = most < part->size ? most : part->size;
         uint64_t from = is_end ? part->size - length : 0;
         struct dc_preview edge =
-            dc_preview(previewer, reader, &(struct dc_slice){part, from, from + length}, 1, 0);
+            dc_preview(previewer, reader, &(struct dc_slice){part, from, from + length}, 0);
         if (shows_enough(&edge.after) || length == part->size || most == LONG_EDGE_BYTES)
             return edge;
     }
@@ -81,9 +81,10 @@ static void read_across(struct crossing *self, uint64_t length)
         bytes += size;
         records += file->head.after.records;
     }
+    for (struct dc_slice *slice = start; slice + 1 < end; slice++)
+        slice->next = slice + 1;
     middle->from = self->header_bytes < middle->to ? self->header_bytes : middle->to;
-    self->seen =
-        dc_preview(self->previewer, self->before->reader, start, (size_t)(end - start), self->seam);
+    self->seen = dc_preview(self->previewer, self->before->reader, start, self->seam);
 }
 
 static void look_across(struct crossing *self)
@@ -152,7 +153,7 @@ static bool is_ordinary_for(const struct dc_previewer *previewer, struct dc_seri
         if (!file->reader || file->part->size <= EDGE_BYTES)
             continue;
         const struct dc_slice whole = {file->part, 0, file->part->size};
-        struct dc_interval steps_ns = dc_preview(previewer, file->reader, &whole, 1, 0).steps_ns;
+        struct dc_interval steps_ns = dc_preview(previewer, file->reader, &whole, 0).steps_ns;
         dc_interval_cover(&series->steps_ns, steps_ns.first);
         dc_interval_cover(&series->steps_ns, steps_ns.last);
     }

@@ -28,12 +28,6 @@ struct dc_seam {
     uint64_t header_bytes; /* that the second file starts with, and that the reader must not see */
 };
 
-struct dc_doubts {
-    const struct dc_part *guessed_part; /* the first that only a silence joins, despite its name */
-    const struct dc_part *unfitting_part; /* that the log may continue, but does not fit */
-    bool skips_number;                    /* in a series of which no two files are joined */
-};
-
 struct dc_log_file {
     const struct dc_part *part;
     char *plain_name, *series_name;
@@ -48,11 +42,17 @@ struct dc_log_file {
     uint64_t repeated_bytes;
 
     /* In its log, which is a chain of files. */
-    struct dc_seam seam; /* before it */
+    struct dc_slice slice; /* that is read of it */
+    struct dc_seam seam;   /* before it */
     struct dc_log_file *previous, *next;
     struct dc_log_file *other_end; /* of the chain, if it is at an end itself */
     struct dc_seam seam_after;     /* to the next file of its series, if that does not join it */
-    struct dc_doubts doubts;       /* about the chain, if it is the first file */
+    bool is_stray;                 /* its chain is no log */
+
+    /* Doubts about the log, if it is the first file. */
+    const struct dc_part *guessed_part; /* the first that only a silence joins, despite its name */
+    const struct dc_part *unfitting_part; /* that the log may continue, but does not fit */
+    bool skips_number;                    /* in a series of which no two files are joined */
 };
 
 /* Previews the first or the last records of a file. */

@@ -153,7 +153,9 @@ static bool has_only_packet_stamps(const struct dc_timed_log *log)
 
 static bool lacks_markers(const struct dc_timed_log *log)
 {
-    return log->joined->starts_numbered && has_only_packet_stamps(log);
+    const struct dc_side *start = &log->file->head.after;
+    return start->records && start->numbered_records == start->records &&
+           has_only_packet_stamps(log);
 }
 
 /* Two kinds of log go without time_s rather than have the run refused. One is a part from before
@@ -168,8 +170,7 @@ static bool must_go_untimed(struct logs logs, const struct dc_timed_log *log)
     bool has_dated_part = false;
     for (const struct dc_timed_log *other = logs.first; other < logs.end; other++) {
         is_tied |= are_tied(log, other) && !lacks_markers(other);
-        has_dated_part |=
-            other->scale == DC_UTC_SCALE && other->joined->series == log->joined->series;
+        has_dated_part |= other->scale == DC_UTC_SCALE && other->file->series == log->file->series;
     }
     return lacks_markers(log) ? !is_tied && logs.end - logs.first > 1 : has_dated_part;
 }

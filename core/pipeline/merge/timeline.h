@@ -12,10 +12,10 @@
 #define DC_TIMELINE_H
 
 #include "model.h"
-#include "rotation.h"
+#include "seam.h"
 
 struct dc_timed_log {
-    const struct dc_joined_log *joined;
+    const struct dc_log_file *file; /* its first */
     const char *name;
     const struct dc_offset *offset; /* or NULL */
     struct dc_clock_list clocks;    /* of its survey; they get their shifts here */

@@ -1,6 +1,5 @@
 #include "uniting.h"
 
-#include "digest.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -21,15 +20,15 @@ static struct table_name numbered(const char *name, unsigned number)
 
 /* ---- The columns of the run's tables ---- */
 
-struct draft {
+struct dc_draft {
     struct table_name name;
     const struct dc_table *first;
     struct dc_column columns[DC_MAX_COLUMNS + 1];
     size_t count;
-    struct draft *next;
+    struct dc_draft *next;
 };
 
-static const struct dc_column *column_in(const struct draft *draft, const char *name)
+static const struct dc_column *column_in(const struct dc_draft *draft, const char *name)
 {
     for (size_t index = 0; index < draft->count; index++) {
         if (strcmp(draft->columns[index].name, name) == 0)
@@ -44,7 +43,7 @@ static bool are_alike(const struct dc_column *a, const struct dc_column *b)
            strcmp(a->unit, b->unit) == 0;
 }
 
-static bool can_join(const struct draft *draft, const struct dc_table *table)
+static bool can_join(const struct dc_draft *draft, const struct dc_table *table)
 {
     size_t count = draft->count;
     for (size_t index = 0; index < table->column_count; index++) {
@@ -56,15 +55,8 @@ static bool can_join(const struct draft *draft, const struct dc_table *table)
     return draft->first->kind == table->kind && count < DC_MAX_COLUMNS;
 }
 
-static void add_columns(struct draft *draft, const struct dc_table *table)
-{
-    for (size_t index = 0; index < table->column_count; index++) {
-        if (!column_in(draft, table->columns[index]->name))
-            draft->columns[draft->count++] = *table->columns[index];
-    }
-}
-
-static void add_to_drafts(struct draft **drafts, struct dc_error *error,
+/* Returns true if the drafts lacked a column of it. */
+static bool add_to_drafts(struct dc_draft **drafts, struct dc_error *error,
                           const struct dc_table *table)
 {
     unsigned number = 1;
@@ -81,11 +73,18 @@ static void add_to_drafts(struct draft **drafts, struct dc_error *error,
         (*drafts)->name = numbered(table->merged_name, number);
         (*drafts)->first = table;
     }
-    if (*drafts)
-        add_columns(*drafts, table);
+    bool is_new = false;
+    for (size_t index = 0; *drafts && index < table->column_count; index++) {
+        if (!column_in(*drafts, table->columns[index]->name)) {
+            (*drafts)->columns[(*drafts)->count++] = *table->columns[index];
+            is_new = true;
+        }
+    }
+    return is_new;
 }
 
-static struct dc_table *declare(struct dc_model *run, struct dc_stage *stage, struct draft *draft)
+static struct dc_table *declare(struct dc_model *run, struct dc_stage *stage,
+                                struct dc_draft *draft)
 {
     const char *name = column_in(draft, "input") ? DC_YIELDED_PREFIX "input" : "input";
     draft->columns[draft->count] =
@@ -105,31 +104,14 @@ static struct dc_table *declare(struct dc_model *run, struct dc_stage *stage, st
                                 has_yielded ? draft->first->id : NULL);
 }
 
-static bool add_shape(struct dc_map *shapes, struct dc_error *error, const struct dc_table *table)
-{
-    dc_digest *digest = dc_digest_start(error);
-    dc_digest_add(digest, table->merged_name, strlen(table->merged_name) + 1);
-    for (size_t index = 0; index < table->column_count; index++) {
-        const struct dc_column *column = table->columns[index];
-        const unsigned traits[] = {table->kind, table->is_internal, column->type, column->role};
-        dc_digest_add(digest, column->name, strlen(column->name) + 1);
-        dc_digest_add(digest, column->unit, strlen(column->unit) + 1);
-        dc_digest_add(digest, traits, sizeof traits);
-    }
-    const struct dc_hash_text shape = dc_digest_end(digest);
-    size_t length = strlen(shape.digits);
-    return !dc_map_find(shapes, shape.digits, length) &&
-           dc_allocated(error, dc_map_add(shapes, shape.digits, length, 1));
-}
-
-bool dc_add_table_shapes(struct dc_map *shapes, struct dc_error *error,
-                         const struct dc_model *survey)
+bool dc_draft_tables(struct dc_draft **drafts, struct dc_error *error,
+                     const struct dc_model *survey)
 {
     bool found = false;
     for (size_t index = 0; index < survey->table_count; index++)
-        found |= add_shape(shapes, error, survey->tables[index]);
+        found |= add_to_drafts(drafts, error, survey->tables[index]);
     for (size_t index = 0; index < survey->internal_table_count; index++)
-        found |= add_shape(shapes, error, survey->internal_tables[index]);
+        found |= add_to_drafts(drafts, error, survey->internal_tables[index]);
     return found;
 }
 
@@ -139,26 +121,23 @@ static struct dc_cell log_of(const struct dc_table *table, struct dc_cell input)
     return log ? dc_text(*log) : input;
 }
 
-void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count,
-                     const struct dc_map *logs_of_parts)
+void dc_declare_drafts(struct dc_model *run, struct dc_draft *drafts,
+                       const struct dc_map *logs_of_parts)
 {
-    struct draft *drafts = NULL;
-    for (struct dc_model *const *survey = surveys; survey < surveys + count; survey++) {
-        for (size_t index = 0; index < (*survey)->table_count; index++)
-            add_to_drafts(&drafts, &run->error, (*survey)->tables[index]);
-        for (size_t index = 0; index < (*survey)->internal_table_count; index++)
-            add_to_drafts(&drafts, &run->error, (*survey)->internal_tables[index]);
-    }
-    for (struct draft *draft; (draft = drafts);) {
-        drafts = draft->next;
+    for (struct dc_draft *draft = drafts; draft; draft = draft->next) {
         struct dc_table *table = declare(run, &run->stage, draft);
         if (table && dc_map_count(logs_of_parts) &&
             table->role_column[DC_OFFSET][DC_TIME] != DC_NO_COLUMN) {
             dc_declared(table)->logs_of_parts = logs_of_parts;
             table->log_of = log_of;
         }
-        free(draft);
     }
+}
+
+void dc_drafts_free(struct dc_draft **drafts)
+{
+    for (struct dc_draft *draft; (draft = *drafts); free(draft))
+        *drafts = draft->next;
 }
 
 /* ---- Rows ---- */
@@ -192,7 +171,7 @@ static struct dc_table *united_table(struct dc_forwarder *self, const struct dc_
         if (has_room_for(united, table))
             return united;
     }
-    struct draft *draft = NULL;
+    struct dc_draft *draft = NULL;
     add_to_drafts(&draft, &self->error, table);
     if (!draft)
         return NULL;

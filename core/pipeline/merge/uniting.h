@@ -9,13 +9,17 @@
 #include "map.h"
 #include "model.h"
 
-/* Notes the names and columns of a survey's tables. Returns true if `shapes` lacked any of them. */
-bool dc_add_table_shapes(struct dc_map *shapes, struct dc_error *error,
-                         const struct dc_model *survey);
-/* Declares the run's tables, from the tables that a first reading of each log has shown. The map
- * leads from the name of each further part to that of its log, and must outlive the run's rows. */
-void dc_unite_tables(struct dc_model *run, struct dc_model *const *surveys, size_t count,
-                     const struct dc_map *logs_of_parts);
+struct dc_draft;
+
+/* Adds a survey's tables to a list of drafts, which starts as NULL. Returns true if it had a table
+ * or a column that is new, and then the survey must outlive the drafts. */
+bool dc_draft_tables(struct dc_draft **drafts, struct dc_error *error,
+                     const struct dc_model *survey);
+/* The map leads from the name of each further part to that of its log, and must outlive the rows.
+ */
+void dc_declare_drafts(struct dc_model *run, struct dc_draft *drafts,
+                       const struct dc_map *logs_of_parts);
+void dc_drafts_free(struct dc_draft **drafts);
 
 struct dc_forwarder {
     struct dc_sink sink;

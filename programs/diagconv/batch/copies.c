@@ -1,5 +1,6 @@
 #include "copies.h"
 
+#include "imprints.h"
 #include "layer.h"
 #include "temporary.h"
 #include "walk.h"
@@ -14,60 +15,13 @@ struct search {
     struct dc_anchors anchors;
     struct dc_error *error;
     const char *temporary_folder;
+    const struct dc_map *by_digest;
     struct dc_content **contents; /* from the longest */
     size_t count;
-    struct dc_map unsearched;  /* the contents that are still to be searched, by digest */
-    uint64_t longest;          /* of those in the file that is open */
+    uint64_t longest;          /* of those to be searched in the file that is open */
     struct dc_content *holder; /* that is being searched, and lies in `descriptor` */
     int descriptor;
 };
-
-/* Consumes up to `bytes`, and also writes them to `copy` unless that is -1. */
-static struct dc_imprint take_imprint(struct dc_error *error, struct dc_input *input,
-                                      uint64_t bytes, int copy)
-{
-    dc_digest *digest = dc_digest_start(error);
-    for (struct dc_bytes next; bytes && (next = dc_input_peek_any(input)).length;) {
-        const size_t length = bytes < next.length ? (size_t)bytes : next.length;
-        if (copy >= 0 && !dc_write_all(copy, next.data, length))
-            dc_fail(error, "cannot write into its " DC_STATE_NAME ": %s", strerror(errno));
-        dc_digest_add(digest, next.data, length);
-        dc_input_consume(input, length);
-        bytes -= length;
-    }
-    const struct dc_imprint imprint = dc_digest_imprint(digest);
-    dc_digest_end(digest);
-    return imprint;
-}
-
-static void walk_file(struct dc_walk walk, const char *path)
-{
-    struct dc_place place = {.folder = "log"};
-    snprintf(place.input, sizeof place.input, "%s", path);
-    if (dc_file_status(path).is_file)
-        dc_walk_file(&walk, &place);
-}
-
-struct start {
-    struct dc_error *error;
-    uint64_t bytes;
-    struct dc_imprint imprint;
-};
-
-static void read_start(struct dc_walk *walk, const struct dc_find *find)
-{
-    struct start *start = walk->context;
-    if (find->kind == DC_STREAM && !find->is_member)
-        start->imprint = take_imprint(start->error, find->input, start->bytes, -1);
-    walk->is_over = true;
-}
-
-struct dc_imprint dc_imprint_of_start(struct dc_error *error, const char *path, uint64_t bytes)
-{
-    struct start start = {error, bytes};
-    walk_file((struct dc_walk){read_start, &start, 0, dc_temporary_folder()}, path);
-    return start.imprint;
-}
 
 /* ---- Where a copy is likely ---- */
 
@@ -92,28 +46,12 @@ static bool may_stand_in(const struct dc_content *copy, const struct dc_content 
                           copy->imprint.last_anchor == longer->imprint.last_anchor));
 }
 
-static struct dc_content **unsearched(const struct search *self, const struct dc_imprint *imprint)
-{
-    struct dc_content **found =
-        dc_map_find(&self->unsearched, imprint->digest.digits, strlen(imprint->digest.digits));
-    return found && *found ? found : NULL;
-}
-
 static void choose_what_to_search(struct search *self)
 {
     for (size_t index = 0; index < self->count; index++) {
         struct dc_content *content = self->contents[index];
-        const char *digest = content->imprint.digest.digits;
-        size_t shorter = index + 1;
-        while (shorter < self->count && !may_stand_in(self->contents[shorter], content))
-            shorter++;
-        struct dc_content **kept =
-            shorter == self->count
-                ? NULL
-                : dc_allocated(self->error, dc_map_add(&self->unsearched, digest, strlen(digest),
-                                                       sizeof(void *)));
-        if (kept)
-            *kept = content;
+        for (size_t other = index + 1; other < self->count && !content->is_to_be_searched; other++)
+            content->is_to_be_searched = may_stand_in(self->contents[other], content);
         if (content->imprint.head && !content->holder)
             dc_anchors_add(&self->anchors, self->error, content->imprint.first_anchor,
                            &content->sought);
@@ -162,6 +100,7 @@ static void search_holder(struct search *self)
 {
     struct dc_unpacking unpacking = {0};
     struct dc_file_layer file;
+    self->holder->is_to_be_searched = false;
     dc_file_seek(self->descriptor, 0);
     dc_file_layer_open(&file, &unpacking, 1, self->descriptor);
     dc_anchors_search(&self->anchors, &file.layer.input);
@@ -183,19 +122,19 @@ static void search_stream(struct dc_walk *walk, const struct dc_find *find)
     const struct dc_layer *layer = find->input->context;
     const bool is_plain = layer->depth == 0 && layer->descriptor >= 0;
     const int copy = is_plain ? -1 : dc_open_temporary(self->error, self->temporary_folder);
-    const struct dc_imprint imprint = take_imprint(self->error, find->input, self->longest, copy);
-    struct dc_content **holder = unsearched(self, &imprint);
-    if (holder && !self->error->failed) {
-        self->holder = *holder;
-        self->descriptor = is_plain ? layer->descriptor : copy;
+    const struct dc_imprint imprint =
+        dc_input_imprint(self->error, find->input, self->longest, copy);
+    self->holder =
+        dc_map_find(self->by_digest, imprint.digest.digits, strlen(imprint.digest.digits));
+    self->descriptor = is_plain ? layer->descriptor : copy;
+    if (self->holder && self->holder->is_to_be_searched && !self->error->failed)
         search_holder(self);
-        *holder = NULL;
-    }
     if (copy >= 0)
         dc_close(copy);
     walk->is_over = self->error->failed;
 }
 
+/* For a holder that could not be read again. */
 static void guess_copies_of(const struct search *self, struct dc_content *holder)
 {
     for (size_t index = 0; index < self->count; index++) {
@@ -208,19 +147,13 @@ static void guess_copies_of(const struct search *self, struct dc_content *holder
     }
 }
 
-static void search_all(struct search *self)
+static void search_file_of(struct search *self, const struct dc_content *content)
 {
-    struct dc_content **end = self->contents + self->count;
-    for (struct dc_content **each = self->contents; each < end; each++) {
-        self->longest = (*each)->imprint.bytes;
-        if ((*each)->source && unsearched(self, &(*each)->imprint))
-            walk_file((struct dc_walk){search_stream, self, 0, self->temporary_folder},
-                      (*each)->source);
-    }
-    for (struct dc_content **each = self->contents; each < end; each++) {
-        if (unsearched(self, &(*each)->imprint))
-            guess_copies_of(self, *each);
-    }
+    struct dc_place place = {.folder = "log"};
+    snprintf(place.input, sizeof place.input, "%s", content->source ? content->source : "");
+    self->longest = content->imprint.bytes;
+    if (dc_file_status(place.input).is_file)
+        dc_walk_file(&(struct dc_walk){search_stream, self, 0, self->temporary_folder}, &place);
 }
 
 /* ---- What is known ---- */
@@ -255,6 +188,7 @@ json_t *dc_find_copies(const struct dc_state *state, struct dc_error *error,
         {check, &self},
         error,
         state->work,
+        contents,
         (struct dc_content **)dc_allocate(error, dc_map_count(contents) * sizeof(void *))};
     bool has_news = false;
     if (!self.contents)
@@ -267,10 +201,15 @@ json_t *dc_find_copies(const struct dc_state *state, struct dc_error *error,
     qsort((void *)self.contents, self.count, sizeof(void *), compare_sizes);
     if (has_news)
         choose_what_to_search(&self);
-    search_all(&self);
+    for (size_t index = 0; index < self.count; index++) {
+        if (self.contents[index]->is_to_be_searched)
+            search_file_of(&self, self.contents[index]);
+    }
     json_t *found = json_object();
     for (size_t index = 0; index < self.count; index++) {
-        const struct dc_content *copy = self.contents[index];
+        struct dc_content *copy = self.contents[index];
+        if (copy->is_to_be_searched)
+            guess_copies_of(&self, copy);
         if (copy->holder)
             dc_json_set(error, found, copy->imprint.digest.digits,
                         json_pack("{ss sI sb}", "holder", copy->holder->imprint.digest.digits,
@@ -278,7 +217,6 @@ json_t *dc_find_copies(const struct dc_state *state, struct dc_error *error,
                                   copy->is_guessed));
     }
     dc_anchors_free(&self.anchors);
-    dc_map_clear(&self.unsearched);
     free((void *)self.contents);
     return found;
 }

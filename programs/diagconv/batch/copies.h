@@ -18,6 +18,7 @@ struct dc_content {
     const void *run; /* if it is known only as a file of a run, whose times those are */
     char *source;    /* a file on disk that it lies in, or NULL */
     bool is_new;     /* since the last search */
+    bool is_to_be_searched;
 
     struct dc_content *holder; /* a longer one in which it stands at `offset`, or NULL */
     uint64_t offset;
@@ -28,7 +29,5 @@ struct dc_content {
  * their holders, and returns what the next search is to get as `known`. */
 json_t *dc_find_copies(const struct dc_state *state, struct dc_error *error,
                        const struct dc_map *contents, const json_t *known);
-/* The imprint of the first `bytes` of the log in a file, which may be compressed. */
-struct dc_imprint dc_imprint_of_start(struct dc_error *error, const char *path, uint64_t bytes);
 
 #endif

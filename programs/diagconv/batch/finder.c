@@ -1,21 +1,19 @@
 #include "finder.h"
 
-#include "folder.h"
 #include "folders.h"
+#include "log_list.h"
 #include "merge/merge.h"
-#include "own_files.h"
 #include "spool.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 struct finder {
+    struct dc_folder_walk walk;
     struct dc_found_files *files;
-    struct dc_error *error;
     struct dc_naming naming;
     struct dc_place root;
     bool merges_folders; /* so a folder is stored in place of its files */
-    bool folder_has_file;
 };
 
 struct stored_file {
@@ -65,7 +63,7 @@ static void add_file(struct finder *finder, const char *path, enum dc_status sta
     struct dc_place place;
     if (!path[0])
         store(finder, &finder->root, status, trouble);
-    else if (dc_place_below(&place, finder->error, &finder->naming, &finder->root, path))
+    else if (dc_place_below(&place, finder->walk.error, &finder->naming, &finder->root, path))
         store(finder, &place, status, trouble);
 }
 
@@ -73,71 +71,28 @@ static void add_file(struct finder *finder, const char *path, enum dc_status sta
 static void add_run(struct finder *finder, const char *path)
 {
     struct dc_place place;
-    struct dc_path inside = dc_path("%s%s" DC_MERGED_NAME, path, path[0] ? "/" : "");
-    if (!dc_place_below(&place, finder->error, &finder->naming, &finder->root, inside.text))
+    struct dc_path inside = dc_path("%s/" DC_MERGED_NAME, path);
+    if (!dc_place_below(&place, finder->walk.error, &finder->naming, &finder->root, inside.text))
         return;
     basename(place.input)[-1] = basename(place.folder)[-1] = '\0';
     store(finder, &place, DC_CONVERTED, "");
 }
 
-static void add_unreadable(struct finder *finder, const char *path)
+static void add_entry(struct dc_folder_walk *walk, const char *whole, enum dc_entry_kind kind,
+                      struct dc_file_status file)
 {
-    struct dc_error trouble = {0};
-    dc_fail(&trouble, "cannot open it: %s", strerror(errno));
-    add_file(finder, path, DC_FAILED, trouble.cause);
-}
-
-/* Returns whether it is a folder to go into. Anything else is added. */
-static bool add_unless_folder(struct finder *finder, const char *path)
-{
-    struct dc_path whole = dc_path("%s/%s", finder->root.input, path);
-    const bool is_link = dc_is_link(whole.text);
-    const struct dc_file_status file = dc_file_status(whole.text);
-    if (!file.exists && !is_link) {
-        errno = whole.text[0] ? errno : ENAMETOOLONG;
-        add_unreadable(finder, path);
-        return false;
-    }
-    if (file.is_folder && !is_link)
-        return true;
-    if (!file.is_file) {
+    struct finder *finder = (struct finder *)walk;
+    const char *path = whole + strlen(finder->root.input);
+    if (kind == DC_ENTRY_UNKNOWN || kind == DC_ENTRY_CLOSED_FOLDER)
+        add_file(finder, path, DC_FAILED, dc_path("cannot open it: %s", strerror(errno)).text);
+    else if (kind == DC_ENTRY_OTHER)
         add_file(finder, path, DC_NOT_A_LOG,
-                 is_link ? "it is a link to no ordinary file" : "it is no ordinary file");
-        return false;
-    }
-    finder->files->bytes += file.size;
-    finder->folder_has_file = true;
-    if (!finder->merges_folders)
+                 dc_is_link(whole) ? "it is a link to no ordinary file" : "it is no ordinary file");
+    else if (kind == DC_ENTRY_FILE && !finder->merges_folders)
         add_file(finder, path, DC_CONVERTED, "");
-    return false;
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion): PATH_MAX bounds it */
-static void add_folder(struct finder *finder, const char *path)
-{
-    char *folder = dc_format(finder->error, "%s/%s", finder->root.input, path);
-    struct dc_listing listing = {0};
-    if (!folder)
-        return;
-    if (!dc_list_whole_folder(&listing, folder))
-        add_unreadable(finder, path);
-    struct dc_own_files own = dc_own_files_in(folder);
-    bool has_file = false;
-    for (size_t index = 0; index < listing.count && !finder->error->failed; index++) {
-        const char *name = listing.names[index];
-        char *below = dc_format(finder->error, "%s%s%s", path, path[0] ? "/" : "", name);
-        finder->folder_has_file = false;
-        if (below && !dc_is_own_file(&own, name) && add_unless_folder(finder, below))
-            add_folder(finder, below);
-        else
-            has_file |= finder->folder_has_file;
-        free(below);
-    }
-    if (finder->merges_folders && has_file)
+    else if (kind == DC_ENTRY_FOLDER_OF_FILES && finder->merges_folders)
         add_run(finder, path);
-    dc_own_files_free(&own);
-    dc_listing_free(&listing);
-    free(folder);
+    finder->files->bytes += file.is_file ? file.size : 0;
 }
 
 static void add_root(struct finder *finder, const char *output)
@@ -150,7 +105,7 @@ static void add_root(struct finder *finder, const char *output)
         add_file(finder, "", DC_FAILED,
                  "it would be its own output folder: choose another with -o");
     } else if (file.is_folder) {
-        add_folder(finder, "");
+        dc_walk_folder(&finder->walk, root->input);
     } else {
         finder->files->bytes += file.size;
         add_file(finder, "", DC_CONVERTED, "");
@@ -162,7 +117,7 @@ bool dc_find_files(struct dc_found_files *files, struct dc_error *error,
                    const struct dc_batch_run *run)
 {
     const struct dc_batch_order *batch = run->batch;
-    struct finder finder = {files, error, .merges_folders = batch->merges_folders};
+    struct finder finder = {{add_entry, error}, files, .merges_folders = batch->merges_folders};
     *files = (struct dc_found_files){dc_spool_open(error, DC_SPOOL_MEMORY)};
     if (batch->job->merged_files) {
         finder.root = (struct dc_place){DC_MERGED_NAME, DC_MERGED_NAME};

@@ -1,8 +1,8 @@
 #include "fingerprint.h"
 
-#include "copies.h"
 #include "file_facts.h"
 #include "file_status.h"
+#include "imprints.h"
 #include "layout_files.h"
 #include "process.h"
 

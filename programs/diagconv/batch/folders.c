@@ -1,8 +1,8 @@
 #include "folders.h"
 
 #include "cache_entry.h"
-#include "copies.h"
 #include "file_facts.h"
+#include "imprints.h"
 #include "index_files.h"
 #include "output_folder.h"
 

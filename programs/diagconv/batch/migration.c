@@ -1,9 +1,9 @@
 #include "migration.h"
 
 #include "cache_entry.h"
-#include "copies.h"
 #include "file_facts.h"
 #include "folder.h"
+#include "imprints.h"
 #include "roll_up.h"
 #include "summaries.h"
 

@@ -51,9 +51,7 @@ static const char *keep_text(struct loading *self, const char *text)
 {
     if (!text)
         return NULL;
-    const char *kept = dc_map_find(&self->texts, text, strlen(text) + 1);
-    if (!kept)
-        kept = dc_map_add(&self->texts, text, strlen(text) + 1, 0);
+    const char *kept = dc_map_get(&self->texts, text, strlen(text) + 1, 0);
     return dc_allocated(self->database.error, (char *)kept) ? kept : "";
 }
 
