@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)dc_hash(key, length))
 #define HASH_KEYCMP(a, b, length) (!dc_are_bytes_equal(a, b, length))
@@ -50,6 +51,11 @@ void *dc_map_get(struct dc_map *map, const void *key, size_t key_length, size_t 
 {
     void *value = dc_map_find(map, key, key_length);
     return value ? value : dc_map_add(map, key, key_length, value_size);
+}
+
+char *dc_map_keep_text(struct dc_map *map, const char *text)
+{
+    return dc_map_get(map, text, strlen(text) + 1, 0);
 }
 
 void *dc_map_next(const struct dc_map *map, const void *value)

@@ -15,6 +15,8 @@ void *dc_map_find(const struct dc_map *map, const void *key, size_t key_length);
 void *dc_map_add(struct dc_map *map, const void *key, size_t key_length, size_t value_size);
 /* The value of this key, which is added if it is new. Returns NULL if memory runs out. */
 void *dc_map_get(struct dc_map *map, const void *key, size_t key_length, size_t value_size);
+/* For a map that is a pool of texts. Returns its copy of this one, or NULL if memory runs out. */
+char *dc_map_keep_text(struct dc_map *map, const char *text);
 /* The values in the order of adding; pass NULL for the first. */
 void *dc_map_next(const struct dc_map *map, const void *value);
 size_t dc_map_count(const struct dc_map *map);

@@ -35,22 +35,21 @@ static void start_again(struct dc_growing *self, enum dc_file_change change)
 }
 
 /* While the new file is missing or empty, the logger may not have turned to it yet. */
-static bool has_successor(const char *path)
+static bool has_successor(const struct dc_growing *self)
 {
-    const struct dc_file_status file = dc_file_status(path);
-    return file.exists && (!file.is_file || file.size);
+    const struct dc_file_status file = dc_file_status(self->path);
+    return file.exists && !dc_is_same_file(file.id, self->watch.id) && (!file.is_file || file.size);
 }
 
 /* Returns how many of the bytes that were read may be used. */
 static size_t check_file(struct dc_growing *self, const void *bytes, size_t length)
 {
-    enum dc_file_change change =
-        dc_file_watch_check(&self->watch, self->descriptor, self->path, bytes, length);
-    bool is_left = change == DC_FILE_WAS_REPLACED && !length && has_successor(self->path);
-    self->idle_looks = is_left ? self->idle_looks + 1 : 0;
-    if (change != DC_FILE_WAS_TRUNCATED && self->idle_looks < LAST_LOOKS)
+    const bool is_truncated = dc_file_watch_check(&self->watch, self->descriptor, NULL, bytes,
+                                                  length) == DC_FILE_WAS_TRUNCATED;
+    self->idle_looks = !length && has_successor(self) ? self->idle_looks + 1 : 0;
+    if (!is_truncated && self->idle_looks < LAST_LOOKS)
         return length;
-    start_again(self, change);
+    start_again(self, is_truncated ? DC_FILE_WAS_TRUNCATED : DC_FILE_WAS_REPLACED);
     return 0;
 }
 

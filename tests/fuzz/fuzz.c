@@ -75,7 +75,8 @@ static void convert(struct dc_job *job, const char *log, size_t length)
     struct dc_parts parts = DC_NO_PARTS;
     for (size_t index = 0; job->merged_files && index < job->merged_files->count; index++)
         dc_parts_add(&parts, &model.error, job, &job->merged_files->entries[index], log);
-    if (job->merged_files ? dc_convert_parts(job, &parts, &model) : dc_convert_file(job, &model, NULL, NULL))
+    if (job->merged_files ? dc_convert_parts(job, &parts, &model)
+                          : dc_convert_file(job, &model, NULL, NULL))
         json_decref(dc_manifest_of(&model));
     dc_parts_free(&parts);
     job->exporters = NULL;
@@ -205,7 +206,7 @@ static void add_index_sinks(struct dc_model *model, const char *folder)
     dc_model_add_sink(model, dc_index_page_sink(&model->error, folder));
 }
 
-/* The first line is a cache entry, and the others are its summaries. */
+/* The first line is both a cache entry and the census, and the others are its summaries. */
 static void fuzz_state(struct dc_bytes bytes)
 {
     const uint8_t *feed = memchr(bytes.data, '\n', bytes.length);
@@ -215,6 +216,8 @@ static void fuzz_state(struct dc_bytes bytes)
     dc_state_open(&state, &error, "batch");
     write_file("batch/" DC_MANIFEST_NAME, (struct dc_bytes){0});
     write_file(dc_state_path("batch", "inputs", "0").text, (struct dc_bytes){bytes.data, first});
+    write_file(dc_state_path("batch", ".", "census.json").text,
+               (struct dc_bytes){bytes.data, first});
     dc_make_folders(dc_state_path("batch", "events", "").text); /* so that it is migrated */
     write_file(dc_state_path("batch", "summaries", "0").text,
                (struct dc_bytes){bytes.data + first, bytes.length - first});

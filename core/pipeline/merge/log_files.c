@@ -1,6 +1,5 @@
 #include "log_files.h"
 
-#include "map.h"
 #include "overlaps.h"
 #include "part_names.h"
 
@@ -36,8 +35,9 @@ static void name_files(struct dc_log_files *list, struct dc_error *error)
         struct dc_path name = dc_plain_name(file->part->name);
         if (dc_map_find(&stems, name.text, strlen(name.text)))
             name = dc_path("%s.0", name.text);
-        file->plain_name = dc_copy_text(error, name.text);
-        file->series_name = dc_copy_text(error, dc_series_of(name.text).text);
+        file->plain_name = dc_allocated(error, dc_map_keep_text(&list->names, name.text));
+        name = dc_series_of(name.text);
+        file->series_name = dc_allocated(error, dc_map_keep_text(&list->names, name.text));
     }
     dc_map_clear(&stems);
     if (!error->failed)
@@ -98,6 +98,9 @@ static void describe_series(struct dc_series *series)
         file->is_fragment |=
             !file->head.after.records &&
             (!file->reader || (file->head.lost_bytes && file->part->size <= LONGEST_FRAGMENT));
+        file->has_records = !file->is_fragment;
+        file->start_ns =
+            file->head.after.believed.count ? file->head.after.believed.first_ns : DC_NO_TIME;
         if (!reader && !file->is_fragment)
             reader = file->reader;
     }
@@ -125,12 +128,8 @@ static void drop_repeats(struct dc_log_files *list)
     list->count = 0;
     for (const struct dc_log_file *file = list->files; file < end; file++) {
         list->repeats += file->overlapped != NULL;
-        if (file->is_repeat) {
-            free(file->plain_name);
-            free(file->series_name);
-        } else {
+        if (!file->is_repeat)
             list->files[list->count++] = *file;
-        }
     }
 }
 
@@ -164,10 +163,7 @@ int dc_compare_places(const struct dc_log_file *a, const struct dc_log_file *b)
 
 void dc_log_files_free(struct dc_log_files *list)
 {
-    for (size_t index = 0; index < list->count; index++) {
-        free(list->files[index].plain_name);
-        free(list->files[index].series_name);
-    }
+    dc_map_clear(&list->names);
     free(list->files);
     free(list->series);
 }

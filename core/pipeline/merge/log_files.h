@@ -2,6 +2,7 @@
 #ifndef DC_LOG_FILES_H
 #define DC_LOG_FILES_H
 
+#include "map.h"
 #include "seam.h"
 
 struct dc_log_files {
@@ -9,6 +10,7 @@ struct dc_log_files {
     size_t count;
     struct dc_series *series;
     size_t series_count;
+    struct dc_map names; /* of the files and series, as its keys */
     size_t repeats; /* files that are left out, wholly or in part, as others have their bytes */
 };
 

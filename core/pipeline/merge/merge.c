@@ -3,7 +3,6 @@
 #include "dated_window.h"
 #include "input_problems.h"
 #include "map.h"
-#include "offsets.h"
 #include "path.h"
 #include "pipeline.h"
 #include "rotation.h"
@@ -52,22 +51,18 @@ static void leave_out(struct run *run, const char *name, const char *cause)
                     &(struct dc_problem){"unreadable_input", meaning.text}, 0, 1, 0);
 }
 
-static void tell_strays(struct run *run)
+static void leave_out_chain(struct run *run, const struct dc_log_file *file)
 {
-    struct dc_model *model = run->model;
-    for (size_t index = 0; index < run->list.count; index++) {
-        if (!run->list.files[index].is_stray)
-            continue;
-        const struct dc_part *part = run->list.files[index].part;
+    for (; file; file = file->next) {
+        const struct dc_part *part = file->part;
         const struct dc_path meaning = dc_path("a file is no log, such as %s", part->name);
         if (part->is_named || part->is_unreadable)
             leave_out(run, part->name, part->cause ? part->cause : "it holds no whole record");
         else
-            dc_problems_add(&model->problems, &model->error,
+            dc_problems_add(&run->model->problems, &run->model->error,
                             &(struct dc_problem){"not_a_log", meaning.text, true}, 0, 1,
                             part->size);
     }
-    dc_problems_add(&model->problems, &model->error, &repeated_input, 0, run->list.repeats, 0);
 }
 
 static void read_log(struct dc_job job, const struct dc_parts *parts,
@@ -83,11 +78,6 @@ static void read_log(struct dc_job job, const struct dc_parts *parts,
 }
 
 /* ---- The first reading ---- */
-
-static bool starts_log(const struct dc_log_file *file)
-{
-    return !file->previous && !file->is_stray;
-}
 
 static void free_survey(struct dc_model *survey)
 {
@@ -114,29 +104,12 @@ static void survey_log(struct run *run, const struct dc_log_file *first)
         return;
     }
     struct dc_timed_log *timed = &run->timed[run->count++];
-    *timed =
-        (struct dc_timed_log){first, name, dc_offset_for(&job, name), .time_ns = survey->time_ns};
+    *timed = (struct dc_timed_log){first, name, first->offset, .time_ns = survey->time_ns};
     dc_clocks_move(&timed->clocks, &survey->clocks);
     if (dc_draft_tables(&run->drafts, &run->model->error, survey))
         timed->survey = survey;
     else
         free_survey(survey);
-}
-
-static void check_offsets(const struct run *run)
-{
-    for (size_t index = 0; index < run->job.offset_count; index++) {
-        const struct dc_offset *offset = &run->job.offsets[index];
-        size_t named = 0;
-        for (const struct dc_log_file *file = run->list.files;
-             file < run->list.files + run->list.count; file++)
-            named += starts_log(file) && dc_offset_names(offset, file->part->name);
-        /* With the logs of each folder as a run, most offsets are for other runs. */
-        if (named > 1 || (!named && run->job.merged_files))
-            dc_fail(&run->model->error, "--offset %s names %s", offset->input,
-                    named ? "several logs: give more of its path"
-                          : "neither a log of the run nor the first part of one");
-    }
 }
 
 static int compare_ranks(const void *first, const void *second)
@@ -378,11 +351,11 @@ static void convert_run(struct run *run)
     run->timed = dc_allocate(error, run->list.count * sizeof *run->timed);
     if (error->failed)
         return;
-    tell_strays(run);
-    check_offsets(run);
+    dc_problems_add(&model->problems, error, &repeated_input, 0, run->list.repeats, 0);
     for (size_t index = 0; index < run->list.count && !error->failed; index++) {
-        if (starts_log(&run->list.files[index]))
-            survey_log(run, &run->list.files[index]);
+        const struct dc_log_file *file = &run->list.files[index];
+        if (!file->previous)
+            (file->has_records ? survey_log : leave_out_chain)(run, file);
     }
     if (!run->count)
         fail_for_lack_of_logs(model);

@@ -56,19 +56,19 @@ static bool check(void *context, struct dc_sought *found, uint64_t offset, struc
 
     const uint64_t at = offset - sought->lead;
     const uint64_t size = file->part->size;
-    const uint64_t reach =
-        head->first_stamped + other->part->size - at; /* the other's, in `file` */
+    /* Where the other ends, as an offset in this file. */
+    const uint64_t reach = head->first_stamped + other->part->size - at;
     const uint64_t end = reach < size ? reach : size;
     const bool starts_later = at > other->head.first_stamped;
-    /* Records without stamps of their own can agree by chance, and so can less than a record. */
-    const bool has_stamp = head->after.believed.count || head->second_stamped;
-    const bool is_telling = !has_stamp ? reach == size && !starts_later
-                            : head->second_stamped
-                                ? end >= head->second_stamped
-                                : end == size && (!starts_later || head->after.records == 1);
-    /* Half a record at the start of the file must not be lost. */
-    if (!is_telling || (!head->starts_clean && at < head->first_stamped) ||
-        (!starts_later && end < size) || (reach <= size && end < file->repeated_bytes))
+    /* Less than a record can agree by chance, and so can records that have no stamps of their own.
+     */
+    const bool is_telling = head->second_stamped ? end >= head->second_stamped
+                            : head->after.believed.count
+                                ? end == size && (!starts_later || head->after.records == 1)
+                                : reach == size && !starts_later;
+    const bool loses_half_record = !head->starts_clean && at < head->first_stamped;
+    if (!is_telling || loses_half_record || (!starts_later && end < size) ||
+        end < file->repeated_bytes)
         return true;
     if (!dc_slice_stands_in(self->previewer->parts,
                             (struct dc_slice){file->part, head->first_stamped, end}, other->part,

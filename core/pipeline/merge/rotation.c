@@ -1,16 +1,11 @@
 #include "rotation.h"
 
-#include "offsets.h"
-
 #include <stdlib.h>
 
-/* Makes one chain of two, and returns false if `before` does not end one or `after` start another.
- */
-static bool join(const struct dc_previewer *previewer, struct dc_log_file *before,
-                 struct dc_log_file *after, struct dc_seam seam)
+/* Makes one chain of two. Returns false unless `before` ends one and `after` starts another. */
+static bool join(struct dc_log_file *before, struct dc_log_file *after, struct dc_seam seam)
 {
-    if (before->next || after->previous || before->other_end == after ||
-        dc_offset_for(previewer->job, after->part->name))
+    if (before->next || after->previous || before->other_end == after || after->offset)
         return false;
     struct dc_log_file *first = before->other_end;
     struct dc_log_file *last = after->other_end;
@@ -21,19 +16,18 @@ static bool join(const struct dc_previewer *previewer, struct dc_log_file *befor
     before->slice.next = &after->slice;
     first->other_end = last;
     last->other_end = first;
+    first->has_records |= after->has_records;
+    first->start_ns = first->start_ns == DC_NO_TIME ? after->start_ns : first->start_ns;
+    first->end_ns = after->end_ns;
     return true;
 }
 
-static void join_by_overlaps(const struct dc_previewer *previewer, const struct dc_log_files *list)
+static void join_by_overlap(const struct dc_log_files *list, struct dc_log_file *after)
 {
-    struct dc_log_file *end = list->files + list->count;
-    for (struct dc_log_file *after = list->files; after < end; after++) {
-        for (struct dc_log_file *before = list->files; after->overlapped && before < end;
-             before++) {
-            if (before->part == after->overlapped)
-                join(previewer, before, after,
-                     (struct dc_seam){.header_bytes = after->repeated_bytes});
-        }
+    for (size_t index = 0; after->overlapped && index < list->count; index++) {
+        if (list->files[index].part == after->overlapped)
+            join(&list->files[index], after,
+                 (struct dc_seam){.header_bytes = after->repeated_bytes});
     }
 }
 
@@ -94,7 +88,7 @@ static void join_by_numbers(const struct dc_previewer *previewer, struct dc_seri
         struct dc_log_file *before = &series->files[index + series->counts_down];
         struct dc_log_file *after = &series->files[index + !series->counts_down];
         const struct dc_seam seam = seams[index];
-        if (after->previous || (seam.is_joined && join(previewer, before, after, seam)))
+        if (after->previous || (seam.is_joined && join(before, after, seam)))
             continue;
         after->skips_number = seam.lacks_part && !is_rotated;
         if (is_rotated)
@@ -106,42 +100,13 @@ static void join_by_numbers(const struct dc_previewer *previewer, struct dc_seri
 
 /* ---- By stamps ---- */
 
-/* A file that starts a chain, and that chain's first and last stamps, or DC_NO_TIME. */
-struct piece {
-    struct dc_log_file *first;
-    int64_t start_ns, end_ns;
-};
-
-/* Fragments that have found no neighbour with a record are no log. */
-static bool mark_if_stray(struct dc_log_file *first)
-{
-    bool is_stray = true;
-    for (const struct dc_log_file *file = first; file; file = file->next)
-        is_stray &= file->is_fragment;
-    for (struct dc_log_file *file = first; file; file = file->next)
-        file->is_stray = is_stray;
-    return is_stray;
-}
-
-static struct piece piece_of(const struct dc_previewer *previewer, struct dc_log_file *first)
-{
-    const struct dc_log_file *last = first->other_end;
-    const struct dc_stamps end =
-        dc_preview_edge(previewer, last->reader, last->part, true).after.believed;
-    const struct dc_log_file *dated = first;
-    while (dated && !dated->head.after.believed.count)
-        dated = dated->next;
-    return (struct piece){first, dated ? dated->head.after.believed.first_ns : DC_NO_TIME,
-                          end.count ? end.last_ns : DC_NO_TIME};
-}
-
 static int compare_starts(const void *first, const void *second)
 {
-    const struct piece *a = first;
-    const struct piece *b = second;
+    const struct dc_log_file *a = *(struct dc_log_file *const *)first;
+    const struct dc_log_file *b = *(struct dc_log_file *const *)second;
     if (a->start_ns != b->start_ns)
         return a->start_ns < b->start_ns ? -1 : 1;
-    return dc_compare_places(a->first, b->first);
+    return dc_compare_places(a, b);
 }
 
 /* The order within a counted series is settled, but a ring goes on from one end at the other. */
@@ -154,31 +119,27 @@ static bool may_follow(const struct dc_log_file *before, const struct dc_log_fil
            (before->series != series || !series->is_counted || are_ends);
 }
 
-/* The last of those that end nearest to the piece's start, or NULL. */
-static struct piece *nearest_before(struct piece *earlier, size_t count, const struct piece *piece)
+/* Tries the last of the earlier logs that end nearest to the file's start. */
+static bool try_to_join(const struct dc_previewer *previewer, struct dc_log_file **earlier,
+                        size_t count, struct dc_log_file *file)
 {
-    struct piece *nearest = NULL;
+    struct dc_log_file *first = NULL;
     uint64_t least_ns = UINT64_MAX;
-    for (struct piece *other = earlier; other < earlier + count; other++) {
-        uint64_t distance_ns = distance(other->end_ns, piece->start_ns);
-        if (distance_ns <= least_ns && may_follow(other->first->other_end, piece->first)) {
-            nearest = other;
+    for (size_t index = 0; index < count; index++) {
+        const uint64_t distance_ns = distance(earlier[index]->end_ns, file->start_ns);
+        if (distance_ns <= least_ns && may_follow(earlier[index]->other_end, file)) {
+            first = earlier[index];
             least_ns = distance_ns;
         }
     }
-    return nearest;
-}
-
-/* Returns whether the file has joined the log that starts with `first`. */
-static bool try_to_join(const struct dc_previewer *previewer, struct dc_log_file *first,
-                        struct dc_log_file *file)
-{
+    if (!first || file->offset)
+        return false;
     struct dc_log_file *last = first->other_end;
     const struct dc_seam seam = dc_seam_by_time(previewer, first, last, file);
     const bool is_of_series = file->series == last->series;
     if (is_of_series ? file->series->is_counted && seam.is_ordinary : seam.is_in_doubt)
         file->unfitting_part = last->part;
-    if (!seam.is_joined || !join(previewer, last, file, seam))
+    if (!seam.is_joined || !join(last, file, seam))
         return false;
     if (!seam.is_proven && !first->guessed_part && !is_of_series)
         first->guessed_part = file->part;
@@ -187,26 +148,54 @@ static bool try_to_join(const struct dc_previewer *previewer, struct dc_log_file
 
 static void join_by_stamps(const struct dc_previewer *previewer, const struct dc_log_files *list)
 {
-    struct piece *pieces = dc_allocate(previewer->error, list->count * sizeof *pieces);
+    struct dc_log_file **chains = dc_allocate(previewer->error, list->count * sizeof(void *));
     size_t count = 0;
-    if (!pieces)
+    if (!chains)
         return;
-    for (size_t index = 0; index < list->count; index++) {
-        struct dc_log_file *file = &list->files[index];
-        if (!file->previous && !mark_if_stray(file))
-            pieces[count++] = piece_of(previewer, file);
+    for (struct dc_log_file *file = list->files; file < list->files + list->count; file++) {
+        if (file->previous || !file->has_records)
+            continue;
+        const struct dc_log_file *last = file->other_end;
+        const struct dc_stamps end =
+            dc_preview_edge(previewer, last->reader, last->part, true).after.believed;
+        file->end_ns = end.count ? end.last_ns : DC_NO_TIME;
+        chains[count++] = file;
     }
-    qsort(pieces, count, sizeof *pieces, compare_starts);
-    size_t log_count = 0; /* the pieces that start logs gather at the front */
-    for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
-        struct piece *log = nearest_before(pieces, log_count, piece);
-        if (log && !dc_offset_for(previewer->job, piece->first->part->name) &&
-            try_to_join(previewer, log->first, piece->first))
-            log->end_ns = piece->end_ns;
-        else
-            pieces[log_count++] = *piece;
+    qsort((void *)chains, count, sizeof(void *), compare_starts);
+    size_t log_count = 0; /* the chains that stay logs of their own gather at the front */
+    for (size_t index = 0; index < count; index++) {
+        if (!try_to_join(previewer, chains, log_count, chains[index]))
+            chains[log_count++] = chains[index];
     }
-    free(pieces);
+    free((void *)chains);
+}
+
+/* ---- --offset INPUT=SECONDS ---- */
+
+/* INPUT is the name as it is listed, its end from a slash on, or another way to the file. */
+static bool names(const struct dc_offset *offset, const char *name)
+{
+    size_t length = strlen(offset->input);
+    const char *end = name + (strlen(name) > length ? strlen(name) - length : 0);
+    return (strcmp(end, offset->input) == 0 && (end == name || end[-1] == '/')) ||
+           dc_lead_to_one_file(name, offset->input);
+}
+
+static void assign_offset(const struct dc_previewer *previewer, const struct dc_log_files *list,
+                          const struct dc_offset *offset)
+{
+    size_t named = 0;
+    for (struct dc_log_file *file = list->files; file < list->files + list->count; file++) {
+        if (file->has_records && names(offset, file->part->name)) {
+            file->offset = offset;
+            named++;
+        }
+    }
+    /* With the logs of each folder as a run, most offsets are for other runs. */
+    if (named > 1 || (!named && previewer->job->merged_files))
+        dc_fail(previewer->error, "--offset %s names %s", offset->input,
+                named ? "several logs: give more of its path"
+                      : "neither a log of the run nor the first part of one");
 }
 
 bool dc_rotation_find(struct dc_log_files *list, const struct dc_previewer *previewer)
@@ -214,7 +203,10 @@ bool dc_rotation_find(struct dc_log_files *list, const struct dc_previewer *prev
     struct dc_error *error = previewer->error;
     if (!dc_log_files_list(list, previewer))
         return false;
-    join_by_overlaps(previewer, list);
+    for (size_t index = 0; index < previewer->job->offset_count; index++)
+        assign_offset(previewer, list, &previewer->job->offsets[index]);
+    for (size_t index = 0; index < list->count; index++)
+        join_by_overlap(list, &list->files[index]);
     for (size_t index = 0; index < list->series_count && !error->failed; index++)
         join_by_numbers(previewer, &list->series[index]);
     join_by_stamps(previewer, list);

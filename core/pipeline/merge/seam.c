@@ -247,8 +247,11 @@ struct dc_seam dc_seam_by_time(const struct dc_previewer *previewer,
     if (!gather_evidence(&crossing, &seam))
         return (struct dc_seam){0};
     /* A log whose parts are counted does not go on under another name, after a mere silence. But
-     * loggers often give the first part no number, or the last. */
-    bool is_counted = (before->series->is_counted || after->series->is_counted) &&
+     * loggers often give the first part no number, or the last, and a copy may stand in for some.
+     */
+    bool stands_in =
+        after->series != before->series && after->next && after->next->series == before->series;
+    bool is_counted = (before->series->is_counted || after->series->is_counted) && !stands_in &&
                       !dc_is_name_without_number(before->plain_name, after->plain_name) &&
                       !dc_is_name_without_number(after->plain_name, before->plain_name);
     bool misfits =

@@ -30,10 +30,11 @@ struct dc_seam {
 
 struct dc_log_file {
     const struct dc_part *part;
-    char *plain_name, *series_name;
+    const char *plain_name, *series_name;
     struct dc_series *series;
     const struct dc_plugin *reader; /* NULL if it is no log */
     struct dc_preview head;         /* of its first bytes */
+    const struct dc_offset *offset; /* the last --offset that names it, or NULL */
     bool is_fragment;               /* it shows no record, so it is of use only beside others */
 
     /* See overlaps.h. */
@@ -47,9 +48,10 @@ struct dc_log_file {
     struct dc_log_file *previous, *next;
     struct dc_log_file *other_end; /* of the chain, if it is at an end itself */
     struct dc_seam seam_after;     /* to the next file of its series, if that does not join it */
-    bool is_stray;                 /* its chain is no log */
 
-    /* Doubts about the log, if it is the first file. */
+    /* These are of the whole chain, if it is the first file. */
+    bool has_records;                   /* else it is no log */
+    int64_t start_ns, end_ns;           /* its first and last stamps, or DC_NO_TIME */
     const struct dc_part *guessed_part; /* the first that only a silence joins, despite its name */
     const struct dc_part *unfitting_part; /* that the log may continue, but does not fit */
     bool skips_number;                    /* in a series of which no two files are joined */

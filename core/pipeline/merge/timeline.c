@@ -14,21 +14,11 @@ struct logs {
 #define EACH_CLOCK(clock, log)                                                                     \
     for (struct dc_clock * (clock) = (log)->clocks.first; (clock); (clock) = (clock)->next)
 
-static int64_t since_zero_ns(const struct dc_clock *clock, uint64_t stamp)
-{
-    return dc_clock_ns_between(clock, 0, stamp);
-}
-
-static uint64_t distance(uint64_t a, uint64_t b)
-{
-    return a > b ? a - b : b - a;
-}
-
 static uint64_t ticks_apart(const struct dc_clock *tied, uint64_t stamp)
 {
-    if (stamp >= tied->origin && stamp <= tied->latest_stamp)
-        return 0;
-    return distance(stamp, stamp < tied->origin ? tied->origin : tied->latest_stamp);
+    if (stamp < tied->origin)
+        return tied->origin - stamp;
+    return stamp > tied->latest_stamp ? stamp - tied->latest_stamp : 0;
 }
 
 /* All timers of one boot get the same answer, so that they stay exact among themselves. */
@@ -78,7 +68,7 @@ static struct position position_of(struct logs logs, const struct dc_timed_log *
                                    const struct dc_clock *clock)
 {
     clock = deciding_clock(log, clock);
-    int64_t origin_ns = since_zero_ns(clock, clock->origin);
+    int64_t origin_ns = dc_clock_ns_between(clock, 0, clock->origin);
     if (!clock->is_started)
         return (struct position){DC_NO_SCALE};
     if (clock->kind == DC_CHIP_TIMER && origin_ns != DC_NO_TIME) {

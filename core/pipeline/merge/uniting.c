@@ -1,27 +1,20 @@
 #include "uniting.h"
 
+#include "path.h"
 #include "text.h"
 
 #include <stdlib.h>
 
-struct table_name {
-    char text[DC_MAX_NAME_BYTES + 1];
-};
-
-static struct table_name numbered(const char *name, unsigned number)
+static struct dc_path numbered(const char *name, unsigned number)
 {
-    struct table_name result;
-    if (number == 1)
-        snprintf(result.text, sizeof result.text, "%s", name);
-    else
-        snprintf(result.text, sizeof result.text, "%.*s_%u", DC_MAX_NAME_BYTES - 11, name, number);
-    return result;
+    return number == 1 ? dc_path("%s", name)
+                       : dc_path("%.*s_%u", DC_MAX_NAME_BYTES - 11, name, number);
 }
 
 /* ---- The columns of the run's tables ---- */
 
 struct dc_draft {
-    struct table_name name;
+    struct dc_path name;
     const struct dc_table *first;
     struct dc_column columns[DC_MAX_COLUMNS + 1];
     size_t count;
@@ -162,7 +155,7 @@ static bool has_room_for(const struct dc_table *united, const struct dc_table *t
 /* A table that the first reading did not show is declared now. */
 static struct dc_table *united_table(struct dc_forwarder *self, const struct dc_table *table)
 {
-    struct table_name name;
+    struct dc_path name;
     for (unsigned number = 1;; number++) {
         name = numbered(table->merged_name, number);
         struct dc_table *united = dc_model_find_any(self->run, name.text, table->is_internal);

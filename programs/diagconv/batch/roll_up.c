@@ -51,8 +51,8 @@ static const char *keep_text(struct loading *self, const char *text)
 {
     if (!text)
         return NULL;
-    const char *kept = dc_map_get(&self->texts, text, strlen(text) + 1, 0);
-    return dc_allocated(self->database.error, (char *)kept) ? kept : "";
+    const char *kept = dc_allocated(self->database.error, dc_map_keep_text(&self->texts, text));
+    return kept ? kept : "";
 }
 
 /* Returns NULL on failure. */
