@@ -6,9 +6,10 @@
 
 static void build_plugins_of_0_1(const char *options)
 {
-    output_of("mkdir mine && for part in READER DECODER; do "
-              "cc -shared -fPIC -I '%s' -D$part %s '%s/plugin.c' -o mine/$part.so || exit; done",
-              RELEASED, options, RELEASED);
+    output_of(
+        "mkdir mine && for part in READER DECODER; do "
+        "$PLUGIN_CC -shared -fPIC -I '%s' -D$part %s '%s/plugin.c' -o mine/$part.$SO || exit; done",
+        RELEASED, options, RELEASED);
 }
 
 TEST(plugin_that_uses_a_removed_call_is_told_to_rebuild)
@@ -70,9 +71,10 @@ TEST(output_folder_of_0_1_keeps_its_inputs_and_their_folders)
 
 TEST(analysis_and_exporter_built_against_the_headers_of_0_2_work)
 {
-    output_of("mkdir mine && for part in ANALYSIS EXPORTER; do "
-              "cc -shared -fPIC -I '%s' -D$part '%s/plugin.c' -o mine/$part.so || exit; done",
-              RELEASED_0_2, RELEASED_0_2);
+    output_of(
+        "mkdir mine && for part in ANALYSIS EXPORTER; do "
+        "$PLUGIN_CC -shared -fPIC -I '%s' -D$part '%s/plugin.c' -o mine/$part.$SO || exit; done",
+        RELEASED_0_2, RELEASED_0_2);
     struct run result = run(
         "diagconv convert '%s/flows.dlf' --plugin-dir mine --to old_exporter -o out", RELEASED_0_2);
     assert_contains(result.err, "see old.txt");

@@ -1,12 +1,14 @@
-/* holder [alone] FILE: holds a file open for writing and lets others only read it, as Excel and
- * loggers do, or with `alone` not even that. It prints a line once it has the file, and appends its
- * standard input until that ends. */
+/* holder FILE [SHARING]: holds a file open for writing and lets others only read it, as Excel and
+ * loggers do, unless SHARING gives other FILE_SHARE_ bits. It prints a line once it has the file,
+ * and appends its standard input until that ends. */
+#include <stdlib.h>
 #include <windows.h>
 
 int main(int count, char **arguments)
 {
-    HANDLE file = CreateFileA(arguments[count - 1], FILE_APPEND_DATA,
-                              count > 2 ? 0 : FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
+    DWORD sharing = count > 2 ? strtoul(arguments[2], NULL, 10) : FILE_SHARE_READ;
+    HANDLE file =
+        CreateFileA(arguments[1], FILE_APPEND_DATA, sharing, NULL, OPEN_EXISTING, 0, NULL);
     DWORD length = 0;
     if (file == INVALID_HANDLE_VALUE ||
         !WriteFile(GetStdHandle(STD_OUTPUT_HANDLE), "held\n", 5, &length, NULL))

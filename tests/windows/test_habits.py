@@ -199,16 +199,19 @@ class Habits(Case):
 
         self.place_log("in/0.dlf", "workload.dlf")
         self.windows("convert", "in", "-o", "out")
-        for number, how in enumerate([["out/index.call_tree.csv"], ["alone", "out/index.csv"]], 1):
+        share_nothing, share_reading, share_all = "0", "1", "7"
+        for name, sharing, log in [("index.call_tree.csv", share_reading, "pipeline.dlf"),
+                                   ("index.csv", share_nothing, "stages.dlf"),
+                                   ("index.packet_summary.csv", share_all, "audio.dlf")]:
             before = index()
-            holder = self.hold(*how)
-            self.place_log(f"in/{number}.dlf", ["", "pipeline.dlf", "stages.dlf"][number])
-            self.assertIn(f"{Path(how[-1]).name}: it is open in another program",
+            holder = self.hold(f"out/{name}", sharing)
+            self.place_log(f"in/{log}", log)
+            self.assertIn(f"{name}: it is open in another program",
                           self.windows("convert", "in", "-o", "out", status=1).stderr)
             self.assertEqual(index(), before)
             holder.communicate()
             self.windows("convert", "in", "-o", "out")
-            self.assertIn(f"in/{number}.dlf", Path("out/index.csv").read_text())
+            self.assertIn(f"in/{log}", Path("out/index.csv").read_text())
 
     def test_rows_of_a_pipe_come_before_it_closes(self):
         self.build("tests/windows/piper.c", "piper.exe")

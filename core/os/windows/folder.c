@@ -77,13 +77,16 @@ int dc_rename(const char *path, const char *new_path)
     return -1;
 }
 
+/* No open file can be replaced, even if its holder shares it. So we ask to have it alone. */
 bool dc_is_in_use(const char *path)
 {
     for (int tries = 0; tries < RENAME_TRIES; tries++) {
-        HANDLE handle = dc_open_handle(path, DELETE, OPEN_EXISTING, 0);
-        if (handle)
+        HANDLE handle =
+            CreateFileW(dc_wide_path(path).text, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
+        const bool is_open = dc_succeeded(handle != INVALID_HANDLE_VALUE);
+        if (is_open)
             CloseHandle(handle);
-        if (handle || errno != EBUSY)
+        if (is_open || errno != EBUSY)
             return false;
         Sleep(RENAME_PAUSE_MS);
     }

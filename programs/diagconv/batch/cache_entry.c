@@ -124,10 +124,10 @@ bool dc_cache_entry_has_its_files(const char *output, const json_t *cached)
 
 /* ---- Saving and removing ---- */
 
-void dc_remove_output_of(const struct dc_state *state, const char *key, const char *folder)
+bool dc_remove_output_of(const struct dc_state *state, const char *key, const char *folder)
 {
-    dc_output_remove(dc_path("%s/%s", state->output, folder).text,
-                     dc_state_path(state->output, "written", key).text);
+    return dc_output_remove(dc_path("%s/%s", state->output, folder).text,
+                            dc_state_path(state->output, "written", key).text);
 }
 
 void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candidate *candidate,
@@ -138,8 +138,11 @@ void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candida
     const char *key = candidate->key.digits;
     const struct dc_access access = made ? candidate->access : (struct dc_access){0};
     /* A failure, such as a full disk, may pass, so it leaves the earlier tables. */
-    if (!made && verdict->status != DC_FAILED)
-        dc_remove_output_of(&run->state, key, candidate->place.folder);
+    if (!made && verdict->status != DC_FAILED &&
+        !dc_remove_output_of(&run->state, key, candidate->place.folder)) {
+        verdict->status = DC_FAILED;
+        dc_fail(&verdict->trouble, "its earlier tables could not be removed");
+    }
     if (!made)
         made = json_pack("{s[o]}", "logs",
                          dc_stored_log(candidate->source.text, candidate->member.digits,

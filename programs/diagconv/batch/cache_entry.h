@@ -32,7 +32,7 @@ void dc_cache_entry_remove(const struct dc_state *state, const char *key);
 /* Removes its output too, but for the files that the user has changed. */
 void dc_cache_entry_retire(const struct dc_state *state, const char *key);
 /* `folder` is below the output folder. */
-void dc_remove_output_of(const struct dc_state *state, const char *key, const char *folder);
+bool dc_remove_output_of(const struct dc_state *state, const char *key, const char *folder);
 /* Whether the candidate needs no work, and then its verdict. A member with its content known may be
  * unchanged in a changed archive. */
 bool dc_cache_entry_recall(const struct dc_batch_run *run, const struct dc_candidate *candidate,
