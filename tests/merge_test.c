@@ -425,6 +425,17 @@ TEST(parts_that_overlap_count_each_packet_once_whatever_their_names)
     assert_contains(output_of("diagconv info --merge parts"), "repeated_input");
 }
 
+TEST(marker_log_whose_packets_have_no_stamps_counts_once_beside_copies_and_in_overlapping_parts)
+{
+    const size_t spans =
+        parse_csv(output_of("diagconv table '%s' spans", FIXTURE("workload.dlf"))).rows;
+    output_of("cp '%s' whole && head -c 2300 whole >p.0 && tail -c +111 whole >p.1",
+              FIXTURE("workload.dlf"));
+    assert_int_equal(parse_csv(output_of("diagconv table --merge p.? spans --strict")).rows, spans);
+    assert_int_equal(parse_csv(output_of("diagconv table --merge p.0 whole spans --strict")).rows,
+                     spans);
+}
+
 TEST(zeros_on_both_sides_of_a_cut_are_no_overlap)
 {
     static const uint8_t zeros[100];
@@ -612,44 +623,47 @@ TEST(three_captures_of_the_reference_run_start_where_they_truly_do)
     assert_near(cell(where(packets, "code", "0x0D40"), 0, "time_s"), 4.8);
 }
 
-RUN_TESTS(CASE(markers_are_tied_to_the_packets_of_their_own_log),
-          CASE(log_of_one_run_keeps_the_times_and_the_length_of_its_markers),
-          CASE(markers_that_were_sent_late_still_start_their_merged_run),
-          CASE(run_that_no_clock_ties_counts_from_its_own_start_with_a_note),
-          CASE(marker_log_with_only_names_spoils_no_run),
-          CASE(logs_that_overlap_are_lined_up_by_utc_in_any_order),
-          CASE(timers_of_one_boot_stay_exact_however_late_their_packets_were),
-          CASE(logs_that_no_clock_ties_are_refused_until_an_offset_places_them),
-          CASE(captures_that_do_not_overlap_get_a_warning), CASE(same_log_twice_counts_once),
-          CASE(unreadable_log_is_named_and_spoils_no_other),
-          CASE(parts_cut_at_random_bytes_give_the_tables_of_the_whole),
-          CASE(real_log_in_parts_with_no_telling_names_gives_the_tables_of_the_whole),
-          CASE(parts_that_no_probe_knows_go_to_the_reader_of_the_first),
-          CASE(capture_that_starts_within_a_record_is_no_part_of_one_from_hours_before),
-          CASE(fragment_within_one_record_is_placed_by_its_number_alone),
-          CASE(short_last_part_of_a_log_that_was_cut_off_completes_its_record),
-          CASE(phones_half_an_hour_apart_are_two_logs_whatever_their_names),
-          CASE(silence_joins_files_only_if_the_log_has_had_one_as_long),
-          CASE(sequence_numbers_join_marker_logs_over_any_silence_and_part_two_runs),
-          CASE(part_from_before_the_time_was_known_does_not_get_the_run_refused),
-          CASE(damage_beside_a_seam_is_no_missing_part),
-          CASE(missing_part_is_a_gap_and_spans_across_it_say_so),
-          CASE(span_across_a_missing_part_adds_nothing_to_the_load),
-          CASE(missing_part_is_seen_among_names_that_count_down_or_are_compressed),
-          CASE(copy_of_a_part_and_an_empty_part_leave_no_hole),
-          CASE(part_with_no_number_may_start_or_end_a_series),
-          CASE(copies_that_were_taken_while_a_log_grew_count_once),
-          CASE(parts_that_overlap_count_each_packet_once_whatever_their_names),
-          CASE(zeros_on_both_sides_of_a_cut_are_no_overlap),
-          CASE(whole_log_beside_its_own_parts_counts_once),
-          CASE(numbers_that_skip_between_separate_logs_are_no_damage),
-          CASE(ring_of_files_is_joined_by_a_cut_record_and_else_gets_a_warning),
-          CASE(times_of_day_in_names_are_no_missing_parts),
-          CASE(files_that_only_their_times_join_get_a_warning),
-          CASE(logs_that_rotate_side_by_side_keep_their_own_parts),
-          CASE(sysmon_capture_with_a_header_is_no_part_of_the_one_before),
-          CASE(header_in_each_part_costs_no_record),
-          CASE(each_folder_is_a_run_and_only_a_changed_one_is_converted_again),
-          CASE(renamed_folder_replaces_its_earlier_output), CASE(shards_share_out_the_folders),
-          CASE(crash_costs_one_folder_of_an_archive), CASE(run_does_not_count_beside_its_own_logs),
-          CASE(three_captures_of_the_reference_run_start_where_they_truly_do))
+RUN_TESTS(
+    CASE(markers_are_tied_to_the_packets_of_their_own_log),
+    CASE(log_of_one_run_keeps_the_times_and_the_length_of_its_markers),
+    CASE(markers_that_were_sent_late_still_start_their_merged_run),
+    CASE(run_that_no_clock_ties_counts_from_its_own_start_with_a_note),
+    CASE(marker_log_with_only_names_spoils_no_run),
+    CASE(logs_that_overlap_are_lined_up_by_utc_in_any_order),
+    CASE(timers_of_one_boot_stay_exact_however_late_their_packets_were),
+    CASE(logs_that_no_clock_ties_are_refused_until_an_offset_places_them),
+    CASE(captures_that_do_not_overlap_get_a_warning), CASE(same_log_twice_counts_once),
+    CASE(unreadable_log_is_named_and_spoils_no_other),
+    CASE(parts_cut_at_random_bytes_give_the_tables_of_the_whole),
+    CASE(real_log_in_parts_with_no_telling_names_gives_the_tables_of_the_whole),
+    CASE(parts_that_no_probe_knows_go_to_the_reader_of_the_first),
+    CASE(capture_that_starts_within_a_record_is_no_part_of_one_from_hours_before),
+    CASE(fragment_within_one_record_is_placed_by_its_number_alone),
+    CASE(short_last_part_of_a_log_that_was_cut_off_completes_its_record),
+    CASE(phones_half_an_hour_apart_are_two_logs_whatever_their_names),
+    CASE(silence_joins_files_only_if_the_log_has_had_one_as_long),
+    CASE(sequence_numbers_join_marker_logs_over_any_silence_and_part_two_runs),
+    CASE(part_from_before_the_time_was_known_does_not_get_the_run_refused),
+    CASE(damage_beside_a_seam_is_no_missing_part),
+    CASE(missing_part_is_a_gap_and_spans_across_it_say_so),
+    CASE(span_across_a_missing_part_adds_nothing_to_the_load),
+    CASE(missing_part_is_seen_among_names_that_count_down_or_are_compressed),
+    CASE(copy_of_a_part_and_an_empty_part_leave_no_hole),
+    CASE(part_with_no_number_may_start_or_end_a_series),
+    CASE(copies_that_were_taken_while_a_log_grew_count_once),
+    CASE(parts_that_overlap_count_each_packet_once_whatever_their_names),
+    CASE(
+        marker_log_whose_packets_have_no_stamps_counts_once_beside_copies_and_in_overlapping_parts),
+    CASE(zeros_on_both_sides_of_a_cut_are_no_overlap),
+    CASE(whole_log_beside_its_own_parts_counts_once),
+    CASE(numbers_that_skip_between_separate_logs_are_no_damage),
+    CASE(ring_of_files_is_joined_by_a_cut_record_and_else_gets_a_warning),
+    CASE(times_of_day_in_names_are_no_missing_parts),
+    CASE(files_that_only_their_times_join_get_a_warning),
+    CASE(logs_that_rotate_side_by_side_keep_their_own_parts),
+    CASE(sysmon_capture_with_a_header_is_no_part_of_the_one_before),
+    CASE(header_in_each_part_costs_no_record),
+    CASE(each_folder_is_a_run_and_only_a_changed_one_is_converted_again),
+    CASE(renamed_folder_replaces_its_earlier_output), CASE(shards_share_out_the_folders),
+    CASE(crash_costs_one_folder_of_an_archive), CASE(run_does_not_count_beside_its_own_logs),
+    CASE(three_captures_of_the_reference_run_start_where_they_truly_do))

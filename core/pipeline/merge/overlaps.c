@@ -63,7 +63,7 @@ static bool check(void *context, struct dc_sought *found, uint64_t offset, struc
     /* Less than a record can agree by chance, and so can records that have no stamps of their own.
      */
     const bool is_telling = head->second_stamped ? end >= head->second_stamped
-                            : head->after.believed.count
+                            : head->after.believed.count || head->after.numbered_records
                                 ? end == size && (!starts_later || head->after.records == 1)
                                 : reach == size && !starts_later;
     const bool loses_half_record = !head->starts_clean && at < head->first_stamped;

@@ -99,7 +99,8 @@ static void take_record(struct dc_host *host, const struct dc_record *record)
     if (stamp != DC_NO_TIME && !side->believed.count && !side->undated.count) {
         preview->first_stamped = record->offset;
         watch->first_stamp = stamp;
-    } else if (stamp != DC_NO_TIME && stamp != watch->first_stamp && !preview->second_stamped) {
+    } else if (stamp != DC_NO_TIME && !preview->second_stamped &&
+               (stamp != watch->first_stamp || side->numbered_records)) {
         preview->second_stamped = record->offset;
     }
     if (!side->records++)

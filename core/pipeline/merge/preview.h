@@ -37,7 +37,7 @@ struct dc_preview {
     uint64_t lost_bytes;
     uint64_t header_bytes; /* up to the first record that is not at offset 0 */
     bool starts_clean;     /* none of those bytes is skipped */
-    /* The offsets of the first record with a stamp, and of the first with another; or 0. */
+    /* Where the first stamped record starts, and the next with another stamp or number; or 0. */
     uint64_t first_stamped, second_stamped;
     uint32_t first_code;
     bool repeats_first_code;     /* so that the first record is no header */

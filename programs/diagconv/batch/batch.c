@@ -33,7 +33,7 @@ static void convert_all(struct dc_batch_run *run, struct dc_error *error,
     struct dc_found_files files = {0};
     dc_take_fingerprints(run, error);
     dc_shard_begin(run, error);
-    dc_cache_sweep(run, error);
+    dc_cache_visit(&run->state, error, dc_cache_entry_drop_if_useless, run);
     if (!error->failed && dc_find_files(&files, error, run)) {
         progress->total_bytes = files.bytes;
         dc_defer_stop_signals();
@@ -49,7 +49,7 @@ static void finish(const struct dc_batch_run *run, struct dc_error *error,
     const struct dc_batch_order *batch = run->batch;
     struct dc_path ending = {"When all shards are done, `diagconv index` joins them"};
     if (batch->shard.count) {
-        dc_shard_end(run, error);
+        dc_shard_save(run, error, true);
     } else {
         const struct dc_index_counts counts =
             dc_index_write(&run->state, error, batch->add_index_sinks);

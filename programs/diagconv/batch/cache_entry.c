@@ -1,17 +1,25 @@
 #include "cache_entry.h"
 
 #include "file_facts.h"
+#include "folder.h"
 #include "manifest.h"
 #include "output_folder.h"
 
 #include <errno.h>
 
-struct dc_listing dc_cache_keys(const struct dc_state *state, struct dc_error *error)
+void dc_cache_visit(const struct dc_state *state, struct dc_error *error,
+                    void (*visit)(void *context, const char *key, json_t *cached), void *context)
 {
     struct dc_listing keys;
     if (!dc_list_folder(&keys, dc_state_path(state->output, "inputs", "").text))
         dc_fail(error, "cannot read its " DC_STATE_NAME ": %s", strerror(errno));
-    return keys;
+    for (size_t index = 0; index < keys.count && !error->failed; index++) {
+        json_t *cached = dc_cache_entry_load(state, error, keys.names[index]);
+        if (cached)
+            visit(context, keys.names[index], cached);
+        json_decref(cached);
+    }
+    dc_listing_free(&keys);
 }
 
 json_t *dc_cache_entry_load(const struct dc_state *state, struct dc_error *error, const char *key)
@@ -183,8 +191,12 @@ static void forget_archive_of(const struct dc_state *state, const json_t *cached
 }
 
 /* An entry whose folder still has some output is kept, as it says whose folder that is. */
-static void drop_if_useless(const struct dc_state *state, const char *key, const json_t *cached)
+void dc_cache_entry_drop_if_useless(void *batch_run, const char *key, json_t *cached)
 {
+    const struct dc_batch_run *run = batch_run;
+    const struct dc_state *state = &run->state;
+    if (!dc_is_in_shard(key, run->batch->shard))
+        return;
     const bool has_output = json_object_get(cached, "manifest") != NULL;
     if (has_output
             ? dc_cache_entry_has_its_files(state->output, cached)
@@ -194,21 +206,6 @@ static void drop_if_useless(const struct dc_state *state, const char *key, const
     if ((!has_output && dc_text_in(cached, "source")[0]) ||
         !dc_holds_output(dc_path("%s/%s", state->output, dc_text_in(cached, "folder")).text))
         dc_cache_entry_remove(state, key);
-}
-
-void dc_cache_sweep(const struct dc_batch_run *run, struct dc_error *error)
-{
-    struct dc_listing keys = dc_cache_keys(&run->state, error);
-    for (size_t index = 0; index < keys.count; index++) {
-        const char *key = keys.names[index];
-        json_t *cached = dc_is_in_shard(key, run->batch->shard)
-                             ? dc_cache_entry_load(&run->state, error, key)
-                             : NULL;
-        if (cached)
-            drop_if_useless(&run->state, key, cached);
-        json_decref(cached);
-    }
-    dc_listing_free(&keys);
 }
 
 void dc_cache_entry_retire(const struct dc_state *state, const char *key)
@@ -235,12 +232,10 @@ void dc_cache_entry_retire(const struct dc_state *state, const char *key)
 static bool has_same_content(const json_t *cached, const struct dc_candidate *candidate)
 {
     json_t *input = dc_json_text(candidate->place.input);
-    json_t *source = dc_json_path(candidate->source.text);
-    bool is_same = dc_has_text(cached, "content", candidate->content.digits) &&
-                   json_equal(input, json_object_get(cached, "input")) &&
-                   json_equal(source, json_object_get(cached, "source"));
+    const bool is_same = dc_has_text(cached, "content", candidate->content.digits) &&
+                         json_equal(input, json_object_get(cached, "input")) &&
+                         strcmp(dc_path_in(cached, "source").text, candidate->source.text) == 0;
     json_decref(input);
-    json_decref(source);
     return is_same;
 }
 

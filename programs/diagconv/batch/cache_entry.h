@@ -15,12 +15,12 @@
 #define DC_CACHE_ENTRY_H
 
 #include "candidate.h"
-#include "folder.h"
 
-/* The keys of all entries, for the caller to free. */
-struct dc_listing dc_cache_keys(const struct dc_state *state, struct dc_error *error);
-/* Removes the entries of this shard that are of no use any more. */
-void dc_cache_sweep(const struct dc_batch_run *run, struct dc_error *error);
+/* Gives each entry that can be read to `visit`, until there is a failure. */
+void dc_cache_visit(const struct dc_state *state, struct dc_error *error,
+                    void (*visit)(void *context, const char *key, json_t *cached), void *context);
+/* A visitor that removes the entries of this shard which are of no use any more. */
+void dc_cache_entry_drop_if_useless(void *batch_run, const char *key, json_t *cached);
 /* NULL if there is none. Only a lack of memory is a failure. */
 json_t *dc_cache_entry_load(const struct dc_state *state, struct dc_error *error, const char *key);
 int64_t dc_cache_entry_time(const struct dc_state *state, const char *key);

@@ -11,7 +11,7 @@
 #define CENSUS_NAME "census.json"
 
 struct entry {
-    struct dc_listed_output *listed;
+    struct dc_listed_output listed;
     struct dc_hash_text archive; /* the same for all members of one */
     struct dc_hash_text stamp, recipe;
     int64_t written_ns;
@@ -64,8 +64,7 @@ struct taking {
 /* The value for this key, which is zeroed if it is new. NULL if memory runs out. */
 static void *value_of(const struct taking *self, struct dc_map *map, const char *key, size_t size)
 {
-    void *value = dc_map_find(map, key, strlen(key));
-    return value ? value : dc_allocated(self->error, dc_map_add(map, key, strlen(key), size));
+    return dc_allocated(self->error, dc_map_get(map, key, strlen(key), size));
 }
 
 static const struct file *find(const struct dc_map *map, struct dc_hash_text digest)
@@ -145,7 +144,7 @@ static void add_file(struct taking *self, struct entry *entry, const json_t *sto
     const char *name = dc_text_in(stored, "log");
     const char *source = dc_text_in(stored, "source");
     const char *member = dc_text_in(stored, "member");
-    const struct dc_path log_key = dc_path("%s %s", entry->listed->key, name);
+    const struct dc_path log_key = dc_path("%s %s", entry->listed.key, name);
     struct log *log = value_of(self, &self->logs, log_key.text, sizeof *log + strlen(name) + 1);
     struct file *file =
         value_of(self, &self->files, dc_path("%zu", dc_map_count(&self->files)).text, sizeof *file);
@@ -169,24 +168,24 @@ static void add_file(struct taking *self, struct entry *entry, const json_t *sto
     }
 }
 
-static void add_entry(struct taking *self, struct dc_listed_output *listed, const char *key,
-                      const json_t *cached)
+static void add_entry(void *taking, const char *key, json_t *cached)
 {
+    struct taking *self = taking;
     const json_t *manifest = json_object_get(cached, "manifest");
     const json_t *files = json_object_get(cached, "logs");
     const char *folder = dc_text_in(cached, "folder");
     const bool has_report = dc_manifest_lists(json_object_get(manifest, "files"), "report.html");
     const bool is_run = dc_flag_in(cached, "is_run");
-    *listed = (struct dc_listed_output){
-        key, dc_copy_text(self->error, dc_text_in(cached, "input")),
-        dc_copy_text(self->error, folder),
-        has_report ? dc_format(self->error, "%s/report.html", folder) : NULL,
-        dc_has_broken_counter(manifest)};
-    struct entry *entry = value_of(self, &self->entries, key, sizeof *entry);
+    struct entry *entry = dc_cache_entry_has_its_files(self->state->output, cached)
+                              ? value_of(self, &self->entries, key, sizeof *entry)
+                              : NULL;
     if (!entry)
         return;
     *entry = (struct entry){
-        listed,
+        {dc_copy_text(self->error, key), dc_copy_text(self->error, dc_text_in(cached, "input")),
+         dc_copy_text(self->error, folder),
+         has_report ? dc_format(self->error, "%s/report.html", folder) : NULL,
+         dc_has_broken_counter(manifest)},
         .archive = dc_name_digest(dc_path("%s %d", dc_text_in(cached, "source_key"), is_run).text),
         .stamp = dc_digest_in(cached, "stamp"),
         .recipe = dc_digest_in(cached, "recipe"),
@@ -267,8 +266,8 @@ static void retire_what_is_taken_over(struct taking *self)
     FOR_EACH(entry, entry, &self->entries)
     {
         if (!entry->is_of_use) {
-            dc_cache_entry_retire(self->state, entry->listed->key);
-            entry->listed->standing = DC_HAS_NO_ROW;
+            dc_cache_entry_retire(self->state, entry->listed.key);
+            entry->listed.standing = DC_HAS_NO_ROW;
         }
     }
 }
@@ -288,8 +287,8 @@ static int compare_claims(const void *first, const void *second)
 {
     const struct log *a = *(struct log *const *)first;
     const struct log *b = *(struct log *const *)second;
-    const struct dc_listed_output *x = a->entry->listed;
-    const struct dc_listed_output *y = b->entry->listed;
+    const struct dc_listed_output *x = &a->entry->listed;
+    const struct dc_listed_output *y = &b->entry->listed;
     const int64_t differences[] = {
         b->entry->has_output - a->entry->has_output,
         a->entry->is_excerpt - b->entry->is_excerpt,
@@ -336,7 +335,7 @@ static enum dc_standing compare_with_counted(const struct log *log, const char *
             const uint64_t to = file->to < other->to ? file->to : other->to;
             if (from < to) {
                 shared += to - from;
-                *counted_as = other->log->entry->listed->input;
+                *counted_as = other->log->entry->listed.input;
             }
         }
         shares |= shared != 0;
@@ -351,7 +350,7 @@ static enum dc_standing compare_with_counted(const struct log *log, const char *
 
 static void count_unless_counted(const struct taking *self, const struct log *log)
 {
-    struct dc_listed_output *listed = log->entry->listed;
+    struct dc_listed_output *listed = &log->entry->listed;
     const char *counted_as = NULL;
     const enum dc_standing standing = compare_with_counted(log, &counted_as);
     if (standing > listed->standing) {
@@ -376,8 +375,8 @@ static void show_once(struct taking *self, const struct log *log)
 {
     if (log->entry->is_run || log->entry->is_link)
         return;
-    if (find(&self->shown, log->files->place) && log->entry->listed->standing != DC_COUNTED)
-        log->entry->listed->standing = DC_HAS_NO_ROW;
+    if (find(&self->shown, log->files->place) && log->entry->listed.standing != DC_COUNTED)
+        log->entry->listed.standing = DC_HAS_NO_ROW;
     put(self, &self->shown, log->files->place, log->files);
 }
 
@@ -398,9 +397,9 @@ static void choose_what_counts(struct taking *self)
     }
     qsort((void *)claims, count, sizeof(void *), compare_claims);
     for (size_t index = 0; index < count; index++) {
-        const struct entry *entry = claims[index]->entry;
+        struct entry *entry = claims[index]->entry;
         if (entry->is_excerpt && !claims[0]->entry->is_excerpt)
-            entry->listed->standing = DC_IS_AN_EXCERPT;
+            entry->listed.standing = DC_IS_AN_EXCERPT;
         else if (entry->has_output)
             count_unless_counted(self, claims[index]);
         show_once(self, claims[index]);
@@ -418,23 +417,21 @@ void dc_census_take(struct dc_census *census, struct dc_error *error, const stru
 {
     struct taking self = {error, state, dc_state_load(state->output, ".", CENSUS_NAME),
                           json_object()};
-    *census = (struct dc_census){state, dc_cache_keys(state, error)};
-    census->outputs = dc_allocate(error, census->keys.count * sizeof *census->outputs);
-    for (size_t index = 0; index < census->keys.count && !error->failed; index++) {
-        const char *key = census->keys.names[index];
-        json_t *cached = dc_cache_entry_load(state, error, key);
-        if (cached && dc_cache_entry_has_its_files(state->output, cached))
-            add_entry(&self, &census->outputs[census->count++], key, cached);
-        json_decref(cached);
-    }
+    dc_cache_visit(state, error, add_entry, &self);
     json_t *copies = error->failed ? NULL
                                    : dc_find_copies(state, error, &self.contents,
                                                     json_object_get(self.earlier, "copies"));
     if (!error->failed) {
         retire_what_is_taken_over(&self);
         choose_what_counts(&self);
-        qsort(census->outputs, census->count, sizeof *census->outputs, compare_folders);
     }
+    *census = (struct dc_census){
+        state, dc_allocate(error, dc_map_count(&self.entries) * sizeof *census->outputs)};
+    for (struct entry *entry = NULL;
+         census->outputs && (entry = dc_map_next(&self.entries, entry));)
+        census->outputs[census->count++] = entry->listed;
+    if (!error->failed)
+        qsort(census->outputs, census->count, sizeof *census->outputs, compare_folders);
     dc_state_save(state, error, ".", CENSUS_NAME,
                   json_pack("{so so}", "files", self.seen, "copies", copies));
     json_decref(self.earlier);
@@ -455,11 +452,11 @@ bool dc_row_counts(const struct dc_listed_output *output, const char *input)
 void dc_census_free(struct dc_census *census)
 {
     for (size_t index = 0; index < census->count; index++) {
+        free(census->outputs[index].key);
         free(census->outputs[index].input);
         free(census->outputs[index].folder);
         free(census->outputs[index].report);
         json_decref(census->outputs[index].counted_logs);
     }
     free(census->outputs);
-    dc_listing_free(&census->keys);
 }

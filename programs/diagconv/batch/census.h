@@ -7,7 +7,6 @@
 #ifndef DC_CENSUS_H
 #define DC_CENSUS_H
 
-#include "folder.h"
 #include "state.h"
 
 /* Of a run whose logs differ in this, it is the last that any of them has. */
@@ -23,8 +22,7 @@ enum dc_standing {
 
 /* A cache entry, as the index needs it. */
 struct dc_listed_output {
-    const char *key;
-    char *input, *folder, *report; /* the report may be NULL */
+    char *key, *input, *folder, *report; /* the report may be NULL */
     bool has_broken_counter; /* so a figure that it lacks is lost, rather than never counted */
     enum dc_standing standing;
     const char *counted_as; /* the input that counts in its place, or NULL */
@@ -33,7 +31,6 @@ struct dc_listed_output {
 
 struct dc_census {
     const struct dc_state *state;
-    struct dc_listing keys;
     struct dc_listed_output *outputs; /* in the order of their folders */
     size_t count;
 };

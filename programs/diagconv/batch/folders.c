@@ -96,19 +96,13 @@ static void note_gone_operands(struct assignment *self, const json_t *log, const
     }
 }
 
-static void find_gone_operands(struct assignment *self)
+static void note_entry(void *assignment, const char *key, json_t *cached)
 {
-    struct dc_listing keys = dc_cache_keys(self->state, self->error);
-    self->gone = dc_allocated(self->error, json_object());
-    for (size_t index = 0; index < keys.count; index++) {
-        json_t *cached = dc_cache_entry_load(self->state, self->error, keys.names[index]);
-        const json_t *logs =
-            json_object_get(cached, "manifest") ? json_object_get(cached, "logs") : NULL;
-        for (size_t log = 0; log < json_array_size(logs); log++)
-            note_gone_operands(self, json_array_get(logs, log), dc_text_in(cached, "stamp"));
-        json_decref(cached);
-    }
-    dc_listing_free(&keys);
+    (void)key;
+    const json_t *logs = json_object_get(cached, "logs");
+    for (size_t index = 0; json_object_get(cached, "manifest") && index < json_array_size(logs);
+         index++)
+        note_gone_operands(assignment, json_array_get(logs, index), dc_text_in(cached, "stamp"));
 }
 
 /* True if some of the logs lie in this operand as they lay in theirs, and no other file has taken
@@ -142,8 +136,8 @@ static void inherit_folder(struct assignment *self, const char *operand)
 {
     const char *earlier = NULL;
     json_t *logs = NULL;
-    if (!self->gone)
-        find_gone_operands(self);
+    if (!self->gone && (self->gone = dc_allocated(self->error, json_object())))
+        dc_cache_visit(self->state, self->error, note_entry, self);
     json_object_foreach(json_object_get(self->gone, dc_name_digest(basename(operand)).digits),
                         earlier, logs)
     {

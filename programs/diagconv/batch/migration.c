@@ -117,13 +117,17 @@ static json_t *logs_of(struct dc_error *error, const json_t *cached, int64_t sav
     return logs;
 }
 
-static void migrate_entry(const struct dc_state *state, struct dc_error *error, const char *key)
+struct migration {
+    const struct dc_state *state;
+    struct dc_error error;
+};
+
+static void migrate_entry(void *context, const char *key, json_t *cached)
 {
-    json_t *cached = dc_cache_entry_load(state, error, key);
-    if (dc_count_in(cached, DC_STATE_VERSION_KEY) != 1) {
-        json_decref(cached);
+    const struct dc_state *state = ((struct migration *)context)->state;
+    struct dc_error *error = &((struct migration *)context)->error;
+    if (dc_count_in(cached, DC_STATE_VERSION_KEY) != 1)
         return;
-    }
     struct dc_access access = {0};
     dc_access_narrow(&access, dc_state_path(state->output, "inputs", key).text);
     migrate_summaries(state, error, key);
@@ -131,7 +135,7 @@ static void migrate_entry(const struct dc_state *state, struct dc_error *error, 
         json_object_set_new(cached, "note", json_string("unknown format"));
     dc_json_set(error, cached, "logs", logs_of(error, cached, dc_cache_entry_time(state, key)));
     dc_shorten_manifest(json_object_get(cached, "manifest"), error);
-    dc_state_save_for(state, error, "inputs", key, cached, access);
+    dc_state_save_for(state, error, "inputs", key, json_incref(cached), access);
 }
 
 bool dc_migrate_state(const struct dc_state *state, struct dc_error *error)
@@ -140,11 +144,9 @@ bool dc_migrate_state(const struct dc_state *state, struct dc_error *error)
     if (!dc_exists(old.text))
         return true;
     const struct dc_folder_lock lock = dc_state_lock(state);
-    struct dc_listing keys = dc_cache_keys(state, error);
-    for (size_t index = 0; index < keys.count && !error->failed; index++)
-        migrate_entry(state, error, keys.names[index]);
-    dc_listing_free(&keys);
-    if (!error->failed)
+    struct migration migration = {state};
+    dc_cache_visit(state, &migration.error, migrate_entry, &migration);
+    if (dc_pass_on(error, &migration.error))
         dc_remove_tree(old.text);
     dc_unlock_folder(lock);
     return !error->failed;

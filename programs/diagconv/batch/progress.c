@@ -13,10 +13,6 @@
 #define ERASE_LINE "\r\033[K"
 enum { BAR_WIDTH = 20 };
 
-struct words {
-    char text[128];
-};
-
 void dc_progress_start(struct dc_progress *progress, const struct dc_batch_order *batch)
 {
     *progress = (struct dc_progress){
@@ -56,6 +52,7 @@ void dc_progress_tell(struct dc_progress *progress, const struct dc_candidate *c
     const struct dc_batch_order *batch = progress->batch;
     bool is_failure = verdict->status == DC_FAILED || verdict->lacks_a_log ||
                       (candidate->is_named && !candidate->is_archive && !verdict->has_output);
+    progress->inputs++;
     progress->counts[verdict->status]++;
     progress->unchanged += verdict->is_unchanged;
     if (is_failure)
@@ -79,6 +76,7 @@ void dc_progress_skip(struct dc_progress *progress, const struct dc_candidate *a
                       const uint64_t *counts)
 {
     for (int status = 0; status < DC_STATUS_COUNT; status++) {
+        progress->inputs += counts[status];
         progress->counts[status] += counts[status];
         progress->unchanged += counts[status];
     }
@@ -86,21 +84,11 @@ void dc_progress_skip(struct dc_progress *progress, const struct dc_candidate *a
         fail_if_strict(progress, archive);
 }
 
-static struct words duration(double seconds)
+static struct dc_path duration(double seconds)
 {
-    struct words words;
     uint64_t whole = (uint64_t)fmin(seconds + 0.5, 1e9);
-    snprintf(words.text, sizeof words.text, "%" PRIu64 ":%02d:%02d", whole / 3600,
-             (int)(whole / 60 % 60), (int)(whole % 60));
-    return words;
-}
-
-static uint64_t input_count(const struct dc_progress *progress)
-{
-    uint64_t count = 0;
-    for (int status = 0; status < DC_STATUS_COUNT; status++)
-        count += progress->counts[status];
-    return count;
+    return dc_path("%" PRIu64 ":%02d:%02d", whole / 3600, (int)(whole / 60 % 60),
+                   (int)(whole % 60));
 }
 
 static void draw_bar(struct dc_progress *progress, double share, const char *figures)
@@ -125,7 +113,7 @@ void dc_progress_show(struct dc_progress *progress, uint64_t read_bytes)
     double total = fmax((double)progress->total_bytes, 1);
     double left = fmax(total - (double)progress->skipped_bytes - read, 0);
     double rate = read / fmax(now_s - progress->started_s, 1e-3);
-    uint64_t inputs = input_count(progress);
+    uint64_t inputs = progress->inputs;
     struct dc_path figures = dc_path(
         "%.0f%%, %" PRIu64 " input%s, %.1f MB/s, %s left", floor(100 * (1 - left / total)), inputs,
         DC_PLURAL(inputs), rate / 1e6, left > 0 && rate > 0 ? duration(left / rate).text : "?");
@@ -142,7 +130,7 @@ void dc_progress_sum_up(struct dc_progress *progress, const char *ending)
     dc_progress_hide(progress);
     if (progress->batch->is_quiet)
         return;
-    uint64_t inputs = input_count(progress);
+    uint64_t inputs = progress->inputs;
     const char *separator = ": ";
     printf("%" PRIu64 " input%s in %s", inputs, DC_PLURAL(inputs),
            duration(dc_steady_seconds() - progress->started_s).text);

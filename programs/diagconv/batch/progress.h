@@ -8,7 +8,7 @@ struct dc_progress {
     const struct dc_batch_order *batch;
     uint64_t total_bytes;   /* of the files on disk */
     uint64_t skipped_bytes; /* of those that needed no work */
-    uint64_t counts[DC_STATUS_COUNT], unchanged;
+    uint64_t inputs, counts[DC_STATUS_COUNT], unchanged;
     enum dc_exit status;
     double started_s, shown_s;
     bool has_bar, is_bar_drawn;

@@ -16,7 +16,7 @@ static uint64_t count_in(const char *name)
     return dash ? strtoull(dash + 1, NULL, 10) : 0;
 }
 
-static void save(const struct dc_batch_run *run, struct dc_error *error, bool is_finished)
+void dc_shard_save(const struct dc_batch_run *run, struct dc_error *error, bool is_finished)
 {
     if (run->batch->shard.count)
         dc_state_save(&run->state, error, "shards", name_of(run->batch->shard).text,
@@ -32,12 +32,7 @@ void dc_shard_begin(const struct dc_batch_run *run, struct dc_error *error)
             dc_state_remove(&run->state, "shards", listing.names[index]);
     }
     dc_listing_free(&listing);
-    save(run, error, false);
-}
-
-void dc_shard_end(const struct dc_batch_run *run, struct dc_error *error)
-{
-    save(run, error, true);
+    dc_shard_save(run, error, false);
 }
 
 bool dc_shards_check(const char *output, struct dc_error *error)

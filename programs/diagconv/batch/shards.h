@@ -6,7 +6,7 @@
 
 /* Also forgets the shards of a run that was split in another way. */
 void dc_shard_begin(const struct dc_batch_run *run, struct dc_error *error);
-void dc_shard_end(const struct dc_batch_run *run, struct dc_error *error);
+void dc_shard_save(const struct dc_batch_run *run, struct dc_error *error, bool is_finished);
 /* Fails with those that are missing. */
 bool dc_shards_check(const char *output, struct dc_error *error);
 
