@@ -95,6 +95,15 @@ TEST(log_that_starts_like_a_longer_one_from_a_pipe_is_taken_for_its_copy_with_a_
     assert_contains(index_of("explanation"), "can no longer be compared");
 }
 
+TEST(undated_log_that_starts_like_one_that_is_gone_still_counts)
+{
+    output_of("cat '%s' | " CONVERT
+              "- && { head -c 333 '%s'; tail -c +56 '%s' | head -c 55; } >other && " CONVERT
+              "other",
+              FIXTURE("workload.dlf"), FIXTURE("workload.dlf"), FIXTURE("workload.dlf"));
+    assert_string_equal(index_of("in_totals"), "1 1");
+}
+
 TEST(members_of_one_name_are_told_apart)
 {
     write_file("a", records_of(0, 0, 5));
@@ -325,6 +334,7 @@ TEST(totals_after_a_random_history_are_those_of_a_fresh_conversion)
 RUN_TESTS(CASE(rotated_logs_that_share_only_some_parts_say_what_is_missing),
           CASE(copy_is_found_wherever_it_and_its_whole_log_lie),
           CASE(log_that_starts_like_a_longer_one_from_a_pipe_is_taken_for_its_copy_with_a_word),
+          CASE(undated_log_that_starts_like_one_that_is_gone_still_counts),
           CASE(members_of_one_name_are_told_apart),
           CASE(run_and_single_log_never_remove_each_other_when_a_file_is_overwritten),
           CASE(run_counts_in_place_of_a_part_that_was_converted_alone),

@@ -11,11 +11,15 @@
  * only on more evidence than that. */
 enum { LONGEST_SEARCHED_FOR_ITS_TIMES = 64 << 20 };
 
+/* As a `first_time`, which has the 20 digits of a time of day in microseconds. */
+#define YEAR_2000 2000e16
+
 struct search {
     struct dc_anchors anchors;
     struct dc_error *error;
     const char *temporary_folder;
     const struct dc_map *by_digest;
+    struct dc_map opened;         /* the files that have been read, by their paths */
     struct dc_content **contents; /* from the longest */
     size_t count;
     uint64_t longest;          /* of those to be searched in the file that is open */
@@ -134,13 +138,13 @@ static void search_stream(struct dc_walk *walk, const struct dc_find *find)
     walk->is_over = self->error->failed;
 }
 
-/* For a holder that could not be read again. */
+/* For a holder that could not be read again. Without a true date, two runs can start alike. */
 static void guess_copies_of(const struct search *self, struct dc_content *holder)
 {
     for (size_t index = 0; index < self->count; index++) {
         struct dc_content *copy = self->contents[index];
-        if (may_stand_in(copy, holder) && starts_like(copy, holder) && copy->first_time &&
-            copy->first_time == holder->first_time) {
+        if (may_stand_in(copy, holder) && starts_like(copy, holder) &&
+            copy->first_time > YEAR_2000 && copy->first_time == holder->first_time) {
             copy->holder = holder;
             copy->is_guessed = true;
         }
@@ -152,7 +156,9 @@ static void search_file_of(struct search *self, const struct dc_content *content
     struct dc_place place = {.folder = "log"};
     snprintf(place.input, sizeof place.input, "%s", content->source ? content->source : "");
     self->longest = content->imprint.bytes;
-    if (dc_file_status(place.input).is_file)
+    if (dc_file_status(place.input).is_file &&
+        !dc_map_find(&self->opened, place.input, strlen(place.input) + 1) &&
+        dc_allocated(self->error, dc_map_keep_text(&self->opened, place.input)))
         dc_walk_file(&(struct dc_walk){search_stream, self, 0, self->temporary_folder}, &place);
 }
 
@@ -184,12 +190,12 @@ static int compare_sizes(const void *first, const void *second)
 json_t *dc_find_copies(const struct dc_state *state, struct dc_error *error,
                        const struct dc_map *contents, const json_t *known)
 {
-    struct search self = {
-        {check, &self},
-        error,
-        state->work,
-        contents,
-        (struct dc_content **)dc_allocate(error, dc_map_count(contents) * sizeof(void *))};
+    struct search self = {{check, &self},
+                          error,
+                          state->work,
+                          contents,
+                          .contents = (struct dc_content **)dc_allocate(
+                              error, dc_map_count(contents) * sizeof(void *))};
     bool has_news = false;
     if (!self.contents)
         return NULL;
@@ -217,6 +223,7 @@ json_t *dc_find_copies(const struct dc_state *state, struct dc_error *error,
                                   copy->is_guessed));
     }
     dc_anchors_free(&self.anchors);
+    dc_map_clear(&self.opened);
     free((void *)self.contents);
     return found;
 }
