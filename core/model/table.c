@@ -25,6 +25,22 @@ static bool is_printable(const char *text)
     return !text || dc_text_is_printable(text, strlen(text));
 }
 
+static const char *role_fault(const struct dc_column *column)
+{
+    if (has_axis(column->role) && column->type != (column->axis == DC_TIME ? DC_SECONDS : DC_UINT))
+        return "time is DC_SECONDS, and packets and cycles are DC_UINT";
+    if (needs_text(column->role) && column->type != DC_TEXT)
+        return "its role needs DC_TEXT";
+    if (column->role == DC_OFFSET && column->type != DC_UINT)
+        return "its role needs DC_UINT";
+    if (column->role == DC_BUSY && column->type != DC_SECONDS)
+        return "its role needs DC_SECONDS";
+    bool needs_bytes = column->role == DC_PACKET || column->role == DC_LOG_RECORD;
+    if (column->role != DC_NO_ROLE && (column->type == DC_BYTES) != needs_bytes)
+        return "DC_BYTES can have no role but DC_PACKET or DC_LOG_RECORD, which need that type";
+    return NULL;
+}
+
 static const char *column_fault(const struct dc_table *table, const struct dc_column *column)
 {
     if (!dc_is_name(column->name) || strcmp(column->name, "xmlns") == 0)
@@ -43,23 +59,12 @@ static const char *column_fault(const struct dc_table *table, const struct dc_co
     if (column->text_form &&
         (column->type != DC_TEXT || (unsigned)column->text_form > DC_NAMED_VALUES))
         return "its text form is unknown, or it holds no text";
-    if (has_axis(column->role) && column->type != (column->axis == DC_TIME ? DC_SECONDS : DC_UINT))
-        return "time is DC_SECONDS, and packets and cycles are DC_UINT";
-    if (needs_text(column->role) && column->type != DC_TEXT)
-        return "its role needs DC_TEXT";
-    if (column->role == DC_OFFSET && column->type != DC_UINT)
-        return "its role needs DC_UINT";
-    if (column->role == DC_BUSY && column->type != DC_SECONDS)
-        return "its role needs DC_SECONDS";
-    bool needs_bytes = column->role == DC_PACKET || column->role == DC_LOG_RECORD;
-    if (column->role != DC_NO_ROLE && (column->type == DC_BYTES) != needs_bytes)
-        return "DC_BYTES can have no role but DC_PACKET or DC_LOG_RECORD, which need that type";
     for (size_t index = 0; index < table->column_count; index++) {
         const char *other = table->columns[index]->name;
         if (other[0] == column->name[0] && strcmp(other, column->name) == 0)
             return "an earlier column has its name";
     }
-    return NULL;
+    return role_fault(column);
 }
 
 static void add_column(struct dc_error *error, struct dc_declared_table *declared)

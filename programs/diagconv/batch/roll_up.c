@@ -49,8 +49,7 @@ struct loading {
 
 static const char *keep_text(struct loading *self, const char *text)
 {
-    if (!text)
-        return NULL;
+    text = text ? text : "";
     const char *kept = dc_allocated(self->database.error, dc_map_keep_text(&self->texts, text));
     return kept ? kept : "";
 }

@@ -31,7 +31,7 @@ static const char head[] =
     "@media(max-width:520px){svg{font-size:18px} "
     "td:nth-child(3){overflow-wrap:anywhere;min-width:16ch}}\n"
     ".grid{stroke:var(--line)} .step line{stroke:currentColor;stroke-dasharray:4 3}\n"
-    ".step text{font-weight:600} .level{stroke:var(--soft);stroke-width:1.5}\n"
+    ".step text{font-size:13px;font-weight:600} .level{stroke:var(--soft);stroke-width:1.5}\n"
     "circle,.runs{fill:var(--changed);stroke:var(--changed)}\n"
     "circle.odd{fill:var(--card);stroke-width:1.5}\n"
     "</style>\n<h1>Trend</h1>\n";
@@ -125,7 +125,7 @@ static void write_step(const struct plot *plot, const struct dc_lasting_step *st
 {
     double x = x_of(plot, (double)step->build - 0.5);
     bool is_alone = plot->series->step_count == 1;
-    const char *anchor = x < 0.4 * WIDTH ? "start" : "end";
+    const char *anchor = x < 0.5 * WIDTH ? "start" : "end";
     dc_write_format(plot->writer,
                     "<g class=\"step %s\"><line x1=\"%.1f\" x2=\"%.1f\" y1=\"%d\" y2=\"%d\"/>",
                     dc_step_direction(step), x, x, TOP - 4, BOTTOM);

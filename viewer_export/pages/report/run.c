@@ -29,6 +29,14 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
     return dc_page_shows(table) || ((struct run *)sink)->settings.lists_files;
 }
 
+static void note_keywords(struct run *self, const struct dc_row_batch *batch)
+{
+    for (size_t index = 0; index < batch->part_count; index++) {
+        if (dc_page_shows(batch->parts[index]->table))
+            dc_glossary_add_rows(&self->glossary, batch->parts[index]);
+    }
+}
+
 /* Tiles are numbered in the order of the rows that fill them, so that the page does not depend on
  * where batches end. So each table takes rows until its tile is full, and the first of those tiles
  * is ended, again and again. */
@@ -38,10 +46,7 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
     const struct dc_error *error = self->writer->error;
     uint16_t next_rows[DC_MAX_BATCH_ROWS];
     memset(next_rows, 0, batch->part_count * sizeof *next_rows);
-    for (size_t index = 0; index < batch->part_count; index++) {
-        if (dc_page_shows(batch->parts[index]->table))
-            dc_glossary_add_rows(&self->glossary, batch->parts[index]);
-    }
+    note_keywords(self, batch);
     for (;;) {
         struct dc_page_table *first_full = NULL;
         for (size_t index = 0; index < batch->part_count; index++) {
