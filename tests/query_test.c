@@ -56,6 +56,35 @@ TEST(tables_of_one_name_are_united_by_column_in_the_order_of_the_inputs)
         "input,cost,weight\na,0,\na,10,\nb,,0\nb,,10\nc,0,\n");
 }
 
+/* A query that only scans one table gets a quicker kind of table. A subquery puts an end to that.
+ */
+TEST(a_scan_of_one_table_answers_as_an_ordinary_table_does)
+{
+    static const char *const queries[][3] = {
+        {"SELECT *, rowid FROM jobs", "", "b a c"},
+        {"SELECT input, count(*), sum(cost), sum(weight), max(rowid) FROM jobs", "GROUP BY input",
+         "b a c"},
+        {"SELECT empty, input, group_concat(number) FROM jobs",
+         "GROUP BY empty, input ORDER BY empty, input DESC", "a b c"},
+        {"SELECT number, count(*), group_concat(input), min(payload) FROM jobs", "GROUP BY number",
+         "a b c"},
+        {"SELECT number % 7 n, avg(rounded), min(time_utc) FROM jobs", "GROUP BY n", "a b c"},
+        {"SELECT DISTINCT event FROM spans", "", PIPELINE},
+        {"SELECT thread, event, group_concat(packets), median(cycles) FROM spans",
+         "GROUP BY event, thread", PIPELINE},
+        {"SELECT duration_s, count(*) FROM spans", "GROUP BY 1 ORDER BY 2, 1", PIPELINE},
+    };
+    write_recipe("a", "jobs 60000 cost ms good");
+    write_recipe("b", "jobs 2 weight kg good");
+    write_recipe("c", "jobs 300 cost ms good");
+    for (size_t index = 0; index < sizeof queries / sizeof *queries; index++) {
+        const char *const *query = queries[index];
+        assert_string_equal(
+            answer_to(text_of("%s %s", query[0], query[1]), query[2]),
+            answer_to(text_of("%s WHERE (SELECT 1) %s", query[0], query[1]), query[2]));
+    }
+}
+
 TEST(a_computed_time_compares_by_time_and_other_text_as_text)
 {
     /* The one message is of 2025-03-04T12:00:04.601210Z. */
@@ -493,7 +522,9 @@ RUN_TESTS(CASE(a_table_has_the_cells_of_its_csv_and_its_input),
           CASE(the_window_applies_as_elsewhere), CASE(a_name_is_found_however_the_query_spells_it),
           CASE(a_natural_join_compares_the_columns_that_it_does_not_name),
           CASE(rows_of_tables_that_the_query_does_not_name_are_not_kept),
-          CASE(a_join_on_time_uses_an_index), CASE(median_and_percentile_follow_their_definitions),
+          CASE(a_join_on_time_uses_an_index),
+          CASE(a_scan_of_one_table_answers_as_an_ordinary_table_does),
+          CASE(median_and_percentile_follow_their_definitions),
           CASE(median_takes_more_values_than_its_memory_holds),
           CASE(counters_of_64_bits_stay_exact_and_are_pointed_out),
           CASE(a_figure_has_the_decimals_of_its_column_unless_that_would_round_it),

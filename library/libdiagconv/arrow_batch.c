@@ -1,9 +1,13 @@
 #include "arrow_batch.h"
 
+#include "presence.h"
+
+#include <endian.h>
 #include <errno.h>
 #include <stdlib.h>
 
 enum { MOST_ROWS = 1 << 16, MOST_CELLS = 1 << 21, MOST_DATA_BYTES = 32 << 20 };
+enum { SHORT_BYTES = 16 };
 
 const char *dc_arrow_format(enum dc_type type)
 {
@@ -82,23 +86,83 @@ bool dc_arrow_wants_rows(const struct dc_arrow_batch *batch)
            !batch->error->failed;
 }
 
-void dc_arrow_put_data(struct dc_arrow_batch *batch, size_t index, size_t row, struct dc_cell cell)
+/* Returns NULL on failure. */
+static struct dc_arrow_column *with_values(struct dc_arrow_batch *batch, size_t index)
 {
     struct dc_arrow_column *column = batch->columns[index];
-    size_t end = column->data_bytes + cell.length;
-    if (!cell.present)
-        return;
-    char *data = end < column->data_capacity
-                     ? column->data
-                     : dc_grow(batch->error, column->data, &column->data_capacity, end + 1, 1);
-    if (!data)
+    if (!column->values)
+        column->values = dc_allocate(batch->error, (batch->wanted_rows + DC_MAX_BATCH_ROWS + 1) *
+                                                       sizeof *column->values);
+    return column->values ? column : NULL;
+}
+
+static bool make_room_for_data(struct dc_arrow_batch *batch, struct dc_arrow_column *column,
+                               size_t length)
+{
+    char *data = dc_grow(batch->error, column->data, &column->data_capacity,
+                         column->data_bytes + length + SHORT_BYTES, 1);
+    column->data = data ? data : column->data;
+    batch->data_bytes += length;
+    return data != NULL;
+}
+
+void dc_arrow_put_data(struct dc_arrow_batch *batch, size_t index, size_t row, struct dc_cell cell)
+{
+    struct dc_arrow_column *column = cell.present ? with_values(batch, index) : NULL;
+    if (!column || !make_room_for_data(batch, column, cell.length))
         return;
     if (cell.length)
-        memcpy(data + column->data_bytes, cell.as.text, cell.length);
-    column->data = data;
-    column->values[row + 1] = column->data_bytes = end;
-    column->validity[row / 8] |= (uint8_t)(1 << row % 8);
-    batch->data_bytes += cell.length;
+        memcpy(column->data + column->data_bytes, cell.as.text, cell.length);
+    column->values[row + 1] = column->data_bytes += cell.length;
+    column->validity[row / 64] |= 1ULL << row % 64;
+}
+
+void dc_arrow_put_number(struct dc_arrow_batch *batch, size_t index, size_t row,
+                         struct dc_cell cell)
+{
+    struct dc_arrow_column *column = cell.present ? with_values(batch, index) : NULL;
+    if (column) {
+        column->values[row] = cell.as.u;
+        column->validity[row / 64] |= 1ULL << row % 64;
+    }
+}
+
+/* Most texts are short, and are copied in one move of a fixed size. */
+static void put_texts(struct dc_arrow_batch *batch, struct dc_arrow_column *column,
+                      const struct dc_array array, size_t count)
+{
+    uint64_t *ends = column->values + batch->row_count + 1;
+    uint64_t end = column->data_bytes;
+    for (size_t row = 0; row < count; row++)
+        ends[row] = end += dc_cell_at(&array, row).length;
+    if (!make_room_for_data(batch, column, end - column->data_bytes))
+        return;
+    char *const data = column->data;
+    const size_t entry_bytes = array.offsets[array.entry_count];
+    for (size_t row = 0, start = column->data_bytes; row < count; start = ends[row++]) {
+        const size_t offset = array.offsets[array.values[row]];
+        if (ends[row] - start <= SHORT_BYTES && offset + SHORT_BYTES <= entry_bytes)
+            memcpy(data + start, array.data + offset, SHORT_BYTES);
+        else
+            memcpy(data + start, array.data + offset, ends[row] - start);
+    }
+    column->data_bytes = end;
+}
+
+void dc_arrow_put_column(struct dc_arrow_batch *batch, size_t index, const struct dc_columns *part,
+                         size_t index_in_part)
+{
+    const struct dc_array *array = &part->arrays[index_in_part];
+    const size_t count = part->row_count;
+    struct dc_arrow_column *column = array->empty_count < count ? with_values(batch, index) : NULL;
+    if (!column)
+        return;
+    dc_append_presence(column->validity, 1, batch->row_count, array->validity, count);
+    if (array->offsets)
+        put_texts(batch, column, *array, count);
+    else
+        dc_copy_as_written(column->values + batch->row_count, array->values, count,
+                           part->table->columns[index_in_part]);
 }
 
 static void release_column(struct ArrowArray *array)
@@ -137,8 +201,7 @@ static void open_columns(struct dc_arrow_batch *batch, size_t count, struct Arro
         struct dc_arrow_column *column = batch->columns[index] = dc_allocate(error, sizeof *column);
         if (!column)
             return;
-        column->validity = dc_allocate(error, room / 8 + 8);
-        column->values = dc_allocate(error, (room + 1) * sizeof *column->values);
+        column->validity = dc_allocate(error, (room / 64 + 2) * sizeof *column->validity);
         arrays[index] = (struct ArrowArray){.release = release_column, .private_data = column};
         out->children[out->n_children++] = &arrays[index];
     }
@@ -147,17 +210,20 @@ static void open_columns(struct dc_arrow_batch *batch, size_t count, struct Arro
 static void finish_column(struct ArrowArray *array, const char *format, size_t row_count)
 {
     struct dc_arrow_column *column = array->private_data;
+    static uint64_t zeros[MOST_ROWS + DC_MAX_BATCH_ROWS + 1]; /* not const, so as to take no room */
     bool has_data = *format == 'U' || *format == 'Z';
     /* An empty cell ends where the one before it does. */
-    for (size_t row = 0; has_data && row < row_count; row++) {
+    for (size_t row = 0; has_data && column->values && row < row_count; row++) {
         if (!column->values[row + 1])
             column->values[row + 1] = column->values[row];
     }
     array->null_count = array->length = (int64_t)row_count;
-    for (size_t byte = 0; byte < (row_count + 7) / 8; byte++)
-        array->null_count -= __builtin_popcount(column->validity[byte]);
+    for (size_t word = 0; word * 64 < row_count; word++) {
+        array->null_count -= __builtin_popcountll(column->validity[word]);
+        column->validity[word] = htole64(column->validity[word]);
+    }
     column->buffers[0] = column->validity;
-    column->buffers[1] = column->values;
+    column->buffers[1] = column->values ? column->values : zeros;
     column->buffers[2] = column->data ? column->data : "";
     array->buffers = column->buffers;
     array->n_buffers = has_data ? 3 : 2;

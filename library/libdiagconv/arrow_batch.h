@@ -5,9 +5,8 @@
 #ifndef DC_ARROW_BATCH_H
 #define DC_ARROW_BATCH_H
 
-#include "error.h"
+#include "typed_table.h"
 
-#include <diagconv/columns.h>
 #include <diagconv/diagconv.h>
 
 /* Counters are signed, so that differences are right. A column with one of 2^63 or more has this
@@ -16,8 +15,10 @@
 
 /* All its cells are empty until they are put. */
 struct dc_arrow_column {
-    uint8_t *validity;
-    uint64_t *values; /* of text and bytes: the offsets, so row n ends at values[n + 1] */
+    uint64_t *validity;
+    /* Of text and bytes: the offsets, so row n ends at values[n + 1]. NULL until a cell is put, as
+     * many columns have none. */
+    uint64_t *values;
     char *data;
     size_t data_bytes, data_capacity;
     const void *buffers[3];
@@ -46,13 +47,11 @@ void dc_stream_export(struct dc_stream *stream, struct ArrowArrayStream *out);
 bool dc_arrow_wants_rows(const struct dc_arrow_batch *batch);
 /* A column's texts must be put in the order of their rows. */
 void dc_arrow_put_data(struct dc_arrow_batch *batch, size_t index, size_t row, struct dc_cell cell);
-
 /* Takes the 64 bits of an integer or a real. */
-static inline void dc_arrow_put_number(struct dc_arrow_column *column, size_t row,
-                                       struct dc_cell cell)
-{
-    column->values[row] = cell.as.u;
-    column->validity[row / 8] |= (uint8_t)(cell.present << row % 8);
-}
+void dc_arrow_put_number(struct dc_arrow_batch *batch, size_t index, size_t row,
+                         struct dc_cell cell);
+/* Puts a column of a part behind the batch's rows. */
+void dc_arrow_put_column(struct dc_arrow_batch *batch, size_t index, const struct dc_columns *part,
+                         size_t index_in_part);
 
 #endif

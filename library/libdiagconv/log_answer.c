@@ -219,7 +219,7 @@ static void put_value(struct answer_stream *self, struct dc_arrow_batch *batch, 
     if (format == 'U' || format == 'Z')
         dc_arrow_put_data(batch, (size_t)at, batch->row_count, cell);
     else
-        dc_arrow_put_number(batch->columns[at], batch->row_count, cell);
+        dc_arrow_put_number(batch, (size_t)at, batch->row_count, cell);
 }
 
 static void fill(struct dc_stream *stream, struct dc_arrow_batch *batch)

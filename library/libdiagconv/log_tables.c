@@ -204,24 +204,6 @@ static void look_for_table(struct table_stream *self)
     }
 }
 
-static void add_cells(struct dc_arrow_batch *batch, size_t place, const struct dc_columns *part,
-                      size_t index)
-{
-    const struct dc_column *column = part->table->columns[index];
-    const struct dc_array array = part->arrays[index];
-    struct dc_arrow_column target = *batch->columns[place];
-    bool is_real = column->type == DC_REAL || column->type == DC_SECONDS;
-    for (size_t row = 0, count = part->row_count, first = batch->row_count; row < count; row++) {
-        struct dc_cell cell = dc_cell_at(&array, row);
-        if (is_real)
-            cell.as.real = dc_cell_as_written(column, &cell);
-        if (array.offsets)
-            dc_arrow_put_data(batch, place, first + row, cell);
-        else
-            dc_arrow_put_number(&target, first + row, cell);
-    }
-}
-
 static void add_part(struct table_stream *self, struct dc_arrow_batch *batch,
                      const struct dc_columns *part)
 {
@@ -230,7 +212,7 @@ static void add_part(struct table_stream *self, struct dc_arrow_batch *batch,
         dc_arrow_put_data(batch, self->places[0], batch->row_count + row, self->typed.input);
     for (size_t index = 0; index < part->table->column_count; index++) {
         size_t place = self->places[added_count + index];
-        add_cells(batch, place, part, index);
+        dc_arrow_put_column(batch, place, part, index);
         if (strcmp(self->stream.table->columns[place].format, DC_UNSIGNED_FORMAT) != 0 &&
             dc_has_huge_counter(part, index))
             refuse_change(self, self->result->input.name);

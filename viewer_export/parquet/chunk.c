@@ -8,14 +8,15 @@
 /* Compression takes much of the time, so its level is the lowest that still codes each byte by its
  * frequency. Where values do not recur, zstd also gets only a tiny table to look for repeats in. */
 enum { ZSTD_LEVEL = 1, TINY_HASH_BITS = 6, LONGEST_MIN_MATCH = 7 };
+/* A page that shrinks by less than a twelfth was not worth that. The column's next few then get a
+ * level that codes no bytes, and is several times as quick. */
+enum { LEAST_GAIN_DIVISOR = 12, HASTY_LEVEL = -1, HASTY_PAGES = 7 };
 enum { MOST_DISTINCT_NUMBERS = 255, SLOT_BITS = 12, SLOTS = 1 << SLOT_BITS };
 
 void chunk_encoder_open(struct chunk_encoder *encoder, struct dc_error *error)
 {
     *encoder =
         (struct chunk_encoder){dc_allocated(error, ZSTD_createCCtx()), {error}, {error}, {error}};
-    if (encoder->compressor)
-        ZSTD_CCtx_setParameter(encoder->compressor, ZSTD_c_compressionLevel, ZSTD_LEVEL);
 }
 
 void chunk_encoder_close(struct chunk_encoder *encoder)
@@ -26,8 +27,9 @@ void chunk_encoder_close(struct chunk_encoder *encoder)
     free(encoder->pages.bytes);
 }
 
-static void expect_repeats(struct chunk_encoder *encoder, bool are_likely)
+static void expect_repeats(struct chunk_encoder *encoder, bool are_likely, int level)
 {
+    ZSTD_CCtx_setParameter(encoder->compressor, ZSTD_c_compressionLevel, level);
     /* 0 stands for what the level has. */
     ZSTD_CCtx_setParameter(encoder->compressor, ZSTD_c_hashLog, are_likely ? 0 : TINY_HASH_BITS);
     ZSTD_CCtx_setParameter(encoder->compressor, ZSTD_c_minMatch,
@@ -103,7 +105,7 @@ static bool replace_by_indexes(struct distinct_numbers *distinct, uint64_t *valu
 /* Ends the dictionary page that the encoder holds. Returns its count. */
 static size_t end_dictionary(struct chunk_encoder *encoder, struct chunk *chunk, size_t count)
 {
-    expect_repeats(encoder, true);
+    expect_repeats(encoder, true, ZSTD_LEVEL);
     end_page(encoder, chunk, (struct page){true, PLAIN, count});
     chunk->encoding = RLE_DICTIONARY;
     chunk->data_offset += chunk->compressed_bytes;
@@ -133,10 +135,7 @@ static size_t prepare_numbers(struct chunk_encoder *encoder, struct chunk *chunk
     bool are_few = replace_by_indexes(&distinct, column->values, column->value_count);
     uint64_t *values = are_few ? distinct.values : column->values;
     size_t count = are_few ? distinct.count : column->value_count;
-    for (size_t index = 0; is_double && index < count; index++) {
-        const struct dc_cell cell = dc_uint(values[index]);
-        values[index] = dc_real_if(true, dc_cell_as_written(&schema, &cell)).as.u;
-    }
+    dc_copy_as_written(values, values, count, &schema);
     chunk->bounds = bounds_of_numbers(&schema, values, count);
     chunk->encoding = is_double ? PLAIN : DELTA_BINARY_PACKED;
     if (!are_few)
@@ -165,10 +164,16 @@ struct chunk encode_chunk(struct chunk_encoder *encoder, struct column *column, 
         entry_count = prepare_texts(encoder, &chunk, &column->texts);
     else if (column->value_count)
         entry_count = prepare_numbers(encoder, &chunk, column);
-    encode_levels(&encoder->page, column->is_present, column->row_count, column->value_count);
+    encode_levels(&encoder->page, column->validity, column->row_count, column->value_count);
     encode_values(&encoder->page, chunk.encoding, column, entry_count);
     bool is_position = column->schema->role == DC_START || column->schema->role == DC_END;
-    expect_repeats(encoder, chunk.encoding != DELTA_BINARY_PACKED && !is_position);
+    expect_repeats(encoder, chunk.encoding != DELTA_BINARY_PACKED && !is_position,
+                   column->hasty_pages ? HASTY_LEVEL : ZSTD_LEVEL);
     end_page(encoder, &chunk, (struct page){false, chunk.encoding, column->row_count});
+    if (column->hasty_pages)
+        column->hasty_pages--;
+    else if (chunk.compressed_bytes > chunk.plain_bytes - chunk.plain_bytes / LEAST_GAIN_DIVISOR &&
+             column->value_count > MOST_DISTINCT_NUMBERS && !entry_count)
+        column->hasty_pages = HASTY_PAGES;
     return chunk;
 }

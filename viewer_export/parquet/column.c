@@ -1,5 +1,7 @@
 #include "column.h"
 
+#include "presence.h"
+
 #include <stdlib.h>
 
 enum physical_type physical_type_of(const struct dc_column *column)
@@ -13,8 +15,9 @@ enum physical_type physical_type_of(const struct dc_column *column)
 
 bool column_reserve(struct column *column, struct dc_error *error, size_t rows)
 {
-    uint8_t *flags = dc_allocated(error, realloc(column->is_present, rows));
-    column->is_present = flags ? flags : column->is_present;
+    uint64_t *words =
+        dc_allocated(error, reallocarray(column->validity, rows / 64 + 2, sizeof *words));
+    column->validity = words ? words : column->validity;
     uint64_t *values = dc_allocated(error, reallocarray(column->values, rows, sizeof *values));
     column->values = values ? values : column->values;
     return !error->failed;
@@ -37,18 +40,13 @@ static const struct distinct_text *entry_for(struct column *column, struct dc_er
 void column_add_cells(struct column *column, struct dc_error *error, const struct dc_array *array,
                       size_t first, size_t count)
 {
-    uint8_t *is_present = column->is_present + column->row_count;
+    uint64_t validity[DC_MAX_ARRAY_ROWS / 64];
+    for (size_t word = 0; word * 64 < count; word++)
+        validity[word] = dc_presence_from(array, first + word * 64, count - word * 64);
+    dc_append_presence(column->validity, 1, column->row_count, validity, count);
     uint64_t *const start = column->values + column->value_count;
-    uint64_t *end = start;
-    if (!array->empty_count) {
-        memset(is_present, true, count);
-        end = mempcpy(start, array->values + first, count * sizeof *start);
-    }
-    /* An empty cell is stored too, and then overwritten, which spares the loop a branch. */
-    for (size_t row = 0; row < count && array->empty_count; row++) {
-        *end = array->values[first + row];
-        end += is_present[row] = dc_is_present(array, first + row);
-    }
+    const uint64_t *const end =
+        start + dc_copy_present(start, &(struct dc_array){array->values + first, validity}, count);
     column->row_count += count;
     column->value_count += (size_t)(end - start);
     if (!array->offsets)
@@ -80,7 +78,8 @@ void column_empty(struct column *column)
 void column_release(struct column *column)
 {
     column_empty(column);
-    free(column->is_present);
+    free(column->validity);
     free(column->values);
-    *column = (struct column){column->schema, .is_unsigned = column->is_unsigned};
+    *column = (struct column){column->schema, .hasty_pages = column->hasty_pages,
+                              .is_unsigned = column->is_unsigned};
 }

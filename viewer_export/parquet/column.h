@@ -21,14 +21,15 @@ static inline struct dc_cell text_of(const struct distinct_text *text)
 
 struct column {
     const struct dc_column *schema;
-    uint8_t *is_present; /* for each row */
-    uint64_t *values;    /* for each cell that is not empty: its number, or the index of its text */
+    uint64_t *validity; /* as in a dc_array */
+    uint64_t *values;   /* for each cell that is not empty: its number, or the index of its text */
     size_t row_count, value_count;
     struct dc_map texts;
-    bool is_unsigned; /* as it has a counter of 2^63 or more. All others are signed */
+    unsigned hasty_pages; /* see chunk.c */
+    bool is_unsigned;     /* as it has a counter of 2^63 or more. All others are signed */
 };
 
-enum { COLUMN_BYTES_PER_ROW = sizeof(uint8_t) + sizeof(uint64_t) };
+enum { COLUMN_BYTES_PER_ROW = 1 + sizeof(uint64_t) };
 
 bool column_reserve(struct column *column, struct dc_error *error, size_t rows);
 /* Takes `count` cells of the array. The room must be reserved. */

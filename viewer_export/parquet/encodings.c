@@ -50,19 +50,7 @@ static void start_packed_run(struct buffer *out, size_t count)
     put_varint(out, (count + 7) / 8 << 1 | 1);
 }
 
-static void pack_flags(struct buffer *buffer, const uint8_t *flags, size_t count)
-{
-    size_t length = (count + 7) / 8;
-    uint8_t *out = buffer_room(buffer, length);
-    if (!out)
-        return;
-    memset(out, 0, length);
-    for (size_t index = 0; index < count; index++)
-        out[index / 8] |= (uint8_t)(flags[index] << index % 8);
-    buffer->length += length;
-}
-
-void encode_levels(struct buffer *out, const uint8_t *is_present, size_t rows, size_t present)
+void encode_levels(struct buffer *out, const uint64_t *validity, size_t rows, size_t present)
 {
     put_u32(out, 0); /* the length, which is known afterwards */
     size_t start = out->length;
@@ -70,7 +58,8 @@ void encode_levels(struct buffer *out, const uint8_t *is_present, size_t rows, s
         put_repeated_run(out, rows, present > 0);
     } else {
         start_packed_run(out, rows);
-        pack_flags(out, is_present, rows);
+        encode_plain(out, validity, (rows + 63) / 64);
+        out->length -= out->error->failed ? 0 : (63 - (rows + 63) % 64) / 8; /* its spare bytes */
     }
     uint32_t length = htole32((uint32_t)(out->length - start));
     if (!out->error->failed)

@@ -6,8 +6,8 @@
 
 enum encoding { PLAIN = 0, RLE = 3, DELTA_BINARY_PACKED = 5, RLE_DICTIONARY = 8 };
 
-/* RLE: which rows have a value. `is_present` holds a 0 or 1 for each row. */
-void encode_levels(struct buffer *out, const uint8_t *is_present, size_t rows, size_t present);
+/* RLE: which rows have a value. */
+void encode_levels(struct buffer *out, const uint64_t *validity, size_t rows, size_t present);
 
 void encode_plain(struct buffer *buffer, const uint64_t *values, size_t count);
 /* The next two need at least one value. */

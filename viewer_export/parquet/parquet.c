@@ -63,8 +63,9 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
 /* Returns false on failure. */
 static bool create_file(struct dc_host *host, struct parquet_file *file)
 {
-    file->stream = host->rows->create(host, dc_path("%s.parquet", file->table.name).text);
-    if (file->stream)
+    file->writer = dc_writer_create(file->workspace->error, host->rows->folder,
+                                    dc_path("%s.parquet", file->table.name).text);
+    if (file->writer)
         parquet_file_start(file);
     return file->columns != NULL;
 }

@@ -2,7 +2,6 @@
 
 #include "spool.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #define MAGIC "PAR1"
@@ -10,17 +9,9 @@
 /* A row group ends at this many rows, or once one of its dictionaries is this large. */
 enum { ROW_GROUP_ROWS = 1 << 15, MOST_DICTIONARY_BYTES = 4 << 20 };
 
-static void write_bytes(struct parquet_file *file, const void *bytes, size_t length)
-{
-    struct dc_error *error = file->workspace->error;
-    if (!error->failed && fwrite(bytes, 1, length, file->stream) != length)
-        dc_fail(error, "cannot write %s.parquet: %s", file->table.name, strerror(errno));
-    file->offset += length;
-}
-
 static void write_buffer(struct parquet_file *file, struct buffer *buffer)
 {
-    write_bytes(file, buffer->bytes, buffer->length);
+    dc_write(file->writer, (const char *)buffer->bytes, buffer->length);
     buffer->length = 0;
 }
 
@@ -30,7 +21,7 @@ void parquet_file_start(struct parquet_file *file)
     file->columns = dc_allocate(file->workspace->error, count * sizeof *file->columns);
     for (size_t index = 0; file->columns && index < count; index++)
         file->columns[index].schema = dc_typed_column(&file->table, index);
-    write_bytes(file, MAGIC, strlen(MAGIC));
+    dc_write_text(file->writer, MAGIC);
 }
 
 /* ---- Row groups ---- */
@@ -52,7 +43,8 @@ static void write_row_group(struct parquet_file *file)
     keep_for_footer(file);
     uint64_t plain_bytes = 0;
     for (size_t index = 0; index < file->table.column_count && !work->error->failed; index++) {
-        struct chunk chunk = encode_chunk(&work->encoder, &file->columns[index], file->offset);
+        struct chunk chunk =
+            encode_chunk(&work->encoder, &file->columns[index], dc_writer_offset(file->writer));
         write_buffer(file, &work->encoder.pages);
         plain_bytes += chunk.plain_bytes;
         put_chunk(&work->metadata, &file->columns[index], &chunk);
@@ -134,26 +126,29 @@ void parquet_file_flush(struct parquet_file *file)
 void parquet_file_finish(struct parquet_file *file)
 {
     struct workspace *work = file->workspace;
-    uint64_t start = file->offset;
+    uint64_t start = dc_writer_offset(file->writer);
     put_footer_start(&work->metadata, &file->table, file->columns, file->written_rows,
                      file->row_group_count);
     write_buffer(file, &work->metadata);
     /* Each row group has left its start, a piece for each column, and its end. */
     size_t pieces = file->row_group_count * (file->table.column_count + 2);
     for (struct dc_item piece; pieces && dc_spool_next(work->row_groups, &piece); pieces--)
-        write_bytes(file, piece.data, piece.length);
+        dc_write(file->writer, piece.data, piece.length);
     put_footer_end(&work->metadata, &file->table);
     write_buffer(file, &work->metadata);
-    if (file->offset - start > INT32_MAX)
+    if (dc_writer_offset(file->writer) - start > INT32_MAX)
         dc_fail(work->error, "%s.parquet has too many rows for its footer", file->table.name);
-    put_u32(&work->metadata, file->offset - start);
+    put_u32(&work->metadata, dc_writer_offset(file->writer) - start);
     put_bytes(&work->metadata, MAGIC, strlen(MAGIC));
     write_buffer(file, &work->metadata);
+    dc_writer_close(file->writer);
+    file->writer = NULL;
 }
 
 void parquet_file_free(struct parquet_file *file)
 {
     release_columns(file);
+    dc_writer_close(file->writer);
     free(file->columns);
     dc_typed_table_close(&file->table);
 }

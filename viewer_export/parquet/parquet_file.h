@@ -3,6 +3,7 @@
 #define PARQUET_FILE_H
 
 #include "chunk.h"
+#include "writer.h"
 
 /* What the files of one input share. */
 struct workspace {
@@ -17,14 +18,14 @@ struct parquet_file {
     struct workspace *workspace;
     struct dc_typed_table table;
     struct column *columns;
-    FILE *stream;
-    uint64_t offset, written_rows;
+    struct dc_writer *writer;
+    uint64_t written_rows;
     size_t row_group_count;
     size_t waiting_rows, reserved_rows;
     size_t held_bytes; /* of memory, for the rows that wait */
 };
 
-/* Takes a file whose workspace, table and stream are set. */
+/* Takes a file whose workspace, table and writer are set. */
 void parquet_file_start(struct parquet_file *file);
 void parquet_file_add_rows(struct parquet_file *file, const struct dc_columns *part);
 /* Writes the rows that wait as a row group, and gives their memory back. */

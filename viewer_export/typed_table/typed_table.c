@@ -54,3 +54,18 @@ void dc_typed_table_close(struct dc_typed_table *table)
     free((char *)table->input_column.name);
     free((char *)table->input.as.text);
 }
+
+void dc_copy_as_written(uint64_t *out, const uint64_t *values, size_t count,
+                        const struct dc_column *column)
+{
+    const struct dc_column own = *column; /* which the compiler knows to stay as it is */
+    if (own.type != DC_REAL && own.type != DC_SECONDS) {
+        if (out != values)
+            memcpy(out, values, count * sizeof *out);
+        return;
+    }
+    for (size_t index = 0; index < count; index++) {
+        const struct dc_cell cell = dc_uint(values[index]);
+        out[index] = (struct dc_cell){.as.real = dc_cell_as_written(&own, &cell)}.as.u;
+    }
+}

@@ -62,4 +62,9 @@ static inline double dc_cell_as_written(const struct dc_column *column, const st
                                    : dc_seconds_as_written(cell->as.i, column->decimals);
 }
 
+/* Copies a column's numbers, and turns each of DC_REAL or DC_SECONDS into the bits of that double.
+ * The two arrays may be one. */
+void dc_copy_as_written(uint64_t *out, const uint64_t *values, size_t count,
+                        const struct dc_column *column);
+
 #endif

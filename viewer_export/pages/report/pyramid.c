@@ -209,7 +209,10 @@ static void bundle(struct dc_pyramid *pyramid, struct dc_level *level, uint32_t 
     /* A bundle of a plot takes four numbers for each series, where a row takes at most one. */
     if (level == pyramid->levels && pyramid->series_count)
         target /= 2;
-    size_t most = above->count + measure_strips(pyramid, level) + target + target / 2;
+    /* Each strip has a bundle anyway. With thousands, levels would otherwise grow and grow. */
+    const size_t strips = measure_strips(pyramid, level);
+    target -= strips < target - target / 8 ? strips : target - target / 8;
+    size_t most = above->count + strips + target + target / 2;
     /* The other tiles of the fan-in will need as much, and growing later would copy it all. */
     if (!make_room(pyramid, above, above->capacity ? most : most * pyramid->fan_in))
         return;

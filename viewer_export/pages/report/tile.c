@@ -146,18 +146,14 @@ static size_t take_cells(struct dc_tile *tile, const struct dc_array *array,
                          const uint64_t **values, uint64_t *room)
 {
     const size_t count = tile->new_row_count;
-    const size_t shift = (tile->row_count - count) % 64;
-    uint64_t *word =
-        tile->validity + (tile->row_count - count) / 64 * tile->column_count + tile->next_column++;
+    uint64_t all[DC_MAX_ARRAY_ROWS / 64];
     uint64_t missing = 0;
-    for (size_t first = 0; first < count; first += 64) {
-        const uint64_t all = dc_rows_mask(count - first);
-        const uint64_t present = array->validity ? array->validity[first / 64] : all;
-        *word |= present << shift;
-        word += tile->column_count;
-        *word = present >> 1 >> (63 - shift);
-        missing |= present ^ all;
+    for (size_t word = 0; word * 64 < count; word++) {
+        all[word] = dc_rows_mask(count - word * 64);
+        missing |= array->validity ? array->validity[word] ^ all[word] : 0;
     }
+    dc_append_presence(tile->validity + tile->next_column++, tile->column_count,
+                       tile->row_count - count, missing ? array->validity : all, count);
     *values = missing ? room : array->values;
     return missing ? dc_copy_present(room, array, count) : count;
 }
@@ -241,8 +237,6 @@ bool dc_tile_begin_rows(struct dc_tile *tile, const uint64_t *strips, size_t cou
     tile->validity = validity ? validity : tile->validity;
     if (!validity || tile->error->failed)
         return false;
-    if (!tile->row_count)
-        memset(validity, 0, tile->column_count * sizeof *validity);
     tile->row_count += count;
     tile->new_row_count = count;
     tile->next_column = 0;

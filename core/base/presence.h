@@ -13,6 +13,21 @@ static inline uint64_t dc_presence_from(const struct dc_array *array, size_t fir
     return word & dc_rows_mask(left);
 }
 
+/* Puts the validity of `count` rows behind that of `held` others, in every `stride`th word. It may
+ * overwrite one further word. */
+static inline void dc_append_presence(uint64_t *words, size_t stride, size_t held,
+                                      const uint64_t *validity, size_t count)
+{
+    const size_t shift = held % 64;
+    words += held / 64 * stride;
+    uint64_t carry = shift ? *words : 0;
+    for (size_t word = 0; word * 64 < count; word++, words += stride) {
+        *words = carry | validity[word] << shift;
+        carry = validity[word] >> 1 >> (63 - shift);
+    }
+    *words = carry;
+}
+
 /* Copies the values of the first `count` rows without the empty cells, and returns their number. */
 static inline size_t dc_copy_present(uint64_t *values, const struct dc_array *array, size_t count)
 {
