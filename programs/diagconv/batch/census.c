@@ -231,13 +231,14 @@ static bool is_taken_over(const struct taking *self, struct file *file)
         file->is_member ? find(&self->newest_of_archive, entry->archive) : NULL;
     const struct file *at_place = find(&self->newest_at_place, file->place);
     const struct entry *latest = of_archive ? of_archive->log->entry : entry;
-    if (differ(latest->stamp, entry->stamp) || differ(latest->recipe, entry->recipe)) {
+    if (of_archive &&
+        (differ(latest->stamp, entry->stamp) || differ(latest->recipe, entry->recipe))) {
         file->whereabouts = DC_GONE; /* the latest pass over its archive did not meet it */
         if (!latest->is_run && !latest->is_archive && !of_archive->is_member)
             return true; /* that is no archive any more */
     }
     latest = at_place ? at_place->log->entry : entry;
-    if (differ(latest->stamp, entry->stamp) && file->content != at_place->content &&
+    if (at_place && differ(latest->stamp, entry->stamp) && file->content != at_place->content &&
         !entry->is_run && !latest->is_run)
         return true;
     /* It has turned up at another place, where it may have grown. */
@@ -430,7 +431,7 @@ void dc_census_take(struct dc_census *census, struct dc_error *error, const stru
     for (struct entry *entry = NULL;
          census->outputs && (entry = dc_map_next(&self.entries, entry));)
         census->outputs[census->count++] = entry->listed;
-    if (!error->failed)
+    if (census->outputs && !error->failed)
         qsort(census->outputs, census->count, sizeof *census->outputs, compare_folders);
     dc_state_save(state, error, ".", CENSUS_NAME,
                   json_pack("{so so}", "files", self.seen, "copies", copies));

@@ -32,7 +32,7 @@ struct search {
 static bool starts_like(const struct dc_content *copy, const struct dc_content *longer)
 {
     if (!copy->imprint.head)
-        return copy->first_time && copy->first_time == longer->first_time;
+        return copy->first_time > 0 && copy->first_time == longer->first_time;
     return copy->imprint.bytes < DC_HEAD_BYTES
                ? copy->imprint.first_anchor == longer->imprint.first_anchor
                : copy->imprint.head == longer->imprint.head;
