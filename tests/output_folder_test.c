@@ -185,6 +185,16 @@ TEST(no_output_is_more_readable_than_its_input)
     assert_string_equal(modes_of("out/c out/index.*"), "640\n");
 }
 
+TEST(private_folder_keeps_outputs_private_that_leave_it)
+{
+    write_logs();
+    output_of("mkdir -p private/logs && cp a private/logs && chmod 700 private");
+    output_of("chmod 644 private/logs/a; umask 022; diagconv convert private/logs/a -o out");
+    assert_string_equal(modes_of("out/*"), "600\n");
+    output_of("umask 022; diagconv convert private/logs/a -o private/out");
+    assert_string_equal(modes_of("private/out/*"), "644\n");
+}
+
 TEST(log_that_becomes_private_takes_its_earlier_outputs_along)
 {
     write_logs();
@@ -224,5 +234,6 @@ RUN_TESTS(CASE(outputs_of_the_same_content_and_options_add_up),
           CASE(pipes_of_one_name_keep_each_other_even_at_the_same_time),
           CASE(merged_run_replaces_only_itself), CASE(no_output_is_more_readable_than_its_input),
           CASE(log_that_becomes_private_takes_its_earlier_outputs_along),
+          CASE(private_folder_keeps_outputs_private_that_leave_it),
           CASE(converting_again_keeps_a_stricter_mode),
           CASE(sdk_parser_keeps_a_private_capture_private_and_clears_what_a_killed_run_left))
