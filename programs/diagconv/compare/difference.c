@@ -202,32 +202,39 @@ static bool may_be_large(const struct dc_figure *figure, const struct dc_differe
            (is_over && most > size_of_percent(DC_FAR_PERCENT));
 }
 
-/* True if B has more slow runs, or a slower one, than a busy machine excuses. */
-static bool has_wild_runs(const struct dc_figure *figure, const struct dc_difference *difference)
+/* True if B has more slow runs than a busy machine excuses. */
+static bool has_slow_runs(const struct dc_figure *figure, const struct dc_difference *difference)
+{
+    const struct dc_estimate *a = &difference->a;
+    return is_worse_by(figure, a->worst, difference->b.worst_few, DC_LARGE_PERCENT) &&
+           is_worse_by(figure, a->median, difference->b.worst_few, DC_FAR_PERCENT);
+}
+
+/* True if one of B's few runs is slower than a busy machine excuses. A burst of stalls can lift a
+ * capped mean as far, so where that varies it is left to the median. */
+static bool has_wild_run(const struct dc_figure *figure, const struct dc_difference *difference)
+{
+    const struct dc_estimate *a = &difference->a;
+    return difference->b.runs < MANY_RUNS &&
+           (a->least == a->most || !dc_starts_with(figure->of.name, "capped_")) &&
+           is_worse_by(figure, a->worst, difference->b.worst, BEYOND_BUSY_PERCENT);
+}
+
+/* True if B's plain mean is much worse than that of any run of A, and not through one run alone; or
+ * if each of its runs is several times A's median. */
+static bool outdoes_stalls(const struct dc_figure *figure, const struct dc_difference *difference)
 {
     const struct dc_estimate *a = &difference->a;
     const struct dc_estimate *b = &difference->b;
-    return (is_worse_by(figure, a->worst, b->worst_few, DC_LARGE_PERCENT) &&
-            is_worse_by(figure, a->median, b->worst_few, DC_FAR_PERCENT)) ||
-           (b->runs < MANY_RUNS && is_worse_by(figure, a->worst, b->worst, BEYOND_BUSY_PERCENT));
+    return (is_worse_by(figure, a->worst, b->centre, DC_LARGE_PERCENT) &&
+            (b->runs == 1 || is_worse_by(figure, a->worst, b->worst_few, DC_LARGE_PERCENT))) ||
+           is_worse_by(figure, a->median, b->best, BEYOND_BUSY_PERCENT);
 }
 
-/* True if B's plain mean is much worse than that of any run of A, and not through one run alone. */
-static bool outdoes_stalls(const struct dc_figure *figure, const struct dc_difference *difference)
-{
-    const struct dc_estimate *b = &difference->b;
-    return is_worse_by(figure, difference->a.worst, b->centre, DC_LARGE_PERCENT) &&
-           (b->runs == 1 ||
-            is_worse_by(figure, difference->a.worst, b->worst_few, DC_LARGE_PERCENT));
-}
-
-/* True if all runs of B are far worse than A's best, whose others may all have been disturbed. */
+/* True if all runs of B are far worse than the best of A's few, whose others may be disturbed. */
 static bool is_never_as_good(const struct dc_figure *figure, const struct dc_difference *difference)
 {
-    if (figure->form == DC_PLAIN_MEAN)
-        return difference->b.runs >= DC_FEWEST_RUNS_TO_TEST &&
-               is_worse_by(figure, difference->a.best, difference->b.best, BEYOND_BUSY_PERCENT);
-    return difference->a.best > 0 && figure->form != DC_MEDIAN && difference->a.runs < MANY_RUNS &&
+    return figure->form == DC_STEADY && difference->a.runs < MANY_RUNS && difference->a.best > 0 &&
            is_worse_by(figure, difference->a.best, difference->b.best, DC_FAR_PERCENT);
 }
 
@@ -245,8 +252,10 @@ static void test(struct dc_difference *difference, const struct dc_contrast *con
     if (figure->form == DC_PLAIN_MEAN) {
         difference->is_real &= stands_out && difference->b.runs >= DC_FEWEST_RUNS_TO_TEST;
         is_in_doubt = stands_out && outdoes_stalls(figure, difference);
-    } else if (figure->form != DC_MEDIAN) {
-        is_in_doubt = may_be_large(figure, difference) || has_wild_runs(figure, difference);
+    } else {
+        is_in_doubt = has_wild_run(figure, difference) ||
+                      (figure->form == DC_STEADY &&
+                       (may_be_large(figure, difference) || has_slow_runs(figure, difference)));
     }
     if (difference->is_real && is_worse_by(figure, difference->a.centre, difference->b.centre, 0))
         difference->finding = DC_OVER_LIMIT;
