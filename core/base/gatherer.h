@@ -75,4 +75,20 @@ dc_gather_row(struct dc_gatherer *self, const struct dc_cell *cells, size_t coun
     return true;
 }
 
+/* To fill whole columns instead: this makes room for `count` rows, and gives the first one's
+ * number. Set their `values` and `present`, and then call dc_gather_filled_rows. */
+static inline size_t dc_gather_room(struct dc_gatherer *self, size_t count)
+{
+    if (self->row_count + count > DC_MAX_ARRAY_ROWS)
+        dc_gatherer_flush(self);
+    return self->row_count;
+}
+
+static inline void dc_gather_filled_rows(struct dc_gatherer *self, size_t count)
+{
+    self->row_count += count;
+    if (self->host->is_following)
+        dc_gatherer_flush(self);
+}
+
 #endif

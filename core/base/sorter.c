@@ -31,14 +31,13 @@ struct open_block {
     size_t size;
     const struct block *block; /* a copy, behind the slice */
     size_t unpacked_count;
-    const uint64_t *slice_end;
+    const uint64_t *record, *slice_end; /* the first is the next to be merged */
     uint64_t slice[];
 };
 
 /* All open blocks have the same first word, so the heap is ordered by the other two. */
 struct heap_entry {
     uint64_t second_word;
-    const uint64_t *record; /* the block's next */
     struct open_block *open;
 };
 
@@ -151,7 +150,26 @@ __attribute__((noinline)) static struct lane *lane_with_room(struct dc_sorter *s
     return lane;
 }
 
-void *dc_sorter_add(struct dc_sorter *self, uint64_t lane_number, const struct dc_key *key)
+static bool is_less_in_lane(const struct dc_key *key, const uint64_t *record)
+{
+    return key->word[1] != record[1] ? key->word[1] < record[1] : key->word[2] < record[2];
+}
+
+/* Moves up the last record of the lane, and those before it that come after the key too. */
+__attribute__((noinline)) static void *insert(const struct lane *lane, uint64_t *end, size_t words,
+                                              struct dc_key key)
+{
+    uint64_t *place = end - words;
+    while (place > lane->records && is_less_in_lane(&key, place - words))
+        place -= words;
+    memmove(place + words, place, (size_t)(end - place) * WORD);
+    return place;
+}
+
+__attribute__((always_inline)) inline void *dc_sorter_add_rising(struct dc_sorter *self,
+                                                                 uint64_t lane_number,
+                                                                 const struct dc_key *key,
+                                                                 size_t *count)
 {
     if (!self)
         return NULL;
@@ -162,15 +180,13 @@ void *dc_sorter_add(struct dc_sorter *self, uint64_t lane_number, const struct d
         lane = self->recent_lanes[slot] = lane_with_room(self, key->word[0], lane_number);
     if (!lane)
         return NULL;
-    const size_t size = self->record_bytes;
-    char *first = (char *)lane->records;
-    char *end = first + lane->count++ * size;
-    char *place = end;
-    while (place > first && dc_key_less(key, (const void *)(place - size)))
-        place -= size;
-    if (place < end)
-        memmove(place + size, place, (size_t)(end - place));
-    return place;
+    const size_t words = self->record_bytes / WORD;
+    uint64_t *end = lane->records + lane->count * words;
+    const bool is_in_order = !lane->count || !is_less_in_lane(key, end - words);
+    const size_t room = is_in_order ? lane->capacity - lane->count : 1;
+    *count = *count > 1 && *count > room ? room : *count;
+    lane->count += *count;
+    return is_in_order ? end : insert(lane, end, words, *key);
 }
 
 /* ---- Replaying ---- */
@@ -178,7 +194,7 @@ void *dc_sorter_add(struct dc_sorter *self, uint64_t lane_number, const struct d
 static bool is_before(const struct heap_entry *a, const struct heap_entry *b)
 {
     return __builtin_expect(a->second_word == b->second_word, false)
-               ? a->record[2] < b->record[2]
+               ? a->open->record[2] < b->open->record[2]
                : a->second_word < b->second_word;
 }
 
@@ -210,6 +226,7 @@ static void unpack_slice(struct open_block *open, size_t words)
         column += block->record_count * bytes;
     }
     open->unpacked_count += count;
+    open->record = open->slice;
     open->slice_end = open->slice + count * words;
 }
 
@@ -243,7 +260,7 @@ static void open_upcoming(struct dc_sorter *self)
     struct open_block *open =
         self->open_count < self->heap_capacity ? open_block(self, item) : NULL;
     if (open) {
-        const struct heap_entry entry = {open->slice[1], open->slice, open};
+        const struct heap_entry entry = {open->slice[1], open};
         size_t at = self->open_count++;
         for (; at && is_before(&entry, &self->heap[(at - 1) / 2]); at = (at - 1) / 2)
             self->heap[at] = self->heap[(at - 1) / 2];
@@ -256,13 +273,12 @@ static void open_upcoming(struct dc_sorter *self)
 static inline void replace_top(struct heap_entry *heap, size_t count, struct heap_entry moving)
 {
     size_t at = 0;
-    for (size_t child = 1; child < count; child = 2 * at + 1) {
+    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
         if (child + 1 < count)
             child += is_before(&heap[child + 1], &heap[child]);
         if (!is_before(&heap[child], &moving))
             break;
         heap[at] = heap[child];
-        at = child;
     }
     heap[at] = moving;
 }
@@ -271,12 +287,11 @@ static inline void replace_top(struct heap_entry *heap, size_t count, struct hea
 static void renew_top(struct dc_sorter *self)
 {
     struct open_block *open = self->open_count ? self->heap->open : NULL;
-    if (!open || self->heap->record != open->slice_end)
+    if (!open || self->heap->open->record != open->slice_end)
         return;
     if (open->unpacked_count < open->block->record_count) {
         unpack_slice(open, self->record_bytes / WORD);
-        replace_top(self->heap, self->open_count,
-                    (struct heap_entry){open->slice[1], open->slice, open});
+        replace_top(self->heap, self->open_count, (struct heap_entry){open->slice[1], open});
     } else {
         self->open_bytes -= open->size;
         self->open_count--;
@@ -291,18 +306,19 @@ static size_t merge(struct dc_sorter *self, struct dc_key limit)
     struct heap_entry *const heap = self->heap;
     const size_t open_count = self->open_count;
     const size_t words = self->record_bytes / WORD;
-    const uint64_t safe_second_word = limit.word[0] > heap->record[0] ? UINT64_MAX : limit.word[1];
+    const uint64_t safe_second_word =
+        limit.word[0] > heap->open->record[0] ? UINT64_MAX : limit.word[1];
     size_t count = 0;
     do {
-        const uint64_t *record = heap->record + words;
-        self->merged[count++] = heap->record;
-        if (record == heap->open->slice_end) {
-            heap->record = record;
+        struct open_block *open = heap->open;
+        self->merged[count++] = open->record;
+        open->record += words;
+        if (open->record == open->slice_end)
             break;
-        }
-        replace_top(heap, open_count, (struct heap_entry){record[1], record, heap->open});
-    } while (count < DC_COUNT(self->merged) && (heap->second_word < safe_second_word ||
-                                                !dc_key_less(&limit, (const void *)heap->record)));
+        replace_top(heap, open_count, (struct heap_entry){open->record[1], open});
+    } while (count < DC_COUNT(self->merged) &&
+             (heap->second_word < safe_second_word ||
+              !dc_key_less(&limit, (const void *)heap->open->record)));
     return count;
 }
 
@@ -346,9 +362,9 @@ void dc_sorter_replay(struct dc_sorter *self)
 __attribute__((noinline)) static void merge_further(struct dc_sorter *self)
 {
     renew_top(self);
-    while (
-        self->upcoming.data &&
-        (!self->open_count || dc_key_less(&self->upcoming.key, (const void *)self->heap->record))) {
+    while (self->upcoming.data &&
+           (!self->open_count ||
+            dc_key_less(&self->upcoming.key, (const void *)self->heap->open->record))) {
         open_upcoming(self);
         if (self->open_bytes > MOST_OPEN_BYTES)
             split_into_singles(self);
@@ -356,6 +372,15 @@ __attribute__((noinline)) static void merge_further(struct dc_sorter *self)
     self->merged_count =
         self->open_count ? merge(self, self->upcoming.data ? self->upcoming.key : last_key) : 0;
     self->given_count = 0;
+}
+
+size_t dc_sorter_next_some(struct dc_sorter *self, const void *const **records)
+{
+    if (!self)
+        return 0;
+    merge_further(self);
+    *records = self->merged;
+    return self->merged_count;
 }
 
 const void *dc_sorter_next(struct dc_sorter *self)

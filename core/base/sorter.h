@@ -22,12 +22,23 @@ enum { DC_MOST_RECORD_WORDS = 32 };
 
 /* Like a spool's calls, all of these take NULL for a sorter that stays empty. */
 struct dc_sorter *dc_sorter_open(struct dc_host *host, size_t record_bytes);
-/* Returns the new record, or NULL. The caller fills it in, key and all, before the next call. */
-void *dc_sorter_add(struct dc_sorter *self, uint64_t lane, const struct dc_key *key);
+/* Returns room for `*count` records, or for fewer, as `*count` then says. NULL on failure. The
+ * caller fills them in before the next call, with keys that rise from `key` and share its first
+ * word. */
+void *dc_sorter_add_rising(struct dc_sorter *self, uint64_t lane, const struct dc_key *key,
+                           size_t *count);
+
+static inline void *dc_sorter_add(struct dc_sorter *self, uint64_t lane, const struct dc_key *key)
+{
+    return dc_sorter_add_rising(self, lane, key, &(size_t){1});
+}
+
 /* After the last record. It may be repeated. */
 void dc_sorter_replay(struct dc_sorter *self);
 /* The record is valid until the next call. NULL after the last. */
 const void *dc_sorter_next(struct dc_sorter *self);
+/* In place of that: gives the next few records, and returns how many. */
+size_t dc_sorter_next_some(struct dc_sorter *self, const void *const **records);
 void dc_sorter_close(struct dc_sorter *self);
 
 #endif

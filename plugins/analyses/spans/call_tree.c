@@ -31,29 +31,47 @@ static const int figures[] = {DC_PACKETS_COUNTER, DC_CYCLES_COUNTER, DC_TICKS_FI
 static const char further_name[] = "(further calls)";
 
 enum { MOST_DEPTH = 128, MOST_NODES = 16384, MOST_PATH_BYTES = 4096, MOST_NAME_BYTES = 255 };
+enum { MOST_STACKED_CALLS = 1 << 17, SLOT_BITS = 16, RECENT_NAME_BITS = 8 };
+/* Beyond the limit, each node may still get a further child. The root stands above all paths. */
+enum { ROOT, NODE_ROOM = 2 * MOST_NODES + 2 };
 
-struct dc_call_node {
-    struct dc_call_node *parent, *first_child, *last_child, *next_sibling, *further_child;
-    uint32_t depth, path_bytes, name_bytes;
-    bool is_further; /* it stands for all spans that found no room below its parent */
-    uint64_t count;
-    struct dc_total total[DC_COUNT(figures)], self[DC_COUNT(figures)];
-};
-
-/* These spare most spans the search by name, which misses the cache several times in a large tree.
- */
-enum { RECENT_CHILD_BITS = 15 };
-struct dc_recent_child {
-    const struct dc_call_node *parent;
+struct call {
+    uint64_t start, end; /* the order of its two markers */
     uint64_t event;
-    const char *name;
-    struct dc_call_node *node;
+    uint16_t node; /* 0 until the tree needs it */
 };
 
-/* Only the bytes of the name count, so keys differ in length. */
-struct node_key {
-    struct dc_call_node *parent;
-    char name[MOST_NAME_BYTES];
+struct name {
+    uint16_t number, length; /* the map keeps its text right behind it */
+};
+
+struct node {
+    const struct name *name;
+    uint16_t first_child, last_child, next_sibling;
+    uint16_t level, path_bytes; /* with a semicolon after each name */
+};
+
+struct costs {
+    uint64_t count;
+    uint64_t sums[2 * DC_COUNT(figures)]; /* of each figure, the total and the self */
+    unsigned counted_mask, unknown_mask;
+};
+
+/* Each span looks for its node in a large tree. So what it reads on the way is kept small, and
+ * apart from the rest: a hash table of the nodes' numbers, and their keys. */
+struct dc_call_nodes {
+    size_t count; /* without the root */
+    const struct name *further_name;
+    struct recent_name {
+        uint64_t summary_key;
+        const struct name *name;
+    } recent_names[1 << RECENT_NAME_BITS];
+    uint16_t slots[1 << SLOT_BITS];
+    struct node_key {
+        uint16_t parent, name;
+    } keys[NODE_ROOM];
+    struct node nodes[NODE_ROOM];
+    struct costs costs[NODE_ROOM];
 };
 
 void dc_call_tree_open(struct dc_call_tree *tree, struct dc_host *host)
@@ -63,167 +81,204 @@ void dc_call_tree_open(struct dc_call_tree *tree, struct dc_host *host)
     tree->is_wanted = host->wanted(host, tree->table);
 }
 
-/* The map keeps a node's key right behind it. */
-static const char *name_of(const struct dc_call_node *node)
+/* ---- Finding a span's node ---- */
+
+/* Returns NULL on failure. */
+static const struct name *add_name(struct dc_call_tree *tree, const char *text, size_t length)
 {
-    return (const char *)(node + 1) + offsetof(struct node_key, name);
+    struct name *name =
+        dc_checked(tree->host, dc_map_add(&tree->names, text, length, sizeof *name));
+    if (name)
+        *name = (struct name){(uint16_t)dc_map_count(&tree->names), (uint16_t)length};
+    return name;
 }
 
-static uint32_t path_bytes_below(const struct dc_call_node *parent, size_t name_bytes)
+bool dc_call_tree_begin(struct dc_call_tree *tree, const struct dc_runs *runs)
 {
-    return (parent ? parent->path_bytes + 1 : 0) + (uint32_t)name_bytes;
+    tree->runs = runs;
+    tree->stacks = (struct dc_stacks){tree->host, sizeof(struct call), MOST_STACKED_CALLS};
+    tree->nodes = tree->is_wanted ? dc_checked(tree->host, calloc(1, sizeof *tree->nodes)) : NULL;
+    if (tree->nodes &&
+        !(tree->nodes->further_name = add_name(tree, further_name, strlen(further_name))))
+        return false;
+    return dc_stacks_open(&tree->stacks, runs->thread_count);
 }
 
-static struct dc_call_node *add_node(struct dc_call_tree *tree, const struct node_key *key,
-                                     size_t name_bytes)
+/* Gives the place of the child's number, which is 0 if there is no such child. */
+static uint16_t *slot_of(struct dc_call_nodes *all, uint16_t parent, const struct name *name)
 {
-    struct dc_call_node *parent = key->parent;
-    struct dc_call_node *node = dc_checked(
-        tree->host,
-        dc_map_add(&tree->nodes, key, offsetof(struct node_key, name) + name_bytes, sizeof *node));
-    if (!node)
-        return NULL;
-    node->parent = parent;
-    node->depth = parent ? parent->depth + 1 : 0;
-    node->path_bytes = path_bytes_below(parent, name_bytes);
-    node->name_bytes = (uint32_t)name_bytes;
-    struct dc_call_node **first = parent ? &parent->first_child : &tree->first_root;
-    struct dc_call_node **last = parent ? &parent->last_child : &tree->last_root;
-    *(*last ? &(*last)->next_sibling : first) = node;
-    *last = node;
-    return node;
+    const struct node_key key = {parent, name->number};
+    size_t slot = dc_slot_of((uint64_t)key.parent << 16 | key.name, SLOT_BITS);
+    while (all->slots[slot] && memcmp(&all->keys[all->slots[slot]], &key, sizeof key) != 0)
+        slot = (slot + 1) % DC_COUNT(all->slots);
+    return &all->slots[slot];
 }
 
-static struct dc_call_node *find_node(const struct dc_call_tree *tree, const struct node_key *key,
-                                      size_t name_bytes)
+static uint16_t add_node(struct dc_call_nodes *all, uint16_t parent, const struct name *name)
 {
-    return dc_map_find(&tree->nodes, key, offsetof(struct node_key, name) + name_bytes);
+    const uint16_t number = (uint16_t)++all->count;
+    struct node *above = &all->nodes[parent];
+    *slot_of(all, parent, name) = number;
+    all->keys[number] = (struct node_key){parent, name->number};
+    all->nodes[number] = (struct node){name, .level = (uint16_t)(above->level + 1),
+                                       (uint16_t)(above->path_bytes + name->length + 1)};
+    *(above->last_child ? &all->nodes[above->last_child].next_sibling : &above->first_child) =
+        number;
+    return above->last_child = number;
 }
 
-/* These three return NULL if the conversion has failed. */
-static struct dc_call_node *further_child(struct dc_call_tree *tree, struct dc_call_node *parent)
+/* Such a node stands for all spans that found no room below its parent. */
+static bool is_further(const struct dc_call_nodes *all, uint16_t node)
 {
-    if (parent && parent->is_further)
-        return parent;
-    if (parent && parent->further_child)
-        return parent->further_child;
-    struct node_key key = {parent};
-    memcpy(key.name, further_name, sizeof further_name);
-    struct dc_call_node *node = find_node(tree, &key, strlen(further_name));
-    if (node || (node = add_node(tree, &key, strlen(further_name))))
-        node->is_further = true;
-    if (parent)
-        parent->further_child = node;
-    return node;
+    return all->keys[node].name == all->further_name->number;
 }
 
-static struct dc_call_node *child_named(struct dc_call_tree *tree, struct dc_call_node *parent,
-                                        struct dc_cell name)
+static uint16_t further_child(struct dc_call_nodes *all, uint16_t parent)
 {
-    if (parent && parent->is_further)
-        return parent;
-    name = dc_text_within(name, MOST_NAME_BYTES);
-    struct node_key key;
-    key.parent = parent;
-    memcpy(key.name, name.as.text, name.length);
-    for (char *semicolon; (semicolon = memchr(key.name, ';', name.length));)
+    uint16_t child = is_further(all, parent) ? parent : *slot_of(all, parent, all->further_name);
+    return child ? child : add_node(all, parent, all->further_name);
+}
+
+static bool has_room(const struct dc_call_nodes *all, uint16_t parent, size_t name_bytes)
+{
+    return all->count < MOST_NODES && all->nodes[parent].level < MOST_DEPTH &&
+           all->nodes[parent].path_bytes + name_bytes <= MOST_PATH_BYTES;
+}
+
+/* A new name is kept only if it gets a node. Else this returns NULL. */
+static const struct name *name_of(struct dc_call_tree *tree, uint16_t parent, struct dc_cell label,
+                                  uint64_t event)
+{
+    struct dc_id_text id_text;
+    char text[MOST_NAME_BYTES];
+    label = dc_text_within(dc_name_or_id(label, event, &id_text), sizeof text);
+    memcpy(text, label.as.text, label.length);
+    for (char *semicolon; (semicolon = memchr(text, ';', label.length));)
         *semicolon = ','; /* it would split the path */
-    struct dc_call_node *node = find_node(tree, &key, name.length);
-    if (node)
-        return node;
-    bool has_room = dc_map_count(&tree->nodes) < MOST_NODES &&
-                    (!parent || parent->depth + 1 < MOST_DEPTH) &&
-                    path_bytes_below(parent, name.length) <= MOST_PATH_BYTES;
-    return has_room ? add_node(tree, &key, name.length) : further_child(tree, parent);
+    const struct name *name = dc_map_find(&tree->names, text, label.length);
+    return name || !has_room(tree->nodes, parent, label.length)
+               ? name
+               : add_name(tree, text, label.length);
+}
+
+static uint16_t child_of(struct dc_call_tree *tree, uint16_t parent, const struct dc_thread *thread,
+                         uint64_t event)
+{
+    struct dc_call_nodes *all = tree->nodes;
+    if (is_further(all, parent))
+        return parent;
+    const struct dc_label label = dc_event_label(tree->runs, thread, event, true);
+    const uint64_t key = dc_summary_key(event, label);
+    struct recent_name *recent = &all->recent_names[dc_slot_of(event, RECENT_NAME_BITS)];
+    if (!recent->name || recent->summary_key != key)
+        *recent = (struct recent_name){key, name_of(tree, parent, label.name, event)};
+    const struct name *name = recent->name;
+    uint16_t child = name ? *slot_of(all, parent, name) : 0;
+    if (child)
+        return child;
+    return name && has_room(all, parent, name->length) ? add_node(all, parent, name)
+                                                       : further_child(all, parent);
+}
+
+static bool encloses(const struct call *outer, const struct dc_paired_span *inner)
+{
+    return outer->start < inner->start.order && inner->end.order < outer->end;
+}
+
+struct dc_cell dc_call_tree_enter(struct dc_call_tree *tree, const struct dc_paired_span *span)
+{
+    if (span->thread->run != tree->stacks.run)
+        dc_stacks_turn_to(&tree->stacks, span->thread->run);
+    struct dc_stack *stack = &tree->stacks.by_thread[span->thread->index];
+    while (stack->count && !encloses((struct call *)stack->items + stack->count - 1, span))
+        stack->count--;
+    if (stack->count == stack->capacity && !dc_stack_grow(&tree->stacks, stack))
+        return dc_uint_if(false, 0);
+    ((struct call *)stack->items)[stack->count] =
+        (struct call){span->start.order, span->end.order, span->event};
+    return dc_uint(stack->count++);
 }
 
 /* Nodes are made only for the spans that count and their callers, so that --window makes room. */
-static struct dc_call_node *node_on_top(struct dc_call_tree *tree, const struct dc_runs *runs,
-                                        const struct dc_thread *thread, struct dc_call_stack *stack)
+static uint16_t node_on_top(struct dc_call_tree *tree, const struct dc_thread *thread)
 {
+    const struct dc_stack *stack = &tree->stacks.by_thread[thread->index];
+    struct call *calls = stack->items;
     uint32_t known = stack->count;
-    while (known && !stack->calls[known - 1].node)
+    while (known && !calls[known - 1].node)
         known--;
-    struct dc_call_node *node = known ? stack->calls[known - 1].node : NULL;
-    for (struct dc_stacked_call *call = stack->calls + known; known < stack->count;
-         known++, call++) {
-        struct dc_id_text id_text;
-        struct dc_cell name = dc_event_label(runs, thread, call->event, true).name;
-        struct dc_recent_child *recent =
-            &tree->recent[dc_slot_of((uintptr_t)node + call->event, RECENT_CHILD_BITS)];
-        if (!recent->node || recent->parent != node || recent->event != call->event ||
-            recent->name != name.as.text)
-            *recent = (struct dc_recent_child){
-                node, call->event, name.as.text,
-                child_named(tree, node, dc_name_or_id(name, call->event, &id_text))};
-        node = call->node = recent->node;
-        if (!node)
-            break;
-    }
+    uint16_t node = known ? calls[known - 1].node : ROOT;
+    for (; known < stack->count; known++)
+        node = calls[known].node = child_of(tree, node, thread, calls[known].event);
     return node;
 }
 
-static void add_figures(struct dc_total *totals, const struct dc_figures *added)
+/* ---- The figures ---- */
+
+static inline void add_figures(struct costs *costs, int side, const struct dc_figures *added)
 {
-    for (size_t index = 0; index < DC_COUNT(figures); index++) {
-        if (added && dc_has_counter(added->known, figures[index]))
-            dc_total_add(&totals[index], added->values[figures[index]]);
-        totals[index].is_unknown |= !added || dc_has_counter(added->broken, figures[index]);
+    for (int index = 0; index < (int)DC_COUNT(figures); index++) {
+        const int sum = 2 * index + side;
+        bool is_counted = added && dc_has_counter(added->known, figures[index]);
+        bool overflows = __builtin_add_overflow(
+            costs->sums[sum], is_counted ? added->values[figures[index]] : 0, &costs->sums[sum]);
+        costs->counted_mask |= (unsigned)is_counted << sum;
+        costs->unknown_mask |=
+            (unsigned)(overflows || !added || dc_has_counter(added->broken, figures[index])) << sum;
     }
 }
 
-void dc_call_tree_add(struct dc_call_tree *tree, const struct dc_runs *runs,
-                      const struct dc_paired_span *span, struct dc_call_stack *stack,
-                      bool is_on_stack, const struct dc_figures *total,
-                      const struct dc_figures *self)
+void dc_call_tree_add(struct dc_call_tree *tree, const struct dc_paired_span *span, bool has_depth,
+                      const struct dc_figures *total, const struct dc_figures *self)
 {
-    if (tree->is_wanted && !tree->recent)
-        tree->recent = dc_checked(tree->host, calloc(1 << RECENT_CHILD_BITS, sizeof *tree->recent));
-    if (!tree->recent)
+    struct dc_call_nodes *all = tree->nodes;
+    if (!all)
         return;
-    struct dc_call_node *node = node_on_top(tree, runs, span->thread, stack);
-    if (!is_on_stack)
-        node = further_child(tree, node);
-    if (!node || !tree->table->is_taken)
+    uint16_t node = node_on_top(tree, span->thread);
+    node = has_depth ? node : further_child(all, node);
+    if (!tree->table->is_taken)
         return;
-    node->count++;
-    add_figures(node->self, self);
-    if (!node->is_further)
-        add_figures(node->total, total);
-}
-
-static void emit_node(struct dc_call_tree *tree, const struct dc_call_node *node, const char *path)
-{
+    all->costs[node].count++;
     /* The spans of a further node enclose each other, so only their self figures add up. */
-    const struct dc_total *total = node->is_further ? node->self : node->total;
-    struct dc_cell row[DC_COUNT(columns)] = {dc_data(path, node->path_bytes), dc_uint(node->depth),
-                                             dc_uint(node->count)};
-    struct dc_cell *cell = row + 3;
-    for (size_t index = 0; index < DC_COUNT(figures); index++) {
-        *cell++ = dc_total_cell(&total[index]);
-        *cell++ = dc_total_cell(&node->self[index]);
-    }
+    add_figures(&all->costs[node], 0, is_further(all, node) ? self : total);
+    add_figures(&all->costs[node], 1, self);
+}
+
+static void emit_node(struct dc_call_tree *tree, const struct node *node, const struct costs *costs,
+                      const char *path)
+{
+    enum { FIRST_COST_COLUMN = 3 };
+    struct dc_cell row[DC_COUNT(columns)] = {dc_data(path, node->path_bytes - 1U),
+                                             dc_uint(node->level - 1U), dc_uint(costs->count)};
+    for (int sum = 0; sum < (int)DC_COUNT(costs->sums); sum++)
+        row[FIRST_COST_COLUMN + sum] =
+            dc_uint_if(dc_has_counter(costs->counted_mask & ~costs->unknown_mask, sum) &&
+                           costs->sums[sum] <= INT64_MAX,
+                       costs->sums[sum]);
     tree->host->emit(tree->host, tree->table, row);
 }
 
 /* Depth first, so that `path` starts with the parent's path whenever a node is reached. */
 void dc_call_tree_emit(struct dc_call_tree *tree)
 {
+    const struct dc_call_nodes *all = tree->nodes;
     char path[MOST_PATH_BYTES + 1 + sizeof further_name];
-    for (const struct dc_call_node *node = tree->first_root; node;) {
-        if (node->parent)
-            path[node->parent->path_bytes] = ';';
-        memcpy(path + node->path_bytes - node->name_bytes, name_of(node), node->name_bytes);
-        emit_node(tree, node, path);
-        const struct dc_call_node *next = node->first_child;
-        for (; !next && node; node = node->parent)
-            next = node->next_sibling;
-        node = next;
+    for (uint16_t number = all ? all->nodes[ROOT].first_child : 0; number;) {
+        const struct node *node = &all->nodes[number];
+        char *end = path + node->path_bytes - 1;
+        memcpy(end - node->name->length, node->name + 1, node->name->length);
+        *end = ';';
+        emit_node(tree, node, &all->costs[number], path);
+        uint16_t next = node->first_child;
+        for (; !next && number; number = all->keys[number].parent)
+            next = all->nodes[number].next_sibling;
+        number = next;
     }
 }
 
 void dc_call_tree_close(struct dc_call_tree *tree)
 {
-    dc_map_clear(&tree->nodes);
-    free(tree->recent);
+    dc_stacks_close(&tree->stacks);
+    dc_map_clear(&tree->names);
+    free(tree->nodes);
 }

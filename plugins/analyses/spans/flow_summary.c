@@ -1,8 +1,9 @@
 #include "flow_summary.h"
 
-#include "ranks.h"
-
+#include "ranking.h"
 #include "totals.h"
+
+#include <stdlib.h>
 
 #define TIME(name, text, ...)                                                                      \
     {                                                                                              \
@@ -32,12 +33,14 @@ static const struct dc_schema schema = DC_SCHEMA_WITH(
     "flow_summary", DC_SUMMARY, columns, .yields_name = true,
     .description = "The statistics of one event's flows, over all runs and threads.");
 
-/* Flows are spooled by event, and within it by duration. Those without one come last. */
-enum { EVENT_WORD, CLASS_WORD, DURATION_WORD };
-enum { TIMED, UNTIMED, INCOMPLETE, CLASSES };
+/* Flows are spooled by event, so that one event at a time is summed up. */
+struct stored_flow {
+    struct dc_cell name, duration;
+    uint64_t is_whole;
+};
 
 struct event {
-    uint64_t key, counts[CLASSES];
+    uint64_t key, count, incomplete_count;
     struct dc_cell name;
     struct dc_total time;
 };
@@ -52,76 +55,56 @@ void dc_flow_summary_open(struct dc_flow_summary *summary, struct dc_host *host)
 void dc_flow_summary_add(struct dc_flow_summary *summary, uint64_t event, struct dc_label label,
                          bool is_whole, struct dc_cell duration)
 {
-    struct dc_key key = {{dc_summary_key(event, label), INCOMPLETE, duration.as.u}};
-    if (is_whole)
-        key.word[CLASS_WORD] = duration.present ? TIMED : UNTIMED;
-    summary->host->spool_append(summary->spool, &key, &label.name, sizeof label.name);
+    const struct stored_flow flow = {label.name, duration, is_whole};
+    summary->host->spool_append(summary->spool, &(struct dc_key){{dc_summary_key(event, label)}},
+                                &flow, sizeof flow);
 }
 
-static void total_events(struct dc_flow_summary *summary, struct dc_spool *events)
+static void emit_event(struct dc_flow_summary *summary, const struct event *event,
+                       struct dc_order_statistics order)
 {
-    struct dc_host *host = summary->host;
-    struct dc_item item;
-    host->spool_replay(summary->spool);
-    for (bool more = host->spool_next(summary->spool, &item); more;) {
-        struct event event = {item.key.word[EVENT_WORD],
-                              .name = *(const struct dc_cell *)item.data};
-        for (; more && item.key.word[EVENT_WORD] == event.key;
-             more = host->spool_next(summary->spool, &item)) {
-            event.counts[item.key.word[CLASS_WORD]]++;
-            if (item.key.word[CLASS_WORD] == TIMED)
-                dc_total_add(&event.time, item.key.word[DURATION_WORD]);
-        }
-        host->spool_append(events, &(struct dc_key){{event.key}}, &event, sizeof event);
-    }
-}
-
-/* Takes the event's flows from the replay, now that their number tells which ranks to pick. */
-static void emit_event(struct dc_flow_summary *summary, const struct event *event)
-{
-    enum { MIN, LOW_MIDDLE, HIGH_MIDDLE, P99, PICKS };
-    struct dc_host *host = summary->host;
-    uint64_t timed = event->counts[TIMED];
-    uint64_t whole = timed + event->counts[UNTIMED];
-    const uint64_t ranks[PICKS] = {1, dc_middle_ranks(timed).low, dc_middle_ranks(timed).high,
-                                   dc_percentile_rank(timed, 99)};
-    uint64_t picked[PICKS] = {0};
-    struct dc_item item;
-    for (uint64_t rank = 1;
-         rank <= whole + event->counts[INCOMPLETE] && host->spool_next(summary->spool, &item);
-         rank++) {
-        for (int pick = 0; pick < PICKS; pick++)
-            picked[pick] = rank == ranks[pick] ? item.key.word[DURATION_WORD] : picked[pick];
-    }
-
+    uint64_t timed = event->time.count;
     uint64_t id = dc_event_of_key(event->key);
     struct dc_id_text id_text;
     struct dc_cell total = dc_total_cell(&event->time);
     const struct dc_cell row[DC_COUNT(columns)] = {
         dc_uint(id),
         dc_name_or_id(event->name, id, &id_text),
-        dc_uint(whole),
+        dc_uint(event->count),
         total,
-        dc_uint_if(timed, picked[MIN]),
+        dc_uint_if(timed, order.least),
         dc_uint_if(total.present, timed ? (total.as.u + timed / 2) / timed : 0),
-        dc_uint_if(timed, (picked[LOW_MIDDLE] + picked[HIGH_MIDDLE]) / 2),
-        dc_uint_if(timed, picked[P99]),
+        dc_uint_if(timed, (order.low_middle + order.high_middle) / 2),
+        dc_uint_if(timed, order.p99),
         dc_uint_if(timed, event->time.most),
-        dc_uint(event->counts[INCOMPLETE]),
+        dc_uint(event->incomplete_count),
     };
-    host->emit(host, summary->table, row);
+    summary->host->emit(summary->host, summary->table, row);
 }
 
 void dc_flow_summary_emit(struct dc_flow_summary *summary)
 {
     struct dc_host *host = summary->host;
-    struct dc_spool *events = host->spool_open(host);
-    total_events(summary, events);
-    host->spool_replay(events);
+    struct dc_item item;
     host->spool_replay(summary->spool);
-    for (struct dc_item item; host->spool_next(events, &item);)
-        emit_event(summary, item.data);
-    host->spool_close(events);
+    bool more = host->spool_next(summary->spool, &item);
+    struct dc_ranking *ranking = more ? dc_checked(host, calloc(1, sizeof *ranking)) : NULL;
+    while (more && ranking) {
+        struct event event = {item.key.word[0],
+                              .name = ((const struct stored_flow *)item.data)->name};
+        for (; more && item.key.word[0] == event.key;
+             more = host->spool_next(summary->spool, &item)) {
+            const struct stored_flow *flow = item.data;
+            event.count += flow->is_whole;
+            event.incomplete_count += !flow->is_whole;
+            if (flow->is_whole && flow->duration.present) {
+                dc_total_add(&event.time, flow->duration.as.u);
+                dc_ranking_add(ranking, host, flow->duration.as.u);
+            }
+        }
+        emit_event(summary, &event, dc_ranking_finish(ranking, host));
+    }
+    free(ranking);
 }
 
 void dc_flow_summary_close(struct dc_flow_summary *summary)

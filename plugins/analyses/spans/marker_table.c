@@ -1,7 +1,5 @@
 #include "marker_table.h"
 
-#include "digits.h"
-
 static const struct dc_column columns[] = {
     {"time_s", DC_SECONDS, DC_START, DC_TIME, .unit = "s",
      .description = "When the marker was made."},
@@ -31,47 +29,80 @@ static const struct dc_schema schema =
     DC_SCHEMA_WITH("markers", DC_EVENTS, columns, .description = "One call of the marker library.",
                    .can_be_followed = true);
 
+/* The places of those columns. */
+enum {
+    TIME,
+    RUN,
+    THREAD,
+    EVENT_ID,
+    EVENT,
+    TYPE,
+    PACKETS,
+    CYCLES,
+    CLOCK,
+    VALUE,
+    INSTRUCTIONS,
+    THREAD_NAME = 16
+};
+
+static const char *const type_names[] = {
+    [DC_ENTRY_START] = "start", "end", "instant", "flow_start", "flow_end"};
+
 void dc_marker_table_open(struct dc_marker_table *markers, struct dc_host *host)
 {
     markers->host = host;
     markers->table = host->declare(host, &schema);
 }
 
-static struct dc_cell counter_of(const struct dc_marker *marker, int counter)
+/* Gives the bits of the columns of these counters. */
+static uint32_t columns_of(unsigned counter_mask)
 {
-    return dc_counter_cell(marker->counters, marker->counter_mask, counter);
+    return (counter_mask & 3) << PACKETS | counter_mask >> DC_INSTRUCTIONS_COUNTER << INSTRUCTIONS;
 }
 
-DC_INLINE void emit_row(struct dc_marker_table *markers, const struct dc_marker *marker,
-                        struct dc_cell event, struct dc_cell thread_name)
+static void emit_rows(struct dc_gatherer *rows, const struct dc_runs *runs,
+                      const void *const *markers, size_t count)
 {
-    static const struct dc_cell type_names[] = {{{.text = "start"}, 5, true},
-                                                {{.text = "end"}, 3, true},
-                                                {{.text = "instant"}, 7, true},
-                                                {{.text = "flow_start"}, 10, true},
-                                                {{.text = "flow_end"}, 8, true}};
-    const struct dc_thread *thread = marker->thread;
-    struct dc_gatherer *rows = markers->rows;
-    const struct dc_cell row[DC_COUNT(columns)] = {
-        dc_time(dc_run_time_ns(markers->host, thread->run, marker->ticks)),
-        dc_uint(thread->run->id),
-        dc_uint(thread->id),
-        dc_uint(marker->event),
-        event,
-        dc_gather_text(rows, type_names[marker->type - DC_ENTRY_START], 0),
-        counter_of(marker, DC_PACKETS_COUNTER),
-        counter_of(marker, DC_CYCLES_COUNTER),
-        dc_real_if(marker->clock_khz != 0, marker->clock_khz / 1000.0),
-        dc_uint(marker->value),
-        counter_of(marker, DC_INSTRUCTIONS_COUNTER),
-        counter_of(marker, DC_STALLS_COUNTER),
-        counter_of(marker, DC_USER_COUNTER),
-        counter_of(marker, DC_USER_COUNTER + 1),
-        counter_of(marker, DC_USER_COUNTER + 2),
-        counter_of(marker, DC_USER_COUNTER + 3),
-        dc_gather_text(rows, thread_name, 0),
+    enum {
+        ALWAYS_PRESENT =
+            1 << RUN | 1 << THREAD | 1 << EVENT_ID | 1 << EVENT | 1 << TYPE | 1 << VALUE
     };
-    dc_gather_row(rows, row, DC_COUNT(row));
+    const size_t first = dc_gather_room(rows, count);
+    uint64_t types[DC_COUNT(type_names)];
+    for (size_t type = DC_ENTRY_START; type < DC_COUNT(types); type++)
+        types[type] = dc_gather_text(rows, dc_text(type_names[type]), 0).as.u;
+
+    unsigned counter_mask = 0;
+    for (size_t row = first; row < first + count; row++) {
+        const struct dc_marker *marker = markers[row - first];
+        counter_mask |= marker->counter_mask;
+        rows->present[row] = ALWAYS_PRESENT | columns_of(marker->counter_mask) |
+                             (uint32_t)(marker->clock_khz != 0) << CLOCK;
+        rows->values[EVENT_ID][row] = marker->event;
+        rows->values[TYPE][row] = types[marker->type];
+        rows->values[CLOCK][row] = dc_real_if(true, marker->clock_khz / 1000.0).as.u;
+        rows->values[VALUE][row] = marker->value;
+    }
+    for (; counter_mask; counter_mask &= counter_mask - 1) {
+        const int counter = __builtin_ctz(counter_mask);
+        uint64_t *values = rows->values[__builtin_ctz(columns_of(1U << counter))] + first;
+        for (size_t index = 0; index < count; index++)
+            values[index] = ((const struct dc_marker *)markers[index])->counters[counter];
+    }
+    for (size_t row = first; row < first + count; row++) {
+        const struct dc_marker *marker = markers[row - first];
+        const struct dc_thread *thread = marker->thread;
+        const int64_t time_ns = dc_run_time_ns(runs->host, thread->run, marker->ticks);
+        rows->present[row] |= (uint32_t)(time_ns != DC_NO_TIME) << TIME |
+                              (uint32_t)thread->name.present << THREAD_NAME;
+        rows->values[TIME][row] = (uint64_t)time_ns;
+        rows->values[RUN][row] = thread->run->id;
+        rows->values[THREAD][row] = thread->id;
+        rows->values[EVENT][row] = dc_gather_event(rows, runs, thread, marker->event).as.u;
+        if (thread->name.present)
+            rows->values[THREAD_NAME][row] = dc_gather_text(rows, thread->name, 0).as.u;
+    }
+    dc_gather_filled_rows(rows, count);
 }
 
 void dc_marker_table_begin(struct dc_marker_table *markers)
@@ -84,33 +115,25 @@ void dc_marker_table_begin(struct dc_marker_table *markers)
         markers->sorter = dc_sorter_open(host, sizeof(struct dc_marker));
 }
 
-/* The user waits for each row, so it has the names that are known so far. */
-static void emit_at_once(struct dc_marker_table *markers, const struct dc_runs *runs,
-                         const struct dc_marker *marker)
-{
-    struct dc_id_text id_text;
-    struct dc_cell name = dc_event_name_so_far(runs, marker->thread, marker->event);
-    emit_row(
-        markers, marker,
-        dc_gather_text(markers->rows, dc_name_or_id(name, marker->event, &id_text), marker->event),
-        dc_thread_name_so_far(runs, marker->thread));
-}
-
 void dc_marker_table_add(struct dc_marker_table *markers, const struct dc_runs *runs,
                          const struct dc_point *points, size_t count)
 {
-    for (size_t index = 0; index < count && markers->rows; index++) {
-        const struct dc_marker *marker = &points[index].marker;
-        const struct dc_key key = {{marker->run_index, marker->ticks, marker->order}};
-        struct dc_marker *stored = dc_sorter_add(markers->sorter, marker->thread->index, &key);
-        if (stored)
-            *stored = *marker;
-        else if (markers->host->is_following)
-            emit_at_once(markers, runs, marker);
+    for (size_t index = 0; index < count && markers->rows && !markers->sorter; index++)
+        emit_rows(markers->rows, runs, &(const void *){&points[index].marker}, 1);
+    for (size_t rising = 0; count && markers->sorter; points += rising, count -= rising) {
+        const struct dc_marker *first = &points->marker;
+        for (rising = 1;
+             rising < count && points[rising].marker.ticks >= points[rising - 1].marker.ticks;)
+            rising++;
+        struct dc_marker *stored = dc_sorter_add_rising(
+            markers->sorter, first->thread->index,
+            &(struct dc_key){{first->run_index, first->ticks, first->order}}, &rising);
+        for (size_t index = 0; stored && index < rising; index++)
+            stored[index] = points[index].marker;
     }
 }
 
-/* Rows that nobody takes need no cells. The clocks must still learn how far they reach. */
+/* Rows that nobody takes need no cells. */
 static void count_rows(const struct dc_marker_table *markers, const struct dc_runs *runs)
 {
     static const struct dc_array empty[DC_COUNT(columns)];
@@ -119,12 +142,6 @@ static void count_rows(const struct dc_marker_table *markers, const struct dc_ru
         count = left < DC_MAX_ARRAY_ROWS ? left : DC_MAX_ARRAY_ROWS;
         host->emit_columns(host, &(struct dc_columns){markers->table, count, empty});
     }
-    for (const struct dc_run *run = NULL; (run = dc_map_next(&runs->by_id, run));) {
-        if (run->first_ticks <= run->last_ticks) {
-            dc_run_time_ns(host, run, run->first_ticks);
-            dc_run_time_ns(host, run, run->last_ticks);
-        }
-    }
 }
 
 void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_runs *runs)
@@ -132,11 +149,9 @@ void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_runs 
     if (!markers->rows && markers->host->wanted(markers->host, markers->table))
         count_rows(markers, runs);
     dc_sorter_replay(markers->sorter);
-    for (const struct dc_marker *marker;
-         markers->rows && (marker = dc_sorter_next(markers->sorter));)
-        emit_row(markers, marker,
-                 dc_gather_event(markers->rows, runs, marker->thread, marker->event),
-                 marker->thread->name);
+    const void *const *some = NULL;
+    for (size_t count; (count = dc_sorter_next_some(markers->sorter, &some));)
+        emit_rows(markers->rows, runs, some, count);
     dc_marker_table_close(markers);
 }
 

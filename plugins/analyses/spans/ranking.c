@@ -136,10 +136,9 @@ static struct dc_order_statistics statistics_of(const struct dc_ranking *ranking
         count_values(&pass, ranking->held, count % DC_HELD_VALUES);
         narrow(&pass);
     }
-    return (struct dc_order_statistics){
-        ranking->least,
-        ((double)searches[LOW_MIDDLE].start + (double)searches[HIGH_MIDDLE].start) / 2,
-        searches[P99].start, capped_mean(ranking, host, searches[P97].start)};
+    return (struct dc_order_statistics){ranking->least, searches[LOW_MIDDLE].start,
+                                        searches[HIGH_MIDDLE].start, searches[P99].start,
+                                        capped_mean(ranking, host, searches[P97].start)};
 }
 
 struct dc_order_statistics dc_ranking_finish(struct dc_ranking *ranking, struct dc_host *host)

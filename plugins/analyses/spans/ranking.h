@@ -15,8 +15,8 @@ struct dc_ranking {
 
 struct dc_order_statistics {
     uint64_t least;
-    double median;      /* of an even count, the mean of the middle two */
-    uint64_t p99;       /* the least value that 99% of all do not exceed */
+    uint64_t low_middle, high_middle; /* whose mean is the median */
+    uint64_t p99;                     /* the least value that 99% of all do not exceed */
     double capped_mean; /* the mean, once the top 3% are cut down to the greatest of the others */
 };
 

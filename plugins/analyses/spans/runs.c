@@ -1,5 +1,7 @@
 #include "runs.h"
 
+#include "digits.h"
+
 #include <stdlib.h>
 
 enum { MAX_THREADS = 1 << 16, MAX_NAME_MIB = 24, MAX_NAME_BYTES = 255 };
@@ -46,22 +48,26 @@ struct place {
 enum { RECENT_LABEL_BITS = 10 };
 struct dc_recent_label {
     const void *owner; /* the run, or the thread if the names of that run depend on it */
-    uint64_t event;
+    uint64_t event, name_changes;
     struct dc_label label;
     struct dc_cell name_or_id;
     struct dc_id_text id_text;
 };
 
+bool dc_runs_begin(struct dc_runs *runs)
+{
+    runs->recent_labels =
+        dc_checked(runs->host, calloc(1 << RECENT_LABEL_BITS, sizeof *runs->recent_labels));
+    return runs->recent_labels != NULL;
+}
+
 static struct dc_run *run_of(struct dc_runs *runs, struct dc_thread_key thread)
 {
     const uint32_t key[] = {thread.source, thread.run};
-    struct dc_run *run = dc_map_find(&runs->by_id, key, sizeof key);
-    if (run)
-        return run;
-    run = dc_checked(runs->host, dc_map_add(&runs->by_id, key, sizeof key, sizeof *run));
-    if (run)
+    struct dc_run *run = dc_map_value(runs->host, &runs->by_id, key, sizeof key, sizeof *run);
+    if (run && dc_map_count(&runs->by_id) > runs->run_count)
         *run = (struct dc_run){thread.source, thread.run, runs->run_count++,
-                               .first_ticks = UINT64_MAX};
+                               .first_ticks = UINT64_MAX, .start_ns = DC_NO_TIME};
     return run;
 }
 
@@ -100,12 +106,9 @@ static struct text *intern(struct dc_runs *runs, const struct dc_marker_name *gi
     memcpy(key.bytes, cell.as.text, length);
     size_t key_length = sizeof key.source + sizeof key.what + sizeof key.id + length;
 
-    struct text *text = dc_map_find(&runs->texts, &key, key_length);
-    if (text)
-        return text;
-    text =
-        dc_checked(runs->host, dc_map_add(&runs->texts, &key, key_length, sizeof *text + length));
-    if (text) {
+    struct text *text =
+        dc_map_value(runs->host, &runs->texts, &key, key_length, sizeof *text + length);
+    if (text && !text->number) {
         *text = (struct text){DC_MARKER_SOURCES + runs->text_count++, length};
         memcpy(text->bytes, key.bytes, length);
     }
@@ -119,9 +122,7 @@ static struct name *find_name(const struct dc_runs *runs, struct name_key key)
 
 static struct name *name_for(struct dc_runs *runs, struct name_key key)
 {
-    struct name *name = find_name(runs, key);
-    return name ? name
-                : dc_checked(runs->host, dc_map_add(&runs->names, &key, sizeof key, sizeof *name));
+    return dc_map_value(runs->host, &runs->names, &key, sizeof key, sizeof(struct name));
 }
 
 static bool has_room_for_names(const struct dc_runs *runs)
@@ -156,10 +157,8 @@ static bool comes_before(struct place a, struct place b)
 static void note_place(struct dc_runs *runs, const struct dc_marker_name *given)
 {
     const struct place place = {intern(runs, given, given->file), given->line};
-    struct place *known = dc_map_find(&runs->places, &given->id, sizeof given->id);
-    if (!known)
-        known = dc_checked(runs->host,
-                           dc_map_add(&runs->places, &given->id, sizeof given->id, sizeof *known));
+    struct place *known =
+        dc_map_value(runs->host, &runs->places, &given->id, sizeof given->id, sizeof *known);
     if (known && place.file && (!known->file || comes_before(place, *known)))
         *known = place;
 }
@@ -190,6 +189,7 @@ void dc_runs_name(struct dc_runs *runs, const struct dc_thread *thread,
     if (name->text == text && name->latest_giver == thread)
         return; /* a layout repeats the name with each marker */
     name->latest_giver = thread;
+    runs->name_changes++;
     if (given->what == DC_EVENT_NAME && given->id <= UINT32_MAX)
         note_naming(runs, (struct naming){thread, given->id, text});
     if (given->what == DC_EVENT_NAME && name->text && name->text != text) {
@@ -221,25 +221,32 @@ static void sort_out_shared_ids(struct dc_runs *runs)
     }
 }
 
-struct dc_cell dc_thread_name_so_far(const struct dc_runs *runs, const struct dc_thread *thread)
+void dc_update_thread_name(const struct dc_runs *runs, struct dc_thread *thread)
 {
     const struct name *name =
         find_name(runs, (struct name_key){thread->run->index, DC_THREAD_NAME, thread->id});
-    return cell_of(name ? name->text : NULL);
+    thread->name = cell_of(name ? name->text : NULL);
 }
 
-bool dc_runs_close(struct dc_runs *runs)
+/* This also shows the clock how far it reaches. */
+static void start_clock(struct dc_host *host, struct dc_run *run)
 {
-    runs->recent_labels =
-        dc_checked(runs->host, calloc(1 << RECENT_LABEL_BITS, sizeof *runs->recent_labels));
+    host->start_clock(run->clock, run->first_ticks);
+    int64_t start_ns = dc_run_time_ns(host, run, run->first_ticks);
+    if (dc_run_time_ns(host, run, run->last_ticks) != DC_NO_TIME && !host->is_following)
+        run->start_ns = start_ns;
+}
+
+void dc_runs_close(struct dc_runs *runs)
+{
     sort_out_shared_ids(runs);
+    runs->name_changes++;
     for (struct dc_thread *thread = NULL; (thread = dc_map_next(&runs->threads, thread));)
-        thread->name = dc_thread_name_so_far(runs, thread);
-    for (const struct dc_run *run = NULL; (run = dc_map_next(&runs->by_id, run));) {
+        dc_update_thread_name(runs, thread);
+    for (struct dc_run *run = NULL; (run = dc_map_next(&runs->by_id, run));) {
         if (run->ticks_per_second)
-            runs->host->start_clock(run->clock, run->first_ticks);
+            start_clock(runs->host, run);
     }
-    return runs->recent_labels != NULL;
 }
 
 void dc_runs_free(struct dc_runs *runs)
@@ -289,12 +296,6 @@ static struct dc_label find_label(const struct dc_runs *runs, const struct dc_th
     return (struct dc_label){cell_of(text), text ? text->number : source};
 }
 
-struct dc_cell dc_event_name_so_far(const struct dc_runs *runs, const struct dc_thread *thread,
-                                    uint64_t event)
-{
-    return find_label(runs, thread, event, false).name;
-}
-
 __attribute__((noinline)) static void look_up(struct dc_recent_label *recent,
                                               const struct dc_runs *runs,
                                               const struct dc_thread *thread, bool may_borrow)
@@ -310,7 +311,9 @@ static inline const struct dc_recent_label *recent_label(const struct dc_runs *r
     const void *owner = thread->run->has_shared_ids ? (const void *)thread : thread->run;
     struct dc_recent_label *recent =
         &runs->recent_labels[2 * dc_slot_of(event, RECENT_LABEL_BITS - 1) + may_borrow];
-    if (recent->owner != owner || recent->event != event) {
+    if (recent->owner != owner || recent->event != event ||
+        recent->name_changes != runs->name_changes) {
+        recent->name_changes = runs->name_changes;
         recent->owner = owner;
         recent->event = event;
         look_up(recent, runs, thread, may_borrow);
@@ -339,13 +342,7 @@ struct dc_place dc_event_place(const struct dc_runs *runs, uint64_t event)
 
 struct dc_cell dc_name_or_id(struct dc_cell name, uint64_t id, struct dc_id_text *buffer)
 {
-    if (name.present)
-        return name;
-    char *end = buffer->digits + sizeof buffer->digits;
-    char *start = end;
-    do {
-        *--start = (char)('0' + id % 10);
-        id /= 10;
-    } while (id);
-    return dc_data(start, (size_t)(end - start));
+    return name.present ? name
+                        : dc_data(buffer->digits,
+                                  (size_t)(dc_put_uint(buffer->digits, id) - buffer->digits));
 }

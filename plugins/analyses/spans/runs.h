@@ -19,14 +19,16 @@ struct dc_run {
     bool has_instant_values;          /* an instant has had a value other than 0 */
     uint64_t markers_in_a_buffer;     /* at the latest flush of any thread; 0 if none flushed */
     bool has_shared_ids;              /* it has given several names to one event id */
-    struct dc_clock *clock;           /* NULL while its rate is unknown */
+    int64_t start_ns; /* the time of first_ticks; DC_NO_TIME until dc_runs_close, or if a marker has
+                         no time */
+    struct dc_clock *clock; /* NULL while its rate is unknown */
 };
 
 struct dc_thread {
     struct dc_run *run;
     uint32_t id;
     uint32_t index;
-    struct dc_cell name; /* once dc_runs_close is called */
+    struct dc_cell name; /* as of dc_update_thread_name, which dc_runs_close calls too */
 
     uint32_t next_sequence;
     uint32_t gaps;                         /* so far: a span is whole if its ends agree on this */
@@ -76,9 +78,12 @@ struct dc_runs {
     struct dc_map texts;              /* each distinct name, once */
     struct dc_map places;             /* of each scope, by its event id */
     struct dc_spool *namings;         /* which thread gave which name to an event id */
-    struct dc_recent_label *recent_labels; /* NULL until dc_runs_close */
+    struct dc_recent_label *recent_labels;
+    uint64_t name_changes; /* so far; a label that was looked up before the latest is stale */
 };
 
+/* Call this before the first thread. Returns false if the conversion has failed. */
+bool dc_runs_begin(struct dc_runs *runs);
 /* Adds the thread if it is new. NULL if the conversion has failed. */
 struct dc_thread *dc_runs_thread(struct dc_runs *runs, struct dc_thread_key key);
 /* A name holds for the whole run. A thread keeps the last one that it was given. If an event id
@@ -86,9 +91,9 @@ struct dc_thread *dc_runs_thread(struct dc_runs *runs, struct dc_thread_key key)
  * event is called "A or B", and its first use there is reported as damage. */
 void dc_runs_name(struct dc_runs *runs, const struct dc_thread *thread,
                   const struct dc_marker_name *given);
-/* Call this after the last marker, before asking for any name or time. Returns false if the
- * conversion has failed. */
-bool dc_runs_close(struct dc_runs *runs);
+void dc_update_thread_name(const struct dc_runs *runs, struct dc_thread *thread);
+/* Call this after the last marker. Until then, names and times are those that are known so far. */
+void dc_runs_close(struct dc_runs *runs);
 void dc_runs_free(struct dc_runs *runs);
 
 struct dc_label {
@@ -123,13 +128,8 @@ struct dc_place {
  * cells are empty for a numbered event. */
 struct dc_place dc_event_place(const struct dc_runs *runs, uint64_t event);
 
-/* These two give the names that are known so far, while markers still arrive. */
-struct dc_cell dc_event_name_so_far(const struct dc_runs *runs, const struct dc_thread *thread,
-                                    uint64_t event);
-struct dc_cell dc_thread_name_so_far(const struct dc_runs *runs, const struct dc_thread *thread);
-
 struct dc_id_text {
-    char digits[20];
+    char digits[24]; /* with room for the bytes that are written past the last */
 };
 
 struct dc_cell dc_name_or_id(struct dc_cell name, uint64_t id, struct dc_id_text *buffer);
@@ -138,12 +138,15 @@ struct dc_cell dc_name_or_id(struct dc_cell name, uint64_t id, struct dc_id_text
 static inline int64_t dc_run_length_ns(const struct dc_run *run, uint64_t ticks)
 {
     /* Dividing by a constant is several times faster. */
-    return run->ticks_per_second == DC_CHIP_TIMER_HZ ? dc_ticks_ns(ticks, DC_CHIP_TIMER_HZ)
-                                                     : dc_ticks_ns(ticks, run->ticks_per_second);
+    return run->ticks_per_second == DC_CHIP_TIMER_HZ && ticks <= UINT64_MAX >> 11
+               ? dc_timer_ns(ticks)
+               : dc_ticks_ns(ticks, run->ticks_per_second);
 }
 
 static inline int64_t dc_run_time_ns(struct dc_host *host, const struct dc_run *run, uint64_t ticks)
 {
+    if (run->start_ns != DC_NO_TIME) /* as the clock works it out, but without a call */
+        return run->start_ns + dc_run_length_ns(run, ticks - run->first_ticks);
     bool is_known = run->ticks_per_second && ticks - run->first_ticks <= INT64_MAX;
     return is_known ? host->time_of(run->clock, ticks) : DC_NO_TIME;
 }

@@ -2,21 +2,19 @@
 
 #include <stdlib.h>
 
-enum { MOST_OPEN_SPANS = 1 << 16, FIRST_CAPACITY = 1 };
+enum { MOST_OPEN_SPANS = 1 << 16 };
+
+/* Where a span starts or ends, and the counters that were read there. */
+struct dc_reading {
+    struct dc_position position;
+    unsigned counter_mask;
+};
 
 struct open_span {
     struct dc_paired_span span;
     uint64_t number;
     struct dc_share share;
     bool was_covered; /* another span has been on top of it */
-};
-
-struct dc_span_stack {
-    struct open_span *spans;
-    uint32_t count, capacity;
-    struct dc_position cursor; /* up to here, the thread has been shared out */
-    unsigned cursor_mask;      /* the counters that were read there */
-    struct dc_span_stack *next_in_use;
 };
 
 static void finish_span(struct dc_self_figures *selves, const struct open_span *open)
@@ -30,12 +28,12 @@ static uint64_t gain_or_zero(uint64_t from, uint64_t to)
     return to - from <= INT64_MAX ? to - from : 0;
 }
 
-static inline void credit(struct dc_self_figures *selves, struct dc_span_stack *stack,
-                          struct open_span *open, const struct dc_position *until,
-                          unsigned until_mask)
+static inline void credit(struct dc_self_figures *selves, struct open_span *open,
+                          const struct dc_position *until, unsigned until_mask)
 {
-    const struct dc_position *from = &stack->cursor;
     const struct dc_paired_span *span = &open->span;
+    struct dc_reading *cursor = &selves->cursors[span->thread->index];
+    const struct dc_position *from = &cursor->position;
     if (until->order <= from->order)
         return;
     for (int counter = 0; counter < DC_USER_COUNTER; counter++)
@@ -43,104 +41,78 @@ static inline void credit(struct dc_self_figures *selves, struct dc_span_stack *
             gain_or_zero(from->counters[counter], until->counters[counter]);
     open->share.gains[DC_TICKS_FIGURE] += gain_or_zero(from->ticks, until->ticks);
     unsigned gain_mask = span->gain_mask & ~span->thread->dead_mask & DC_SUMMED_COUNTERS;
-    unsigned known = stack->cursor_mask & until_mask & gain_mask;
+    unsigned known = cursor->counter_mask & until_mask & gain_mask;
     open->share.lost_mask |= gain_mask & ~known;
     /* A span across a gap may be the start of one call and the end of a much later one. */
     if (span->status == DC_SPAN_OK)
         dc_thread_summary_add_work(selves->by_thread, span->thread, from, until, known);
-    stack->cursor = *until;
-    stack->cursor_mask = until_mask;
+    *cursor = (struct dc_reading){*until, until_mask};
 }
 
-static void advance(struct dc_self_figures *selves, struct dc_span_stack *stack,
-                    const struct dc_position *until, unsigned until_mask)
+/* Finishes the spans on top that end before the marker of this order. Returns the next, or NULL. */
+static struct open_span *finish_before(struct dc_self_figures *selves, struct dc_stack *stack,
+                                       uint64_t order)
 {
     for (; stack->count; stack->count--) {
-        struct open_span *top = &stack->spans[stack->count - 1];
-        if (top->span.end.order > until->order) {
-            credit(selves, stack, top, until, until_mask);
-            break;
-        }
-        credit(selves, stack, top, &top->span.end, top->span.end_mask);
+        struct open_span *top = (struct open_span *)stack->items + stack->count - 1;
+        if (top->span.end.order > order)
+            return top;
+        credit(selves, top, &top->span.end, top->span.end_mask);
         finish_span(selves, top);
     }
-    stack->cursor = *until;
-    stack->cursor_mask = until_mask;
+    return NULL;
 }
 
-/* Spans that overlap without nesting end while others lie above them. This removes those. */
-static void remove_ended(struct dc_self_figures *selves, struct dc_span_stack *stack)
+/* Spans that overlap without nesting end while others lie above them. This first removes those. */
+static bool make_room(struct dc_self_figures *selves, struct dc_stack *stack, uint64_t order)
 {
+    if (!dc_stack_can_grow(&selves->stacks, stack))
+        return false;
+    struct open_span *spans = stack->items;
     uint32_t kept = 0;
     for (uint32_t index = 0; index < stack->count; index++) {
-        if (stack->spans[index].span.end.order > stack->cursor.order)
-            stack->spans[kept++] = stack->spans[index];
+        if (spans[index].span.end.order > order)
+            spans[kept++] = spans[index];
         else
-            finish_span(selves, &stack->spans[index]);
+            finish_span(selves, &spans[index]);
     }
     stack->count = kept;
+    return kept < stack->capacity / 2 || dc_stack_grow(&selves->stacks, stack);
 }
 
-static bool make_room(struct dc_self_figures *selves, struct dc_span_stack *stack)
+static void turn_to(struct dc_self_figures *selves, const struct dc_run *run)
 {
-    if (stack->count < stack->capacity)
-        return true;
-    if (selves->grown_by + stack->capacity > MOST_OPEN_SPANS && stack->capacity)
-        return false;
-    remove_ended(selves, stack);
-    if (stack->count < stack->capacity / 2)
-        return true;
-    uint32_t capacity = stack->capacity ? 2 * stack->capacity : FIRST_CAPACITY;
-    struct open_span *spans =
-        dc_checked(selves->host, realloc(stack->spans, capacity * sizeof *spans));
-    if (!spans)
-        return false;
-    if (!stack->spans) {
-        stack->next_in_use = selves->in_use;
-        selves->in_use = stack;
-    }
-    selves->grown_by += stack->capacity;
-    stack->spans = spans;
-    stack->capacity = capacity;
-    return true;
-}
-
-void dc_self_figures_finish(struct dc_self_figures *selves)
-{
-    static const struct dc_position never = {.order = UINT64_MAX};
-    for (struct dc_span_stack *stack; (stack = selves->in_use);) {
-        advance(selves, stack, &never, 0);
-        free(stack->spans);
-        selves->in_use = stack->next_in_use;
-        *stack = (struct dc_span_stack){0};
-    }
-    selves->grown_by = 0;
+    for (struct dc_stack *stack = selves->stacks.in_use; stack; stack = stack->next_in_use)
+        finish_before(selves, stack, UINT64_MAX);
+    dc_stacks_turn_to(&selves->stacks, run);
 }
 
 bool dc_self_figures_open(struct dc_self_figures *selves, size_t thread_count)
 {
-    selves->stacks = dc_checked(selves->host, calloc(thread_count + 1, sizeof *selves->stacks));
-    return selves->stacks != NULL;
+    selves->stacks = (struct dc_stacks){selves->host, sizeof(struct open_span), MOST_OPEN_SPANS};
+    selves->cursors = dc_checked(selves->host, calloc(thread_count + 1, sizeof *selves->cursors));
+    return selves->cursors && dc_stacks_open(&selves->stacks, thread_count);
 }
 
 void dc_self_figures_add(struct dc_self_figures *selves, const struct dc_paired_span *span)
 {
-    if (span->thread->run != selves->run)
-        dc_self_figures_finish(selves);
-    selves->run = span->thread->run;
-    struct dc_span_stack *stack = &selves->stacks[span->thread->index];
-    advance(selves, stack, &span->start, span->start_mask);
-    bool has_room = make_room(selves, stack);
-    if (stack->count) {
-        stack->spans[stack->count - 1].was_covered = true;
-        stack->spans[stack->count - 1].share.is_unknown |= !has_room;
+    if (span->thread->run != selves->stacks.run)
+        turn_to(selves, span->thread->run);
+    struct dc_stack *stack = &selves->stacks.by_thread[span->thread->index];
+    struct open_span *top = finish_before(selves, stack, span->start.order);
+    if (top) {
+        credit(selves, top, &span->start, span->start_mask);
+        top->was_covered = true;
     }
-    if (!has_room) {
+    selves->cursors[span->thread->index] = (struct dc_reading){span->start, span->start_mask};
+    if (stack->count == stack->capacity && !make_room(selves, stack, span->start.order)) {
+        if (stack->count)
+            ((struct open_span *)stack->items)[stack->count - 1].share.is_unknown = true;
         selves->on_finished(selves->context, span, selves->added++,
                             &(struct dc_share){.is_unknown = true});
         return;
     }
-    struct open_span *open = &stack->spans[stack->count++];
+    struct open_span *open = (struct open_span *)stack->items + stack->count++;
     open->span = *span;
     open->number = selves->added++;
     open->share = (struct dc_share){0};
@@ -159,7 +131,7 @@ void dc_keep_share(struct dc_figures *figures, const struct dc_run *run, const s
 
 void dc_self_figures_close(struct dc_self_figures *selves)
 {
-    for (struct dc_span_stack *stack = selves->in_use; stack; stack = stack->next_in_use)
-        free(stack->spans);
-    free(selves->stacks);
+    turn_to(selves, NULL);
+    dc_stacks_close(&selves->stacks);
+    free(selves->cursors);
 }

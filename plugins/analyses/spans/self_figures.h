@@ -10,6 +10,7 @@
 #ifndef DC_SELF_FIGURES_H
 #define DC_SELF_FIGURES_H
 
+#include "stacks.h"
 #include "thread_summary.h"
 
 /* The stretches of a span in which it was on top. */
@@ -27,21 +28,19 @@ struct dc_self_figures {
                         const struct dc_share *own);
     void *context;
 
-    struct dc_span_stack *stacks; /* by the threads' index */
-    struct dc_span_stack *in_use;
-    const struct dc_run *run;
-    size_t grown_by; /* spans that the run's stacks have made room for */
-    uint64_t added;  /* spans so far, which gives each its number */
+    struct dc_stacks stacks;
+    struct dc_reading *cursors; /* up to where each thread has been shared out */
+    uint64_t added;             /* spans so far, which gives each its number */
 };
 
 /* Call this once the first four fields are set. Returns false if the conversion has failed. */
 bool dc_self_figures_open(struct dc_self_figures *selves, size_t thread_count);
 /* Takes the spans that have both ends, run after run, in the order of their starts. */
 void dc_self_figures_add(struct dc_self_figures *selves, const struct dc_paired_span *span);
-void dc_self_figures_finish(struct dc_self_figures *selves);
+/* Finishes the spans that are still open. */
+void dc_self_figures_close(struct dc_self_figures *selves);
 /* Turns the span's whole figures into its own. */
 void dc_keep_share(struct dc_figures *figures, const struct dc_run *run,
                    const struct dc_share *own);
-void dc_self_figures_close(struct dc_self_figures *selves);
 
 #endif

@@ -244,6 +244,11 @@ static struct dc_cell mean_of(const struct dc_total *total, double scale)
     return dc_real_if(is_known, is_known ? (double)total->sum / scale / (double)total->count : 0);
 }
 
+static double median_of(struct dc_order_statistics order)
+{
+    return ((double)order.low_middle + (double)order.high_middle) / 2;
+}
+
 /* Puts the least, the mean, the median and the 99th percentile. */
 static struct dc_cell *put_statistics(struct dc_cell *cell, const struct dc_total *total,
                                       struct dc_order_statistics order, double scale)
@@ -251,7 +256,7 @@ static struct dc_cell *put_statistics(struct dc_cell *cell, const struct dc_tota
     bool is_known = most_of(total).present;
     *cell++ = dc_uint_if(is_known, order.least);
     *cell++ = mean_of(total, scale);
-    *cell++ = dc_real_if(is_known, order.median / scale);
+    *cell++ = dc_real_if(is_known, median_of(order) / scale);
     *cell++ = dc_uint_if(is_known, order.p99);
     return cell;
 }
@@ -276,7 +281,7 @@ static void emit_event(struct dc_span_summary *summary, const struct dc_runs *ru
         dc_total_cell(&of[DC_PACKETS_COUNTER]),
         dc_uint_if(count, order[PACKETS].least),
         mean_of(&of[DC_PACKETS_COUNTER], 1),
-        dc_real_if(count, order[PACKETS].median),
+        dc_real_if(count, median_of(order[PACKETS])),
         dc_uint_if(count, order[PACKETS].p99),
         most_of(&of[DC_PACKETS_COUNTER]),
         dc_total_cell(&event->net_packets),

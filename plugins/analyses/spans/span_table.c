@@ -215,17 +215,19 @@ static void sum_up_all(struct dc_span_table *spans)
     /* Where the rows are only counted, no figure matters. */
     bool needs_figures =
         spans->shares || spans->summary.table->is_taken || spans->by_thread.table->is_taken;
-    dc_sorter_replay(spans->sorter);
+    struct dc_self_figures selves = {spans->host, &spans->by_thread, sum_up, spans};
+    if (dc_self_figures_open(&selves, spans->runs->thread_count))
+        dc_sorter_replay(spans->sorter);
     for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));) {
         /* An id with several names is reported where it is first used, which is by the starts. */
         if (span->thread->run->has_shared_ids)
             dc_event_label(spans->runs, span->thread, span->event, true);
         if (needs_figures && has_both_ends(span))
-            dc_self_figures_add(&spans->selves, span);
+            dc_self_figures_add(&selves, span);
         else
             sum_up(spans, span, 0, NULL);
     }
-    dc_self_figures_finish(&spans->selves);
+    dc_self_figures_close(&selves);
 }
 
 /* ---- The second pass ---- */
@@ -276,23 +278,24 @@ static void emit_row(struct dc_span_table *spans, const struct dc_paired_span *s
 static void emit_span(struct dc_span_table *spans, const struct dc_paired_span *span,
                       const struct dc_share *own)
 {
-    struct dc_call_stack *stack = NULL;
-    bool is_on_stack = has_both_ends(span) && dc_call_stacks_push(&spans->stacks, span, &stack);
+    struct dc_cell depth =
+        has_both_ends(span) ? dc_call_tree_enter(&spans->call_tree, span) : dc_uint_if(false, 0);
     const struct dc_figures total = dc_figures_of(span);
     struct dc_figures room;
     const struct dc_figures *self = self_figures_of(span, own, &total, &room);
     if (spans->rows)
-        emit_row(spans, span, dc_uint_if(is_on_stack, is_on_stack ? stack->count - 1 : 0), self);
+        emit_row(spans, span, depth, self);
     if (span->status == DC_SPAN_OK && is_in_window(spans->host, span))
-        dc_call_tree_add(&spans->call_tree, spans->runs, span, stack, is_on_stack, &total, self);
+        dc_call_tree_add(&spans->call_tree, span, depth.present, &total, self);
 }
 
 static void emit_all(struct dc_span_table *spans)
 {
-    if (spans->host->wanted(spans->host, spans->table))
-        spans->rows = dc_gatherer_open(spans->host, spans->table);
-    if (!spans->rows && !spans->call_tree.is_wanted)
+    bool wants_rows = spans->host->wanted(spans->host, spans->table);
+    if ((!wants_rows && !spans->call_tree.is_wanted) ||
+        !dc_call_tree_begin(&spans->call_tree, spans->runs))
         return;
+    spans->rows = wants_rows ? dc_gatherer_open(spans->host, spans->table) : NULL;
     dc_sorter_replay(spans->sorter);
     dc_sorter_replay(spans->shares);
     const struct stored_share *ahead = dc_sorter_next(spans->shares);
@@ -317,9 +320,7 @@ static void close_sorters(struct dc_span_table *spans)
 void dc_span_table_emit(struct dc_span_table *spans)
 {
     const struct dc_runs *runs = spans->runs;
-    spans->selves = (struct dc_self_figures){spans->host, &spans->by_thread, sum_up, spans};
-    if (!spans->sorter || !dc_self_figures_open(&spans->selves, runs->thread_count) ||
-        !dc_call_stacks_open(&spans->stacks, spans->host, runs->thread_count))
+    if (!spans->sorter)
         return;
     dc_thread_summary_begin(&spans->by_thread, runs->thread_count);
     sum_up_all(spans);
@@ -333,8 +334,6 @@ void dc_span_table_emit(struct dc_span_table *spans)
 void dc_span_table_close(struct dc_span_table *spans)
 {
     close_sorters(spans);
-    dc_self_figures_close(&spans->selves);
-    dc_call_stacks_close(&spans->stacks);
     dc_span_summary_close(&spans->summary);
     dc_thread_summary_close(&spans->by_thread);
     dc_call_tree_close(&spans->call_tree);

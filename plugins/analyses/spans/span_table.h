@@ -18,8 +18,6 @@ struct dc_span_table {
     struct dc_span_summary summary;
     struct dc_thread_summary by_thread;
     struct dc_call_tree call_tree;
-    struct dc_self_figures selves;
-    struct dc_call_stacks stacks;
     const struct dc_runs *runs;
     struct dc_gatherer *rows; /* while they are emitted */
     struct dc_sorter *sorter; /* NULL if none of the tables is wanted */

@@ -44,7 +44,7 @@ static bool open_table(struct dc_host *host, const struct dc_table *table)
 static void open_further_tables(struct dc_host *host)
 {
     struct analysis *self = host->state;
-    if (self->has_markers)
+    if (self->has_markers || !dc_runs_begin(&self->runs))
         return;
     dc_marker_table_begin(&self->markers);
     dc_span_table_begin(&self->spans);
@@ -110,6 +110,8 @@ static void take_block(struct dc_host *host, const struct dc_marker_block *block
     struct dc_thread *thread = dc_runs_thread(&self->runs, block->key);
     if (!thread)
         return;
+    if (host->is_following)
+        dc_update_thread_name(&self->runs, thread);
     if (block->sequence.present)
         check_continuity(host, thread, block);
     for (size_t first = 0; first < block->count; first += DC_MOST_NEW_POINTS) {
@@ -150,8 +152,7 @@ static void finish(struct dc_host *host)
     if (!self->has_markers)
         return;
     dc_drop_what_never_moved(&self->runs);
-    if (!dc_runs_close(&self->runs))
-        return;
+    dc_runs_close(&self->runs);
     dc_marker_table_emit(&self->markers, &self->runs);
     dc_instant_table_emit(&self->instants, &self->runs);
     dc_pairing_finish(&self->pairing);
