@@ -23,7 +23,7 @@ static const struct {
     {0xFEEBCE00, 0xFEEBCEFF, {DC_SYSMON_OTHER_UNIT, 12}},  /* CPU and GPU */
 };
 
-static size_t tail_length(uint32_t opcode, enum dc_sysmon_kind kind)
+static uint32_t tail_length(uint32_t opcode, enum dc_sysmon_kind kind)
 {
     if (kind == DC_SYSMON_SAMPLE)
         return (opcode & DC_HAS_AUDIO_HEAP ? 4U : 0) + (opcode & DC_HAS_SENSORS_HEAP ? 4U : 0) +
@@ -64,7 +64,7 @@ void dc_read_sysmon_header(struct dc_cursor in, struct dc_sysmon_header *header)
     header->subsystem = dc_read_u32(&in);
 }
 
-static void read_events(struct dc_cursor *in, struct dc_pmu_reading *reading)
+static inline void read_events(struct dc_cursor *in, struct dc_pmu_reading *reading)
 {
     uint64_t low_bytes = dc_read_u64(in);
     uint32_t high_bits = dc_read_u16(in);
@@ -73,7 +73,7 @@ static void read_events(struct dc_cursor *in, struct dc_pmu_reading *reading)
         reading->events[counter] = (uint16_t)((high_bits & 3) << 8 | (low_bytes & 0xFF));
 }
 
-static void read_counts(struct dc_cursor *in, struct dc_pmu_reading *reading)
+static inline void read_counts(struct dc_cursor *in, struct dc_pmu_reading *reading)
 {
 #pragma GCC unroll 8
     for (int counter = 0; counter < DC_PMU_COUNTERS; counter++)

@@ -62,8 +62,8 @@ enum dc_sample_flag {
 
 struct dc_sysmon_shape {
     enum dc_sysmon_kind kind;
-    size_t length;           /* with the opcode; of a thread table, without its entries */
-    size_t timestamp_offset; /* 0 if it has none */
+    uint32_t length;           /* with the opcode; of a thread table, without its entries */
+    uint32_t timestamp_offset; /* 0 if it has none */
 };
 
 struct dc_sysmon_shape dc_sysmon_shape_of(uint32_t opcode);

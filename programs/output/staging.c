@@ -6,6 +6,7 @@
 #include "habits.h"
 #include "held_signals.h"
 #include "input_path.h"
+#include "output_digests.h"
 #include "path.h"
 #include "text.h"
 #include "written.h"
@@ -27,6 +28,16 @@ bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, co
         dc_fail(error, "cannot write into %s: %s", folder, strerror(errno));
     dc_staging_add_input(staging, input);
     return !error->failed;
+}
+
+/* The record needs the files' digests, whose notes lie beside the folder of those files. */
+void dc_staging_keep_edited_files(struct dc_staging *staging, struct dc_error *error)
+{
+    staging->outer_folder = staging->folder;
+    staging->folder = dc_format(error, "%s/files", staging->outer_folder);
+    if (staging->folder && !dc_make_folders(staging->folder))
+        dc_fail(error, "cannot write into %s: %s", staging->target, strerror(errno));
+    dc_make_folders(dc_path("%s/" DC_DIGEST_NOTES, staging->outer_folder).text);
 }
 
 void dc_access_narrow_to_log(struct dc_access *access, const char *input)
@@ -82,6 +93,7 @@ static void keep_edited_files(const struct dc_staging *staging, struct dc_error 
     const struct dc_path record = dc_path("%s/" RECORD_NAME, staging->target);
     struct dc_written written = {staging->target, record.text, "", error};
     dc_written_open(&written);
+    dc_take_digest_notes(&written.noted_digests, staging->folder);
     for (size_t index = 0; index < staged->count; index++)
         dc_written_add(&written, staged->names[index],
                        dc_path("%s/%s", staging->folder, staged->names[index]).text);
@@ -106,7 +118,7 @@ bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error)
         dc_fail(error, "cannot write into %s: %s", staging->target, strerror(errno));
     for (size_t index = 0; index < staged.count && !error->failed; index++)
         make_way(staging, error, staged.names[index]);
-    if (staging->keeps_edited_files && !error->failed)
+    if (staging->outer_folder && !error->failed)
         keep_edited_files(staging, error, &staged);
     for (size_t index = 0; index < staged.count && !error->failed; index++) {
         const char *name = staged.names[index];
@@ -121,9 +133,11 @@ bool dc_staging_commit(struct dc_staging *staging, struct dc_error *error)
 
 void dc_staging_close(struct dc_staging *staging)
 {
-    if (staging->folder)
-        dc_remove_tree(staging->folder);
+    const char *folder = staging->outer_folder ? staging->outer_folder : staging->folder;
+    if (folder)
+        dc_remove_tree(folder);
     dc_unlock_folder(staging->lock);
+    free(staging->outer_folder);
     free(staging->folder);
     free(staging->target);
 }

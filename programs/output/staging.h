@@ -11,7 +11,7 @@ struct dc_staging {
     char *folder; /* write here */
     char *target;
     const char *flat_input;  /* NULL unless it was opened flat */
-    bool keeps_edited_files; /* for which a record is left in the target */
+    char *outer_folder;      /* around `folder`, if edited files are kept; else NULL */
     struct dc_access access; /* that the files get */
     struct dc_folder_lock lock;
 };
@@ -20,6 +20,9 @@ struct dc_staging {
  * namesakes, unless one of those is `input`. What a killed run has left staged there is removed. */
 bool dc_staging_open_flat(struct dc_staging *staging, struct dc_error *error, const char *folder,
                           const char *input);
+/* Call this before anything is staged. Files in the way that the user has edited are then set
+ * aside, for which a record is left in the target. */
+void dc_staging_keep_edited_files(struct dc_staging *staging, struct dc_error *error);
 /* Makes the files no more readable than this log, which may be the member of an archive. The
  * `input` of dc_staging_open_flat counts already. */
 void dc_staging_add_input(struct dc_staging *staging, const char *input);

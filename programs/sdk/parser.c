@@ -13,8 +13,9 @@ static enum dc_exit parse_input(struct dc_runner *runner, struct dc_job job, con
     struct dc_staging staging;
     struct dc_result *result = NULL;
     dc_defer_stop_signals();
-    if (dc_staging_open_flat(&staging, &error, folder, input)) {
-        staging.keeps_edited_files = true;
+    if (dc_staging_open_flat(&staging, &error, folder, input))
+        dc_staging_keep_edited_files(&staging, &error);
+    if (!error.failed) {
         job.output.folder = staging.folder;
         result = dc_run_on(runner, &job, input);
     }

@@ -72,7 +72,7 @@ static char *put_value(char *out, const struct sample_file *file, struct bound_c
     case MARKER_LIST:
         return put_markers(out, (uint32_t)whole, (uint32_t)(whole >> 32));
     case LINE_NUMBER:
-        return dc_put_uint(out, file->lines);
+        return dc_put_uint(out, ++bound->previous);
     case FILE_ID:
         return dc_put_uint(out, file->id);
     default:
@@ -80,35 +80,38 @@ static char *put_value(char *out, const struct sample_file *file, struct bound_c
     }
 }
 
+/* Text is copied CHUNK bytes at a time. A line has room for a number and its separator in each
+ * column, as only the list of markers is longer and no file has the most columns. */
+enum { CHUNK = 16, LINES_AT_ONCE = 32, LINE_BYTES = MOST_COLUMNS * (DC_NUMBER_BYTES + 2) + 64 };
+
+static inline char *put_chunks(char *restrict out, const char *text, size_t length)
+{
+    memcpy(out, text, CHUNK);
+    for (size_t at = CHUNK; __builtin_expect(at < length, 0); at += CHUNK)
+        memcpy(out + at, text + at, CHUNK);
+    return out + length;
+}
+
 /* A column whose cells differ within the block. */
 struct field {
     struct bound_column *bound;
-    const uint64_t *values;
-    enum style quick_style; /* the three usual ones are written with no call */
-    const char *lead;       /* the separators and the constant cells since the field before */
+    const char *lead; /* the separators and the constant cells since the field before */
     size_t lead_length;
 };
-
-/* Leads are copied this many bytes at a time. */
-enum { CHUNK = 16 };
 
 /* Most columns are constant within a block, so they are spelled once. The last field only has a
  * lead, which ends the line. Returns that field. */
 static struct field *make_plan(struct field *field, char *out, struct sample_file *file)
 {
-    *field = (struct field){.lead = out};
+    field->lead = out;
     for (struct bound_column *bound = file->columns; bound < file->columns + file->count; bound++) {
         const struct column *column = bound->column;
         out = stpcpy(out, column->spacing == BLANK_BEFORE ? " " : "");
         if (bound->source->is_constant && column->style != GAIN && column->style != LINE_NUMBER) {
             out = put_value(out, file, bound, 0);
         } else {
-            const bool is_converted =
-                column->style == TWO_DECIMALS && bound->source->type != DC_REAL;
-            *field =
-                (struct field){bound, bound->source->values, is_converted ? NOTHING : column->style,
-                               field->lead, (size_t)(out - field->lead)};
-            *++field = (struct field){.lead = out};
+            *field = (struct field){bound, field->lead, (size_t)(out - field->lead)};
+            (++field)->lead = out;
         }
         out = stpcpy(out, column->spacing == BLANK_AFTER ? " " : "");
         *out++ = bound + 1 == file->columns + file->count ? '\n' : ',';
@@ -117,42 +120,65 @@ static struct field *make_plan(struct field *field, char *out, struct sample_fil
     return field;
 }
 
-static inline char *put_lead(char *out, const struct field *field)
+/* Adds a cell to each line. It is inlined, for a loop of each usual style. */
+DC_INLINE void spell_cells(char **restrict ends, const struct sample_file *file, struct field field,
+                           const uint16_t *rows, size_t count, enum style style)
 {
-    const size_t length = field->lead_length;
-    memcpy(out, field->lead, CHUNK);
-    for (size_t at = CHUNK; __builtin_expect(at < length, 0); at += CHUNK)
-        memcpy(out + at, field->lead + at, CHUNK);
-    return out + length;
+    const uint64_t *values = field.bound->source->values;
+    const bool is_real = field.bound->source->type == DC_REAL;
+    for (size_t line = 0; line < count; line++) {
+        const uint64_t whole = values[rows[line]];
+        char *out = put_chunks(ends[line], field.lead, field.lead_length);
+        if (style == TWO_DECIMALS && !whole)
+            out = mempcpy(out, "0.00", 4);
+        else if (style == TWO_DECIMALS && is_real)
+            out = dc_put_real(out, dc_uint(whole).as.real, 2);
+        else if (style == INTEGER)
+            out = dc_put_uint(out, whole);
+        else if (style == HEX)
+            out = put_hex(mempcpy(out, "0x", 2), whole, false);
+        else
+            out = put_value(out, file, field.bound, rows[line]);
+        ends[line] = out;
+    }
+}
+
+static void write_lines(struct sample_file *file, const struct field *field,
+                        const struct field *last, const uint16_t *rows, size_t count)
+{
+    char lines[LINES_AT_ONCE][LINE_BYTES];
+    char *ends[LINES_AT_ONCE];
+    for (size_t line = 0; line < count; line++)
+        ends[line] = lines[line];
+    for (; field < last; field++) {
+        const enum style style = field->bound->column->style;
+        if (style == TWO_DECIMALS)
+            spell_cells(ends, file, *field, rows, count, TWO_DECIMALS);
+        else if (style == INTEGER)
+            spell_cells(ends, file, *field, rows, count, INTEGER);
+        else if (style == HEX)
+            spell_cells(ends, file, *field, rows, count, HEX);
+        else
+            spell_cells(ends, file, *field, rows, count, NOTHING);
+    }
+    for (size_t line = 0; line < count; line++) {
+        const size_t length = (size_t)(ends[line] - lines[line]);
+        char *out = dc_writer_room(file->writer, length + last->lead_length + CHUNK);
+        file->writer->end =
+            put_chunks(mempcpy(out, lines[line], length), last->lead, last->lead_length);
+    }
 }
 
 void sample_file_write(struct sample_file *file, const struct dc_row_list *list)
 {
     if (!file)
         return;
-    enum { CELL_BYTES = SPELLED_BYTES + CHUNK };
     struct field fields[MOST_COLUMNS + 1];
-    char leads[MOST_COLUMNS * CELL_BYTES];
+    char leads[LINE_BYTES];
     const struct field *last = make_plan(fields, leads, file);
-    for (size_t index = 0; index < list->count; index++) {
-        const size_t row = list->rows[index];
-        char *out = dc_writer_room(file->writer, file->count * CELL_BYTES);
-        file->lines++;
-        for (const struct field *field = fields; field < last; field++) {
-            const uint64_t whole = field->values[row];
-            const enum style style = field->quick_style;
-            out = put_lead(out, field);
-            if (style == TWO_DECIMALS)
-                out = whole ? dc_put_real(out, dc_uint(whole).as.real, 2) : mempcpy(out, "0.00", 4);
-            else if (style == INTEGER)
-                out = dc_put_uint(out, whole);
-            else if (style == HEX)
-                out = put_hex(mempcpy(out, "0x", 2), whole, false);
-            else
-                out = put_value(out, file, field->bound, row);
-        }
-        file->writer->end = put_lead(out, last);
-    }
+    for (size_t first = 0; first < list->count; first += LINES_AT_ONCE)
+        write_lines(file, fields, last, list->rows + first,
+                    list->count - first < LINES_AT_ONCE ? list->count - first : LINES_AT_ONCE);
 }
 
 void sample_file_close(struct sample_file *file)

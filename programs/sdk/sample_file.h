@@ -38,12 +38,12 @@ enum { MOST_COLUMNS = 256 };
 
 struct sample_file {
     struct dc_writer *writer;
-    uint64_t id, lines;
+    uint64_t id;
     size_t count;
     struct bound_column {
         const struct column *column;
         const struct held_column *source;
-        uint64_t previous; /* for GAIN */
+        uint64_t previous; /* for GAIN and LINE_NUMBER */
     } columns[];
 };
 

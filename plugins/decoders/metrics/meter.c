@@ -1,5 +1,7 @@
 #include "meter.h"
 
+#include "hash.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -35,6 +37,14 @@ bool dc_meter_open(struct dc_meter *meter, const struct dc_catalog *catalog, con
     return meter->variables;
 }
 
+const struct dc_row_list *dc_meter_list(struct dc_meter *meter, struct dc_row_set rows)
+{
+    struct dc_listed_rows *listed = &meter->listed[dc_slot_of(rows.words[0], DC_LISTED_BITS)];
+    if (memcmp(&listed->set, &rows, sizeof rows) != 0)
+        dc_list_row_set(&listed->list, listed->set = rows);
+    return &listed->list;
+}
+
 /* A sum is evaluated in all rows, so its variables must be NaN where they are unknown. */
 static void clear_variables(struct dc_meter *meter)
 {
@@ -66,18 +76,18 @@ static void read_counters(struct dc_meter *meter, const struct dc_samples *sampl
 static void read_field(struct dc_meter *meter, enum dc_variable variable,
                        const struct dc_samples *samples, int field)
 {
-    struct dc_row_list list;
-    dc_list_row_set(&list, meter->variable_rows[variable] = samples->present[field]);
-    for (const uint16_t *row = list.rows; row < list.rows + list.count; row++)
+    const struct dc_row_list *list =
+        dc_meter_list(meter, meter->variable_rows[variable] = samples->present[field]);
+    for (const uint16_t *row = list->rows; row < list->rows + list->count; row++)
         meter->variables[variable][*row] = (uint32_t)samples->fields[field][*row];
 }
 
 static void read_lengths(struct dc_meter *meter, const struct dc_samples *samples)
 {
-    struct dc_row_list list;
-    dc_list_row_set(&list, meter->variable_rows[DC_US] = samples->present[DC_DURATION_FIELD]);
+    const struct dc_row_list *list =
+        dc_meter_list(meter, meter->variable_rows[DC_US] = samples->present[DC_DURATION_FIELD]);
     meter->variable_rows[DC_CLOCK_CYCLES] = meter->variable_rows[DC_US];
-    for (const uint16_t *row = list.rows; row < list.rows + list.count; row++) {
+    for (const uint16_t *row = list->rows; row < list->rows + list->count; row++) {
         const double khz = samples->mean_core_khz[*row];
         meter->variables[DC_US][*row] = samples->us[*row];
         if (khz > 0)
@@ -93,10 +103,9 @@ static void measure_metric(struct dc_meter *meter, size_t index, struct dc_row_s
     struct dc_row_set rows = all;
     for (int each = 0; each < formula->variable_count; each++)
         rows = dc_rows_in_both(rows, meter->variable_rows[formula->variables[each]]);
-    struct dc_row_list list;
-    dc_list_row_set(&list, formula->has_sum ? all : rows);
-    dc_formula_run(formula, meter->variables[0], DC_BLOCK_STRIDE, &list, meter->values[index]);
-    for (size_t row = 0; formula->has_sum && row < list.count; row++)
+    const struct dc_row_list *list = dc_meter_list(meter, formula->has_sum ? all : rows);
+    dc_formula_run(formula, meter->variables[0], DC_BLOCK_STRIDE, list, meter->values[index]);
+    for (size_t row = 0; formula->has_sum && row < list->count; row++)
         dc_add_row_if(!isnan(meter->values[index][row]), &rows, row);
     meter->metric_rows[index] = rows;
 }

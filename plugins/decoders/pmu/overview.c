@@ -31,10 +31,10 @@ static const struct {
 void overview_add(struct overview *overview, const struct dc_pmu_sample *sample)
 {
     const uint16_t *events = sample->reading.events;
-    dc_note_variables(sample->is_short_form ? overview->all_variables : overview->variables,
-                      sample);
+    dc_note_variables(overview->all_variables, sample);
     if (sample->is_short_form)
         return;
+    dc_note_variables(overview->variables, sample);
     if (!overview->samples++)
         memcpy(overview->first_events, events, sizeof overview->first_events);
     overview->events_rotate |=
@@ -148,11 +148,9 @@ static void emit_metrics(const struct overview *overview, struct dc_host *host,
     }
 }
 
-void overview_emit(struct overview *overview, struct dc_host *host,
+void overview_emit(const struct overview *overview, struct dc_host *host,
                    const struct dc_capture *capture, const struct dc_catalog *catalog)
 {
-    for (size_t variable = 0; variable < DC_VARIABLES; variable++)
-        overview->all_variables[variable] |= overview->variables[variable];
     emit_capture(overview, host, capture);
     emit_events(overview, host, catalog);
     emit_metrics(overview, host, catalog);

@@ -14,7 +14,7 @@ struct overview {
 };
 
 void overview_add(struct overview *overview, const struct dc_pmu_sample *sample);
-void overview_emit(struct overview *overview, struct dc_host *host,
+void overview_emit(const struct overview *overview, struct dc_host *host,
                    const struct dc_capture *capture, const struct dc_catalog *catalog);
 
 #endif

@@ -17,7 +17,7 @@ enum {
 
 struct summary {
     struct dc_host *host;
-    const struct dc_meter *meter;
+    struct dc_meter *meter;
     const struct dc_catalog *catalog;
     const struct stids *stids;
     bool is_by_mode; /* which says nothing new without island time */

@@ -8,19 +8,13 @@
 
 struct tally *tally_create(struct dc_host *host, const struct dc_meter *meter)
 {
-    size_t sum_count = 0;
-    for (size_t index = 0; index < meter->count; index++)
-        sum_count += (size_t)meter->metrics[index]->formula.variable_count;
     struct tally *tally =
-        dc_checked(host, calloc(1, sizeof *tally + meter->count * sizeof *tally->metrics +
-                                       sum_count * sizeof(double)));
+        dc_checked(host, calloc(1, sizeof *tally + meter->count * sizeof *tally->metrics));
     if (!tally)
         return NULL;
-    double *sums = (double *)(tally->metrics + meter->count);
     for (size_t index = 0; index < meter->count; index++) {
-        tally->metrics[index] =
-            (struct metric_tally){.least = INFINITY, .most = -INFINITY, .sums = sums};
-        sums += meter->metrics[index]->formula.variable_count;
+        tally->metrics[index].least = INFINITY;
+        tally->metrics[index].most = -INFINITY;
     }
     tally->time.knows_sleep = true;
     return tally;
@@ -58,39 +52,40 @@ static void add_variable(struct variable_tally *restrict tally, const double *va
 static void add_metric(struct metric_tally *restrict tally, const struct dc_meter *meter,
                        size_t metric, const double *us, const struct dc_row_list *list)
 {
+    const struct dc_formula *formula = &meter->metrics[metric]->formula;
+    const double *first = formula->variable_count ? meter->variables[formula->variables[0]] : us;
     const uint16_t *end = list->rows + list->count;
+    double sum = tally->sums[0];
     tally->samples += list->count;
     for (const uint16_t *row = list->rows; row < end; row++) {
         const double value = meter->values[metric][*row];
+        sum += first[*row];
         tally->us += us[*row];
         tally->least = value < tally->least ? value : tally->least;
         tally->most = value > tally->most ? value : tally->most;
     }
-    const struct dc_formula *formula = &meter->metrics[metric]->formula;
-    for (int index = 0; index < formula->variable_count && !formula->has_sum; index++) {
+    tally->sums[0] = sum;
+    for (int index = 1; index < formula->variable_count && !formula->has_sum; index++) {
         const int variable = formula->variables[index];
-        double sum = variable == DC_US ? tally->us : tally->sums[index];
+        sum = variable == DC_US ? tally->us : tally->sums[index];
         for (const uint16_t *row = list->rows; row < end && variable != DC_US; row++)
             sum += meter->variables[variable][*row];
         tally->sums[index] = sum;
     }
 }
 
-void tally_add(struct tally *tally, const struct dc_meter *meter, const struct dc_samples *samples,
+void tally_add(struct tally *tally, struct dc_meter *meter, const struct dc_samples *samples,
                struct dc_row_set rows, const uint64_t *numbers)
 {
-    struct dc_row_list list;
-    dc_list_row_set(&list, rows);
-    add_times(tally, samples, &list, numbers);
+    add_times(tally, samples, dc_meter_list(meter, rows), numbers);
     for (size_t index = 0; index < meter->known_count; index++) {
         const size_t variable = meter->known_variables[index];
-        dc_list_row_set(&list, dc_rows_in_both(rows, meter->variable_rows[variable]));
-        add_variable(&tally->variables[variable], meter->variables[variable], samples, &list);
+        add_variable(&tally->variables[variable], meter->variables[variable], samples,
+                     dc_meter_list(meter, dc_rows_in_both(rows, meter->variable_rows[variable])));
     }
-    for (size_t metric = 0; metric < meter->count; metric++) {
-        dc_list_row_set(&list, dc_rows_in_both(rows, meter->metric_rows[metric]));
-        add_metric(&tally->metrics[metric], meter, metric, samples->us, &list);
-    }
+    for (size_t metric = 0; metric < meter->count; metric++)
+        add_metric(&tally->metrics[metric], meter, metric, samples->us,
+                   dc_meter_list(meter, dc_rows_in_both(rows, meter->metric_rows[metric])));
 }
 
 static double evaluate_over_more_time(const struct dc_formula *formula, double *variables,

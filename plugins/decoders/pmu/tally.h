@@ -15,7 +15,8 @@ struct variable_tally {
 struct metric_tally {
     uint64_t samples;
     double us, least, most;
-    double *sums; /* one for each variable of its formula, unless that has a sum() */
+    double
+        sums[DC_MAX_STEPS / 2]; /* one for each variable of its formula, unless that has a sum() */
 };
 
 struct tally {
@@ -23,13 +24,13 @@ struct tally {
     uint64_t latest_number;
     double longest_sleep_us;
     struct variable_tally variables[DC_VARIABLES];
-    struct metric_tally metrics[]; /* as in the meter, and then their sums */
+    struct metric_tally metrics[]; /* as in the meter */
 };
 
 /* One block, for the caller to free. NULL if the conversion has failed. */
 struct tally *tally_create(struct dc_host *host, const struct dc_meter *meter);
 /* The meter must have measured the block. `numbers` has each row's among all samples, from 1. */
-void tally_add(struct tally *tally, const struct dc_meter *meter, const struct dc_samples *samples,
+void tally_add(struct tally *tally, struct dc_meter *meter, const struct dc_samples *samples,
                struct dc_row_set rows, const uint64_t *numbers);
 
 struct average {

@@ -14,7 +14,7 @@ static struct dc_sysmon_shape fixed_shape_at(struct dc_bytes view)
 }
 
 /* Up to an opcode, even one that is out of step after damage. Only whole entries count. */
-static size_t thread_table_length(struct dc_bytes view)
+__attribute__((noinline)) static size_t thread_table_length(struct dc_bytes view)
 {
     size_t end = DC_OPCODE_BYTES;
     while (end < DC_MAX_PAYLOAD && end < view.length) {
@@ -46,9 +46,9 @@ struct dc_sysmon_shape shape_at(const struct framer *framer, struct dc_bytes vie
 {
     struct dc_sysmon_shape shape = fixed_shape_at(view);
     if (shape.kind == DC_SYSMON_THREADS)
-        shape.length = thread_table_length(view);
+        shape.length = (uint32_t)thread_table_length(view);
     if (shape.kind == DC_SYSMON_DCVS || shape.kind == DC_SYSMON_DSPPM)
-        shape.length = vote_length(framer, view, shape.length);
+        shape.length = (uint32_t)vote_length(framer, view, shape.length);
     if (shape.kind == DC_SYSMON_NPA && !is_boundary(view, shape.length) &&
         is_boundary(view, DC_OLD_NPA_BYTES) &&
         (view.length > DC_OLD_NPA_BYTES || framer->npa_is_old))
