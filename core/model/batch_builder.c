@@ -166,6 +166,7 @@ bool dc_batch_add_row(struct dc_batch_builder *batch, struct dc_error *error, st
     uint64_t *value = part->values + number;
     uint64_t *validity = part->validity + number / 64;
     const struct dc_cell *end = row.cells + row.table->column_count;
+#pragma GCC unroll 4
     for (const struct dc_cell *cell = row.cells; cell < end; cell++) {
         uint64_t mask = 0 - (uint64_t)cell->present;
         *value = cell->as.u & mask;

@@ -5,11 +5,9 @@ static bool is_under_window(struct dc_interval window, const struct dc_table *ta
     return !dc_is_all_time(window) && table->role_column[DC_START][DC_TIME] != DC_NO_COLUMN;
 }
 
-static bool is_in_window(struct dc_interval window, const struct dc_table *table,
-                         const struct dc_cell *cells)
+__attribute__((noinline)) static bool
+is_in_window(struct dc_interval window, const struct dc_table *table, const struct dc_cell *cells)
 {
-    if (!is_under_window(window, table))
-        return true;
     struct dc_extent time = dc_row_extent(table, cells, DC_TIME);
     return (time.start.present || time.end.present) &&
            dc_window_keeps(window, time.start.present ? time.start.as.i : INT64_MIN,
@@ -25,20 +23,25 @@ static bool start_next_batch(struct dc_stage *stage)
     return !stage->error->failed;
 }
 
+__attribute__((noinline)) static void add_row(struct dc_stage *stage, struct dc_row row,
+                                              bool is_kept)
+{
+    while (!(stage->batch && dc_batch_add_row(stage->batch, stage->error, row, is_kept)) &&
+           start_next_batch(stage))
+        continue;
+}
+
 bool dc_stage_emit(struct dc_stage *stage, const struct dc_table *table,
                    const struct dc_cell *cells)
 {
     if (!table || stage->error->failed)
         return false;
     dc_stage_count_products(stage, 1);
-    bool is_kept = is_in_window(stage->window, table, cells);
+    bool is_kept =
+        !is_under_window(stage->window, table) || is_in_window(stage->window, table, cells);
     stage->rows[table->index] += is_kept;
-    if (!(is_kept ? table->is_taken : dc_declared(table)->has_analysis))
-        return is_kept;
-    const struct dc_row row = {table, cells};
-    while (!(stage->batch && dc_batch_add_row(stage->batch, stage->error, row, is_kept)) &&
-           start_next_batch(stage))
-        continue;
+    if (is_kept ? table->is_taken : dc_declared(table)->has_analysis)
+        add_row(stage, (struct dc_row){table, cells}, is_kept);
     return is_kept;
 }
 

@@ -45,14 +45,21 @@ static uint64_t offset(struct dc_host *host)
     return instance->reading ? instance->reading->input->offset : 0;
 }
 
+/* Of a reader that was built before the struct grew. */
+__attribute__((noinline)) static void dispatch_older_record(struct dc_reading *reading,
+                                                            const struct dc_record *record)
+{
+    dc_reading_dispatch(reading, memcpy(&(struct dc_record){0}, record, record->size));
+}
+
 static void dispatch(struct dc_host *host, const struct dc_record *record)
 {
     struct dc_reading *reading = reading_of(host);
     if (record->size < offsetof(struct dc_record, suspect) + sizeof record->suspect ||
         record->length > DC_MAX_PAYLOAD)
         dc_instance_fail(host, "a record needs its size set, and at most DC_MAX_PAYLOAD bytes");
-    else if (reading && record->size < sizeof *record) /* the reader was built before it grew */
-        dc_reading_dispatch(reading, memcpy(&(struct dc_record){0}, record, record->size));
+    else if (reading && record->size < sizeof *record)
+        dispatch_older_record(reading, record);
     else if (reading)
         dc_reading_dispatch(reading, record);
 }

@@ -14,7 +14,7 @@ struct candidate {
     bool is_of_busy_code, may_be_in_older;
 };
 
-/* Its highest bit is set, which tells it from a free slot. */
+/* Never 0, which marks a free slot. */
 static uint64_t fingerprint_of(const struct dc_record *record)
 {
     uint64_t header =
@@ -23,25 +23,24 @@ static uint64_t fingerprint_of(const struct dc_record *record)
     return (hash ^ hash >> 32) | 1ULL << 63;
 }
 
-static struct dc_bucket *bucket_at(const struct dc_fingerprint_set *set, uint64_t number)
+static struct dc_bucket *bucket_at(struct dc_fingerprint_set set, uint64_t number)
 {
-    return &set->buckets[number & (set->bucket_count - 1)];
+    return &set.buckets[number & (set.bucket_count - 1)];
 }
 
-/* The free slot where the fingerprint belongs, or NULL if the set has it. All slots of a bucket are
- * looked at, which is faster than a branch that cannot be predicted. */
-static inline uint64_t *slot_for(const struct dc_fingerprint_set *set, uint64_t fingerprint)
+/* The bucket where the fingerprint belongs, or NULL if the set has it. All slots of a bucket are
+ * looked at, as a branch at the first free one could not be predicted. */
+static inline struct dc_bucket *bucket_for(struct dc_fingerprint_set set, uint64_t fingerprint)
 {
     for (uint64_t number = fingerprint;; number++) {
-        uint64_t *slots = bucket_at(set, number)->slots;
-        size_t used = 0;
-        bool is_known = false;
+        struct dc_bucket *bucket = bucket_at(set, number);
+#pragma GCC unroll 8
         for (size_t index = 0; index < DC_BUCKET_SLOTS; index++) {
-            used += slots[index] >> 63;
-            is_known |= slots[index] == fingerprint;
+            if (bucket->slots[index] == fingerprint)
+                return NULL;
         }
-        if (is_known || used < DC_BUCKET_SLOTS)
-            return is_known ? NULL : &slots[used];
+        if (!bucket->slots[DC_BUCKET_SLOTS - 1])
+            return bucket;
     }
 }
 
@@ -73,21 +72,24 @@ static struct candidate candidate_of(struct dc_repeats *repeats, const struct dc
     if (rate->count > KEPT_A_SECOND)
         return (struct candidate){0, rate->was_busy = true};
     uint64_t fingerprint = fingerprint_of(record);
-    __builtin_prefetch(bucket_at(&repeats->recent, fingerprint));
+    __builtin_prefetch(bucket_at(repeats->recent, fingerprint));
     bool may_be_in_older =
         repeats->older.memory && (!is_believed || record->utc_us <= repeats->newest_of_older_us);
     if (may_be_in_older)
-        __builtin_prefetch(bucket_at(&repeats->older, fingerprint));
+        __builtin_prefetch(bucket_at(repeats->older, fingerprint));
     return (struct candidate){fingerprint, rate->was_busy, may_be_in_older};
 }
 
 /* Returns whether it was known already. */
 static bool remember(struct dc_repeats *repeats, struct candidate candidate)
 {
-    uint64_t *slot = slot_for(&repeats->recent, candidate.fingerprint);
-    if (!slot || (candidate.may_be_in_older && !slot_for(&repeats->older, candidate.fingerprint)))
+    struct dc_bucket *bucket = bucket_for(repeats->recent, candidate.fingerprint);
+    if (!bucket ||
+        (candidate.may_be_in_older && !bucket_for(repeats->older, candidate.fingerprint)))
         return true;
-    *slot = candidate.fingerprint;
+    const struct dc_bucket before = *bucket;
+    memcpy(bucket->slots + 1, before.slots, sizeof before - sizeof *before.slots);
+    bucket->slots[0] = candidate.fingerprint;
     repeats->recent.count++;
     return false;
 }

@@ -8,6 +8,12 @@
 
 enum { DC_NO_NUMBER = -1, DC_MOST_LEVELS = 40, DC_EVENT_BYTES = sizeof "periodical" };
 
+/* A text whose length is known, so that tables of names can be searched quickly. */
+#define TEXT(literal)                                                                              \
+    {                                                                                              \
+        .as.text = (literal), sizeof(literal) - 1, true                                            \
+    }
+
 /* Either number may be DC_NO_NUMBER. */
 struct dc_cell_address {
     int32_t arfcn, pci;

@@ -76,12 +76,6 @@ struct message {
     const struct dc_message_contents *contents;
 };
 
-/* A text whose length is known, so that tables of names can be searched quickly. */
-#define TEXT(literal)                                                                              \
-    {                                                                                              \
-        .as.text = (literal), sizeof(literal) - 1, true                                            \
-    }
-
 static inline bool is_same_text(struct dc_cell a, struct dc_cell b)
 {
     return a.length == b.length && (!a.length || memcmp(a.as.text, b.as.text, a.length) == 0);

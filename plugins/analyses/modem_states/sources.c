@@ -65,8 +65,9 @@ static enum technology technology_of(const struct source_row *row)
 {
     if (row->source->kind == SERVING_CELLS)
         return LTE;
+    const struct dc_cell name = field_of(row, TECHNOLOGY);
     for (enum technology technology = LTE; technology <= CDMA; technology++) {
-        if (dc_cell_is(field_of(row, TECHNOLOGY), technology_name(technology)))
+        if (dc_cell_is(name, technology_name(technology)))
             return technology;
     }
     return NO_TECHNOLOGY;
@@ -127,7 +128,8 @@ bool read_message(struct message *message, struct dc_message_contents *contents,
     enum { SECOND_SIM_GSM_CODE = 0x5B2F }; /* its rows do not say which SIM they are of */
     const struct channel *channel = channels;
     const struct channel *end = channels + DC_COUNT(channels);
-    while (channel < end && !is_same_text(channel->name, field_of(row, CHANNEL)))
+    const struct dc_cell channel_name = field_of(row, CHANNEL);
+    while (channel < end && !is_same_text(channel->name, channel_name))
         channel++;
     if (channel == end || field_of(row, CODE).as.u == SECOND_SIM_GSM_CODE)
         return false;

@@ -3,8 +3,7 @@
 #include "details.h"
 #include "digits.h"
 #include "number.h"
-
-#include <diagconv/rows.h>
+#include "row.h"
 
 enum { MICROSECONDS = 6 };
 
@@ -71,17 +70,18 @@ static const struct dc_schema feed_schema =
                    .description = "A row is what one RRC or NAS message says.", .is_internal = true,
                    .yields_name = true);
 
-static const char *const directions[] = {[DOWNLINK] = "downlink", [UPLINK] = "uplink"};
+static const struct dc_cell directions[] = {
+    [DOWNLINK] = TEXT("downlink"), [UPLINK] = TEXT("uplink")};
 
 static const struct {
-    const char *name;
+    struct dc_cell name;
     const char *pci_key, *arfcn_key; /* in a packet's comment */
 } technologies[] = {
-    [GSM] = {"gsm", " bsic=", " arfcn="},
-    [UMTS] = {"umts", " psc=", " uarfcn="},
-    [LTE] = {"lte", " pci=", " earfcn="},
-    [NR] = {"nr", " pci=", " nrarfcn="},
-    [CDMA] = {"cdma"},
+    [GSM] = {TEXT("gsm"), " bsic=", " arfcn="},
+    [UMTS] = {TEXT("umts"), " psc=", " uarfcn="},
+    [LTE] = {TEXT("lte"), " pci=", " earfcn="},
+    [NR] = {TEXT("nr"), " pci=", " nrarfcn="},
+    [CDMA] = {TEXT("cdma")},
 };
 
 static void emit_row(struct dc_host *host, struct dc_table *table, const struct dc_record *record,
@@ -95,9 +95,9 @@ static void emit_row(struct dc_host *host, struct dc_table *table, const struct 
         dc_time(record->time_ns),
         dc_uint_if(record->source != 0, record->source),
         dc_uint(record->code),
-        dc_text(technologies[channel->technology].name),
+        technologies[channel->technology].name,
         dc_text(channel->name),
-        dc_text(directions[message->direction]),
+        directions[message->direction],
         dc_text(meaning->name),
         number_cell(message->pci),
         number_cell(message->arfcn),
@@ -139,7 +139,7 @@ static void emit_packet(struct dc_host *host, struct dc_table *table,
         dc_time(record->time_ns),
         dc_text(message->channel->dissector),
         dc_data(message->bytes.data, message->bytes.length),
-        dc_text(directions[message->direction]),
+        directions[message->direction],
         dc_data(comment, (size_t)(put_comment(comment, record, message) - comment)),
     };
     host->emit(host, table, row);
@@ -176,9 +176,9 @@ void feed_message(struct dc_host *host, const struct message_tables *tables,
         dc_time(record->time_ns),
         dc_uint_if(record->source != 0, record->source),
         dc_uint(record->code),
-        dc_text(technologies[message->channel->technology].name),
+        technologies[message->channel->technology].name,
         dc_text(message->channel->name),
-        dc_text(directions[message->direction]),
+        directions[message->direction],
         dc_text(meaning->name),
         number_cell(message->pci),
         number_cell(message->arfcn),

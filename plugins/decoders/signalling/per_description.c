@@ -190,6 +190,17 @@ static void read_type(struct parser *parser, struct per_type *type)
 }
 /* NOLINTEND(misc-no-recursion) */
 
+/* Spares the walk a step: a reference becomes a copy of what it names. */
+static void resolve(struct per_type *type)
+{
+    while (type->kind == PER_REFERENCE && !type->field) {
+        const struct per_type reference = *type;
+        *type = *reference.members;
+        type->is_optional = reference.is_optional;
+        type->next = reference.next;
+    }
+}
+
 static bool read_definitions(struct parser *parser)
 {
     while (!parser->failed && *skip_blanks(parser)) {
@@ -201,6 +212,8 @@ static bool read_definitions(struct parser *parser)
     const struct dc_map *definitions = &parser->description->definitions;
     for (const struct per_type *type = NULL; (type = dc_map_next(definitions, type));)
         parser->failed |= type->kind == PER_UNDEFINED;
+    for (size_t index = 0; index < parser->part_count && !parser->failed; index++)
+        resolve(&parser->description->parts[index]);
     return !parser->failed;
 }
 

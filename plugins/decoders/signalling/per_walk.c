@@ -6,7 +6,7 @@ enum { MOST_DEPTH = 64 }; /* the description goes about 30 deep */
 
 enum progress { GOING, STOPPED, FAILED };
 
-/* Once it is not GOING, every read gives 0 and every loop ends. */
+/* Once it is not GOING, it has no bits left: every read gives 0 and every loop ends. */
 struct walk {
     const uint8_t *bytes;
     size_t last_word; /* the offset of the last 8 bytes */
@@ -16,18 +16,25 @@ struct walk {
     struct fields *found;
 };
 
+static void end_walk(struct walk *walk, enum progress progress)
+{
+    if (walk->progress == GOING)
+        walk->progress = progress;
+    walk->end = walk->at;
+}
+
 /* Returns whether the walk goes on. */
 static bool require(struct walk *walk, bool condition)
 {
-    if (!condition && walk->progress == GOING)
-        walk->progress = FAILED;
+    if (!condition)
+        end_walk(walk, FAILED);
     return walk->progress == GOING;
 }
 
 static bool skip(struct walk *walk, size_t width)
 {
-    if (!require(walk, width <= walk->end - walk->at))
-        return false;
+    if (width > walk->end - walk->at)
+        return require(walk, false);
     walk->at += width;
     return true;
 }
@@ -102,7 +109,8 @@ __attribute__((always_inline)) static inline void walk_type(struct walk *walk,
 }
 
 /* A value behind its length. `content` is NULL if it is only passed over. */
-static void walk_contained(struct walk *walk, const struct per_type *content, size_t unit_width)
+__attribute__((noinline)) static void
+walk_contained(struct walk *walk, const struct per_type *content, size_t unit_width)
 {
     size_t width = read_length(walk) * unit_width;
     struct walk inner = *walk;
@@ -113,7 +121,8 @@ static void walk_contained(struct walk *walk, const struct per_type *content, si
     require(walk, inner.progress != FAILED);
 }
 
-static void walk_additions(struct walk *walk, const struct per_type *addition)
+__attribute__((noinline)) static void walk_additions(struct walk *walk,
+                                                     const struct per_type *addition)
 {
     uint32_t count = read_small_number(walk) + 1;
     struct walk presence = *walk;
@@ -174,7 +183,7 @@ static void walk_structure(struct walk *walk, const struct per_type *type)
     } else if (type->kind == PER_STRING) {
         walk_contained(walk, type->members, type->width);
     } else {
-        walk->progress = STOPPED;
+        end_walk(walk, STOPPED);
     }
 }
 /* NOLINTEND(misc-no-recursion) */
