@@ -25,12 +25,13 @@ enum {
 /* The threads are started as they are needed, and last as long as the process. */
 static struct {
     pthread_mutex_t lock;
-    pthread_cond_t changed;
+    pthread_cond_t changed;  /* for threads that wait in the middle of a stage */
+    pthread_cond_t called;   /* for idle threads, of which one is woken at a time */
     struct dc_queue *queues; /* that have messages */
-    unsigned thread_count, numbered_count, sleeper_count;
+    unsigned thread_count, numbered_count, idle_count;
     unsigned posts;
     bool is_in_use; /* until then there is only the main thread, which needs no lock */
-} shared = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+} shared = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
 /* The queues whose messages this thread is in the middle of, from the innermost on. */
 static _Thread_local const struct frame {
@@ -85,13 +86,6 @@ static struct dc_queue *ready_queue(void)
     return best;
 }
 
-static void sleep_until_change(void)
-{
-    shared.sleeper_count++;
-    pthread_cond_wait(&shared.changed, &shared.lock);
-    shared.sleeper_count--;
-}
-
 static void work_ahead(struct dc_queue *queue)
 {
     size_t place = (queue->first + queue->begun_count++) % DC_QUEUE_CAPACITY;
@@ -144,7 +138,9 @@ static void *work(void *unused)
         } else if (queue) {
             run_next(queue);
         } else {
-            sleep_until_change();
+            shared.idle_count++;
+            pthread_cond_wait(&shared.called, &shared.lock);
+            shared.idle_count--;
         }
     }
     return unused;
@@ -159,8 +155,9 @@ static void start_thread(void)
 
 static void call_for_help(void)
 {
-    if (shared.sleeper_count)
-        pthread_cond_broadcast(&shared.changed);
+    pthread_cond_broadcast(&shared.changed);
+    if (shared.idle_count)
+        pthread_cond_signal(&shared.called);
     else if (shared.thread_count + 1 < dc_vitals->cores && shared.thread_count < MOST_THREADS)
         start_thread();
 }
@@ -179,7 +176,7 @@ static void work_until(struct dc_queue *awaited, size_t count)
         if (queue)
             run_next(queue);
         else
-            sleep_until_change();
+            pthread_cond_wait(&shared.changed, &shared.lock);
     }
     awaited->is_awaited = false;
     dc_heartbeat_leave(visit);
