@@ -91,6 +91,16 @@ TEST(noise_neither_splits_a_peak_nor_moves_its_edges)
     }
 }
 
+TEST(sample_of_many_seconds_keeps_its_length)
+{
+    struct bytes capture = sysmon_header(0x68, CDSP);
+    put_core_clock(&capture, 0, 100);
+    put_sample(&capture, SAMPLE(0, 1000, 10000000));
+    put_sample(&capture, SAMPLE(1000, 11000, 950000000));
+    put_sample(&capture, SAMPLE(11000, 12000, 10000000));
+    assert_string_equal(peaks_in(capture, ""), "1000-11000");
+}
+
 TEST(sleep_is_never_load)
 {
     ASSERT_PEAKS("#####     #####     #####", "");
@@ -412,7 +422,8 @@ TEST(reference_run_gives_its_true_peak_in_any_order)
 RUN_TESTS(CASE(peak_has_the_edges_of_its_samples_and_the_longest_comes_first),
           CASE(dip_is_bridged_only_if_both_sides_make_up_for_it),
           CASE(pause_of_five_idle_milliseconds_parts_even_long_peaks),
-          CASE(noise_neither_splits_a_peak_nor_moves_its_edges), CASE(sleep_is_never_load),
+          CASE(noise_neither_splits_a_peak_nor_moves_its_edges),
+          CASE(sample_of_many_seconds_keeps_its_length), CASE(sleep_is_never_load),
           CASE(samples_that_are_not_trusted_are_never_load),
           CASE(capture_without_a_clock_claims_no_table_of_peaks), CASE(island_samples_are_load_too),
           CASE(options_set_the_threshold_and_the_shortest_peak),

@@ -132,6 +132,55 @@ TEST(stid_files_hold_the_rates_of_their_own_counters)
     assert_string_equal(rows_of(read_csv("STID_9_Metrics.csv"), MPPS), "8.00 4.00");
 }
 
+/* Sample n has n MPPS. Every third is split, and the marker changes after each. */
+TEST(lines_of_a_long_capture_have_the_figures_of_their_own_sample)
+{
+    enum { COUNT = 900 };
+    struct bytes capture = sysmon_header(0x66, CDSP);
+    for (uint32_t ms = 0; ms < COUNT; ms++)
+        put_sample(&capture, SAMPLE(ms, ms + 1, 1, {0x03, [4] = 0x03}, {1000 * ms, [4] = 7000},
+                                    ms % 2 * 2, .stids = {5, ms % 3 ? 5 : 9}));
+    output_of("sysmon_parser %s", write_file("log", capture));
+    struct sheet processed = read_csv("post_processed_metrics.csv");
+    struct sheet of_stid = read_csv("STID_5_Metrics.csv");
+    struct sheet of_marker = read_csv("MarkerID_1_PP_Metrics.csv");
+    for (size_t ms = 0; ms + 1 < COUNT; ms++) {
+        assert_string_equal(row_of(processed, ms, "MarkerID_values," MPPS),
+                            text_of("%s 1,%zu.00", ms % 2 ? "--dis" : "++en", ms));
+        assert_string_equal(cell(of_stid, ms, MPPS), text_of("%zu.00", ms));
+        assert_string_equal(row_of(of_marker, ms / 2, "Sample Count,MPPS"),
+                            text_of("%zu,%zu.00", ms / 2 + 1, ms | 1));
+    }
+    assert_int_equal(where(read_csv("STID_9_Metrics.csv"), MPPS, "7.00").rows, COUNT / 3);
+}
+
+/* In sample n, each thread gains n times 50,000 cycles, and one sample in seven has the timestamp
+ * of the one before. */
+static void assert_lines_of_tlp(uint32_t thread_count, uint64_t sample_count)
+{
+    struct entry *entries = scratch(thread_count * sizeof *entries);
+    struct bytes capture = {0};
+    for (uint64_t sample = 0; sample <= sample_count; sample++) {
+        for (uint32_t index = 0; index < thread_count; index++)
+            entries[index] =
+                (struct entry){index + 1, 25000 * sample * (sample + 1), 50000 * sample};
+        put_tlp(&capture, UNNAMED, 50 * (sample - sample / 7), entries, thread_count);
+    }
+    output_of("sysmon_parser --tlp %s", write_file("log", capture));
+    const char *expected = "";
+    for (uint64_t sample = 1; sample <= sample_count; sample++)
+        expected = text_of("%s%d.00,%d.00\n", expected, (int)sample, (int)sample);
+    assert_string_equal(
+        output_of("tail -n +3 SysMontlp_rawdata.csv | cut -d, -f7,%u", 3 + 4 * thread_count),
+        expected);
+}
+
+TEST(lines_of_a_long_or_wide_tlp_capture_have_the_figures_of_their_own_sample)
+{
+    assert_lines_of_tlp(200, 100);
+    assert_lines_of_tlp(7000, 8);
+}
+
 TEST(ordinary_samples_after_the_island_keep_their_metrics)
 {
     output_of("sysmon_parser '%s'", SYSMON);
@@ -166,4 +215,6 @@ RUN_TESTS(CASE(sysmon_parser_writes_the_sdks_file_names),
           CASE(raw_line_has_sorted_counters_and_the_columns_of_its_extras),
           CASE(marker_files_hold_every_marker_of_a_sample),
           CASE(stid_files_hold_the_rates_of_their_own_counters),
+          CASE(lines_of_a_long_capture_have_the_figures_of_their_own_sample),
+          CASE(lines_of_a_long_or_wide_tlp_capture_have_the_figures_of_their_own_sample),
           CASE(ordinary_samples_after_the_island_keep_their_metrics), CASE(thread_names_stay_text))

@@ -1,4 +1,4 @@
-#include "spool.h"
+#include "block.h"
 #include "testing.h"
 
 #include <stdlib.h>
@@ -57,6 +57,34 @@ TEST(missing_temporary_folder_is_named)
     assert_contains(error.cause, "absent");
 }
 
-RUN_TESTS(CASE(items_come_back_by_key_and_then_as_appended),
+TEST(held_block_comes_back_whatever_the_range_of_its_columns)
+{
+    enum { COLUMNS = DC_MOST_BLOCK_COLUMNS };
+    dc_block_column *held = scratch(COLUMNS * sizeof *held);
+    dc_block_column *read = scratch(COLUMNS * sizeof *read);
+    uint64_t seed = 1;
+    for (size_t column = 0; column < COLUMNS; column++) {
+        for (size_t row = 0; row < DC_BLOCK_ROWS; row++) {
+            uint64_t bits = (uint64_t)random_below(&seed, 1 << 30) << 34 | random_below(&seed, 999);
+            held[column][row] = column ? (bits >> (column - 1)) - 500 : UINT64_MAX;
+        }
+    }
+    static const size_t counts[] = {DC_BLOCK_ROWS, 1, 65};
+    struct dc_error error = {0};
+    struct dc_spool *spool = dc_spool_open(&error, DC_SPOOL_MEMORY);
+    for (size_t index = 0; index < DC_COUNT(counts); index++)
+        dc_hold_block(spool, held, COLUMNS, counts[index]);
+    dc_spool_replay(spool);
+    for (size_t index = 0; index < DC_COUNT(counts); index++) {
+        assert_int_equal(dc_next_block(spool, read, COLUMNS), counts[index]);
+        for (size_t column = 0; column < COLUMNS; column++)
+            assert_memory_equal(read[column], held[column], counts[index] * sizeof(uint64_t));
+    }
+    assert_int_equal(dc_next_block(spool, read, COLUMNS), 0);
+    dc_spool_close(spool);
+}
+
+RUN_TESTS(CASE(held_block_comes_back_whatever_the_range_of_its_columns),
+          CASE(items_come_back_by_key_and_then_as_appended),
           CASE(order_holds_through_thousands_of_runs_in_a_file),
           CASE(missing_temporary_folder_is_named))

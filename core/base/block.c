@@ -47,8 +47,8 @@ static const uint8_t *unpack(uint64_t *restrict values, const uint8_t *in, size_
     return in + count * width;
 }
 
-void dc_hold_block(struct dc_spool *spool, const struct dc_key *key, dc_block_column *columns,
-                   size_t column_count, size_t row_count)
+void dc_hold_block(struct dc_spool *spool, dc_block_column *columns, size_t column_count,
+                   size_t row_count)
 {
     if (!row_count)
         return;
@@ -57,7 +57,7 @@ void dc_hold_block(struct dc_spool *spool, const struct dc_key *key, dc_block_co
     for (size_t column = 0; column < column_count; column++)
         out = pack(out, columns[column], row_count);
     memset(out, 0, WORD);
-    dc_spool_append(spool, key, bytes, (size_t)(out - bytes) + WORD);
+    dc_spool_append(spool, &(struct dc_key){{0}}, bytes, (size_t)(out - bytes) + WORD);
 }
 
 size_t dc_next_block(struct dc_spool *spool, dc_block_column *columns, size_t column_count)

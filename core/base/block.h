@@ -14,8 +14,8 @@ enum { DC_BLOCK_STRIDE = DC_BLOCK_ROWS + 8 };
 typedef uint64_t dc_block_column[DC_BLOCK_STRIDE];
 
 /* Appends the first `row_count` rows as one item, in as few bytes as each column's range needs. */
-void dc_hold_block(struct dc_spool *spool, const struct dc_key *key, dc_block_column *columns,
-                   size_t column_count, size_t row_count);
+void dc_hold_block(struct dc_spool *spool, dc_block_column *columns, size_t column_count,
+                   size_t row_count);
 /* Fills in the columns from the spool's next item. Returns the count of rows, or 0 at the end. */
 size_t dc_next_block(struct dc_spool *spool, dc_block_column *columns, size_t column_count);
 

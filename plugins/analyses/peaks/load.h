@@ -5,14 +5,23 @@
 #include "figures.h"
 #include "sources.h"
 
+/* What the samples of one run have in common. */
+struct run_head {
+    struct source *capture;
+    uint32_t upper_length; /* the upper half of their lengths in nanoseconds */
+    float clock_mhz;
+};
+
 struct load {
     struct dc_host *host;
     struct dc_spool *samples; /* NULL while there is none */
     struct sources captures;
-    double unknown_ns;            /* of the samples in the window whose clock is unknown */
-    const char *next, *end;       /* what is left of the run that is being replayed */
-    const struct source *capture; /* of that run */
-    int64_t reached_ns;           /* in it */
+    double unknown_ns; /* of the samples in the window whose clock is unknown */
+
+    /* The run that is being replayed. */
+    struct run_head head;
+    const uint32_t *next, *end;
+    int64_t reached_ns;
 };
 
 struct load_sample {

@@ -4,14 +4,24 @@
 
 void dc_formula_bind(struct dc_formula *formula, double line)
 {
+    struct dc_step *end = formula->steps;
     formula->variable_count = 0;
     for (int index = 0; index < formula->step_count; index++) {
-        if (formula->steps[index].op == DC_LINE)
-            formula->steps[index] = (struct dc_step){DC_NUMBER, .number = line};
-        if (formula->steps[index].op == DC_VARIABLE)
-            formula->variables[formula->variable_count++] =
-                (uint16_t)formula->steps[index].variable;
+        struct dc_step step = formula->steps[index];
+        if (step.op == DC_LINE)
+            step = (struct dc_step){DC_NUMBER, .number = line};
+        if (step.op == DC_VARIABLE) {
+            step.number = 1;
+            formula->variables[formula->variable_count++] = (uint16_t)step.variable;
+        }
+        if (step.op == DC_MULTIPLY && end[-2].op == DC_NUMBER && end[-1].op == DC_VARIABLE &&
+            end[-1].number == 1) {
+            end -= 2;
+            step = (struct dc_step){DC_VARIABLE, end[1].variable, end[0].number};
+        }
+        *end++ = step;
     }
+    formula->step_count = (int)(end - formula->steps);
 }
 
 static inline double combine(enum dc_operation op, double left, double right)
@@ -61,9 +71,9 @@ void dc_formula_run(const struct dc_formula *formula, const double *variables, s
     const struct dc_step *end = formula->steps + formula->step_count;
     for (const struct dc_step *step = formula->steps; step < end; step++) {
         if (step->op == DC_VARIABLE) {
+            const double *column = variables + (size_t)step->variable * stride;
             for (size_t index = 0; index < count; index++)
-                stack[depth][index] =
-                    variables[(size_t)step->variable * stride + list->rows[index]];
+                stack[depth][index] = step->number * column[list->rows[index]];
             depth++;
         } else if (step->op == DC_NUMBER) {
             for (size_t index = 0; index < count; index++)

@@ -37,7 +37,7 @@ struct dc_step {
         DC_SUM
     } op;
     int variable;
-    double number;
+    double number; /* once it is bound, also the factor of a variable, as in 100 * E25 */
 };
 
 struct dc_formula {

@@ -1,6 +1,6 @@
 /* While a block is held, its fields are small integers, which take few bytes: the duration is in
- * ticks, the clocks are as recorded, and the start and the mean clock are less what the other
- * fields make likely. */
+ * ticks, the clocks are as recorded, the timestamp is less the block's ticks so far, and the start
+ * and the mean clock are less what the other fields make likely. */
 #include "samples.h"
 
 #include "ticks.h"
@@ -20,9 +20,8 @@ static uint64_t bits_of(double value)
 
 static void hold_block(struct dc_samples *samples)
 {
-    dc_hold_block(samples->spool, &(struct dc_key){{0}}, samples->fields, DC_FIELDS,
-                  samples->count);
-    samples->count = 0;
+    dc_hold_block(samples->spool, samples->fields, DC_FIELDS, samples->count);
+    samples->count = samples->ticks = 0;
 }
 
 static void add_row(struct dc_samples *samples, const struct dc_pmu_sample *restrict sample,
@@ -41,7 +40,7 @@ static void add_row(struct dc_samples *samples, const struct dc_pmu_sample *rest
     fields[DC_STID_FIELDS + 1][row] = reading->stids[1];
     fields[DC_ISLAND_FIELD][row] = dc_is_in_island(sample);
     fields[DC_PCYCLES_FIELD][row] = reading->pcycles;
-    fields[DC_TIMESTAMP_FIELD][row] = reading->timestamp;
+    fields[DC_TIMESTAMP_FIELD][row] = reading->timestamp - (samples->ticks += reading->ticks);
     for (int counter = 0; counter < DC_PMU_COUNTERS; counter++) {
         fields[DC_COUNTER_FIELDS + 2 * counter][row] = reading->events[counter];
         fields[DC_COUNTER_FIELDS + 2 * counter + 1][row] = reading->counts[counter];
@@ -137,8 +136,10 @@ static void find_present_cells(struct dc_samples *samples)
 static void restore_times(struct dc_samples *samples)
 {
     dc_block_column *fields = samples->fields;
+    uint64_t all_ticks = 0;
     for (size_t row = 0, count = samples->count; row < count; row++) {
         const uint32_t ticks = (uint32_t)fields[DC_DURATION_FIELD][row];
+        fields[DC_TIMESTAMP_FIELD][row] += all_ticks += ticks;
         fields[DC_START_FIELD][row] += likely_start(fields[DC_TIMESTAMP_FIELD][row], ticks);
         if ((int64_t)fields[DC_START_FIELD][row] == DC_NO_TIME)
             dc_remove_row(&samples->present[DC_START_FIELD], row);

@@ -44,7 +44,8 @@ enum dc_trait {
 /* It starts zeroed, but for the spool. */
 struct dc_samples {
     struct dc_spool *spool;
-    size_t count; /* of the rows in the block at hand */
+    size_t count;   /* of the rows in the block at hand */
+    uint64_t ticks; /* of those rows, while they are added */
     dc_block_column fields[DC_FIELDS];
 
     /* `dc_samples_next` also fills in these. */
