@@ -1,7 +1,8 @@
-/* Loads the logs' summaries into a temporary database, so that memory does not grow with them. */
+/* Loads the logs' summaries into a spool, so that memory does not grow with them. */
 #include "roll_up.h"
 
-#include "roll_up_query.h"
+#include "map.h"
+#include "roll_up_table.h"
 #include "summaries.h"
 #include "summary_keys.h"
 
@@ -9,7 +10,6 @@
 
 /* Two tables are left for the index itself and for its findings. */
 enum { MOST_ROLL_UPS = DC_MAX_EXPORTED_TABLES - 2, MOST_KEY_BYTES = 1023 };
-enum { HIGH_PARAMETER = 1, LOW_PARAMETER, LOG_PARAMETER, FIRST_CELL_PARAMETER };
 
 #define COLUMN(...) (&(const struct dc_column){__VA_ARGS__})
 #define FIGURE(name, type, measure, way) COLUMN(name, type, .unit = (measure), .roll_up = (way))
@@ -33,7 +33,10 @@ const struct dc_table dc_span_roll_up = {
     .name = "span_summary", .columns = span_columns, .column_count = DC_COUNT(span_columns)};
 
 struct loading {
-    struct dc_database database;
+    struct dc_error *error;
+    struct dc_spool *rows;
+    uint64_t row_count;
+    struct dc_text_buffer packed; /* the latest row */
     struct dc_roll_up_table *roll_ups[MOST_ROLL_UPS];
     int count;
     struct dc_map texts; /* of their descriptions */
@@ -50,14 +53,14 @@ struct loading {
 static const char *keep_text(struct loading *self, const char *text)
 {
     text = text ? text : "";
-    const char *kept = dc_allocated(self->database.error, dc_map_keep_text(&self->texts, text));
+    const char *kept = dc_allocated(self->error, dc_map_keep_text(&self->texts, text));
     return kept ? kept : "";
 }
 
 /* Returns NULL on failure. */
 static struct dc_roll_up_table *roll_up_of(struct loading *self, const struct dc_table *table)
 {
-    struct dc_error *error = self->database.error;
+    struct dc_error *error = self->error;
     for (int index = 0; index < self->count; index++) {
         if (strcmp(self->roll_ups[index]->name, table->name) == 0)
             return self->roll_ups[index];
@@ -83,8 +86,6 @@ static void add_column(struct loading *self, struct dc_roll_up_table *roll_up,
                            .is_key = column->is_key,      .roll_up = column->roll_up,
                            .worse = column->worse,        .title = keep_text(self, column->title),
                            .text_form = column->text_form};
-    sqlite3_finalize(roll_up->insertion);
-    roll_up->insertion = NULL;
 }
 
 /* Adds the column if it is new. Returns DC_NO_COLUMN if it is no key and no roll-up, or if another
@@ -150,66 +151,22 @@ static bool is_lost(struct dc_row row, const struct dc_column *empty, bool has_b
     return has_broken_counter && (first_sum == DC_NO_COLUMN || dc_number_at(row, first_sum) != 0);
 }
 
-/* A mean's weight has the parameter after that of its cell. */
-static void bind_cell(sqlite3_stmt *insertion, int parameter, struct dc_row row, int index,
-                      bool has_broken_counter)
+static struct dc_share share_of(struct dc_row row, int index, bool has_broken_counter)
 {
     const struct dc_column *column = row.table->columns[index];
     const struct dc_cell cell = row.cells[index];
-    if (!cell.present) {
-        if (column->is_key || !is_lost(row, column, has_broken_counter))
-            sqlite3_bind_null(insertion, parameter);
-    } else if (column->roll_up == DC_ROLL_MEAN) {
-        int weights = dc_column_named(row.table, column->weight);
-        double weight = weights == DC_NO_COLUMN ? 1 : dc_number_at(row, weights);
-        if (weights == DC_NO_COLUMN || row.cells[weights].present)
-            sqlite3_bind_double(insertion, parameter, weight * dc_number_at(row, index));
-        sqlite3_bind_double(insertion, parameter + 1, weight);
-    } else if (column->type == DC_TEXT) {
-        sqlite3_bind_text(insertion, parameter, cell.as.text,
-                          (int)dc_text_within(cell, MOST_KEY_BYTES).length, SQLITE_STATIC);
-    } else if (column->type == DC_REAL) {
-        sqlite3_bind_double(insertion, parameter, cell.as.real);
-    } else {
-        sqlite3_bind_int64(insertion, parameter, (int64_t)(cell.as.u ^ dc_flipped_bit(column)));
-    }
-}
-
-/* Creates the table, or gives it the columns that are new. The logs that came before, and lacked a
- * figure's column, may well have had what it counts. */
-static void store_columns(struct loading *self, struct dc_roll_up_table *roll_up)
-{
-    const bool is_new = !roll_up->stored_count;
-    const struct dc_path lead =
-        is_new ? dc_path(",") : dc_path("; ALTER TABLE loaded%d ADD", roll_up->number);
-    sqlite3_str *sql = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(sql, is_new ? "CREATE TABLE loaded%d (high, low, log" : " ",
-                        roll_up->number);
-    for (int place = roll_up->stored_count; place < roll_up->column_count; place++) {
-        const struct dc_column *column = &roll_up->columns[place];
-        sqlite3_str_appendf(sql, "%s c%d DEFAULT %s", lead.text, place,
-                            column->is_key ? "NULL" : DC_LOST);
-        if (column->roll_up == DC_ROLL_MEAN)
-            sqlite3_str_appendf(sql, "%s w%d", lead.text, place);
-    }
-    roll_up->stored_count = roll_up->column_count;
-    dc_database_run(&self->database, is_new ? "%z)" : "%z",
-                    dc_allocated(self->database.error, sqlite3_str_finish(sql)));
-}
-
-static void prepare_insertion(struct loading *self, struct dc_roll_up_table *roll_up)
-{
-    store_columns(self, roll_up);
-    sqlite3_str *sql = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(sql, "INSERT INTO loaded%d VALUES (?1, ?2, ?3", roll_up->number);
-    for (int place = 0; place < roll_up->column_count; place++) {
-        const int parameter = FIRST_CELL_PARAMETER + 2 * place;
-        sqlite3_str_appendf(
-            sql, roll_up->columns[place].roll_up == DC_ROLL_MEAN ? ", ?%d, ?%d" : ", ?%d",
-            parameter, parameter + 1);
-    }
-    char *text = dc_allocated(self->database.error, sqlite3_str_finish(sql));
-    roll_up->insertion = dc_database_prepare(&self->database, "%z)", text);
+    if (!cell.present && !column->is_key && is_lost(row, column, has_broken_counter))
+        return (struct dc_share){DC_LOST_SHARE};
+    if (cell.present && column->type == DC_TEXT)
+        return dc_share_of(dc_text_within(cell, MOST_KEY_BYTES), DC_TEXT);
+    if (!cell.present || column->roll_up != DC_ROLL_MEAN)
+        return dc_share_of(cell, column->type);
+    const int weights = dc_column_named(row.table, column->weight);
+    if (weights != DC_NO_COLUMN && !row.cells[weights].present)
+        return (struct dc_share){DC_LOST_SHARE};
+    const double weight = weights == DC_NO_COLUMN ? 1 : dc_number_at(row, weights);
+    return (struct dc_share){
+        DC_WEIGHTED_SHARE, {.as.real = weight * dc_number_at(row, index)}, weight};
 }
 
 static void turn_to_table(struct loading *self, const struct dc_table *table)
@@ -218,8 +175,6 @@ static void turn_to_table(struct loading *self, const struct dc_table *table)
     self->last_columns = table->columns;
     for (size_t index = 0; roll_up && index < table->column_count; index++)
         self->places[index] = place_of(self, roll_up, table->columns[index]);
-    if (roll_up && !roll_up->insertion)
-        prepare_insertion(self, roll_up);
 }
 
 static void take_row(void *context, struct dc_row row)
@@ -232,32 +187,30 @@ static void take_row(void *context, struct dc_row row)
     if (row.table->columns != self->last_columns)
         turn_to_table(self, row.table);
     const struct dc_roll_up_table *roll_up = self->last_roll_up;
-    if (!roll_up || self->database.error->failed)
+    if (!roll_up || self->error->failed)
         return;
 
-    sqlite3_stmt *insertion = roll_up->insertion;
-    const struct dc_hash key = digest_of_keys(row);
-    /* With their top bits flipped, SQLite sorts them as the unsigned numbers that they are. */
-    sqlite3_bind_int64(insertion, HIGH_PARAMETER, (int64_t)(key.high ^ 1ULL << 63));
-    sqlite3_bind_int64(insertion, LOW_PARAMETER, (int64_t)(key.low ^ 1ULL << 63));
-    sqlite3_bind_int64(insertion, LOG_PARAMETER, (int64_t)self->log);
-    for (int place = 0; place < roll_up->column_count; place++) { /* all are lost until bound */
-        if (!roll_up->columns[place].is_key)
-            sqlite3_bind_zeroblob(insertion, FIRST_CELL_PARAMETER + 2 * place, 0);
-    }
+    /* A log that lacks a figure's column may well have had what it counts, so its share is lost. */
+    struct dc_share shares[DC_LEADING_SHARES + DC_MAX_COLUMNS];
+    const size_t count = DC_LEADING_SHARES + (size_t)roll_up->column_count;
+    memset(shares, 0, count * sizeof *shares);
+    shares[DC_LOG_SHARE] = dc_share_of(dc_uint(self->log), DC_UINT);
+    shares[DC_ORDER_SHARE] = dc_share_of(dc_uint(self->row_count++), DC_UINT);
     for (int index = 0; index < (int)row.table->column_count; index++) {
         if (self->places[index] != DC_NO_COLUMN)
-            bind_cell(insertion, FIRST_CELL_PARAMETER + 2 * self->places[index], row, index,
-                      self->census->outputs[self->log].has_broken_counter);
+            shares[DC_LEADING_SHARES + self->places[index]] =
+                share_of(row, index, self->census->outputs[self->log].has_broken_counter);
     }
-    dc_database_check(&self->database, sqlite3_step(insertion));
-    sqlite3_reset(insertion);
-    sqlite3_clear_bindings(insertion);
+    self->packed.length = 0;
+    dc_pack_shares(&self->packed, self->error, shares, count);
+    const struct dc_hash digest = digest_of_keys(row);
+    const struct dc_key key = {{(uint64_t)roll_up->number, digest.high, digest.low}};
+    dc_spool_append(self->rows, &key, self->packed.text, self->packed.length);
 }
 
 static void load_log(struct loading *self, const struct dc_listed_output *log)
 {
-    struct dc_error *error = self->database.error;
+    struct dc_error *error = self->error;
     self->last_columns = NULL;
     FILE *file =
         fopen(dc_state_path(self->census->state->output, "summaries", log->key).text, "re");
@@ -271,9 +224,8 @@ static void load_log(struct loading *self, const struct dc_listed_output *log)
 
 void dc_roll_ups_emit(struct dc_model *model, const struct dc_census *census)
 {
-    struct loading self = {.census = census};
-    dc_database_open(&self.database, &model->error, "", "the roll-ups");
-    dc_add_roll_up_functions(&self.database);
+    struct loading self = {&model->error, dc_spool_open(&model->error, DC_SPOOL_MEMORY),
+                           .census = census};
     struct dc_roll_up_table *spans = roll_up_of(&self, &dc_span_roll_up);
     for (size_t index = 0; spans && index < DC_COUNT(span_columns); index++)
         spans->early_count = place_of(&self, spans, span_columns[index]);
@@ -281,11 +233,14 @@ void dc_roll_ups_emit(struct dc_model *model, const struct dc_census *census)
         if (census->outputs[self.log].counted_logs)
             load_log(&self, &census->outputs[self.log]);
     }
+    dc_spool_replay(self.rows);
+    struct dc_logs_rows rows = {self.rows};
+    rows.has_next = dc_spool_next(self.rows, &rows.next);
     for (int index = 0; index < self.count; index++) {
-        sqlite3_finalize(self.roll_ups[index]->insertion);
-        dc_roll_up_emit(model, &self.database, self.roll_ups[index], census);
+        dc_roll_up_emit(model, &rows, self.roll_ups[index], census);
         free(self.roll_ups[index]);
     }
-    dc_database_close(&self.database);
+    dc_spool_close(self.rows);
+    free(self.packed.text);
     dc_map_clear(&self.texts);
 }

@@ -1,11 +1,13 @@
 #include "summaries.h"
 
+#include "json.h"
 #include "manifest.h"
-#include "number.h"
+#include "speller.h"
 #include "state.h"
 #include "summary_keys.h"
 #include "title.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -22,6 +24,7 @@ struct summaries_sink {
     struct dc_error *error;
     const char *path;
     FILE *file;
+    struct dc_text_buffer line;
     int described_count;
     struct stored_table tables[DC_MAX_EXPORTED_TABLES];
 };
@@ -77,22 +80,26 @@ static json_t *description_of(const struct dc_table *table, const struct stored_
                      columns);
 }
 
-/* Integers are most of the file, and jansson takes long over them. */
-static bool write_value(FILE *file, struct dc_cell cell, enum dc_type type)
+/* Integers and texts are most of the file, and jansson takes long over them. */
+static void add_value(struct summaries_sink *self, struct dc_cell cell, enum dc_type type)
 {
-    if (!cell.present)
-        return fputs(",null", file) != EOF;
-    if (type != DC_TEXT && type != DC_REAL) {
-        char text[DC_NUMBER_BYTES];
-        *dc_put_uint(stpcpy(text, cell.as.i < 0 ? ",-" : ","),
-                     cell.as.i < 0 ? 0 - cell.as.u : cell.as.u) = '\0';
-        return fputs(text, file) != EOF;
+    char *const start = dc_text_buffer_room(&self->line, self->error,
+                                            DC_NUMBER_BYTES + DC_JSON_GROWTH * (size_t)cell.length);
+    if (!start)
+        return;
+    char *out = stpcpy(start, self->line.length ? "," : "[");
+    if (!cell.present) {
+        out = stpcpy(out, "null");
+    } else if (type == DC_TEXT) {
+        out = stpcpy(dc_put_json_escaped(stpcpy(out, "\""), cell), "\"");
+    } else if (type == DC_REAL) {
+        json_t *real = dc_allocated(self->error, json_real(cell.as.real));
+        out += json_dumpb(real, out, DC_NUMBER_BYTES, JSON_ENCODE_ANY);
+        json_decref(real);
+    } else {
+        out = dc_put_number(out, &(struct dc_column){.type = DC_INT}, &cell);
     }
-    json_t *value =
-        type == DC_TEXT ? json_stringn(cell.as.text, cell.length) : json_real(cell.as.real);
-    bool is_written = fputc(',', file) != EOF && json_dumpf(value, file, JSON_ENCODE_ANY) == 0;
-    json_decref(value);
-    return is_written;
+    self->line.length += (size_t)(out - start);
 }
 
 static void write_row(struct dc_sink *sink, const struct dc_table *table,
@@ -108,12 +115,16 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
         is_well = dc_json_print(description, self->file, JSON_COMPACT);
         json_decref(description);
     }
-    is_well = is_well && fprintf(self->file, "[%d", stored->number) > 0;
-    for (size_t index = 0; index < table->column_count && is_well; index++) {
+    self->line.length = 0;
+    add_value(self, dc_int(stored->number), DC_INT);
+    for (size_t index = 0; index < table->column_count; index++) {
         if (stored->is_stored[index])
-            is_well = write_value(self->file, cells[index], table->columns[index]->type);
+            add_value(self, cells[index], table->columns[index]->type);
     }
-    if (!is_well || fputs("]\n", self->file) == EOF)
+    if (self->error->failed)
+        return;
+    if (!is_well || !fwrite(self->line.text, self->line.length, 1, self->file) ||
+        fputs("]\n", self->file) == EOF)
         fail_to_write(self);
 }
 
@@ -129,6 +140,7 @@ static void finish(struct dc_sink *sink, const struct dc_overview *overview)
 static void free_sink(struct dc_sink *sink)
 {
     finish(sink, NULL);
+    free(((struct summaries_sink *)sink)->line.text);
     free(sink);
 }
 
@@ -214,26 +226,43 @@ static bool read_description(struct reading *reading, json_t *line)
     return true;
 }
 
-static struct dc_cell cell_of(const json_t *value, enum dc_type type)
+/* Reads a value and the character behind it, which must be `closing`. Returns where the next one
+ * starts, or NULL if the line is damaged. A text is left in the line, with a NUL behind it. */
+static char *read_cell(char *at, enum dc_type type, char closing, struct dc_cell *cell)
 {
-    if (type == DC_TEXT)
-        return dc_text(json_string_value(value));
-    if (type == DC_REAL)
-        return dc_real_if(json_is_number(value), json_number_value(value));
-    return dc_uint_if(json_is_integer(value), (uint64_t)json_integer_value(value));
+    char *end = at;
+    /* Nearly all are integers, or texts with no escape. Jansson would take most of the time. */
+    if (type == DC_TEXT && *at == '"' && *(end = at + 1 + strcspn(at + 1, "\"\\")) == '"') {
+        *cell = dc_data(at + 1, (size_t)(end - at - 1));
+        *end++ = '\0';
+    } else if (type != DC_TEXT && type != DC_REAL && (*at == '-' || isdigit((unsigned char)*at))) {
+        *cell = dc_int(strtoll(at, &end, 10));
+    } else {
+        json_error_t place;
+        json_t *value = json_loads(at, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, &place);
+        if (!value)
+            return NULL;
+        end = at + place.position;
+        *cell = dc_real_if(type == DC_REAL && json_is_number(value), json_number_value(value));
+        if (type == DC_TEXT && json_is_string(value)) /* it is shorter than with its quotes */
+            *cell = dc_text(memcpy(at, json_string_value(value), json_string_length(value) + 1));
+        json_decref(value);
+    }
+    return end > at && *end == closing ? end + 1 : NULL;
 }
 
-static bool read_row(struct reading *reading, const json_t *line)
+static bool read_row(struct reading *reading, char *line)
 {
-    size_t number = (size_t)json_integer_value(json_array_get(line, 0));
-    if (number >= reading->table_count)
+    struct dc_cell number;
+    char *at = read_cell(line + 1, DC_INT, ',', &number);
+    if (!at || number.as.u >= reading->table_count)
         return false;
-    const struct dc_table *table = &reading->tables[number].table;
-    if (json_array_size(line) != table->column_count + 1)
+    const struct dc_table *table = &reading->tables[number.as.u].table;
+    for (size_t index = 0; at && index < table->column_count; index++)
+        at = read_cell(at, table->columns[index]->type, index + 1 < table->column_count ? ',' : ']',
+                       &reading->cells[index]);
+    if (!at || at[strspn(at, " \r\n")])
         return false;
-    for (size_t index = 0; index < table->column_count; index++)
-        reading->cells[index] =
-            cell_of(json_array_get(line, index + 1), table->columns[index]->type);
     reading->take_row(reading->context, (struct dc_row){table, reading->cells});
     return true;
 }
@@ -245,9 +274,8 @@ bool dc_summaries_read(FILE *file, void (*take_row)(void *context, struct dc_row
     size_t capacity = 0;
     bool is_sound = true;
     while (is_sound && getline(&text, &capacity, file) > 0) {
-        json_t *line = json_loads(text, 0, NULL);
-        is_sound = json_is_object(line) ? read_description(&reading, line)
-                                        : line && read_row(&reading, line);
+        json_t *line = *text == '[' ? NULL : json_loads(text, 0, NULL);
+        is_sound = *text == '[' ? read_row(&reading, text) : read_description(&reading, line);
         json_decref(line);
     }
     for (size_t index = 0; index < reading.table_count; index++) {

@@ -42,11 +42,17 @@ void dc_glossary_add_rows(struct dc_glossary *glossary, const struct dc_columns 
         const struct dc_array *array = &part->arrays[column];
         enum dc_text_form form = dc_text_form_of(part->table->columns[column]);
         /* Most rows repeat a text, which is then not looked at again. */
-        for (size_t row = 0; form != DC_FREE_TEXT && row < part->row_count; row++) {
-            if (!row || array->values[row] != array->values[row - 1] || array->empty_count)
-                dc_glossary_add(glossary, form, dc_cell_at(array, row),
-                                units == DC_NO_COLUMN ? dc_text(NULL)
-                                                      : dc_cell_at(&part->arrays[units], row));
+        size_t unseen = form == DC_FREE_TEXT ? 0 : array->entry_count;
+        bool is_seen[DC_MAX_ARRAY_ROWS];
+        memset(is_seen, 0, unseen);
+        for (size_t row = 0; unseen && row < part->row_count; row++) {
+            if (is_seen[array->values[row]] || !dc_is_present(array, row))
+                continue;
+            is_seen[array->values[row]] = true;
+            unseen--;
+            dc_glossary_add(glossary, form, dc_cell_at(array, row),
+                            units == DC_NO_COLUMN ? dc_text(NULL)
+                                                  : dc_cell_at(&part->arrays[units], row));
         }
     }
 }
