@@ -134,7 +134,7 @@ static void spell_field(char **ends, const struct field *field, size_t first, si
 }
 
 void dc_spell_rows(struct dc_speller *self, const struct dc_syntax *syntax,
-                   const struct dc_columns *part)
+                   const struct dc_columns *part, struct dc_writer *writer)
 {
     if (!make_room_for_pieces(self, part))
         return;
@@ -161,6 +161,10 @@ void dc_spell_rows(struct dc_speller *self, const struct dc_syntax *syntax,
             out = dc_put_piece(mempcpy(out, line, (size_t)(ends[row] - line)), plan.line_end);
         }
         self->output.length = (size_t)(out - self->output.text);
+        if (writer) {
+            dc_write(writer, self->output.text, self->output.length);
+            self->output.length = 0;
+        }
     }
 }
 

@@ -30,7 +30,8 @@ struct table_sink {
     const char *table_name; /* for standard output */
     bool waits_for_rows;    /* before it creates a file */
     struct dc_writer *writers[DC_MAX_TABLES];
-    struct dc_speller spellers[DC_BATCH_SLOTS];
+    /* One for each batch that is spelled ahead of its turn, and the last for all others. */
+    struct dc_speller spellers[DC_BATCH_SLOTS + 1];
 };
 
 static bool open_table(struct dc_sink *sink, const struct dc_table *table)
@@ -61,7 +62,7 @@ static void encode_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
         if (!dc_text_buffer_room(output, &speller->error, sizeof length))
             return;
         size_t start = output->length += sizeof length;
-        dc_spell_rows(speller, self->syntax, batch->parts[index]);
+        dc_spell_rows(speller, self->syntax, batch->parts[index], NULL);
         length = output->length - start;
         memcpy(output->text + start - sizeof length, &length, sizeof length);
     }
@@ -71,21 +72,25 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
 {
     struct table_sink *self = (struct table_sink *)sink;
     struct dc_speller *speller = &self->spellers[batch->slot];
-    if (!speller->output.length)
-        encode_batch(sink, batch);
-    const char *next = speller->output.text;
+    const char *next = speller->output.length ? speller->output.text : NULL;
+    if (!next && !speller->error.failed)
+        speller = &self->spellers[DC_BATCH_SLOTS];
     for (size_t index = 0; index < batch->part_count && dc_pass_on(self->error, &speller->error);
          index++) {
         const struct dc_table *table = batch->parts[index]->table;
         struct dc_writer **writer = &self->writers[table->index];
         if (!*writer)
             *writer = dc_table_file_create(self->error, self->syntax, self->folder, table);
-        size_t length = 0;
-        memcpy(&length, next, sizeof length);
-        if (*writer)
+        if (*writer && !next) {
+            dc_spell_rows(speller, self->syntax, batch->parts[index], *writer);
+        } else if (*writer) {
+            size_t length = 0;
+            memcpy(&length, next, sizeof length);
             dc_write(*writer, next + sizeof length, length);
-        next += sizeof length + length;
+            next += sizeof length + length;
+        }
     }
+    dc_pass_on(self->error, &speller->error);
     speller->output.length = 0;
 }
 
@@ -112,7 +117,7 @@ static void free_sink(struct dc_sink *sink)
     struct table_sink *self = (struct table_sink *)sink;
     for (size_t index = 0; index < DC_MAX_TABLES; index++)
         dc_writer_close(self->writers[index]);
-    for (size_t slot = 0; slot < DC_BATCH_SLOTS; slot++)
+    for (size_t slot = 0; slot < DC_COUNT(self->spellers); slot++)
         dc_speller_free(&self->spellers[slot]);
     free(self);
 }

@@ -143,6 +143,27 @@ static void widen(struct dc_range *range, struct dc_range part)
     range->weight += part.weight;
 }
 
+/* Neighbouring values often go into one range, which meanwhile stays in registers. */
+static void add_values(const struct dc_pyramid *pyramid, struct dc_range *ranges)
+{
+    const struct dc_bundle *rows = pyramid->levels->bundles;
+    const size_t series_count = pyramid->series_count;
+    const struct dc_series_value *const end = pyramid->values + pyramid->value_count;
+    struct dc_range *open = ranges;
+    struct dc_range range = *open;
+    for (const struct dc_series_value *each = pyramid->values; each < end; each++) {
+        const struct dc_bundle *row = &rows[each->row];
+        struct dc_range *own = &ranges[row->bundle_above * series_count + each->series];
+        if (own != open) {
+            *open = range;
+            range = *(open = own);
+        }
+        const double weight = (double)(int64_t)(row->covered + !row->covered);
+        widen(&range, (struct dc_range){each->value, each->value, each->value * weight, weight});
+    }
+    *open = range;
+}
+
 /* Fills in the ranges of the bundles from `first` on, which the level above has just got. */
 static void add_ranges(const struct dc_pyramid *pyramid, const struct dc_level *level, size_t first)
 {
@@ -150,13 +171,8 @@ static void add_ranges(const struct dc_pyramid *pyramid, const struct dc_level *
     struct dc_range *ranges = level[1].ranges;
     for (size_t index = first * series_count; index < level[1].count * series_count; index++)
         ranges[index] = (struct dc_range){INFINITY, -INFINITY};
-    for (size_t index = 0; level == pyramid->levels && index < pyramid->value_count; index++) {
-        const struct dc_series_value each = pyramid->values[index];
-        const struct dc_bundle *row = &level->bundles[each.row];
-        double weight = row->covered ? (double)(int64_t)row->covered : 1;
-        widen(&ranges[row->bundle_above * series_count + each.series],
-              (struct dc_range){each.value, each.value, each.value * weight, weight});
-    }
+    if (level == pyramid->levels && pyramid->value_count)
+        add_values(pyramid, ranges);
     for (size_t index = 0; level != pyramid->levels && index < level->count; index++) {
         for (size_t series = 0; series < series_count; series++)
             widen(&ranges[level->bundles[index].bundle_above * series_count + series],
