@@ -131,7 +131,24 @@ TEST(random_markers_pair_as_with_unbounded_stacks)
     assert_memory_equal(partners_of(marks, COUNT), expected, COUNT * sizeof *expected);
 }
 
-RUN_TESTS(CASE(end_closes_the_latest_open_start_and_the_rest_stay_alone),
+/* The oldest starts lie so deep in the shared stacks that the search for them is given up. */
+TEST(ends_find_their_starts_below_piles_of_other_events)
+{
+    enum { EVENTS = 300, PILE = LONGEST_SEARCH + 8, STARTS = EVENTS * PILE };
+    struct mark *marks = scratch((STARTS + EVENTS) * sizeof *marks);
+    uint64_t seed = 1;
+    for (size_t event = 0; event < EVENTS; event++) {
+        marks[STARTS + event] = E(0, random_below(&seed, UINT32_MAX));
+        for (size_t level = 0; level < PILE; level++)
+            marks[event * PILE + level] = S(0, marks[STARTS + event].event);
+    }
+    const long *partners = partners_of(marks, STARTS + EVENTS);
+    for (size_t event = 0; event < EVENTS; event++)
+        assert_int_equal(partners[STARTS + event], event * PILE + PILE - 1);
+}
+
+RUN_TESTS(CASE(ends_find_their_starts_below_piles_of_other_events),
+          CASE(end_closes_the_latest_open_start_and_the_rest_stay_alone),
           CASE(different_events_may_overlap_without_nesting),
           CASE(end_never_closes_a_start_of_another_thread),
           CASE(recursion_deeper_than_memory_holds_is_paired_whole),

@@ -69,6 +69,42 @@ TEST(order_holds_when_too_many_blocks_overlap_to_be_open_at_once)
     assert_int_equal(spool_count, 3); /* one for the blocks, and one for each replay */
 }
 
-RUN_TESTS(CASE(records_that_are_nearly_in_order_come_back_sorted_and_whole),
+/* Each word takes steps of one size up and down, so that they need every number of bytes. */
+static uint64_t word_of(uint64_t index, size_t word)
+{
+    return index % 3 == 1 ? 0 - ((uint64_t)1 << (word * 5 + index / 300 % 4)) : index % 3;
+}
+
+TEST(steps_of_any_size_and_sign_come_back_exact_from_records_added_in_bulk)
+{
+    enum { COUNT = 3000, WORDS = 13 };
+    struct wide_record {
+        struct dc_key key;
+        uint64_t words[WORDS];
+    };
+    struct dc_host host = {.spool_open = open_spool};
+    struct dc_sorter *sorter = dc_sorter_open(&host, sizeof(struct wide_record));
+    for (uint64_t index = 0; index < COUNT;) {
+        size_t count = COUNT - index;
+        struct wide_record *record =
+            dc_sorter_add_rising(sorter, 0, &(struct dc_key){{0, index}}, &count);
+        for (; count; count--, record++, index++) {
+            record->key = (struct dc_key){{0, index}};
+            for (size_t word = 0; word < WORDS; word++)
+                record->words[word] = word_of(index, word);
+        }
+    }
+    dc_sorter_replay(sorter);
+    uint64_t index = 0;
+    for (const struct wide_record *record; (record = dc_sorter_next(sorter)); index++) {
+        for (size_t word = 0; word < WORDS; word++)
+            assert_int_equal(record->words[word], word_of(index, word));
+    }
+    assert_int_equal(index, COUNT);
+    dc_sorter_close(sorter);
+}
+
+RUN_TESTS(CASE(steps_of_any_size_and_sign_come_back_exact_from_records_added_in_bulk),
+          CASE(records_that_are_nearly_in_order_come_back_sorted_and_whole),
           CASE(order_holds_with_more_lanes_than_memory_has_room_for),
           CASE(order_holds_when_too_many_blocks_overlap_to_be_open_at_once))

@@ -7,8 +7,9 @@
 #include <endian.h>
 #include <stdlib.h>
 
-enum { WORD = sizeof(uint64_t), BLOCK_RECORDS = 256, SLICE_RECORDS = 32, RECENT_LANE_BITS = 8 };
-enum { MOST_WAITING_BYTES = 2 << 20, MOST_OPEN_BYTES = 8 << 20 };
+enum { WORD = sizeof(uint64_t), BLOCK_RECORDS = 256, RECENT_LANE_BITS = 8 };
+enum { SLICE_RECORDS = 32, FEW_OPEN_BLOCKS = 128, SHORT_SLICE_RECORDS = 3 };
+enum { MOST_WAITING_BYTES = 2 << 20, MOST_OPEN_BYTES = 6 << 20 };
 
 /* Its records also share the first word of their keys. */
 struct lane {
@@ -30,7 +31,7 @@ struct block {
 struct open_block {
     size_t size;
     const struct block *block; /* a copy, behind the slice */
-    size_t unpacked_count;
+    size_t slice_capacity, unpacked_count;
     const uint64_t *record, *slice_end; /* the first is the next to be merged */
     uint64_t slice[];
 };
@@ -48,8 +49,8 @@ struct dc_sorter {
     struct lane *recent_lanes[1 << RECENT_LANE_BITS];
     size_t waiting_bytes; /* in the lanes */
     struct dc_spool *blocks;
-    struct dc_spool *singles; /* the rest of a replay in which too many blocks were open */
-    struct dc_item upcoming;  /* the next block to open; it has no data after the last */
+    struct dc_spool *sink, *source; /* the same, unless a replay had too many blocks open at once */
+    struct dc_item upcoming;        /* the next block to open; it has no data after the last */
     struct heap_entry *heap;
     size_t open_count, heap_capacity, open_bytes;
     const void *merged[2 * SLICE_RECORDS]; /* the next records, which still lie in their slices */
@@ -59,8 +60,10 @@ struct dc_sorter {
 struct dc_sorter *dc_sorter_open(struct dc_host *host, size_t record_bytes)
 {
     struct dc_sorter *self = dc_checked(host, calloc(1, sizeof *self));
-    if (self)
-        *self = (struct dc_sorter){host, record_bytes, .blocks = host->spool_open(host)};
+    if (self) {
+        *self = (struct dc_sorter){host, record_bytes};
+        self->source = self->sink = self->blocks = host->spool_open(host);
+    }
     return self;
 }
 
@@ -130,13 +133,13 @@ __attribute__((noinline)) static struct lane *lane_with_room(struct dc_sorter *s
                                                              uint64_t first_word, uint64_t number)
 {
     if (self->waiting_bytes + self->lanes.bytes > MOST_WAITING_BYTES)
-        empty_lanes(self, self->blocks);
+        empty_lanes(self, self->sink);
     const uint64_t key[] = {first_word, number};
     struct lane *lane = dc_map_value(self->host, &self->lanes, key, sizeof key, sizeof *lane);
     if (!lane || lane->count < lane->capacity)
         return lane;
     if (lane->count == BLOCK_RECORDS) {
-        append_block(self->blocks, lane->records, lane->count, self->record_bytes);
+        append_block(self->sink, lane->records, lane->count, self->record_bytes);
         lane->count = 0;
         return lane;
     }
@@ -200,7 +203,7 @@ static bool is_before(const struct heap_entry *a, const struct heap_entry *b)
 
 static void take_upcoming(struct dc_sorter *self)
 {
-    if (!dc_spool_next(self->singles ? self->singles : self->blocks, &self->upcoming))
+    if (!dc_spool_next(self->source, &self->upcoming))
         self->upcoming.data = NULL;
 }
 
@@ -208,7 +211,7 @@ static void unpack_slice(struct open_block *open, size_t words)
 {
     const struct block *block = open->block;
     const size_t left = block->record_count - open->unpacked_count;
-    const size_t count = left < SLICE_RECORDS ? left : SLICE_RECORDS;
+    const size_t count = left < open->slice_capacity ? left : open->slice_capacity;
     const uint64_t *latest = open->slice_end - words;
     const char *column = (const char *)(block + 1) + words * WORD;
     for (size_t each = 0; each < block->varying_count; each++) {
@@ -235,13 +238,14 @@ static struct open_block *open_block(struct dc_sorter *self, const struct dc_ite
 {
     const struct block *block = item->data;
     const size_t words = self->record_bytes / WORD;
-    const size_t count = block->record_count < SLICE_RECORDS ? block->record_count : SLICE_RECORDS;
+    const size_t most = self->open_count < FEW_OPEN_BLOCKS ? SLICE_RECORDS : SHORT_SLICE_RECORDS;
+    const size_t count = block->record_count < most ? block->record_count : most;
     const size_t size = sizeof(struct open_block) + count * self->record_bytes + item->length;
     struct open_block *open = dc_checked(self->host, malloc(size));
     if (!open)
         return NULL;
     uint64_t *end = open->slice + count * words;
-    *open = (struct open_block){size, memcpy(end, block, item->length), .slice_end = end};
+    *open = (struct open_block){size, memcpy(end, block, item->length), count, .slice_end = end};
     for (uint64_t *record = open->slice; record < end; record += words)
         memcpy(record, block + 1, self->record_bytes);
     unpack_slice(open, words);
@@ -324,28 +328,41 @@ static size_t merge(struct dc_sorter *self, struct dc_key limit)
 
 static const struct dc_key last_key = {{UINT64_MAX, UINT64_MAX, UINT64_MAX}};
 
-/* A block of one record is closed as soon as it is due, so that few of those are ever open. */
-__attribute__((noinline)) static void split_into_singles(struct dc_sorter *self)
+static void read_from(struct dc_sorter *self, struct dc_spool *source)
 {
-    struct dc_spool *singles = self->host->spool_open(self->host);
+    if (self->source != self->blocks)
+        dc_spool_close(self->source);
+    dc_spool_replay(self->source = source);
+    take_upcoming(self);
+}
+
+/* Merges what is left of the replay into new blocks, as many at a time as may be open. Of those
+ * that come from one such group, only one is ever open. */
+static void regroup(struct dc_sorter *self)
+{
+    self->sink = self->host->spool_open(self->host);
     while (self->open_count || self->upcoming.data) {
-        if (!self->open_count)
+        const uint64_t first_word =
+            self->open_count ? self->heap->open->record[0] : self->upcoming.key.word[0];
+        while (self->upcoming.data && self->upcoming.key.word[0] == first_word &&
+               self->open_bytes <= MOST_OPEN_BYTES)
             open_upcoming(self);
         for (; self->open_count; renew_top(self)) {
-            for (size_t index = 0, count = merge(self, last_key); index < count; index++)
-                append_block(singles, self->merged[index], 1, self->record_bytes);
+            for (size_t index = 0, count = merge(self, last_key); index < count; index++) {
+                void *copy = dc_sorter_add(self, 0, self->merged[index]);
+                if (copy)
+                    memcpy(copy, self->merged[index], self->record_bytes);
+            }
         }
+        empty_lanes(self, self->sink);
     }
-    dc_spool_replay(self->singles = singles);
-    take_upcoming(self);
+    read_from(self, self->sink);
 }
 
 static void end_replay(struct dc_sorter *self)
 {
     while (self->open_count)
         free(self->heap[--self->open_count].open);
-    dc_spool_close(self->singles);
-    self->singles = NULL;
     self->open_bytes = self->merged_count = self->given_count = 0;
 }
 
@@ -354,9 +371,8 @@ void dc_sorter_replay(struct dc_sorter *self)
     if (!self)
         return;
     end_replay(self);
-    empty_lanes(self, self->blocks);
-    dc_spool_replay(self->blocks);
-    take_upcoming(self);
+    empty_lanes(self, self->sink);
+    read_from(self, self->blocks);
 }
 
 __attribute__((noinline)) static void merge_further(struct dc_sorter *self)
@@ -367,7 +383,7 @@ __attribute__((noinline)) static void merge_further(struct dc_sorter *self)
             dc_key_less(&self->upcoming.key, (const void *)self->heap->open->record))) {
         open_upcoming(self);
         if (self->open_bytes > MOST_OPEN_BYTES)
-            split_into_singles(self);
+            regroup(self);
     }
     self->merged_count =
         self->open_count ? merge(self, self->upcoming.data ? self->upcoming.key : last_key) : 0;
@@ -396,6 +412,8 @@ void dc_sorter_close(struct dc_sorter *self)
         return;
     end_replay(self);
     empty_lanes(self, NULL);
+    if (self->source != self->blocks)
+        dc_spool_close(self->source);
     dc_spool_close(self->blocks);
     free(self->heap);
     free(self);

@@ -170,10 +170,14 @@ void dc_pairing_finish(struct dc_pairing *pairing)
 {
     struct dc_host *host = pairing->host;
     put_off_open_starts(pairing);
+    free(pairing->window);
+    pairing->window = NULL;
     struct dc_spool *by_depth = host->spool_open(host);
     sort_by_depth(pairing, by_depth);
     pair_neighbours(pairing, by_depth);
     host->spool_close(by_depth);
+    host->spool_close(pairing->overflow);
+    pairing->overflow = NULL;
 }
 
 void dc_pairing_free(struct dc_pairing *pairing)

@@ -147,6 +147,6 @@ struct dc_order_statistics dc_ranking_finish(struct dc_ranking *ranking, struct 
         ranking->count ? statistics_of(ranking, host) : (struct dc_order_statistics){0};
     host->spool_close(ranking->earlier);
     ranking->earlier = NULL;
-    ranking->count = 0;
+    ranking->count = ranking->most = 0;
     return statistics;
 }

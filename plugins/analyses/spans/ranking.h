@@ -24,8 +24,10 @@ void dc_ranking_spill(struct dc_ranking *ranking, struct dc_host *host);
 
 static inline void dc_ranking_add(struct dc_ranking *ranking, struct dc_host *host, uint64_t value)
 {
-    ranking->least = !ranking->count || value < ranking->least ? value : ranking->least;
-    ranking->most = !ranking->count || value > ranking->most ? value : ranking->most;
+    if (!ranking->count || value < ranking->least)
+        ranking->least = value;
+    if (value > ranking->most)
+        ranking->most = value;
     ranking->held[ranking->count++ % DC_HELD_VALUES] = value;
     if (ranking->count % DC_HELD_VALUES == 0)
         dc_ranking_spill(ranking, host);

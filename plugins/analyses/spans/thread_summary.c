@@ -80,8 +80,9 @@ static int64_t length_in_window(const struct dc_host *host, int64_t start_ns, in
 }
 
 /* A stretch across an edge of the window is taken to have run at an even pace. */
-static double share_in_window(struct dc_host *host, const struct dc_run *run, uint64_t from_ticks,
-                              uint64_t to_ticks)
+__attribute__((noinline)) static double share_in_window(struct dc_host *host,
+                                                        const struct dc_run *run,
+                                                        uint64_t from_ticks, uint64_t to_ticks)
 {
     int64_t start = dc_run_time_ns(host, run, from_ticks);
     int64_t end = dc_run_time_ns(host, run, to_ticks);
@@ -90,9 +91,10 @@ static double share_in_window(struct dc_host *host, const struct dc_run *run, ui
     return (double)length_in_window(host, start, end) / (double)(end - start);
 }
 
-void dc_thread_summary_add_work(struct dc_thread_summary *summary, const struct dc_thread *thread,
-                                const struct dc_position *from, const struct dc_position *to,
-                                unsigned counter_mask)
+__attribute__((always_inline)) inline void
+dc_thread_summary_add_work(struct dc_thread_summary *summary, const struct dc_thread *thread,
+                           const struct dc_position *from, const struct dc_position *to,
+                           unsigned counter_mask)
 {
     if (!summary->totals)
         return;
@@ -105,7 +107,8 @@ void dc_thread_summary_add_work(struct dc_thread_summary *summary, const struct 
     totals->lost_work_mask |= ~counter_mask;
     for (size_t index = 0; index < DC_COUNT(work_counters); index++) {
         int counter = work_counters[index];
-        totals->work[index] += share * (double)(to->counters[counter] - from->counters[counter]);
+        totals->work[index] +=
+            share * (double)(int64_t)(to->counters[counter] - from->counters[counter]);
     }
 }
 
