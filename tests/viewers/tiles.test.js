@@ -1,13 +1,13 @@
 // Reads a report's tiles with the page's own modules, but with no browser, and holds them to the CSV files.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { eventsOf } from "../../viewer_export/pages/report/page/data/events.js";
 import { nextStart, summarise } from "../../viewer_export/pages/report/page/data/pyramid.js";
 import { Run } from "../../viewer_export/pages/report/page/data/run.js";
 import { csvBeside, nanoseconds, randomOf, reportOf, threadsLog, untidyMarkers, untidySamples } from "./report_support.js";
-import { fixture, hostileLog, ROOT, save } from "./support.js";
+import { fixture, FOLDER, hostileLog, ROOT, run as runProgram, save } from "./support.js";
 
 const runOf = (report) => new Run(JSON.parse(readFileSync(report, "utf8").split('id="data">')[1].split("</script>")[0]).runs[0]);
 
@@ -54,6 +54,18 @@ const fixtures = ["pipeline.dlf", "modem.qmdl", "sysmon.bin", "sysmontlp.bin"].m
 for (const input of [...fixtures, hostileLog(), hugeCounters(), ...captures]) {
   test(`the page of ${input.split("/").at(-1)} holds each cell of its tables`, () => checkEveryCell(reportOf(input)));
 }
+
+test("the page holds awkward cells of every type, over several tiles", () => {
+  const plugins = mkdtempSync(join(FOLDER, "plugins-"));
+  runProgram("cc", "-shared", "-fPIC", "-I", join(ROOT, "core/include"), "-o", join(plugins, "recipes.so"), join(ROOT, "tests/plugins/recipes.c"));
+  return checkEveryCell(reportOf(save("recipe", "RECIPE jobs 20000 cost ms good"), "--plugin-dir", plugins));
+});
+
+test("names that are too long for a line's are still whole in their rows", () => {
+  const names = save("long.csv", `id,name\n1,${"a".repeat(400)}1\n2,${"a".repeat(400)}2\n3,short\n`);
+  const markers = [1, 2, 3].flatMap((event) => [[event, 1, 10 * event, 10 * event], [event, 2, 10 * event + 5, 10 * event + 5]]);
+  return checkEveryCell(reportOf(save("long.dlf", threadsLog([{ id: 7, markers }])), "--names", names));
+});
 
 /** Stretches of any size at any place. */
 function* stretches(seed, end) {

@@ -12,6 +12,7 @@ struct field {
     const struct dc_array *array;
     struct dc_piece leads[2]; /* all since the field before, by whether the cell has a value */
     const struct dc_piece *entries;
+    bool has_runs; /* most of its numbers repeat the one before */
 };
 
 struct plan {
@@ -37,7 +38,7 @@ static bool make_room_for_pieces(struct dc_speller *self, const struct dc_column
     size_t entry_count = 0;
     for (size_t column = 0; column < part->table->column_count; column++) {
         const struct dc_array *array = &part->arrays[column];
-        bytes += 2 * DC_MOST_LEAD_BYTES + DC_NUMBER_BYTES;
+        bytes += 2 * DC_MOST_LEAD_BYTES + DC_NUMBER_BYTES + DC_CHUNK;
         if (array->offsets)
             bytes += DC_SPELLING_GROWTH * (array->offsets[array->entry_count] + array->entry_count);
         entry_count += array->entry_count;
@@ -45,6 +46,29 @@ static bool make_room_for_pieces(struct dc_speller *self, const struct dc_column
     /* A constant stands in both leads of the next field. */
     return dc_text_buffer_room(&self->pieces, &self->error, 2 * bytes) &&
            dc_text_buffer_room(&self->entries, &self->error, entry_count * sizeof(struct dc_piece));
+}
+
+/* Judged by the first rows. */
+static bool has_runs(const struct dc_array *array, size_t row_count)
+{
+    size_t changes = 0;
+    for (size_t row = 1; row < LINES_AT_ONCE && row < row_count; row++)
+        changes += array->values[row] != array->values[row - 1];
+    return !array->offsets && !array->empty_count && changes < LINES_AT_ONCE / 8;
+}
+
+/* Where neighbours are empty in the same rows, the last of them writes the leads of all. */
+static char *join_empty_leads(char *out, struct field *before, struct field *field,
+                              size_t row_count)
+{
+    const struct dc_piece first = before->leads[false];
+    const struct dc_piece second = field->leads[false];
+    if (!field->array->empty_count || first.length + second.length > DC_CHUNK ||
+        memcmp(before->array->validity, field->array->validity, (row_count + 63) / 64 * 8) != 0)
+        return out;
+    before->leads[false].length = 0;
+    field->leads[false] = (struct dc_piece){out, first.length + second.length};
+    return mempcpy(mempcpy(out, first.text, first.length), second.text, second.length);
 }
 
 static void make_plan(struct plan *plan, const struct dc_speller *self,
@@ -69,7 +93,10 @@ static void make_plan(struct plan *plan, const struct dc_speller *self,
         *field = (struct field){table->columns[column],
                                 array,
                                 {dc_piece_up_to(second, out), dc_piece_up_to(fixed, second)},
-                                entry};
+                                entry,
+                                has_runs(array, part->row_count)};
+        if (field > plan->fields)
+            out = join_empty_leads(out, field - 1, field, part->row_count);
         size_t longest = DC_NUMBER_BYTES;
         for (size_t index = 0; index < array->entry_count; index++, entry++) {
             const char *start = out;
@@ -109,6 +136,21 @@ DC_INLINE void spell_values(char **ends, const struct field *field, const uint64
     }
 }
 
+static void spell_runs(char **ends, const struct field *field, const uint64_t *values, size_t count,
+                       char closing)
+{
+    const struct dc_piece lead = field->leads[true];
+    for (size_t row = 0; row < count;) {
+        const struct dc_cell cell = dc_uint(values[row]);
+        char text[DC_NUMBER_BYTES + DC_CHUNK];
+        char *end = dc_put_number(text, field->column, &cell);
+        *end = closing;
+        const struct dc_piece number = dc_piece_up_to(text, end + (closing != '\0'));
+        for (; row < count && values[row] == cell.as.u; row++)
+            ends[row] = dc_put_piece(dc_put_piece(ends[row], lead), number);
+    }
+}
+
 static void spell_field(char **ends, const struct field *field, size_t first, size_t count,
                         char closing)
 {
@@ -121,7 +163,9 @@ static void spell_field(char **ends, const struct field *field, size_t first, si
 
     const enum dc_type type = field->column->type;
     const int decimals = field->column->decimals;
-    if (field->array->offsets)
+    if (field->has_runs)
+        spell_runs(ends, field, values, count, closing);
+    else if (field->array->offsets)
         spell_values(ends, field, values, rows, closing, DC_TEXT, 0);
     else if (type == DC_UINT)
         spell_values(ends, field, values, rows, closing, DC_UINT, 0);
@@ -131,6 +175,29 @@ static void spell_field(char **ends, const struct field *field, size_t first, si
         spell_values(ends, field, values, rows, closing, DC_REAL, decimals);
     else
         spell_values(ends, field, values, rows, closing, type, 0);
+}
+
+/* Puts the lines one behind the other, where possible straight into the writer. */
+static void join_lines(struct dc_speller *self, struct dc_writer *writer,
+                       const struct dc_piece *lines, size_t count, struct dc_piece line_end)
+{
+    size_t length = count * line_end.length;
+    for (size_t row = 0; row < count; row++)
+        length += lines[row].length;
+    const bool is_direct = writer && length + DC_CHUNK <= DC_WRITER_BYTES;
+    char *const start = is_direct ? dc_writer_room(writer, length + DC_CHUNK)
+                                  : dc_text_buffer_room(&self->output, &self->error, length);
+    if (!start)
+        return;
+    char *out = start;
+    for (size_t row = 0; row < count; row++)
+        out = dc_put_piece(mempcpy(out, lines[row].text, lines[row].length), line_end);
+    if (is_direct)
+        writer->end = out;
+    else if (writer)
+        dc_write(writer, start, length);
+    else
+        self->output.length += length;
 }
 
 void dc_spell_rows(struct dc_speller *self, const struct dc_syntax *syntax,
@@ -153,18 +220,10 @@ void dc_spell_rows(struct dc_speller *self, const struct dc_syntax *syntax,
             ends[row] = lines + row * stride;
         for (size_t index = 0; index < plan.field_count; index++)
             spell_field(ends, &plan.fields[index], first, count, syntax->closing);
-        char *out = dc_text_buffer_room(&self->output, &self->error, count * stride);
-        if (!out)
-            return;
-        for (size_t row = 0; row < count; row++) {
-            const char *line = lines + row * stride;
-            out = dc_put_piece(mempcpy(out, line, (size_t)(ends[row] - line)), plan.line_end);
-        }
-        self->output.length = (size_t)(out - self->output.text);
-        if (writer) {
-            dc_write(writer, self->output.text, self->output.length);
-            self->output.length = 0;
-        }
+        struct dc_piece spelled[LINES_AT_ONCE];
+        for (size_t row = 0; row < count; row++)
+            spelled[row] = dc_piece_up_to(lines + row * stride, ends[row]);
+        join_lines(self, writer, spelled, count, plan.line_end);
     }
 }
 

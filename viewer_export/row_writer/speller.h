@@ -44,8 +44,7 @@ struct dc_speller {
     struct dc_text_buffer pieces, entries, lines; /* room to work in */
 };
 
-/* Adds a line for each row to the output. With a writer, the lines go on to that while they are
- * still in the cache. */
+/* Gives a line for each row to the writer, or adds it to the output if that is NULL. */
 void dc_spell_rows(struct dc_speller *self, const struct dc_syntax *syntax,
                    const struct dc_columns *part, struct dc_writer *writer);
 void dc_speller_free(struct dc_speller *self);

@@ -224,7 +224,7 @@ static void bundle(struct dc_pyramid *pyramid, struct dc_level *level, uint32_t 
     size_t target = level->count / pyramid->fan_in;
     /* A bundle of a plot takes four numbers for each series, where a row takes at most one. */
     if (level == pyramid->levels && pyramid->series_count)
-        target /= 2;
+        target /= 4;
     /* Each strip has a bundle anyway. With thousands, levels would otherwise grow and grow. */
     const size_t strips = measure_strips(pyramid, level);
     target -= strips < target - target / 8 ? strips : target - target / 8;
