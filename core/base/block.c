@@ -9,6 +9,9 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "a value starts with its low bytes");
 
+_Static_assert(DC_MOST_BLOCK_COLUMNS * sizeof(dc_block_column) <= DC_MAX_ITEM,
+               "a block is an item");
+
 /* Each value is stored and loaded as a whole word, which overlaps the values after it. */
 enum { WORD = sizeof(uint64_t) };
 

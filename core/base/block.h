@@ -7,7 +7,7 @@
 #include "row.h"
 #include "spool.h"
 
-enum { DC_BLOCK_ROWS = 256, DC_BLOCK_WORDS = DC_BLOCK_ROWS / 64, DC_MOST_BLOCK_COLUMNS = 64 };
+enum { DC_BLOCK_ROWS = 512, DC_BLOCK_WORDS = DC_BLOCK_ROWS / 64, DC_MOST_BLOCK_COLUMNS = 60 };
 
 /* The spare values keep neighbouring columns from competing for the same lines of the cache. */
 enum { DC_BLOCK_STRIDE = DC_BLOCK_ROWS + 8 };

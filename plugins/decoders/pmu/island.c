@@ -18,15 +18,13 @@ void island_add(struct island *island, struct dc_host *host, const struct dc_pmu
 {
     if (!dc_is_in_island(sample) || !sample->follows_on)
         end_stay(island, host);
-    if (sample->status != DC_SAMPLE_OK || !dc_is_in_island(sample))
-        return;
-    dc_episode_extend(&island->stay, &sample->place);
-    if (sample->is_short_form)
-        dc_note_variables(island->variables, sample);
+    if (sample->status == DC_SAMPLE_OK && dc_is_in_island(sample))
+        dc_episode_extend(&island->stay, &sample->place);
 }
 
 void island_open_tables(struct island *island, struct dc_host *host,
-                        const struct dc_capture *capture, const struct dc_meter *meter)
+                        const struct dc_capture *capture, const struct dc_meter *meter,
+                        const bool *variables)
 {
     static const struct dc_schema schema = DC_SCHEMA_WITH(
         "raw_island_samples", DC_SAMPLES, raw_columns,
@@ -34,7 +32,7 @@ void island_open_tables(struct island *island, struct dc_host *host,
     island->raw_table = host->declare(host, &schema);
     dc_metric_table_declare(&island->metric_table, host, "island_samples",
                             "The metrics of the core in one sampling period of island mode.", meter,
-                            island->variables);
+                            variables);
     struct dc_activity activity;
     dc_activity_open(&activity, host, NULL, !capture->lacks_packets, true);
     end_stay(island, host);

@@ -6,8 +6,7 @@
 #include "metric_table.h"
 
 struct island {
-    bool variables[DC_VARIABLES]; /* of the short samples */
-    struct dc_spool *stays;       /* held back, as their axes depend on all samples */
+    struct dc_spool *stays; /* held back, as their axes depend on all samples */
     struct dc_episode stay;
     struct dc_table *raw_table;
     struct dc_metric_table metric_table;
@@ -15,9 +14,10 @@ struct island {
 
 /* Takes every sample as it is read. */
 void island_add(struct island *island, struct dc_host *host, const struct dc_pmu_sample *sample);
-/* Declares the tables, and emits the stays. */
+/* Declares the tables, for the variables that the short samples have, and emits the stays. */
 void island_open_tables(struct island *island, struct dc_host *host,
-                        const struct dc_capture *capture, const struct dc_meter *meter);
+                        const struct dc_capture *capture, const struct dc_meter *meter,
+                        const bool *variables);
 /* The meter must have measured this block. */
 void island_emit(const struct island *island, struct dc_host *host,
                  const struct dc_samples *samples);

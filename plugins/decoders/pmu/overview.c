@@ -31,10 +31,10 @@ static const struct {
 void overview_add(struct overview *overview, const struct dc_pmu_sample *sample)
 {
     const uint16_t *events = sample->reading.events;
-    dc_note_variables(overview->all_variables, sample);
+    dc_note_variables(sample->is_short_form ? overview->island_variables : overview->variables,
+                      sample);
     if (sample->is_short_form)
         return;
-    dc_note_variables(overview->variables, sample);
     if (!overview->samples++)
         memcpy(overview->first_events, events, sizeof overview->first_events);
     overview->events_rotate |=
@@ -113,7 +113,7 @@ static void emit_events(const struct overview *overview, struct dc_host *host,
     struct dc_table *table = host->declare(host, &schema);
     for (size_t event = 0; event < DC_PMU_EVENTS; event++) {
         const struct dc_definition *is = &catalog->events[event];
-        if (overview->all_variables[event])
+        if (overview->variables[event] || overview->island_variables[event])
             host->emit(host, table,
                        (const struct dc_cell[]){dc_uint(event), dc_text(is->name),
                                                 dc_text(is->unit), dc_text(is->description)});

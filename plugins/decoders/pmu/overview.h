@@ -6,11 +6,11 @@
 #include "catalog.h"
 
 struct overview {
-    uint64_t samples; /* ordinary ones, like all but `all_variables` */
+    uint64_t samples; /* ordinary ones, like all but `island_variables` */
     uint16_t flags;   /* that any has */
     uint16_t first_events[DC_PMU_COUNTERS];
     bool events_rotate, uses_eight_counters;
-    bool variables[DC_VARIABLES], all_variables[DC_VARIABLES];
+    bool variables[DC_VARIABLES], island_variables[DC_VARIABLES];
 };
 
 void overview_add(struct overview *overview, const struct dc_pmu_sample *sample);

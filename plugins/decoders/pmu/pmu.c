@@ -122,7 +122,8 @@ static void take_block(struct dc_host *host, struct pmu *pmu)
 
 static void open_tables(struct dc_host *host, struct pmu *pmu)
 {
-    island_open_tables(&pmu->island, host, &pmu->capture, &pmu->meter);
+    island_open_tables(&pmu->island, host, &pmu->capture, &pmu->meter,
+                       pmu->overview.island_variables);
     overview_emit(&pmu->overview, host, &pmu->capture, &pmu->catalog);
     pmu->raw_table = raw_table_declare(host);
     dc_metric_table_declare(&pmu->metric_table, host, "samples",
@@ -148,7 +149,10 @@ static void finish(struct dc_host *host)
     if (pmu->catalog.is_assumed)
         host->report(host, pmu->catalog.core == 0x79 ? &assumed_v79 : &assumed_core,
                      pmu->header_offset, 1, 0);
-    if (!dc_meter_open(&pmu->meter, &pmu->catalog, pmu->overview.all_variables))
+    bool variables[DC_VARIABLES];
+    for (size_t index = 0; index < DC_VARIABLES; index++)
+        variables[index] = pmu->overview.variables[index] || pmu->overview.island_variables[index];
+    if (!dc_meter_open(&pmu->meter, &pmu->catalog, variables))
         return;
     open_tables(host, pmu);
     for (dc_samples_replay(&pmu->samples); dc_samples_next(&pmu->samples);)
