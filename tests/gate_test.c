@@ -90,8 +90,23 @@ TEST(factors_multiply_to_the_change_in_total_time)
                     "/ clock x1.300");
     assert_json(
         json, "changes/0/explanation/sentence",
-        "In all, it takes 100% more time, because it takes 100% more calls and each packet takes "
+        "In all, it takes 100% more time, because it has 100% more calls and each packet takes "
         "100% more cycles, though each call takes 35% fewer packets and the clock is 30% faster.");
+}
+
+TEST(all_factors_are_of_the_same_runs)
+{
+    /* The clock is always 100 MHz, and a packet takes one cycle. The last run of B is disturbed by
+     * its time, but a count of packets that never varied in A is judged in all runs. */
+    output_of("mkdir steady odd");
+    for (int number = 0; number < 3; number++) {
+        uint64_t us = number < 2 ? 120 : 300;
+        WRITE_CALLS(text_of("steady/%d", number), WITH_COUNTERS, {"fft", 10000, 10000, 100});
+        WRITE_CALLS(text_of("odd/%d", number), WITH_COUNTERS, {"fft", 100 * us, 100 * us, us});
+    }
+    assert_contains(output_of("diagconv compare steady odd"),
+                    "total time x1.200 = calls x1.000 * packets/call x1.200 * cycles/packet x1.000 "
+                    "/ clock x1.000");
 }
 
 /* frame holds fft, which holds twiddle. Each runs 100 packets of its own, but for the changes. */
@@ -115,7 +130,7 @@ TEST(nested_events_that_rose_for_one_cause_name_it)
     write_nest("b", 0, 60);
     write_nest("c", 30, 30);
     const char *text = output_of("diagconv compare a b");
-    assert_int_equal(count_of(text, "matches that of twiddle."), 2);
+    assert_int_equal(count_of(text, "theirs matches that of twiddle."), 2);
     assert_contains(text, "it takes 60% more time, because each call takes 60% more packets.\n");
     text = output_of("diagconv compare a c");
     assert_lacks(text, "matches that of");
@@ -346,6 +361,7 @@ TEST(summary_checks_budgets_and_lists_the_spans_over_them)
 RUN_TESTS(CASE(change_within_the_noise_of_the_runs_passes),
           CASE(too_few_runs_are_judged_by_the_limit_alone_and_say_so),
           CASE(exact_counts_need_no_repeats), CASE(cost_of_marking_is_no_regression),
+          CASE(all_factors_are_of_the_same_runs),
           CASE(nested_events_that_rose_for_one_cause_name_it),
           CASE(factors_multiply_to_the_change_in_total_time),
           CASE(more_calls_and_more_cycles_are_shown_and_fail_by_one_rule),

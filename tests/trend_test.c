@@ -101,6 +101,15 @@ TEST(rules_choose_the_series_and_their_limits)
                      0);
 }
 
+TEST(measure_that_a_rule_judges_is_not_also_listed_as_not_judged)
+{
+    WRITE_BUILDS(100, 100, 130, 130);
+    const char *rules = write_text("rules", "name,limit\n*,5\n");
+    const char *table = run("diagconv trend n?? --rules %s --markdown -", rules).out;
+    assert_int_equal(count_of(table, "a step of +30.00%"), 1);
+    assert_lacks(table, "no limit applies");
+}
+
 TEST(any_trouble_is_exit_2)
 {
     WRITE_BUILDS(100, 100);
@@ -115,4 +124,6 @@ TEST(any_trouble_is_exit_2)
 RUN_TESTS(CASE(step_is_found_at_the_build_where_it_began),
           CASE(gate_fails_only_while_the_last_build_is_worse),
           CASE(builds_are_taken_in_the_order_given_and_may_be_folders),
-          CASE(rules_choose_the_series_and_their_limits), CASE(any_trouble_is_exit_2))
+          CASE(rules_choose_the_series_and_their_limits),
+          CASE(measure_that_a_rule_judges_is_not_also_listed_as_not_judged),
+          CASE(any_trouble_is_exit_2))

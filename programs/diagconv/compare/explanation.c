@@ -56,22 +56,56 @@ static struct dc_factor factor_of(enum total total, enum total per, double a, do
                               links[total][NOTHING].words};
 }
 
-/* By how much a subject's own code changed, without the events nested in it. NaN if unknown. */
-static double own_change(const struct dc_study *study, size_t subject, const char *measure)
+/* The runs that an explanation is of: those in which the subject's last total is not disturbed. All
+ * figures are taken from the same runs, or a quotient of two would show a change that no run has.
+ */
+struct basis {
+    const struct dc_study *study;
+    size_t subject;
+    const char *last_total; /* NULL if the sides have none in common */
+    struct dc_estimate sides[2];
+};
+
+static struct basis basis_of(const struct dc_study *study, size_t subject)
 {
-    return dc_side_estimate(study, DC_SIDE_B, subject, measure).centre -
-           dc_side_estimate(study, DC_SIDE_A, subject, measure).centre;
+    for (enum total total = TIME; total > NOTHING; total--) {
+        const struct dc_measure *measure = total_of(&study->subjects[subject], total);
+        if (!measure)
+            continue;
+        struct dc_quantity quantity = dc_quantity_of(&study->subjects[subject], measure);
+        quantity.worse = DC_HIGHER_IS_WORSE;
+        const struct dc_difference difference = dc_difference_of(study, subject, quantity, 1);
+        if (difference.a.centre > 0 && difference.b.centre > 0)
+            return (struct basis){study, subject, measure->name, {difference.a, difference.b}};
+    }
+    return (struct basis){study, subject};
+}
+
+static double mean_on(const struct basis *basis, size_t side, size_t subject, const char *measure)
+{
+    const struct dc_run_choice runs = {side, basis->subject, basis->last_total,
+                                       basis->sides[side].worst_kept};
+    return dc_mean_over(basis->study, runs, subject, measure);
+}
+
+/* By how much a subject's own code changed, without the events nested in it. NaN if unknown. */
+static double own_change(const struct basis *basis, size_t subject, const char *measure)
+{
+    return mean_on(basis, DC_SIDE_B, subject, measure) -
+           mean_on(basis, DC_SIDE_A, subject, measure);
 }
 
 /* What a subject's own code leaves of its change lies in the events within it. The cause is named
  * only if just one event's own code changed by as much, to within a tenth. */
-static void look_within(struct dc_explanation *explanation, const struct dc_study *study,
-                        size_t subject, enum total total)
+static void look_within(struct dc_explanation *explanation, const struct basis *basis,
+                        enum total total)
 {
+    const struct dc_study *study = basis->study;
+    size_t subject = basis->subject;
     static const char *const measures[TOTALS] = {
         [PACKETS] = "self_packets", "self_instructions", "self_cycles", "self_time_s"};
     double change = explanation->total.b - explanation->total.a;
-    double within = measures[total] ? change - own_change(study, subject, measures[total]) : NAN;
+    double within = measures[total] ? change - own_change(basis, subject, measures[total]) : NAN;
     explanation->lies_within = within / change >= 0.8;
     size_t matches = 0;
     for (size_t other = 0; explanation->lies_within && study->subject_count <= MOST_SUSPECTS &&
@@ -79,39 +113,38 @@ static void look_within(struct dc_explanation *explanation, const struct dc_stud
          other++) {
         if (other != subject &&
             !strcmp(study->subjects[other].table->name, study->subjects[subject].table->name) &&
-            fabs(own_change(study, other, measures[total]) / within - 1) <= 0.1)
+            fabs(own_change(basis, other, measures[total]) / within - 1) <= 0.1)
             explanation->cause = matches++ ? NULL : study->subjects[other].name;
     }
 }
 
 struct dc_explanation dc_explain(const struct dc_study *study, size_t subject)
 {
-    struct dc_explanation explanation = {0};
+    const struct basis basis = basis_of(study, subject);
+    struct dc_explanation explanation = {.spread_percent =
+                                             fmax(dc_spread_percent(&basis.sides[DC_SIDE_A], ""),
+                                                  dc_spread_percent(&basis.sides[DC_SIDE_B], ""))};
     enum total previous = NOTHING;
     double previous_a = 1;
     double previous_b = 1;
-    for (enum total total = CALLS; total < TOTALS; total++) {
+    for (enum total total = CALLS; total < TOTALS && basis.last_total; total++) {
         const struct dc_measure *measure = total_of(&study->subjects[subject], total);
         if (!measure || !links[total][previous].name)
             continue;
-        const struct dc_difference difference =
-            dc_difference_of(study, subject, dc_quantity_of(&study->subjects[subject], measure), 1);
-        double a = difference.a.centre;
-        double b = difference.b.centre;
+        double a = mean_on(&basis, DC_SIDE_A, subject, measure->name);
+        double b = mean_on(&basis, DC_SIDE_B, subject, measure->name);
         if (!(a > 0 && b > 0))
             continue;
         explanation.factors[explanation.count++] =
             factor_of(total, previous, a / previous_a, b / previous_b);
         explanation.total = factor_of(total, NOTHING, a, b);
-        explanation.spread_percent =
-            fmax(dc_spread_percent(&difference.a, ""), dc_spread_percent(&difference.b, ""));
         previous = total;
         previous_a = a;
         previous_b = b;
     }
     explanation.count = explanation.count > 1 ? explanation.count : 0;
     if (explanation.count && fabs(explanation.total.factor - 1) >= 0.01)
-        look_within(&explanation, study, subject, previous);
+        look_within(&explanation, &basis, previous);
     return explanation;
 }
 
@@ -146,7 +179,8 @@ static struct dc_path spell_clause(const struct dc_factor *factor)
     if (!factor->subject)
         return dc_path("the clock is %.*f%% %s", decimals, percent, rose ? "faster" : "slower");
     const char *less = factor->noun == links[TIME][NOTHING].words ? "less" : "fewer";
-    return dc_path("%s takes %.*f%% %s %s", factor->subject, decimals, percent,
+    const char *verb = factor->noun == links[CALLS][NOTHING].words ? "has" : "takes";
+    return dc_path("%s %s %.*f%% %s %s", factor->subject, verb, decimals, percent,
                    rose ? "more" : less, factor->noun);
 }
 
@@ -167,8 +201,9 @@ struct dc_path dc_explain_in_words(const struct dc_explanation *explanation)
     struct dc_path sentence = dc_path("In all, %s%s%s.", spell_clause(&explanation->total).text,
                                       reasons[0].text, reasons[1].text);
     if (explanation->cause)
-        return dc_path("%s The change lies within it, and matches that of %.200s.", sentence.text,
-                       explanation->cause);
+        return dc_path(
+            "%s The change lies in the events within it, and theirs matches that of %.200s.",
+            sentence.text, explanation->cause);
     return dc_path("%s%s", sentence.text,
                    explanation->lies_within ? " The change lies in the events within it." : "");
 }

@@ -294,6 +294,17 @@ static struct dc_path spell_course(const struct dc_history *self,
     return text;
 }
 
+/* The checks of a subject's rules follow those of its gated columns. */
+static bool has_rule_too(const struct dc_checks *checks, const struct dc_check *check)
+{
+    for (const struct dc_check *other = check + 1;
+         other < checks->list + checks->count && other->subject == check->subject; other++) {
+        if (other->rule && other->judged.name == check->judged.name)
+            return true;
+    }
+    return false;
+}
+
 static void add_verdict(struct dc_history *self, struct dc_error *error,
                         const struct dc_check *check, const struct dc_build_series *series)
 {
@@ -303,7 +314,8 @@ static void add_verdict(struct dc_history *self, struct dc_error *error,
     const struct dc_judged_check judged = dc_rule_on(self->study, check, difference);
     const struct dc_phrase demands = dc_spell_demands(check);
     const struct dc_path course = spell_course(self, series);
-    if (!demands.text[0] && !course.text[0] && self->study->rules.count)
+    if (!demands.text[0] && self->study->rules.count &&
+        (!course.text[0] || has_rule_too(&self->checks, check)))
         return;
     dc_verdicts_add(
         &self->verdicts, error,

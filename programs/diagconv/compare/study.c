@@ -128,6 +128,19 @@ size_t dc_gather_values(const struct dc_study *study, struct dc_side_group group
     return count;
 }
 
+double dc_mean_over(const struct dc_study *study, struct dc_run_choice runs, size_t subject,
+                    const char *measure)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < study->sides[runs.side].run_count; index++) {
+        const struct dc_study_run *run = first_run(study, runs.side) + index;
+        double value = dc_run_value(run, subject, measure);
+        if (!isnan(value) && dc_run_value(run, runs.subject, runs.measure) <= runs.most)
+            study->scratch[count++] = value;
+    }
+    return dc_estimate_of(study->scratch, count, false, false).centre;
+}
+
 struct dc_estimate dc_group_estimate(const struct dc_study *study, struct dc_side_group group,
                                      size_t subject, const char *measure)
 {

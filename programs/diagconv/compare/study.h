@@ -66,6 +66,15 @@ size_t dc_sides_in(struct dc_side_group group);
 /* Puts the figure of each run that has it into the study's scratch. Returns how many. */
 size_t dc_gather_values(const struct dc_study *study, struct dc_side_group group, size_t subject,
                         const char *measure);
+/* The runs of a side in which one figure is at most `most`. */
+struct dc_run_choice {
+    size_t side, subject;
+    const char *measure;
+    double most;
+};
+
+double dc_mean_over(const struct dc_study *study, struct dc_run_choice runs, size_t subject,
+                    const char *measure);
 /* These two are over all runs that have the figure, even disturbed ones. */
 struct dc_estimate dc_group_estimate(const struct dc_study *study, struct dc_side_group group,
                                      size_t subject, const char *measure);

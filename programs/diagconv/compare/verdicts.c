@@ -79,8 +79,8 @@ void dc_for_each_mishap(const struct dc_study *study,
         for (size_t index = 0; index < run->snapshot.parts[DC_DAMAGE_PART].count; index++) {
             const struct dc_damage *damage =
                 dc_snapshot_item(&run->snapshot, DC_DAMAGE_PART, index);
-            tell(writer, dc_path("%.2000s is damaged: %s: %" PRIu64 " (%s).", run->input,
-                                 damage->kind, damage->count, damage->meaning)
+            tell(writer, dc_path("%.2000s is damaged: %s (%" PRIu64 " time%s).", run->input,
+                                 damage->meaning, damage->count, DC_PLURAL(damage->count))
                              .text);
         }
     }
