@@ -230,7 +230,7 @@ TEST(a_broken_link_is_told_with_the_neighbour_that_was_stronger)
     assert_string_equal(table(phone, "link_failures", "arfcn,pci,rsrp_dbm,neighbour_rsrp_dbm"),
                         "66786,7,-121,-104");
     assert_contains(table(phone, "findings", "evidence"),
-                    "on lte 66786/7 at -121 dBm, while lte 66786/8 was 17 dB stronger and no "
+                    "on LTE 66786/7 at -121 dBm, while LTE 66786/8 was 17 dB stronger and no "
                     "handover came");
 }
 
@@ -245,7 +245,7 @@ TEST(a_failed_handover_is_blamed_on_its_source_and_a_strange_pci_has_no_carrier)
     assert_string_equal(table(phone, "link_failures", "cause,arfcn,pci,neighbour_pci"),
                         "handoverFailure,66786,7,8 otherFailure,,99,");
     assert_string_equal(table(phone, "handovers", "status"), "failed");
-    assert_contains(table(phone, "findings", "evidence"), "in a handover to lte 66786/8");
+    assert_contains(table(phone, "findings", "evidence"), "in a handover to LTE 66786/8");
 }
 
 TEST(a_stronger_neighbour_is_told_though_its_carrier_is_unknown)

@@ -149,13 +149,13 @@ TEST(the_journey_gives_its_findings_with_evidence)
 {
     const char *findings = findings_of(read_file(JOURNEY), "");
     assert_contains(findings, "LTE attach was rejected: No suitable cells in tracking area (#15),"
-                              "It happened to 1 of 2, first at 1.0 s on lte 1300/100.");
+                              "It happened to 1 of 2, first at 1.0 s on LTE 1300/100.");
     assert_contains(findings,
                     "The LTE radio link broke: otherFailure,It happened once, first at 91.5 s on "
-                    "lte 1300/101 at -118 dBm. The phone asked lte 1300/102 for re-establishment.");
-    assert_contains(findings, "between lte 1300/101 and lte 1300/102: 1, the first at 60.0 s");
+                    "LTE 1300/101 at -118 dBm. The phone asked LTE 1300/102 for re-establishment.");
+    assert_contains(findings, "between LTE 1300/101 and LTE 1300/102: 1, the first at 60.0 s");
     assert_contains(findings,
-                    "began at 70.0 s on lte 1300/101, and lasted 20 s with a mean of -118.0");
+                    "began at 70.0 s on LTE 1300/101, and lasted 20 s with a mean of -118.0");
     assert_lacks(findings, "attached anew");
     assert_lacks(findings, "lost its LTE cell");
 }
@@ -444,7 +444,7 @@ TEST(lost_service_and_an_attach_without_a_detach_are_findings)
                                            {200, &paging, 1}, {1000, &no_cell}, {31000, &paging, 1},
                                            {32000, &attach_request}, {33000, &attach_accept}),
                                        "");
-    assert_contains(findings, "began at 1.0 s on lte 66786/1, and lasted 30 s");
+    assert_contains(findings, "began at 1.0 s on LTE 66786/1, and lasted 30 s");
     assert_contains(findings, "That was so for 1 of 1 attaches, first at 32.0 s");
     assert_lacks(findings, "back and forth");
 }
@@ -507,7 +507,7 @@ TEST(a_weak_secondary_carrier_is_no_weak_signal)
     struct bytes log = read_file(capture("modem/data_sample.qmdl"));
     assert_string_equal(findings_of(log, "--set modem_states.weak_for_s=1"), "");
     assert_contains(findings_of(log, "--set modem_states.weak_below_minus_dbm=100"),
-                    "on lte 850/279");
+                    "on LTE 850/279");
 }
 
 RUN_TESTS(CASE(a_weak_secondary_carrier_is_no_weak_signal), CASE(the_journey_gives_its_procedures),

@@ -94,6 +94,19 @@ pageTest("a maximum leads to its sample", () => reportOf(save("samples.bin", unt
   assert.match((await leadingTitles(page))[0], /^MPPS/);
 });
 
+pageTest("an event's least and greatest cost each lead to their span", () => reportOf(fixture("workload.dlf")), async (page, report) => {
+  const table = page.locator("[data-table=span_summary]");
+  await page.locator("section", { has: table }).getByRole("button", { name: "All columns" }).click();
+  const titles = await table.locator("th").allInnerTexts();
+  const cellUnder = (title) => table.locator("tbody tr").first().locator("td").nth(titles.indexOf(title));
+  const event = await cellUnder("event").innerText();
+  const costs = csvBeside(report, "spans", ["event", "status", "packets"]).filter((span) => span.event === event && span.status === "ok").map((span) => Number(span.packets));
+  for (const extreme of ["min", "max"]) {
+    await follow(page, cellUnder(`${extreme} packets`));
+    assert.equal((await selected(page)).packets, Math[extreme](...costs).toLocaleString("en"));
+  }
+});
+
 pageTest("damage is marked at its time, the title has the folder, and the files are listed", () => {
   const log = packetLog(Array.from({ length: 20_000 }, (_, index) => [0x1000, 8 * index]));
   mkdirSync(join(FOLDER, "phone 2"));

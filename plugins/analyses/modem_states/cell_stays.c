@@ -189,7 +189,7 @@ void emit_cell_stays(struct cell_stays *stays)
     host->spool_replay(stays->by_time);
     for (struct dc_item item; host->spool_next(stays->by_time, &item);) {
         const struct cell_total *total = item.data;
-        const struct phrase name = cell_phrase(total->cell);
+        const struct phrase name = cell_name(total->cell);
         const struct dc_cell row[DC_COUNT(columns)] = {
             dc_text(name.text),
             dc_text(technology_name(total->cell.technology)),

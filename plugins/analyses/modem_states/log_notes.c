@@ -49,7 +49,8 @@ void emit_log_notes(struct dc_host *host, const struct log_notes *self)
                         (struct dc_finding){"The log's clock steps back", DC_FINDING_NOTE,
                                             self->steps, dc_time(self->step_from_ns)},
                         "It happened %s, first from %.1f s to %.1f s. A state or procedure across "
-                        "a step has no duration, and cell_stays adds the time on both sides.",
+                        "a step has no duration, and a stay on a cell adds the time on both "
+                        "sides.",
                         times_phrase(self->steps).text, (double)self->step_from_ns / 1e9,
                         (double)self->step_to_ns / 1e9);
 }

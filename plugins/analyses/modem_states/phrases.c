@@ -2,11 +2,12 @@
 
 #include "digits.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
-struct phrase cell_phrase(struct cell cell)
+struct phrase cell_name(struct cell cell)
 {
     struct phrase phrase;
     char *out = stpcpy(phrase.text, technology_name(cell.technology));
@@ -14,6 +15,14 @@ struct phrase cell_phrase(struct cell cell)
         out = dc_put_uint(stpcpy(out, " "), cell.arfcn);
         *dc_put_uint(stpcpy(out, "/"), cell.pci) = '\0';
     }
+    return phrase;
+}
+
+struct phrase cell_phrase(struct cell cell)
+{
+    struct phrase phrase = cell_name(cell);
+    for (char *letter = phrase.text; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
     return phrase;
 }
 

@@ -9,8 +9,10 @@ struct phrase {
 };
 
 /* Such as "lte 8665/24" with the ARFCN and the PCI, as in cell_measurements; or only "gsm". */
+struct phrase cell_name(struct cell cell);
+/* The same for a sentence: "LTE 8665/24". */
 struct phrase cell_phrase(struct cell cell);
-/* Such as "at 520.6 s on lte 8665/24". The cell is left out if it is not known, and a SIM other
+/* Such as "at 520.6 s on LTE 8665/24". The cell is left out if it is not known, and a SIM other
  * than the first is named. */
 struct phrase place_phrase(struct moment moment, struct cell cell);
 /* Such as " at -121 dBm", or nothing for NAN. */

@@ -85,7 +85,7 @@ static struct phrase name_of(const struct state *state)
         return bearer_phrase(state);
     if (state->layer == EMM_LAYER)
         return emm_phrase(state->emm);
-    return state->layer == RRC_LAYER ? rrc_names[state->rrc] : cell_phrase(state->cell);
+    return state->layer == RRC_LAYER ? rrc_names[state->rrc] : cell_name(state->cell);
 }
 
 /* Returns whether --window keeps it. */

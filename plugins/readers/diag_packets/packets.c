@@ -11,7 +11,7 @@ static const struct dc_problem encrypted_packet = {"encrypted_packet",
 static const struct dc_problem undecoded_packet = {
     "undecoded_packet", "messages, events or compressed data whose layout is not known"};
 static const struct dc_problem command_reply = {
-    "command_reply", "replies to commands, counted in diag_commands", .harmless = true};
+    "command_reply", "replies to commands are only counted", .harmless = true};
 
 static void report_leftover(struct dc_host *host, const struct dc_record *record, size_t bytes)
 {

@@ -34,9 +34,14 @@ void dc_histogram_put(const struct dc_histogram *histogram, struct dc_tile *tile
         const struct dc_bucket *bucket = &histogram->buckets[key % DC_BUCKETS];
         uint64_t from = least_length(histogram, key);
         uint64_t to = least_length(histogram, key + 1);
-        const uint64_t cells[] = {
-            axis, bucket->count, bucket->shortest, bucket->longest, bucket->row_of_longest, from,
-            to};
+        const uint64_t cells[] = {axis,
+                                  bucket->count,
+                                  bucket->shortest,
+                                  bucket->longest,
+                                  bucket->row_of_shortest,
+                                  bucket->row_of_longest,
+                                  from,
+                                  to};
         for (size_t column = 0; column < DC_HISTOGRAM_COLUMNS; column++)
             values[column][count] = cells[column];
         strips[count] = event;

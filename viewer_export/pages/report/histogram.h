@@ -12,7 +12,7 @@
 enum { DC_BUCKETS = 32 };
 
 struct dc_bucket {
-    uint64_t count, shortest, longest, row_of_longest;
+    uint64_t count, shortest, longest, row_of_shortest, row_of_longest;
 };
 
 /* It starts zeroed. */
@@ -27,8 +27,10 @@ uint64_t dc_histogram_reach(struct dc_histogram *histogram, uint64_t key);
 
 static inline void dc_bucket_add(struct dc_bucket *bucket, struct dc_bucket part)
 {
-    if (!bucket->count || part.shortest < bucket->shortest)
+    if (!bucket->count || part.shortest < bucket->shortest) {
         bucket->shortest = part.shortest;
+        bucket->row_of_shortest = part.row_of_shortest;
+    }
     if (!bucket->count || part.longest > bucket->longest) {
         bucket->longest = part.longest;
         bucket->row_of_longest = part.row_of_longest;
@@ -43,13 +45,13 @@ static inline void dc_histogram_add(struct dc_histogram *histogram, uint64_t len
     if (key < histogram->first || key > histogram->last)
         key = dc_histogram_reach(histogram, key);
     dc_bucket_add(&histogram->buckets[key % DC_BUCKETS],
-                  (struct dc_bucket){1, length, length, row});
+                  (struct dc_bucket){1, length, length, row, row});
 }
 
-/* Adds a row for each bucket: the axis, the bucket's four fields, and the least length that
+/* Adds a row for each bucket: the axis, the bucket's five fields, and the least length that
  * belongs in it and in the next. Buckets differ in width, so the page needs those two to draw them.
  */
-enum { DC_HISTOGRAM_COLUMNS = 7 };
+enum { DC_HISTOGRAM_COLUMNS = 8 };
 void dc_histogram_put(const struct dc_histogram *histogram, struct dc_tile *tile, uint32_t event,
                       enum dc_axis axis);
 

@@ -108,6 +108,8 @@ interface Difference {
   verdict?: "failed" | "undecided" | "passed" | "not judged";
   reason?: string | null;
   line?: number | null;
+  limit_percent?: number | null;
+  budget?: number | null;
 }
 interface Change {
   kind: string;

@@ -15,7 +15,8 @@ const namesOf = (paths) => shortPaths(paths).map((name, index) => (paths[0] === 
 const names = report.comparison ? namesOf(report.comparison.sides.map((side) => side.name)) : runs.map(nameOf);
 const address = new Address();
 const view = make("div");
-const runChoice = choice(namesOf(report.runs.map((run) => run.input)).map((name, index) => `${"AB"[index]}: ${name}`), (index) =>
+const runNames = runs.some((run) => run.isMerged) ? names : namesOf(report.runs.map((run) => run.input));
+const runChoice = choice(runNames.map((name, index) => `${"AB"[index]}: ${name}`), (index) =>
   address.set({ run: index ? String(index) : undefined, row: undefined }));
 
 document.title = [names.join(" and "), !report.comparison && runs[0] && folderOf(runs[0]), "diagconv"].filter(Boolean).join(" · ");

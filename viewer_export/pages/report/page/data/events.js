@@ -3,7 +3,7 @@
 /** @typedef {import("./table.js").Table} Table */
 /**
  * `row` is that of the longest. The bucket takes lengths of at least `from` and less than `to`.
- * @typedef {{count: number, shortest: number, longest: number, row: number, from: number, to: number}} Bucket
+ * @typedef {{count: number, shortest: number, longest: number, rowOfShortest: number, row: number, from: number, to: number}} Bucket
  */
 /** @typedef {{line: import("./table.js").Line, buckets: Record<Axis, Bucket[]>}} SpanEvent */
 
@@ -19,8 +19,8 @@ export async function eventsOf(table) {
   }
   const tile = await table.store.load(table.data.histogramTile ?? -1);
   for (let place = 0; tile && place < tile.rowCount; place++) {
-    const [axis, count, shortest, longest, row, from, to] = [0, 1, 2, 3, 4, 5, 6].map((column) => tile.column(column).numbers[place]);
-    events[tile.strips[place]].buckets[AXES[axis]].push({ count, shortest, longest, row, from, to });
+    const [axis, count, shortest, longest, rowOfShortest, row, from, to] = [0, 1, 2, 3, 4, 5, 6, 7].map((column) => tile.column(column).numbers[place]);
+    events[tile.strips[place]].buckets[AXES[axis]].push({ count, shortest, longest, rowOfShortest, row, from, to });
   }
   return events;
 }

@@ -55,9 +55,10 @@ function changeText(side, { a, b, change_percent: change, change_db: decibels })
 
 /** A rule may be about another figure than its row, so its verdict names that. @param {Difference} check */
 function verdictOf(check) {
-  const { verdict, line, reason, measure, b } = check;
+  const { verdict, line, reason, measure, b, limit_percent: limit, budget } = check;
+  const demands = [typeof limit === "number" && `limit ${figure(limit)}%`, typeof budget === "number" && `budget ${valueText(check, budget)}`].filter(Boolean).join(", ");
   const subject = line ? ` the rule in line ${line}${measure && b ? ` (${measureOf(check)} ${valueText(check, b.value)})` : ""}` : "";
-  return make("div", verdict === "passed" ? "soft" : "bad", `${heading(verdict ?? "")}${subject}${reason ? `: ${reason}` : ""}`);
+  return make("div", verdict === "passed" ? "soft" : "bad", `${heading(verdict ?? "")}${subject}${reason ? `: ${reason}` : ""}${demands && ` (${demands})`}`);
 }
 
 /** The verdicts, the explanation, and what else moved. @param {Change} change */

@@ -31,7 +31,7 @@ function linked(summary, row, title, evidence, timeline) {
   const isFirst = (/** @type {string} */ time) => Math.abs(parseFloat(time) - Number(first)) < ROUNDING_S;
   const show = (/** @type {string} */ time) => timeline.bringUp(named, { start: parseFloat(time) * 1e9, end: parseFloat(time) * 1e9 });
   const tellsFirst = `${title} ${evidence}`.match(/-?[\d.]+(?= s\b)/g)?.some(isFirst);
-  const parts = `${evidence}${tellsFirst ? "" : ` The earliest of all is at ${Number(first).toFixed(1)} s.`}`.split(/(?<= at )(-?\d+\.\d+ s)\b/);
+  const parts = `${evidence}${tellsFirst ? "" : ` The earliest of all is at ${Number(first).toFixed(1)} s.`}`.split(/(?<= (?:at|from|to) )(-?\d+\.\d+ s)\b/);
   return [make("b", "", linkButton(title, showFirst)), " ",
     ...parts.map((part, index) => (index % 2 ? linkButton(part, isFirst(part) ? showFirst : () => show(part)) : part))];
 }

@@ -14,16 +14,21 @@ const ROWS_TRIED = 20;
 /** @type {Record<string, Axis>} */
 const AXIS_OF_UNIT = { s: "time", packets: "packets", cycles: "cycles" };
 
-/** A row leads to its event's longest span: by the clicked column's unit, or else on the axis. @param {Summary} summary @param {Context} context */
+/**
+ * A row leads to its event's longest span, and a `min` to its shortest: by the clicked column's unit, or else on the axis.
+ * @param {Summary} summary @param {Context} context
+ */
 function leadToSpan(summary, { timeline, events }) {
   const finders = [...events].map(([table, ofTable]) => eventFinder(summary, table, ofTable)).filter((finder) => typeof finder === "function");
   if (!timeline || finders.length !== 1) return undefined;
   return async (/** @type {string[]} */ row, /** @type {Column | undefined} */ column) => {
     const event = finders[0](row);
     const axis = [AXIS_OF_UNIT[column?.unit ?? ""], timeline.axis, ...timeline.run.axes].find((each) => event?.buckets[each]?.length);
-    const longest = axis && event?.buckets[axis].at(-1);
-    if (longest) timeline.reveal(await event?.line.table.row(longest.row), axis);
-    return Boolean(longest);
+    if (!event || !axis) return false;
+    const buckets = event.buckets[axis];
+    const span = column?.name.startsWith("min_") ? buckets[0].rowOfShortest : buckets[buckets.length - 1].row;
+    timeline.reveal(await event.line.table.row(span), axis);
+    return true;
   };
 }
 

@@ -101,7 +101,7 @@ export function notesOf(run) {
   const lines = run.placed.flatMap((table) => table.lines);
   const hasGroups = new Set(lines.map((line) => line.cell("group")).filter(Boolean)).size > 1;
   return (/** @type {Line} */ line) => [run.inputNames.get(line.cell("input")),
-    hasGroups && line.cell("group") && `${line.table.columnOf("group")?.title} ${line.cell("group")}`].filter(Boolean).join(" · ");
+    hasGroups && line.cell("group") && `${line.table.columnOf("group")?.title} ${inWords(line.table.columnOf("group"), line.cell("group"))}`].filter(Boolean).join(" · ");
 }
 
 /** A few lines of spans stand above the plots, which they explain. @param {Table} table with no lanes @param {Run} run */
