@@ -28,10 +28,10 @@ static struct dc_path notes_of(const char *folder)
     return beside(folder, dc_path("/%s", basename(folder)).text);
 }
 
-static struct dc_hash identity_of(const char *path)
+static struct dc_hash identity_of(const char *path, int64_t changed_ns)
 {
     struct dc_hash identity = dc_hash_of(path, strlen(path));
-    identity.low += (uint64_t)dc_file_facts(path).changed_ns;
+    identity.low += (uint64_t)changed_ns;
     return identity;
 }
 
@@ -44,7 +44,8 @@ void dc_note_digest(const char *folder, const char *name, struct dc_hash_text di
 {
     struct note note;
     memset(&note, 0, sizeof note);
-    note.file = identity_of(dc_path("%s/%s", folder, name).text);
+    const struct dc_path path = dc_path("%s/%s", folder, name);
+    note.file = identity_of(path.text, dc_file_facts(path.text).changed_ns);
     note.digest = digest;
     FILE *file = fopen(notes_of(folder).text, "abe");
     if (file) {
@@ -67,10 +68,9 @@ void dc_take_digest_notes(struct dc_map *notes, const char *folder)
     remove(notes_of(folder).text);
 }
 
-const struct dc_hash_text *dc_noted_digest(const struct dc_map *notes, const char *path)
+const struct dc_hash_text *dc_noted_digest(const struct dc_map *notes, const char *path,
+                                           int64_t changed_ns)
 {
-    if (!dc_map_count(notes))
-        return NULL;
-    const struct dc_hash identity = identity_of(path);
+    const struct dc_hash identity = identity_of(path, changed_ns);
     return dc_map_find(notes, &identity, sizeof identity);
 }

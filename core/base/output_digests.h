@@ -22,6 +22,7 @@ void dc_note_digest(const char *folder, const char *name, struct dc_hash_text di
 /* Moves the notes of a folder into an empty map. */
 void dc_take_digest_notes(struct dc_map *notes, const char *folder);
 /* NULL if there is none for the file as it is now. */
-const struct dc_hash_text *dc_noted_digest(const struct dc_map *notes, const char *path);
+const struct dc_hash_text *dc_noted_digest(const struct dc_map *notes, const char *path,
+                                           int64_t changed_ns);
 
 #endif

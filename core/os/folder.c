@@ -74,6 +74,8 @@ void dc_listing_free(struct dc_listing *listing)
 
 bool dc_make_folders(const char *path)
 {
+    if (dc_make_folder(path) || errno == EEXIST)
+        return true;
     char *parent = strdup(path);
     if (!parent)
         return false;

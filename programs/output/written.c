@@ -47,12 +47,13 @@ struct visit {
 };
 
 static struct dc_hash_text content_of(const struct dc_written *written, const char *name,
-                                      const char *path)
+                                      const char *path, struct dc_file_facts facts)
 {
-    const struct dc_hash_text *noted = dc_noted_digest(&written->noted_digests, path);
+    const struct dc_hash_text *noted =
+        dc_noted_digest(&written->noted_digests, path, facts.changed_ns);
     if (noted)
         return *noted;
-    const int file = dc_file_facts(path).kind == DC_IS_FILE ? dc_open_to_read(path) : -1;
+    const int file = facts.kind == DC_IS_FILE ? dc_open_to_read(path) : -1;
     if (file < 0)
         return (struct dc_hash_text){""};
     dc_digest *digest = dc_output_digest_start(written->error, name);
@@ -66,14 +67,17 @@ static struct dc_hash_text content_of(const struct dc_written *written, const ch
 static void visit_files(struct visit *visit, const char *name, const char *path)
 {
     struct dc_listing tiles;
-    if (dc_file_facts(path).kind != DC_IS_FOLDER || !dc_list_whole_folder(&tiles, path)) {
-        visit->take(visit, path, content_of(visit->written, name, path).digits);
+    const struct dc_file_facts facts = dc_file_facts(path);
+    if (facts.kind != DC_IS_FOLDER || !dc_list_whole_folder(&tiles, path)) {
+        visit->take(visit, path, content_of(visit->written, name, path, facts).digits);
         return;
     }
     for (size_t index = 0; index < tiles.count; index++) {
         const char *tile = tiles.names[index];
         struct dc_path tile_path = dc_path("%s/%s", path, tile);
-        visit->take(visit, tile_path.text, content_of(visit->written, tile, tile_path.text).digits);
+        visit->take(
+            visit, tile_path.text,
+            content_of(visit->written, tile, tile_path.text, dc_file_facts(tile_path.text)).digits);
     }
     dc_listing_free(&tiles);
 }
