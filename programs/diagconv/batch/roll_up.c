@@ -39,7 +39,8 @@ struct loading {
     struct dc_text_buffer packed; /* the latest row */
     struct dc_roll_up_table *roll_ups[MOST_ROLL_UPS];
     int count;
-    struct dc_map texts; /* of their descriptions */
+    struct dc_map texts;        /* of their descriptions */
+    struct dc_map descriptions; /* of the logs' tables */
     const struct dc_census *census;
     size_t log; /* that is being read */
     /* Where the last row went. The next is mostly of the same table. */
@@ -214,7 +215,7 @@ static void load_log(struct loading *self, const struct dc_listed_output *log)
     self->last_columns = NULL;
     FILE *file =
         fopen(dc_state_path(self->census->state->output, "summaries", log->key).text, "re");
-    if (file && !dc_summaries_read(file, take_row, self))
+    if (file && !dc_summaries_read(file, &self->descriptions, take_row, self))
         dc_fail(error, "the summary of %s is damaged: convert it again, with --force", log->input);
     else if (file ? !feof(file) : errno != ENOENT)
         dc_fail(error, "cannot read the summary of %s: %s", log->input, strerror(errno));
@@ -243,4 +244,5 @@ void dc_roll_ups_emit(struct dc_model *model, const struct dc_census *census)
     dc_spool_close(self.rows);
     free(self.packed.text);
     dc_map_clear(&self.texts);
+    dc_summaries_forget(&self.descriptions);
 }

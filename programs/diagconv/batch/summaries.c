@@ -59,35 +59,23 @@ static void fail_to_write(const struct summaries_sink *self)
     dc_fail(self->error, "cannot write its summary for the index: %s", strerror(errno));
 }
 
-static json_t *description_of(const struct dc_table *table, const struct stored_table *stored)
+static void add_markup(struct summaries_sink *self, const char *markup)
 {
-    json_t *columns = json_array();
-    for (size_t index = 0; index < table->column_count; index++) {
-        const struct dc_column *column = table->columns[index];
-        if (stored->is_stored[index])
-            json_array_append_new(
-                columns, json_pack("{ss si si ss sb si ss si sb ss ss* si sb}", "name",
-                                   column->name, "type", column->type, "decimals", column->decimals,
-                                   "unit", column->unit, "is_key", dc_is_key(column), "roll_up",
-                                   rolls_up(column) ? column->roll_up : DC_NO_ROLL_UP, "weight",
-                                   column->weight, "worse", column->worse, "is_headline",
-                                   column->is_headline, "description",
-                                   column->is_headline ? column->description : "", "title",
-                                   column->title, "text_form", dc_text_form_of(column), "is_input",
-                                   column->role == DC_INPUT));
-    }
-    return json_pack("{ss ss* so}", "table", table->merged_name, "title", table->title, "columns",
-                     columns);
+    char *out = dc_text_buffer_room(&self->line, self->error, strlen(markup) + 1);
+    if (out)
+        self->line.length += (size_t)(stpcpy(out, markup) - out);
 }
 
 /* Integers and texts are most of the file, and jansson takes long over them. */
-static void add_value(struct summaries_sink *self, struct dc_cell cell, enum dc_type type)
+static void add_value(struct summaries_sink *self, const char *before, struct dc_cell cell,
+                      enum dc_type type)
 {
+    add_markup(self, before);
     char *const start = dc_text_buffer_room(&self->line, self->error,
                                             DC_NUMBER_BYTES + DC_JSON_GROWTH * (size_t)cell.length);
     if (!start)
         return;
-    char *out = stpcpy(start, self->line.length ? "," : "[");
+    char *out = start;
     if (!cell.present) {
         out = stpcpy(out, "null");
     } else if (type == DC_TEXT) {
@@ -102,29 +90,62 @@ static void add_value(struct summaries_sink *self, struct dc_cell cell, enum dc_
     self->line.length += (size_t)(out - start);
 }
 
+static void add_description_of_column(struct summaries_sink *self, const struct dc_column *column)
+{
+    add_value(self, "{\"name\":", dc_text(column->name), DC_TEXT);
+    add_value(self, ",\"type\":", dc_int(column->type), DC_INT);
+    add_value(self, ",\"decimals\":", dc_int(column->decimals), DC_INT);
+    add_value(self, ",\"unit\":", dc_text(column->unit), DC_TEXT);
+    add_markup(self, dc_is_key(column) ? ",\"is_key\":true" : ",\"is_key\":false");
+    add_value(self, ",\"roll_up\":", dc_int(rolls_up(column) ? column->roll_up : DC_NO_ROLL_UP),
+              DC_INT);
+    add_value(self, ",\"weight\":", dc_text(column->weight), DC_TEXT);
+    add_value(self, ",\"worse\":", dc_int(column->worse), DC_INT);
+    add_markup(self, column->is_headline ? ",\"is_headline\":true" : ",\"is_headline\":false");
+    add_value(self, ",\"description\":", dc_text(column->is_headline ? column->description : ""),
+              DC_TEXT);
+    add_value(self, ",\"title\":", dc_text(column->title), DC_TEXT);
+    add_value(self, ",\"text_form\":", dc_int(dc_text_form_of(column)), DC_INT);
+    add_markup(self, column->role == DC_INPUT ? ",\"is_input\":true}" : ",\"is_input\":false}");
+}
+
+static void add_description(struct summaries_sink *self, const struct dc_table *table)
+{
+    add_value(self, "{\"table\":", dc_text(table->merged_name), DC_TEXT);
+    add_value(self, ",\"title\":", dc_text(table->title), DC_TEXT);
+    const char *before = ",\"columns\":[";
+    for (size_t index = 0; index < table->column_count; index++) {
+        if (!self->tables[table->index].is_stored[index])
+            continue;
+        add_markup(self, before);
+        add_description_of_column(self, table->columns[index]);
+        before = ",";
+    }
+    add_markup(self, "]}\n");
+}
+
 static void write_row(struct dc_sink *sink, const struct dc_table *table,
                       const struct dc_cell *cells)
 {
     struct summaries_sink *self = (struct summaries_sink *)sink;
     struct stored_table *stored = &self->tables[table->index];
-    bool is_well = self->file || (self->file = fopen(self->path, "we"));
-    if (is_well && !stored->is_described) {
+    self->line.length = 0;
+    if (!stored->is_described) {
         stored->is_described = true;
         stored->number = self->described_count++;
-        json_t *description = description_of(table, stored);
-        is_well = dc_json_print(description, self->file, JSON_COMPACT);
-        json_decref(description);
+        add_description(self, table);
     }
-    self->line.length = 0;
-    add_value(self, dc_int(stored->number), DC_INT);
+    add_value(self, "[", dc_int(stored->number), DC_INT);
     for (size_t index = 0; index < table->column_count; index++) {
         if (stored->is_stored[index])
-            add_value(self, cells[index], table->columns[index]->type);
+            add_value(self, ",", cells[index], table->columns[index]->type);
     }
+    add_markup(self, "]\n");
     if (self->error->failed)
         return;
-    if (!is_well || !fwrite(self->line.text, self->line.length, 1, self->file) ||
-        fputs("]\n", self->file) == EOF)
+    if (!self->file)
+        self->file = fopen(self->path, "we");
+    if (!self->file || !fwrite(self->line.text, self->line.length, 1, self->file))
         fail_to_write(self);
 }
 
@@ -165,8 +186,9 @@ struct read_table {
 
 struct reading {
     struct dc_error error;
-    struct read_table *tables;
-    size_t table_count, capacity;
+    struct dc_map *descriptions;
+    const struct dc_table *tables[DC_MAX_EXPORTED_TABLES];
+    size_t table_count;
     struct dc_cell cells[DC_MAX_COLUMNS];
     void (*take_row)(void *context, struct dc_row);
     void *context;
@@ -199,30 +221,36 @@ static bool read_column(const json_t *stored, struct dc_column *column)
     return true;
 }
 
-static bool read_description(struct reading *reading, json_t *line)
+/* The table has its columns only if it is sound. */
+static void parse_description(struct read_table *stored, struct dc_error *error, const char *text)
 {
-    const json_t *columns = json_object_get(line, "columns");
+    stored->line = json_loads(text, 0, NULL);
+    const json_t *columns = json_object_get(stored->line, "columns");
     size_t count = json_array_size(columns);
     if (!count || count > DC_MAX_COLUMNS)
-        return false;
-    reading->tables = dc_grow(&reading->error, reading->tables, &reading->capacity,
-                              reading->table_count + 1, sizeof *reading->tables);
-    if (reading->error.failed)
-        return false;
-    const struct dc_column **pointers = dc_allocate(&reading->error, count * sizeof(void *));
-    struct read_table *stored = &reading->tables[reading->table_count++];
-    *stored = (struct read_table){json_incref(line),
-                                  {.name = dc_text_in(line, "table"),
-                                   .columns = pointers,
-                                   .column_count = count,
-                                   .title = dc_text_in(line, "title")},
-                                  dc_allocate(&reading->error, count * sizeof *stored->columns)};
+        return;
+    const struct dc_column **pointers = dc_allocate(error, count * sizeof(void *));
+    stored->table = (struct dc_table){.name = dc_text_in(stored->line, "table"),
+                                      .columns = pointers,
+                                      .title = dc_text_in(stored->line, "title")};
+    stored->columns = dc_allocate(error, count * sizeof *stored->columns);
     for (size_t index = 0; index < count; index++) {
-        if (reading->error.failed ||
-            !read_column(json_array_get(columns, index), &stored->columns[index]))
-            return false;
+        if (error->failed || !read_column(json_array_get(columns, index), &stored->columns[index]))
+            return;
         pointers[index] = &stored->columns[index];
     }
+    stored->table.column_count = count;
+}
+
+static bool read_description(struct reading *reading, const char *text)
+{
+    struct read_table *stored =
+        dc_map_get(reading->descriptions, text, strlen(text), sizeof *stored);
+    if (stored && !stored->line)
+        parse_description(stored, &reading->error, text);
+    if (!stored || !stored->table.column_count || reading->table_count == DC_COUNT(reading->tables))
+        return false;
+    reading->tables[reading->table_count++] = &stored->table;
     return true;
 }
 
@@ -257,7 +285,7 @@ static bool read_row(struct reading *reading, char *line)
     char *at = read_cell(line + 1, DC_INT, ',', &number);
     if (!at || number.as.u >= reading->table_count)
         return false;
-    const struct dc_table *table = &reading->tables[number.as.u].table;
+    const struct dc_table *table = reading->tables[number.as.u];
     for (size_t index = 0; at && index < table->column_count; index++)
         at = read_cell(at, table->columns[index]->type, index + 1 < table->column_count ? ',' : ']',
                        &reading->cells[index]);
@@ -267,23 +295,26 @@ static bool read_row(struct reading *reading, char *line)
     return true;
 }
 
-bool dc_summaries_read(FILE *file, void (*take_row)(void *context, struct dc_row), void *context)
+bool dc_summaries_read(FILE *file, struct dc_map *descriptions,
+                       void (*take_row)(void *context, struct dc_row), void *context)
 {
-    struct reading reading = {.take_row = take_row, .context = context};
+    struct reading reading = {
+        .descriptions = descriptions, .take_row = take_row, .context = context};
     char *text = NULL;
     size_t capacity = 0;
     bool is_sound = true;
-    while (is_sound && getline(&text, &capacity, file) > 0) {
-        json_t *line = *text == '[' ? NULL : json_loads(text, 0, NULL);
-        is_sound = *text == '[' ? read_row(&reading, text) : read_description(&reading, line);
-        json_decref(line);
-    }
-    for (size_t index = 0; index < reading.table_count; index++) {
-        json_decref(reading.tables[index].line);
-        free((void *)reading.tables[index].table.columns);
-        free(reading.tables[index].columns);
-    }
-    free(reading.tables);
+    while (is_sound && getline(&text, &capacity, file) > 0)
+        is_sound = *text == '[' ? read_row(&reading, text) : read_description(&reading, text);
     free(text);
     return is_sound;
+}
+
+void dc_summaries_forget(struct dc_map *descriptions)
+{
+    for (struct read_table *stored = NULL; (stored = dc_map_next(descriptions, stored));) {
+        json_decref(stored->line);
+        free((void *)stored->table.columns);
+        free(stored->columns);
+    }
+    dc_map_clear(descriptions);
 }

@@ -10,6 +10,7 @@
 #ifndef DC_SUMMARIES_H
 #define DC_SUMMARIES_H
 
+#include "map.h"
 #include "model.h"
 
 #include <stdio.h>
@@ -17,7 +18,10 @@
 /* Takes the summaries that have keys and roll-ups. It creates the file at `path`, which must
  * outlive it, only if they have rows. */
 struct dc_sink *dc_summaries_sink(struct dc_error *error, const char *path);
-/* Returns false if the file is damaged. */
-bool dc_summaries_read(FILE *file, void (*take_row)(void *context, struct dc_row), void *context);
+/* Returns false if the file is damaged. Most logs describe their tables alike, so `descriptions`
+ * keeps those that were parsed. It starts zeroed, and the last call frees it. */
+bool dc_summaries_read(FILE *file, struct dc_map *descriptions,
+                       void (*take_row)(void *context, struct dc_row), void *context);
+void dc_summaries_forget(struct dc_map *descriptions);
 
 #endif
