@@ -169,10 +169,8 @@ __attribute__((noinline)) static void *insert(const struct lane *lane, uint64_t 
     return place;
 }
 
-__attribute__((always_inline)) inline void *dc_sorter_add_rising(struct dc_sorter *self,
-                                                                 uint64_t lane_number,
-                                                                 const struct dc_key *key,
-                                                                 size_t *count)
+void *dc_sorter_add_rising(struct dc_sorter *self, uint64_t lane_number, const struct dc_key *key,
+                           size_t *count)
 {
     if (!self)
         return NULL;
@@ -310,6 +308,7 @@ static size_t merge(struct dc_sorter *self, struct dc_key limit)
     struct heap_entry *const heap = self->heap;
     const size_t open_count = self->open_count;
     const size_t words = self->record_bytes / WORD;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a closed block has left the heap */
     const uint64_t safe_second_word =
         limit.word[0] > heap->open->record[0] ? UINT64_MAX : limit.word[1];
     size_t count = 0;
@@ -375,12 +374,18 @@ void dc_sorter_replay(struct dc_sorter *self)
     read_from(self, self->blocks);
 }
 
+static bool is_upcoming_due(const struct dc_sorter *self)
+{
+    if (!self->upcoming.data || !self->open_count)
+        return self->upcoming.data != NULL;
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a closed block has left the heap */
+    return dc_key_less(&self->upcoming.key, (const void *)self->heap->open->record);
+}
+
 __attribute__((noinline)) static void merge_further(struct dc_sorter *self)
 {
     renew_top(self);
-    while (self->upcoming.data &&
-           (!self->open_count ||
-            dc_key_less(&self->upcoming.key, (const void *)self->heap->open->record))) {
+    while (is_upcoming_due(self)) {
         open_upcoming(self);
         if (self->open_bytes > MOST_OPEN_BYTES)
             regroup(self);

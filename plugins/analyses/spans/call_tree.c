@@ -222,9 +222,9 @@ static inline void add_figures(struct costs *costs, int side, const struct dc_fi
         bool is_counted = added && dc_has_counter(added->known, figures[index]);
         bool overflows = __builtin_add_overflow(
             costs->sums[sum], is_counted ? added->values[figures[index]] : 0, &costs->sums[sum]);
-        costs->counted_mask |= (unsigned)is_counted << sum;
-        costs->unknown_mask |=
-            (unsigned)(overflows || !added || dc_has_counter(added->broken, figures[index])) << sum;
+        bool is_lost = overflows || !added || dc_has_counter(added->broken, figures[index]);
+        costs->counted_mask |= is_counted ? 1U << sum : 0;
+        costs->unknown_mask |= is_lost ? 1U << sum : 0;
     }
 }
 

@@ -45,6 +45,9 @@ enum {
     THREAD_NAME = 16
 };
 
+/* As -1, the id of a flush is a small step from those of numbered events, and so packs well. */
+#define STORED_FLUSH UINT64_MAX
+
 static const char *const type_names[] = {
     [DC_ENTRY_START] = "start", "end", "instant", "flow_start", "flow_end"};
 
@@ -78,7 +81,8 @@ static void emit_rows(struct dc_gatherer *rows, const struct dc_runs *runs,
         counter_mask |= marker->counter_mask;
         rows->present[row] = ALWAYS_PRESENT | columns_of(marker->counter_mask) |
                              (uint32_t)(marker->clock_khz != 0) << CLOCK;
-        rows->values[EVENT_ID][row] = marker->event;
+        rows->values[EVENT_ID][row] =
+            marker->event == STORED_FLUSH ? DC_FLUSH_EVENT : marker->event;
         rows->values[TYPE][row] = types[marker->type];
         rows->values[CLOCK][row] = dc_real_if(true, marker->clock_khz / 1000.0).as.u;
         rows->values[VALUE][row] = marker->value;
@@ -98,7 +102,8 @@ static void emit_rows(struct dc_gatherer *rows, const struct dc_runs *runs,
         rows->values[TIME][row] = (uint64_t)time_ns;
         rows->values[RUN][row] = thread->run->id;
         rows->values[THREAD][row] = thread->id;
-        rows->values[EVENT][row] = dc_gather_event(rows, runs, thread, marker->event).as.u;
+        rows->values[EVENT][row] =
+            dc_gather_event(rows, runs, thread, rows->values[EVENT_ID][row]).as.u;
         if (thread->name.present)
             rows->values[THREAD_NAME][row] = dc_gather_text(rows, thread->name, 0).as.u;
     }
@@ -128,8 +133,12 @@ void dc_marker_table_add(struct dc_marker_table *markers, const struct dc_runs *
         struct dc_marker *stored = dc_sorter_add_rising(
             markers->sorter, first->thread->index,
             &(struct dc_key){{first->run_index, first->ticks, first->order}}, &rising);
-        for (size_t index = 0; stored && index < rising; index++)
+        for (size_t index = 0; stored && index < rising; index++) {
             stored[index] = points[index].marker;
+            stored[index].event = points[index].marker.event == DC_FLUSH_EVENT
+                                      ? STORED_FLUSH
+                                      : points[index].marker.event;
+        }
     }
 }
 
@@ -150,7 +159,7 @@ void dc_marker_table_emit(struct dc_marker_table *markers, const struct dc_runs 
         count_rows(markers, runs);
     dc_sorter_replay(markers->sorter);
     const void *const *some = NULL;
-    for (size_t count; (count = dc_sorter_next_some(markers->sorter, &some));)
+    for (size_t count; markers->rows && (count = dc_sorter_next_some(markers->sorter, &some));)
         emit_rows(markers->rows, runs, some, count);
     dc_marker_table_close(markers);
 }

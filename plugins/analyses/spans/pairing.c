@@ -86,15 +86,17 @@ struct dc_point *dc_pairing_room(struct dc_pairing *pairing, size_t count)
         if (!pairing->window)
             return NULL;
         pairing->starts = (uint16_t *)(pairing->window + WINDOW_POINTS);
+        pairing->start_count = 0;
     }
-    if (pairing->last_place >= pairing->handover_place)
+    if (pairing->last_place >= pairing->handover_place || !pairing->start_count)
         make_room(pairing);
     pairing->last_place += count;
     return &pairing->window[pairing->last_place + 1 - count];
 }
 
 /* A long search is given up, and left to the spool. */
-static void search_below_top(struct dc_pairing *pairing, const struct dc_point *end)
+__attribute__((noinline)) static void search_below_top(struct dc_pairing *pairing,
+                                                       const struct dc_point *end)
 {
     uint16_t *link = top_for(pairing, end);
     for (int step = 0; *link && step < LONGEST_SEARCH; step++) {
@@ -117,7 +119,7 @@ void dc_pairing_add(struct dc_pairing *pairing, struct dc_point *point)
     uint16_t *top = top_for(pairing, point);
     struct dc_point *topmost = &pairing->window[*top];
     const uint64_t if_end = (uint64_t)is_start(point) - 1;
-    if (difference_of(topmost, point) & if_end) {
+    if (difference_of(point, topmost) & if_end) {
         search_below_top(pairing, point);
         return;
     }

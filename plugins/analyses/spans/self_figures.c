@@ -64,7 +64,8 @@ static struct open_span *finish_before(struct dc_self_figures *selves, struct dc
 }
 
 /* Spans that overlap without nesting end while others lie above them. This first removes those. */
-static bool make_room(struct dc_self_figures *selves, struct dc_stack *stack, uint64_t order)
+__attribute__((noinline)) static bool make_room(struct dc_self_figures *selves,
+                                                struct dc_stack *stack, uint64_t order)
 {
     if (!dc_stack_can_grow(&selves->stacks, stack))
         return false;
@@ -80,7 +81,8 @@ static bool make_room(struct dc_self_figures *selves, struct dc_stack *stack, ui
     return kept < stack->capacity / 2 || dc_stack_grow(&selves->stacks, stack);
 }
 
-static void turn_to(struct dc_self_figures *selves, const struct dc_run *run)
+__attribute__((noinline)) static void turn_to(struct dc_self_figures *selves,
+                                              const struct dc_run *run)
 {
     for (struct dc_stack *stack = selves->stacks.in_use; stack; stack = stack->next_in_use)
         finish_before(selves, stack, UINT64_MAX);
@@ -94,7 +96,8 @@ bool dc_self_figures_open(struct dc_self_figures *selves, size_t thread_count)
     return selves->cursors && dc_stacks_open(&selves->stacks, thread_count);
 }
 
-void dc_self_figures_add(struct dc_self_figures *selves, const struct dc_paired_span *span)
+__attribute__((flatten)) void dc_self_figures_add(struct dc_self_figures *selves,
+                                                  const struct dc_paired_span *span)
 {
     if (span->thread->run != selves->stacks.run)
         turn_to(selves, span->thread->run);

@@ -217,7 +217,8 @@ static void add_incomplete_span(struct event *event, const struct stored_span *s
     }
 }
 
-static void add_span(struct dc_host *host, struct event *event, const struct stored_span *span)
+__attribute__((flatten)) static void add_span(struct dc_host *host, struct event *event,
+                                              const struct stored_span *span)
 {
     event->count++;
     dc_totals_add(&event->totals, &span->figures);

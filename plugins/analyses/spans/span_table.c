@@ -109,7 +109,8 @@ static void measure(struct dc_paired_span *span, const struct dc_point *start,
     span->gain_mask = (uint16_t)gain_mask;
 }
 
-void dc_span_table_add(void *context, const struct dc_point *start, const struct dc_point *end)
+__attribute__((flatten)) void dc_span_table_add(void *context, const struct dc_point *start,
+                                                const struct dc_point *end)
 {
     struct dc_span_table *spans = context;
     const struct dc_marker *first = start ? &start->marker : &end->marker;
@@ -185,8 +186,8 @@ static const struct dc_figures *self_figures_of(const struct dc_paired_span *spa
     return room;
 }
 
-static void sum_up(void *context, const struct dc_paired_span *span, uint64_t number,
-                   const struct dc_share *own)
+__attribute__((flatten)) static void sum_up(void *context, const struct dc_paired_span *span,
+                                            uint64_t number, const struct dc_share *own)
 {
     struct dc_span_table *spans = context;
     const struct dc_key key = {{0, number}};

@@ -53,6 +53,17 @@ static void open_further_tables(struct dc_host *host)
     self->has_markers = true;
 }
 
+__attribute__((flatten)) static void pair_spans(struct dc_pairing *pairing,
+                                                struct dc_thread *thread, struct dc_point *points,
+                                                size_t count)
+{
+    dc_note_signs_of_life(thread, points, count);
+    for (struct dc_point *point = points; point < points + count; point++) {
+        if (point->marker.type <= DC_ENTRY_END && point->marker.event != DC_FLUSH_EVENT)
+            dc_pairing_add(pairing, point);
+    }
+}
+
 static void add_markers(struct analysis *self, struct dc_thread *thread,
                         const struct dc_marker_block *block, size_t first, size_t count)
 {
@@ -60,20 +71,18 @@ static void add_markers(struct analysis *self, struct dc_thread *thread,
     if (!points)
         return;
     dc_unwrap(&self->runs, thread, block, first, count, points);
-    dc_note_signs_of_life(thread, points, count);
     if (thread->has_just_lost)
         thread->resumed_ticks = points->marker.ticks;
     thread->has_just_lost = false;
     dc_marker_table_add(&self->markers, &self->runs, points, count);
-    for (struct dc_point *point = points; point < points + count; point++) {
-        const struct dc_marker *marker = &point->marker;
+    if (self->spans.sorter)
+        pair_spans(&self->pairing, thread, points, count);
+    for (size_t index = 0; index < count && (self->instants.sorter || self->flows.spool); index++) {
+        const struct dc_marker *marker = &points[index].marker;
         if (marker->type == DC_ENTRY_INSTANT)
             dc_instant_table_add(&self->instants, marker);
         else if (marker->type > DC_ENTRY_INSTANT && self->flows.spool)
             dc_flow_pairing_add(&self->flow_pairing, thread, marker);
-        else if (marker->type <= DC_ENTRY_END && self->spans.sorter &&
-                 marker->event != DC_FLUSH_EVENT)
-            dc_pairing_add(&self->pairing, point);
     }
 }
 

@@ -91,10 +91,9 @@ __attribute__((noinline)) static double share_in_window(struct dc_host *host,
     return (double)length_in_window(host, start, end) / (double)(end - start);
 }
 
-__attribute__((always_inline)) inline void
-dc_thread_summary_add_work(struct dc_thread_summary *summary, const struct dc_thread *thread,
-                           const struct dc_position *from, const struct dc_position *to,
-                           unsigned counter_mask)
+void dc_thread_summary_add_work(struct dc_thread_summary *summary, const struct dc_thread *thread,
+                                const struct dc_position *from, const struct dc_position *to,
+                                unsigned counter_mask)
 {
     if (!summary->totals)
         return;
