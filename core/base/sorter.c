@@ -309,8 +309,8 @@ static size_t merge(struct dc_sorter *self, struct dc_key limit)
     const size_t open_count = self->open_count;
     const size_t words = self->record_bytes / WORD;
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a closed block has left the heap */
-    const uint64_t safe_second_word =
-        limit.word[0] > heap->open->record[0] ? UINT64_MAX : limit.word[1];
+    const uint64_t first_word = heap->open->record[0];
+    const uint64_t safe_second_word = limit.word[0] > first_word ? UINT64_MAX : limit.word[1];
     size_t count = 0;
     do {
         struct open_block *open = heap->open;

@@ -211,12 +211,14 @@ static void copy_entries(struct dc_batch_builder *batch, struct dc_error *error,
     const size_t column = dc_declared(part->columns.table)->data.numbers[each];
     uint64_t *values = part->values + column * part->value_stride;
     const struct dc_array copy = {values, part->validity + column * part->validity_stride};
+    const bool has_empty_cells = given->validity;
+    const size_t entry_count = given->entry_count;
     for (size_t row = 0, count = part->columns.row_count; row < count; row++) {
         uint64_t index = values[row];
-        if (!dc_is_present(&copy, row))
+        if (has_empty_cells && !dc_is_present(&copy, row))
             continue;
         size_t place = index % DC_COUNT(recent);
-        if (index >= given->entry_count) {
+        if (index >= entry_count) {
             dc_fail(error, "table %s has a cell that is not in its dictionary",
                     part->columns.table->name);
             return;
@@ -265,10 +267,21 @@ static inline bool is_writable(enum dc_type type, uint64_t value)
                            : cell.as.i >= FIRST_UTC_US && cell.as.i < END_UTC_US;
 }
 
+/* Only an exponent of all ones carries over into the sign when it is raised. */
+static bool are_64_finite(const uint64_t *reals)
+{
+    uint64_t carries = 0;
+    for (size_t index = 0; index < 64; index++)
+        carries |= (reals[index] & INT64_MAX) + (1ULL << 52);
+    return carries <= INT64_MAX;
+}
+
 static inline void empty_unwritable(enum dc_type type, uint64_t *values, uint64_t *validity,
                                     size_t count)
 {
     for (size_t first = 0; first < count; first += 64) {
+        if (type == DC_REAL && validity[first / 64] == UINT64_MAX && are_64_finite(values + first))
+            continue;
         for (uint64_t rows = validity[first / 64]; rows; rows &= rows - 1) {
             unsigned bit = (unsigned)__builtin_ctzll(rows);
             if (!is_writable(type, values[first + bit])) {
