@@ -133,7 +133,8 @@ static int choose_order(sqlite3_vtab *table, sqlite3_index_info *wish)
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor)
 {
     (void)table;
-    *cursor = calloc(1, sizeof(struct cursor));
+    struct cursor *own = calloc(1, sizeof *own);
+    *cursor = own ? &own->base : NULL;
     return *cursor ? SQLITE_OK : SQLITE_NOMEM;
 }
 

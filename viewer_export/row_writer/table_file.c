@@ -81,9 +81,11 @@ static void take_batch(struct dc_sink *sink, const struct dc_row_batch *batch)
         struct dc_writer **writer = &self->writers[table->index];
         if (!*writer)
             *writer = dc_table_file_create(self->error, self->syntax, self->folder, table);
-        if (*writer && !next) {
+        if (!*writer)
+            break;
+        if (!next) {
             dc_spell_rows(speller, self->syntax, batch->parts[index], *writer);
-        } else if (*writer) {
+        } else {
             size_t length = 0;
             memcpy(&length, next, sizeof length);
             dc_write(*writer, next + sizeof length, length);

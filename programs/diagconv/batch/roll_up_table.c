@@ -188,7 +188,7 @@ static void rank_row(struct summing *self, struct dc_spool *ranked, uint64_t ord
          self->has_id ? own[1].cell.as.u ^ 1ULL << 63 : order}};
     self->packed.length = 0;
     dc_pack_shares(&self->packed, self->error, self->row,
-                   (size_t)(FIRST_OWN + roll_up->column_count));
+                   FIRST_OWN + (size_t)roll_up->column_count);
     dc_spool_append(ranked, &key, self->packed.text, self->packed.length);
 }
 
@@ -290,7 +290,7 @@ void dc_roll_up_emit(struct dc_model *model, struct dc_logs_rows *rows,
         rank_row(self, ranked, sum_rows(self, rows));
     dc_spool_replay(ranked);
     for (struct dc_item item; !error->failed && dc_spool_next(ranked, &item);) {
-        dc_unpack_shares(self->row, (size_t)(FIRST_OWN + roll_up->column_count), item.data,
+        dc_unpack_shares(self->row, FIRST_OWN + (size_t)roll_up->column_count, item.data,
                          item.length);
         emit_row(model, table, &layout, self->row, census);
     }

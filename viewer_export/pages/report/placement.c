@@ -79,34 +79,44 @@ static int64_t within_reach(uint64_t position)
     return value < -DC_MOST_POSITION ? -DC_MOST_POSITION : value;
 }
 
-/* A row with one end lies at that end. It is inlined, as time has no origins. */
+/* Returns false if the row has no origin on a counter's axis. A row with one end lies at that end.
+ */
+DC_INLINE bool place_row(struct dc_axis_placement *at, const struct axis_columns *axis, size_t row,
+                         struct dc_cell *origin, bool has_start, bool has_end)
+{
+    if (!origin)
+        return false;
+    const uint64_t start = has_start ? axis->start.values[row] : axis->end.values[row];
+    const uint64_t end = has_end ? axis->end.values[row] : start + axis->length.values[row];
+    if (!origin->present)
+        *origin = dc_uint(start);
+    const int64_t from = within_reach(start - origin->as.u);
+    const int64_t to = within_reach(end - origin->as.u);
+    at->origins[row] = origin->as.u;
+    at->starts[row] = (uint64_t)from;
+    at->lengths[row] = (uint64_t)(to > from ? to - from : 0);
+    return true;
+}
+
+/* It is inlined, as time has the same origin in all lines. */
 DC_INLINE void place_on_axis(struct dc_placement *placed, const struct axis_columns *axis,
-                             size_t count, enum dc_axis number, bool has_origins)
+                             size_t count, enum dc_axis number, bool is_time)
 {
     struct dc_axis_placement *at = &placed->axes[number];
+    struct dc_cell zero = dc_uint(0);
     for (size_t first = 0; first < count; first += 64) {
         const uint64_t known = at->known[first / 64];
         const uint64_t has_start = axis->start.validity[first / 64];
         const uint64_t has_end = axis->end.validity[first / 64];
         const size_t last = count - first < 64 ? count : first + 64;
         for (size_t row = first, bit = 0; row < last; row++, bit++) {
-            struct dc_origin *origins = has_origins ? placed->lines[row]->origin : NULL;
-            if (!(known >> bit & 1) || (has_origins && !origins)) {
-                at->known[first / 64] &= ~(1ULL << bit);
-                at->starts[row] = at->lengths[row] = at->origins[row] = 0;
+            struct dc_origin *own = placed->lines[row]->origin;
+            struct dc_cell *origin = own ? &own->of_axis[number] : NULL;
+            if (known >> bit & 1 && place_row(at, axis, row, is_time ? &zero : origin,
+                                              has_start >> bit & 1, has_end >> bit & 1))
                 continue;
-            }
-            uint64_t start = has_start >> bit & 1 ? axis->start.values[row] : axis->end.values[row];
-            uint64_t end =
-                has_end >> bit & 1 ? axis->end.values[row] : start + axis->length.values[row];
-            if (has_origins && !origins->of_axis[number].present)
-                origins->of_axis[number] = dc_uint(start);
-            const uint64_t origin = has_origins ? origins->of_axis[number].as.u : 0;
-            const int64_t from = within_reach(start - origin);
-            const int64_t to = within_reach(end - origin);
-            at->origins[row] = origin;
-            at->starts[row] = (uint64_t)from;
-            at->lengths[row] = (uint64_t)(to > from ? to - from : 0);
+            at->known[first / 64] &= ~(1ULL << bit);
+            at->starts[row] = at->lengths[row] = at->origins[row] = 0;
         }
     }
 }
@@ -184,9 +194,9 @@ void dc_place_rows(struct dc_placement *placed, struct dc_lines *lines,
             known[word] = (axis->start.validity[word] | axis->end.validity[word]) &
                           (are_spans ? axis->measured[word] | ~placed->trusted[word] : UINT64_MAX);
         if (number == DC_TIME)
-            place_on_axis(placed, axis, count, DC_TIME, false);
+            place_on_axis(placed, axis, count, DC_TIME, true);
         else
-            place_on_axis(placed, axis, count, number, true);
+            place_on_axis(placed, axis, count, number, false);
         if (are_spans)
             add_to_histograms(placed, events, axis, number, count, first_row);
     }

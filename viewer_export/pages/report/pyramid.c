@@ -23,7 +23,6 @@ void dc_pyramid_open(struct dc_pyramid *pyramid, struct dc_tile_store *store,
     /* A lower fan-in makes a view quicker to draw, and the pyramid larger. Plots have few strips,
      * and large bundles. */
     *pyramid = (struct dc_pyramid){store, series_count ? 8 : 4, series, series_count};
-    dc_tile_open(&pyramid->tile, store->error, BUNDLE_COLUMNS + 4 * series_count);
 }
 
 static bool make_room(struct dc_pyramid *pyramid, struct dc_level *level, size_t count)
@@ -218,6 +217,15 @@ static bool bundle_within(struct dc_pyramid *pyramid, struct dc_level *level, ui
     return true;
 }
 
+static void free_level(struct dc_level *level)
+{
+    free(level->bundles);
+    free(level->ranges);
+    level->bundles = NULL;
+    level->ranges = NULL;
+    level->capacity = level->range_capacity = 0;
+}
+
 static void bundle(struct dc_pyramid *pyramid, struct dc_level *level, uint32_t tile)
 {
     struct dc_level *above = level + 1;
@@ -240,6 +248,9 @@ static void bundle(struct dc_pyramid *pyramid, struct dc_level *level, uint32_t 
     add_ranges(pyramid, level, first);
     above->tiles_below++;
     level->count = level->tiles_below = 0;
+    /* With thousands of strips a level is large, and takes long to fill again. */
+    if (level > pyramid->levels + 1)
+        free_level(level);
 }
 
 enum { BUNDLES_AT_ONCE = 64 };
@@ -262,8 +273,8 @@ static void put_ranges(struct dc_tile *tile, const struct dc_range *range, size_
         dc_tile_put_reals(tile, &(struct dc_array){values[column], &validity}, scales[column]);
 }
 
-static void put_bundles(struct dc_pyramid *pyramid, const struct dc_level *level, size_t first,
-                        size_t count)
+static void put_bundles(struct dc_tile *tile, const struct dc_pyramid *pyramid,
+                        const struct dc_level *level, size_t first, size_t count)
 {
     uint64_t strips[BUNDLES_AT_ONCE];
     uint64_t values[BUNDLE_COLUMNS][BUNDLES_AT_ONCE];
@@ -276,22 +287,26 @@ static void put_bundles(struct dc_pyramid *pyramid, const struct dc_level *level
         values[COUNT][index] = each->count;
         values[COVERED][index] = each->covered;
     }
-    if (!dc_tile_begin_rows(&pyramid->tile, strips, count))
+    if (!dc_tile_begin_rows(tile, strips, count))
         return;
     for (size_t column = 0; column < BUNDLE_COLUMNS; column++)
-        dc_tile_put_integers(&pyramid->tile, &(struct dc_array){values[column]});
+        dc_tile_put_integers(tile, &(struct dc_array){values[column]});
     for (size_t series = 0; series < pyramid->series_count; series++)
-        put_ranges(&pyramid->tile, &level->ranges[first * pyramid->series_count + series],
+        put_ranges(tile, &level->ranges[first * pyramid->series_count + series],
                    pyramid->series_count, count, pyramid->series[series].scale);
 }
 
 static uint32_t store_level(struct dc_pyramid *pyramid, struct dc_level *level)
 {
+    struct dc_tile tile;
+    dc_tile_open(&tile, error_of(pyramid), BUNDLE_COLUMNS + 4 * pyramid->series_count);
     size_t count = level->group.is_dropped ? 0 : level->count;
     for (size_t first = 0; first < count; first += BUNDLES_AT_ONCE)
-        put_bundles(pyramid, level, first,
+        put_bundles(&tile, pyramid, level, first,
                     count - first < BUNDLES_AT_ONCE ? count - first : BUNDLES_AT_ONCE);
-    return dc_tile_store_add(pyramid->store, &level->group, &pyramid->tile);
+    const uint32_t number = dc_tile_store_add(pyramid->store, &level->group, &tile);
+    dc_tile_close(&tile);
+    return number;
 }
 
 void dc_pyramid_end_tile(struct dc_pyramid *pyramid, uint32_t tile, size_t strip_count)
@@ -326,11 +341,8 @@ void dc_pyramid_finish(struct dc_pyramid *pyramid)
 
 void dc_pyramid_close(struct dc_pyramid *pyramid)
 {
-    for (size_t index = 0; index < DC_MOST_LEVELS; index++) {
-        free(pyramid->levels[index].bundles);
-        free(pyramid->levels[index].ranges);
-    }
+    for (size_t index = 0; index < DC_MOST_LEVELS; index++)
+        free_level(&pyramid->levels[index]);
     free(pyramid->values);
     free(pyramid->reaches);
-    dc_tile_close(&pyramid->tile);
 }

@@ -70,7 +70,6 @@ struct dc_pyramid {
     size_t value_count, value_capacity;
     struct dc_strip_reach *reaches; /* by strip; zeroed between uses */
     size_t reach_count;
-    struct dc_tile tile;
     uint64_t row_count;
     uint32_t root, height; /* known after dc_pyramid_finish */
 };

@@ -70,7 +70,7 @@ static void move_out(struct dc_tile_store *store, struct dc_tile_group *group)
 
 static void make_room(struct dc_tile_store *store, uint64_t other_bytes)
 {
-    while (store->held_bytes &&
+    while (store->groups && store->held_bytes &&
            store->held_bytes + other_bytes > MOST_DATA_BYTES / store->settings->runs) {
         struct dc_tile_group *largest = store->groups;
         for (struct dc_tile_group *group = store->groups; group; group = group->next)
