@@ -1,6 +1,6 @@
 #include "packed_table.h"
 
-#include "insertion.h"
+#include "sql_value.h"
 
 #include <stdlib.h>
 
@@ -387,7 +387,7 @@ static void add_row(struct dc_packed_table *self, const struct dc_columns *part,
         struct dc_sql_value value = {SQLITE_NULL};
         char text[DC_NUMBER_BYTES];
         if (self->sources[index] != DC_NO_COLUMN)
-            value = dc_sql_value_of(self->database, dc_typed_column(table, source),
+            value = dc_sql_value_of(&self->database->huge_count, dc_typed_column(table, source),
                                     dc_typed_cell(table, part, row, source), text);
         starts[index] = self->row.length;
         pack_cell(error, &self->row, value);

@@ -2,7 +2,7 @@
 
 #include "file.h"
 #include "habits.h"
-#include "insertion.h"
+#include "sql_value.h"
 #include "text.h"
 
 #include <stdarg.h>
@@ -251,10 +251,11 @@ void dc_database_add_problem(struct dc_database *database, const char *input,
     const uint64_t numbers[] = {problem->count, problem->bytes, !problem->harmless};
     char digits[DC_COUNT(numbers)][DC_NUMBER_BYTES];
     for (size_t index = 0; index < DC_COUNT(numbers) && !database->error->failed; index++)
-        dc_database_check(
-            database, dc_bind_value(database->add_problem, (int)(DC_COUNT(texts) + index + 1),
-                                    dc_sql_value_of(database, &(struct dc_column){.type = DC_UINT},
-                                                    dc_uint(numbers[index]), digits[index])));
+        dc_database_check(database,
+                          dc_bind_value(database->add_problem, (int)(DC_COUNT(texts) + index + 1),
+                                        dc_sql_value_of(&database->huge_count,
+                                                        &(struct dc_column){.type = DC_UINT},
+                                                        dc_uint(numbers[index]), digits[index])));
     if (shown_input && meaning)
         insert_texts(database, database->add_problem, texts, DC_COUNT(texts));
     free(shown_input);

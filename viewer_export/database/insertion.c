@@ -35,25 +35,6 @@ bool dc_insertion_open(struct dc_insertion *insertion, struct dc_database *datab
     return !database->error->failed;
 }
 
-int dc_bind_value(sqlite3_stmt *statement, int parameter, struct dc_sql_value value)
-{
-    const struct dc_cell cell = value.cell;
-    switch (value.type) {
-    case SQLITE_INTEGER:
-        return sqlite3_bind_int64(statement, parameter, cell.as.i);
-    case SQLITE_FLOAT:
-        return sqlite3_bind_double(statement, parameter, cell.as.real);
-    case SQLITE_TEXT:
-        return sqlite3_bind_text(statement, parameter, cell.as.text, (int)cell.length,
-                                 SQLITE_STATIC);
-    case SQLITE_BLOB:
-        return sqlite3_bind_blob(statement, parameter, cell.as.text, (int)cell.length,
-                                 SQLITE_STATIC);
-    default:
-        return sqlite3_bind_null(statement, parameter);
-    }
-}
-
 void dc_insert(struct dc_insertion *insertion, const struct dc_columns *part)
 {
     struct dc_database *database = insertion->database;
@@ -62,10 +43,10 @@ void dc_insert(struct dc_insertion *insertion, const struct dc_columns *part)
         int result = SQLITE_OK;
         for (size_t each = 0; each < insertion->column_count && result == SQLITE_OK; each++) {
             struct dc_inserted_column *column = &insertion->columns[each];
-            result = dc_bind_value(insertion->statement, (int)each + 1,
-                                   dc_sql_value_of(database, dc_typed_column(table, column->index),
-                                                   dc_typed_cell(table, part, row, column->index),
-                                                   column->text));
+            result = dc_bind_value(
+                insertion->statement, (int)each + 1,
+                dc_sql_value_of(&database->huge_count, dc_typed_column(table, column->index),
+                                dc_typed_cell(table, part, row, column->index), column->text));
         }
         if (dc_database_check(database, result))
             dc_database_check(database, sqlite3_step(insertion->statement));
