@@ -24,6 +24,15 @@ TEST(strangers_summary_is_rolled_up_with_its_worst_log)
         "mv out/index.orders.csv before && diagconv index out && cmp before out/index.orders.csv");
 }
 
+TEST(depth_of_a_path_makes_no_log_the_worst)
+{
+    WRITE_CALLS("light", WITH_COUNTERS, {"fft", 100, 100, 1});
+    WRITE_CALLS("weighty", WITH_COUNTERS, {"fft", 900, 900, 9});
+    output_of("diagconv convert light weighty -o trees");
+    assert_contains(read_text("trees/index.call_tree.csv"), "\nfft,2,0,2,1000,");
+    assert_lacks(read_text("trees/index.call_tree.csv"), "light");
+}
+
 TEST(roll_up_goes_with_its_logs_and_spares_a_users_file)
 {
     write_orders();
@@ -158,6 +167,7 @@ TEST(total_is_exact_up_to_its_limit_and_empty_past_it)
 RUN_TESTS(CASE(findings_are_listed_with_each_log_that_has_them_and_failures_first),
           CASE(total_is_exact_up_to_its_limit_and_empty_past_it),
           CASE(strangers_summary_is_rolled_up_with_its_worst_log),
+          CASE(depth_of_a_path_makes_no_log_the_worst),
           CASE(roll_up_goes_with_its_logs_and_spares_a_users_file),
           CASE(strangers_summary_is_compared_and_judged),
           CASE(threads_are_rolled_up_by_name_whatever_their_ids),

@@ -13,7 +13,9 @@
 static const struct dc_column columns[] = {
     {"path", DC_TEXT, DC_PATH, .is_key = true,
      .description = "The names of the enclosing events, the outermost first, and then its own."},
-    {"depth", DC_UINT, .description = "How many events enclose it.", .roll_up = DC_ROLL_GREATEST},
+    /* A path has the same depth in every log. A greatest value would be taken for its worst case.
+     */
+    {"depth", DC_UINT, .description = "How many events enclose it.", .roll_up = DC_ROLL_LEAST},
     {"count", DC_UINT, .description = "How many whole spans have this path.",
      .roll_up = DC_ROLL_SUM, .worse = DC_HIGHER_IS_WORSE},
     COST("total_packets", DC_UINT, "packets", "Their packets, with the spans inside them."),
