@@ -1,12 +1,13 @@
 #include "encoding.h"
 
-#include <iconv.h>
+#include "text_decoder.h"
+
 #include <stdint.h>
 #include <string.h>
 
 enum dc_decoding dc_decode_text(char *out, const char *encoding, const char *bytes, size_t length)
 {
-    iconv_t decoder = iconv_open("UTF-8", encoding);
+    iconv_t decoder = dc_open_text_decoder(encoding);
     if ((intptr_t)decoder == -1)
         return DC_UNKNOWN_ENCODING;
     char *end = out;

@@ -92,6 +92,18 @@ class Habits(Case):
         self.assertIn("line 2 is not cp1252", self.windows(
             "info", "a.dlf", "--names", "names.csv", "--encoding", "cp1252", status=2).stderr)
 
+    def test_encodings_are_spelled_and_ordered_as_on_linux(self):
+        self.place_log("a.dlf", "workload.dlf")
+        for typed, mark, encoding in [
+                ("utf8", "", "utf-8"), ("ISO88591", "", "latin-1"), ("UTF16BE", "", "utf-16-be"),
+                ("UTF16", "", "utf-16-le"), ("UTF-16", "\uFEFF", "utf-16-be"),
+                ("UCS-2", "", "utf-16-le"),
+                ("UTF-32", "", "utf-32-le"), ("UTF32", "\uFEFF", "utf-32-be")]:
+            Path("names.csv").write_bytes(f"{mark}1,Maße".encode(encoding))
+            for run in self.windows, self.linux:
+                self.assertIn(",Maße,".encode(), run(
+                    "table", "a.dlf", "spans", "--names", "names.csv", "--encoding", typed).stdout)
+
     def test_output_is_readable_by_everyone_only_if_its_log_is(self):
         """Wine shows the mode bits for others as the permissions of Everyone."""
         self.addCleanup(os.umask, os.umask(0o022))
