@@ -10,7 +10,7 @@
 #include "hash.h"
 #include "row.h"
 
-enum { DC_MOST_GATHERED_COLUMNS = 32, DC_MOST_GATHERED_TEXTS = 4, DC_KNOWN_TEXT_BITS = 9 };
+enum { DC_MOST_GATHERED_COLUMNS = 32, DC_MOST_GATHERED_TEXTS = 8, DC_KNOWN_TEXT_BITS = 9 };
 
 struct dc_gatherer {
     struct dc_host *host;

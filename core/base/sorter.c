@@ -11,6 +11,9 @@ enum { WORD = sizeof(uint64_t), BLOCK_RECORDS = 256, RECENT_LANE_BITS = 8 };
 enum { SLICE_RECORDS = 32, FEW_OPEN_BLOCKS = 128, SHORT_SLICE_RECORDS = 3 };
 enum { MOST_WAITING_BYTES = 2 << 20, MOST_OPEN_BYTES = 6 << 20 };
 
+/* A word of a record, whatever fields its owner keeps there. */
+typedef uint64_t __attribute__((may_alias)) any_word;
+
 /* Its records also share the first word of their keys. */
 struct lane {
     uint64_t first_word, number;
@@ -49,7 +52,7 @@ struct dc_sorter {
     struct lane *recent_lanes[1 << RECENT_LANE_BITS];
     size_t waiting_bytes; /* in the lanes */
     struct dc_spool *blocks;
-    struct dc_spool *sink, *source; /* the same, unless a replay had too many blocks open at once */
+    struct dc_spool *sink, *source; /* both are `blocks`, unless a replay has had to regroup */
     struct dc_item upcoming;        /* the next block to open; it has no data after the last */
     struct heap_entry *heap;
     size_t open_count, heap_capacity, open_bytes;
@@ -69,7 +72,7 @@ struct dc_sorter *dc_sorter_open(struct dc_host *host, size_t record_bytes)
 
 /* ---- Adding ---- */
 
-/* Gives bits for each word, whose highest is the highest that its steps need with their signs. */
+/* For each word, gives a number that has as many bits as its widest step needs, with its sign. */
 static void find_step_bits(const uint64_t *records, size_t count, size_t words, uint64_t *bits)
 {
     typedef uint64_t two_words __attribute__((vector_size(2 * WORD)));
@@ -103,7 +106,7 @@ static void append_block(struct dc_spool *spool, const uint64_t *records, size_t
         const size_t bytes = WORD - (size_t)__builtin_clzll(step_bits[word]) / 8;
         block.varying[block.varying_count].word = (uint8_t)word;
         block.varying[block.varying_count++].bytes = (uint8_t)bytes;
-        const uint64_t *value = records + word;
+        const any_word *value = records + word;
         uint64_t previous = *value;
 #pragma GCC unroll 4
         for (size_t index = 0; index < count; index++, value += words, out += bytes) {
@@ -158,7 +161,7 @@ static bool is_less_in_lane(const struct dc_key *key, const uint64_t *record)
     return key->word[1] != record[1] ? key->word[1] < record[1] : key->word[2] < record[2];
 }
 
-/* Moves up the last record of the lane, and those before it that come after the key too. */
+/* Makes room for a key that belongs before the last record of the lane. */
 __attribute__((noinline)) static void *insert(const struct lane *lane, uint64_t *end, size_t words,
                                               struct dc_key key)
 {
@@ -210,13 +213,13 @@ static void unpack_slice(struct open_block *open, size_t words)
     const struct block *block = open->block;
     const size_t left = block->record_count - open->unpacked_count;
     const size_t count = left < open->slice_capacity ? left : open->slice_capacity;
-    const uint64_t *latest = open->slice_end - words;
+    const any_word *latest = open->slice_end - words;
     const char *column = (const char *)(block + 1) + words * WORD;
     for (size_t each = 0; each < block->varying_count; each++) {
         const size_t bytes = block->varying[each].bytes;
         /* A step is read as the top of a word, so that shifting it down extends its sign. */
         const char *in = column + (open->unpacked_count + 1) * bytes - WORD;
-        uint64_t *out = open->slice + block->varying[each].word;
+        any_word *out = open->slice + block->varying[each].word;
         uint64_t value = latest[block->varying[each].word];
 #pragma GCC unroll 4
         for (size_t index = 0; index < count; index++, in += bytes, out += words) {
@@ -289,7 +292,7 @@ static inline void replace_top(struct heap_entry *heap, size_t count, struct hea
 static void renew_top(struct dc_sorter *self)
 {
     struct open_block *open = self->open_count ? self->heap->open : NULL;
-    if (!open || self->heap->open->record != open->slice_end)
+    if (!open || open->record != open->slice_end)
         return;
     if (open->unpacked_count < open->block->record_count) {
         unpack_slice(open, self->record_bytes / WORD);

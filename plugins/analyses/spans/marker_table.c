@@ -57,7 +57,7 @@ void dc_marker_table_open(struct dc_marker_table *markers, struct dc_host *host)
     markers->table = host->declare(host, &schema);
 }
 
-/* Gives the bits of the columns of these counters. */
+/* Turns a mask of counters into one of their columns, which stand in two groups. */
 static uint32_t columns_of(unsigned counter_mask)
 {
     return (counter_mask & 3) << PACKETS | counter_mask >> DC_INSTRUCTIONS_COUNTER << INSTRUCTIONS;
@@ -123,6 +123,7 @@ void dc_marker_table_begin(struct dc_marker_table *markers)
 void dc_marker_table_add(struct dc_marker_table *markers, const struct dc_runs *runs,
                          const struct dc_point *points, size_t count)
 {
+    /* With --follow there is no sorter, as the user waits for each row. */
     for (size_t index = 0; index < count && markers->rows && !markers->sorter; index++)
         emit_rows(markers->rows, runs, &(const void *){&points[index].marker}, 1);
     for (size_t rising = 0; count && markers->sorter; points += rising, count -= rising) {

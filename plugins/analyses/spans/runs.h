@@ -19,9 +19,8 @@ struct dc_run {
     bool has_instant_values;          /* an instant has had a value other than 0 */
     uint64_t markers_in_a_buffer;     /* at the latest flush of any thread; 0 if none flushed */
     bool has_shared_ids;              /* it has given several names to one event id */
-    int64_t start_ns; /* the time of first_ticks; DC_NO_TIME until dc_runs_close, or if a marker has
-                         no time */
-    struct dc_clock *clock; /* NULL while its rate is unknown */
+    struct dc_clock *clock;           /* NULL while its rate is unknown */
+    int64_t start_ns;                 /* from dc_runs_close on, if all its markers have a time */
 };
 
 struct dc_thread {

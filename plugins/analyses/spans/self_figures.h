@@ -5,8 +5,7 @@
  * from the cursor to there goes to the span on top. With A from 0 to 10, B from 2 to 5 and C from
  * 8 to 12, A gets 0-2 and 5-8, B gets 2-5 and C gets 8-12. So A's self time is 5.
  *
- * So a span's self figures are known at its end, and spans are finished in another order than they
- * were added in. */
+ * A span's self figures are known only at its end, which is when `on_finished` is called. */
 #ifndef DC_SELF_FIGURES_H
 #define DC_SELF_FIGURES_H
 

@@ -220,7 +220,7 @@ static void sum_up_all(struct dc_span_table *spans)
     if (dc_self_figures_open(&selves, spans->runs->thread_count))
         dc_sorter_replay(spans->sorter);
     for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));) {
-        /* An id with several names is reported where it is first used, which is by the starts. */
+        /* An id with several names is reported at the first span that starts with it. */
         if (span->thread->run->has_shared_ids)
             dc_event_label(spans->runs, span->thread, span->event, true);
         if (needs_figures && has_both_ends(span))
