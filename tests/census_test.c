@@ -47,6 +47,18 @@ TEST(run_counts_in_place_of_a_part_that_was_converted_alone)
     assert_string_equal(index_of("folder,in_totals"), "day/log_1,0 day/merged,1");
 }
 
+TEST(earlier_copy_of_a_log_that_was_allocated_in_advance_counts_once)
+{
+    write_file("early", records_of(0, 0, 30));
+    write_file("late", records_of(0, 0, 100));
+    write_file("trimmed", records_of(0, 0, 100));
+    output_of("truncate -s 8192 early late && gzip -k early");
+    run(CONVERT "early late");
+    assert_string_equal(totals(), "100");
+    run(CONVERT "early.gz trimmed");
+    assert_string_equal(totals(), "100");
+}
+
 TEST(two_runs_of_the_same_files_count_once)
 {
     write_parts(1, 3);
@@ -338,6 +350,7 @@ RUN_TESTS(CASE(rotated_logs_that_share_only_some_parts_say_what_is_missing),
           CASE(members_of_one_name_are_told_apart),
           CASE(run_and_single_log_never_remove_each_other_when_a_file_is_overwritten),
           CASE(run_counts_in_place_of_a_part_that_was_converted_alone),
+          CASE(earlier_copy_of_a_log_that_was_allocated_in_advance_counts_once),
           CASE(two_runs_of_the_same_files_count_once),
           CASE(runs_that_share_a_log_count_it_once_and_all_their_others),
           CASE(run_that_was_converted_twice_still_has_a_log_of_its_own),

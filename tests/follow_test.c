@@ -112,6 +112,16 @@ TEST(truncated_file_is_followed_from_its_new_start)
     assert_followed_through("dd if=new.dlf of=a.dlf conv=notrunc status=none", "truncated");
 }
 
+TEST(longer_copy_in_the_place_of_a_log_gives_only_its_new_rows)
+{
+    write_file("a.dlf", plain_records(3));
+    write_file("new.dlf", plain_records(5));
+    output_of(AWAIT "diagconv table -f a.dlf log_packets >>rows & await 4; mv new.dlf a.dlf; "
+                    "await 6; kill $!; wait; test ! -e late");
+    assert_string_equal(rows_of(read_csv("rows"), "offset"), "0 20 40 60 80");
+    assert_null(strstr(output_of("cut -d, -f1 rows | sort | uniq -d"), "Z"));
+}
+
 TEST(half_a_record_before_a_rotation_holds_back_no_row)
 {
     for (size_t written = 5; written < 3000; written *= 8) {
@@ -153,6 +163,7 @@ TEST(records_that_a_half_written_payload_quotes_give_no_rows)
 }
 
 RUN_TESTS(CASE(records_that_a_half_written_payload_quotes_give_no_rows),
+          CASE(longer_copy_in_the_place_of_a_log_gives_only_its_new_rows),
           CASE(half_a_record_before_a_rotation_holds_back_no_row),
           CASE(folder_that_takes_the_name_is_a_failure), CASE(rows_of_a_pipe_come_before_it_closes),
           CASE(growing_file_is_followed_across_a_record_that_is_half_written),

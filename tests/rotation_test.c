@@ -151,6 +151,43 @@ TEST(parts_go_by_their_numbers_when_the_clock_steps_back_between_two)
         "./log_1.dlf,20 ./log_3.dlf,20");
 }
 
+/* Ten records, a second apart. */
+static void write_seconds(const char *name, uint16_t code, uint64_t first_step)
+{
+    struct bytes bytes = {0};
+    for (uint64_t second = 0; second < 10; second++)
+        put_bytes(&bytes,
+                  record(code, STAMP(first_step + second * STEPS_A_SECOND), LITERAL("12345678")));
+    write_file(name, bytes);
+}
+
+TEST(part_that_is_still_open_continues_its_log)
+{
+    write_seconds("log_1.dlf", 0x1230, HOUR);
+    write_seconds("log_2.dlf", 0x1230, HOUR + 10 * STEPS_A_SECOND);
+    write_seconds("log_3.dlf.tmp", 0x1230, HOUR + 20 * STEPS_A_SECOND);
+    output_of("diagconv table --merge log_* packet_summary >rows");
+    assert_string_equal(rows_of(read_csv("rows"), "count"), "30");
+}
+
+TEST(counted_parts_that_go_on_under_another_name_are_not_split_in_silence)
+{
+    write_seconds("log_10-58", 0x1230, HOUR);
+    write_seconds("log_10-59", 0x1230, HOUR + 10 * STEPS_A_SECOND);
+    write_seconds("log_11-00", 0x1230, HOUR + 20 * STEPS_A_SECOND);
+    assert_contains(output_of("diagconv info --merge log_*"), "unordered_parts");
+}
+
+TEST(dated_parts_of_two_phones_at_one_time_are_not_joined_in_silence)
+{
+    for (uint64_t part = 0; part < 2; part++) {
+        const uint64_t start = HOUR + part * 10 * STEPS_A_SECOND;
+        write_seconds(text_of("log_1200%d0", (int)part), 0x1230, start);
+        write_seconds(text_of("log_1200%d9", (int)part), 0x1231, start + 9 * STEPS_A_SECOND - 8);
+    }
+    assert_contains(output_of("diagconv info --merge log_*"), "joined_by_guess");
+}
+
 TEST(charts_draw_a_rotated_log_as_one)
 {
     output_of(
@@ -163,6 +200,9 @@ TEST(charts_draw_a_rotated_log_as_one)
     assert_lacks(read_text("out/merged/report.html"), "\"key\":[\"part02");
 }
 
-RUN_TESTS(CASE(charts_draw_a_rotated_log_as_one),
+RUN_TESTS(CASE(part_that_is_still_open_continues_its_log),
+          CASE(counted_parts_that_go_on_under_another_name_are_not_split_in_silence),
+          CASE(dated_parts_of_two_phones_at_one_time_are_not_joined_in_silence),
+          CASE(charts_draw_a_rotated_log_as_one),
           CASE(every_row_is_there_in_order_and_names_its_file_and_no_two_phones_are_joined),
           CASE(parts_go_by_their_numbers_when_the_clock_steps_back_between_two))

@@ -30,9 +30,12 @@ struct dc_hash_text dc_name_digest(const char *name)
     return dc_hash_text(dc_hash_of(name, strlen(name)));
 }
 
+enum { LEAST_PADDING = 512 };
+
 struct dc_digest {
     XXH3_state_t *state;
     uint64_t bytes;
+    uint64_t zeros; /* that came last, and are held back, as they may be padding */
     uint8_t head[DC_HEAD_BYTES], tail[DC_ANCHOR_BYTES];
 };
 
@@ -47,10 +50,8 @@ dc_digest *dc_digest_start(struct dc_error *error)
     return NULL;
 }
 
-void dc_digest_add(dc_digest *digest, const void *bytes, size_t length)
+static void take(dc_digest *digest, const void *bytes, size_t length)
 {
-    if (!digest || !length)
-        return;
     XXH3_128bits_update(digest->state, bytes, length);
     if (digest->bytes < DC_HEAD_BYTES) {
         const size_t room = DC_HEAD_BYTES - (size_t)digest->bytes;
@@ -62,10 +63,35 @@ void dc_digest_add(dc_digest *digest, const void *bytes, size_t length)
     digest->bytes += length;
 }
 
-struct dc_imprint dc_digest_imprint(const dc_digest *digest)
+static void take_zeros(dc_digest *digest)
+{
+    static const uint8_t zeros[4096];
+    for (size_t length; digest && digest->zeros; digest->zeros -= length) {
+        length = digest->zeros < sizeof zeros ? (size_t)digest->zeros : sizeof zeros;
+        take(digest, zeros, length);
+    }
+}
+
+void dc_digest_add(dc_digest *digest, const void *bytes, size_t length)
+{
+    if (!digest)
+        return;
+    size_t filled = length;
+    while (filled && !((const uint8_t *)bytes)[filled - 1])
+        filled--;
+    if (filled) {
+        take_zeros(digest);
+        take(digest, bytes, filled);
+    }
+    digest->zeros += length - filled;
+}
+
+struct dc_imprint dc_digest_imprint(dc_digest *digest)
 {
     if (!digest)
         return (struct dc_imprint){0};
+    if (digest->zeros < LEAST_PADDING)
+        take_zeros(digest);
     const XXH128_hash_t hash = XXH3_128bits_digest(digest->state);
     return (struct dc_imprint){dc_hash_text((struct dc_hash){hash.high64, hash.low64}),
                                digest->bytes, dc_anchor_at(digest->head),
@@ -75,6 +101,7 @@ struct dc_imprint dc_digest_imprint(const dc_digest *digest)
 
 struct dc_hash_text dc_digest_end(dc_digest *digest)
 {
+    take_zeros(digest);
     const struct dc_hash_text text = dc_digest_imprint(digest).digest;
     if (digest)
         XXH3_freeState(digest->state);

@@ -44,8 +44,9 @@ struct dc_hash_text dc_name_digest(const char *name);
 /* Returns NULL on failure, which the others take. */
 dc_digest *dc_digest_start(struct dc_error *error);
 void dc_digest_add(dc_digest *digest, const void *bytes, size_t length);
-/* Of what was added so far. More may be added after this. */
-struct dc_imprint dc_digest_imprint(const dc_digest *digest);
+/* Of what was added so far, but for a long run of zeros at its end: a logger that allocates its
+ * file in advance goes on to fill those. More may be added after this. */
+struct dc_imprint dc_digest_imprint(dc_digest *digest);
 /* Frees it. */
 struct dc_hash_text dc_digest_end(dc_digest *digest);
 

@@ -84,3 +84,15 @@ void dc_map_clear(struct dc_map *map)
     }
     map->bytes = 0;
 }
+
+const char *dc_keep_text(struct dc_error *error, struct dc_map *map, const char *text)
+{
+    const char *kept = dc_allocated(error, dc_map_keep_text(map, text));
+    return kept ? kept : "";
+}
+
+void *dc_append_to(struct dc_error *error, struct dc_map *map, size_t value_size)
+{
+    const size_t number = dc_map_count(map);
+    return dc_allocated(error, dc_map_add(map, &number, sizeof number, value_size));
+}

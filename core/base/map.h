@@ -2,6 +2,8 @@
 #ifndef DC_MAP_H
 #define DC_MAP_H
 
+#include "error.h"
+
 #include <stddef.h>
 
 struct dc_map {
@@ -17,6 +19,10 @@ void *dc_map_add(struct dc_map *map, const void *key, size_t key_length, size_t 
 void *dc_map_get(struct dc_map *map, const void *key, size_t key_length, size_t value_size);
 /* For a map that is a pool of texts. Returns its copy of this one, or NULL if memory runs out. */
 char *dc_map_keep_text(struct dc_map *map, const char *text);
+/* The same, but a lack of memory goes to `error`, and gives "". */
+const char *dc_keep_text(struct dc_error *error, struct dc_map *map, const char *text);
+/* For a map that is a list. Returns a new last value, or NULL on failure. */
+void *dc_append_to(struct dc_error *error, struct dc_map *map, size_t value_size);
 /* The values in the order of adding; pass NULL for the first. */
 void *dc_map_next(const struct dc_map *map, const void *value);
 size_t dc_map_count(const struct dc_map *map);

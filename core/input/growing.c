@@ -18,16 +18,28 @@ static void open_path(struct dc_growing *self)
         self->is_file = dc_open_file_status(self->descriptor).is_file;
 }
 
+/* Returns true if the new file is a later copy of the old one, as rsync makes, so it only grew. */
+static bool turn_to_successor(struct dc_growing *self)
+{
+    const uint64_t offset = (uint64_t)dc_file_offset(self->descriptor);
+    dc_close(self->descriptor);
+    open_path(self);
+    self->watch.id = (struct dc_file_id){0};
+    if (self->descriptor < 0 || !self->is_file ||
+        dc_file_watch_check(&self->watch, self->descriptor, NULL, NULL, 0) != DC_FILE_IS_SAME)
+        return false;
+    dc_file_seek(self->descriptor, offset);
+    return true;
+}
+
 static void start_again(struct dc_growing *self, enum dc_file_change change)
 {
-    self->watch = (struct dc_file_watch){0};
     self->idle_looks = 0;
-    if (change == DC_FILE_WAS_REPLACED) {
-        dc_close(self->descriptor);
-        open_path(self);
-    } else {
+    if (change != DC_FILE_WAS_REPLACED)
         dc_file_seek(self->descriptor, 0);
-    }
+    else if (turn_to_successor(self))
+        return;
+    self->watch = (struct dc_file_watch){0};
     if (self->advise)
         self->advise(self->path, dc_path("it %s, and is followed from its new start",
                                          dc_file_change_in_words(change))

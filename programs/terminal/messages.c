@@ -16,44 +16,19 @@
 
 enum { MAX_LINE_BYTES = 8192 };
 
-/* Lines go to the stream or, without one, behind the text for as long as it has room. */
-struct lines {
-    FILE *stream;
-    char *text;
-    size_t size;
-};
-
-__attribute__((format(printf, 2, 0))) static void put_line(struct lines lines, const char *format,
-                                                           va_list arguments)
+void dc_print_line(FILE *stream, const char *format, ...)
 {
     char raw[MAX_LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
     vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
     for (char *line_feed = strchr(raw, '\n'); line_feed; line_feed = strchr(line_feed, '\n'))
         *line_feed = ' ';
     char line[MAX_LINE_BYTES * DC_ESCAPE_GROWTH + 2];
     size_t length = dc_text_escape(line, raw, strlen(raw));
     memcpy(line + length, "\n", 2);
-    if (lines.stream)
-        fputs(line, lines.stream);
-    else if (lines.text)
-        strncat(lines.text, line, lines.size - strlen(lines.text) - 1);
-}
-
-__attribute__((format(printf, 2, 3))) static void add_line(struct lines lines, const char *format,
-                                                           ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    put_line(lines, format, arguments);
-    va_end(arguments);
-}
-
-void dc_print_line(FILE *stream, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    put_line((struct lines){stream}, format, arguments);
-    va_end(arguments);
+    fputs(line, stream);
 }
 
 static const char *shown(const char *input)
@@ -80,7 +55,7 @@ enum dc_exit dc_tell_strictness(const char *input)
     return DC_EXIT_FAILED;
 }
 
-static void print_tally(struct lines lines, const char *prefix, const struct dc_tally *tally)
+static void print_tally(FILE *stream, const char *prefix, const struct dc_tally *tally)
 {
     char bytes[2 * DC_NUMBER_BYTES] = "";
     if (tally->bytes)
@@ -91,18 +66,18 @@ static void print_tally(struct lines lines, const char *prefix, const struct dc_
     for (size_t index = 0; index < tally->offset_count; index++)
         end = dc_put_uint(stpcpy(end, index ? ", " : ""), tally->offsets[index]);
     *end = '\0';
-    add_line(lines, "%s%s: %" PRIu64 "%s, %sat offset%s %s (%s)", prefix, tally->kind, tally->count,
-             bytes, tally->offset_count == DC_KEPT_OFFSETS ? "first " : "",
-             DC_PLURAL(tally->offset_count), offsets, tally->meaning);
+    dc_print_line(stream, "%s%s: %" PRIu64 "%s, %sat offset%s %s (%s)", prefix, tally->kind,
+                  tally->count, bytes, tally->offset_count == DC_KEPT_OFFSETS ? "first " : "",
+                  DC_PLURAL(tally->offset_count), offsets, tally->meaning);
 }
 
-static size_t add_problems(struct lines lines, const char *prefix,
-                           const struct dc_problems *problems, bool harmless)
+static size_t print_problems(FILE *stream, const char *prefix, const struct dc_problems *problems,
+                             bool harmless)
 {
     size_t printed = 0;
     for (size_t index = 0; index < problems->count; index++) {
         if (problems->tallies[index].harmless == harmless) {
-            print_tally(lines, prefix, &problems->tallies[index]);
+            print_tally(stream, prefix, &problems->tallies[index]);
             printed++;
         }
     }
@@ -121,42 +96,30 @@ static bool is_of_a_log(const struct dc_model *model, const char *kind)
     return false;
 }
 
-static size_t add_problems_of(struct lines lines, const char *prefix, const struct dc_model *model,
-                              bool harmless)
+size_t dc_print_problems_of(FILE *stream, const char *prefix, const struct dc_model *model,
+                            bool harmless)
 {
     if (!model->logs)
-        return add_problems(lines, prefix, &model->problems, harmless);
+        return print_problems(stream, prefix, &model->problems, harmless);
     size_t printed = 0;
     for (const struct dc_merged_log *log = model->logs; log < model->logs + model->log_count;
          log++) {
         struct dc_path start = dc_path("%s%s%s: ", prefix, shown(log->name),
                                        log->part_count > 1 ? " and its further parts" : "");
         if (log->failure && !harmless)
-            add_line(lines, "%sleft out: %s", start.text, log->failure);
+            dc_print_line(stream, "%sleft out: %s", start.text, log->failure);
         printed += log->failure && !harmless;
-        printed += add_problems(lines, start.text, &log->problems, harmless);
+        printed += print_problems(stream, start.text, &log->problems, harmless);
     }
     for (size_t index = 0; index < model->problems.count; index++) {
         const struct dc_tally *tally = &model->problems.tallies[index];
         if (tally->harmless != harmless || is_of_a_log(model, tally->kind))
             continue;
-        add_line(lines, "%s%s: %" PRIu64 " (%s)", prefix, tally->kind, tally->count,
-                 tally->meaning);
+        dc_print_line(stream, "%s%s: %" PRIu64 " (%s)", prefix, tally->kind, tally->count,
+                      tally->meaning);
         printed++;
     }
     return printed;
-}
-
-size_t dc_print_problems_of(FILE *stream, const char *prefix, const struct dc_model *model,
-                            bool harmless)
-{
-    return add_problems_of((struct lines){stream}, prefix, model, harmless);
-}
-
-void dc_describe_damage(char *text, size_t size, const struct dc_model *model)
-{
-    text[0] = '\0';
-    add_problems_of((struct lines){NULL, text, size}, "", model, false);
 }
 
 enum dc_exit dc_status_of_damage(const struct dc_model *model, bool is_strict)
@@ -174,6 +137,7 @@ enum dc_exit dc_conclude(const struct dc_model *model, bool is_strict)
     struct dc_error error = {0};
     char *prefix = dc_format(&error, "%s: %s: ", PROGRAM, shown(model->input));
     dc_print_problems_of(stderr, prefix ? prefix : "", model, false);
+    fflush(stderr);
     free(prefix);
     return dc_status_of_damage(model, is_strict);
 }

@@ -20,8 +20,6 @@ enum dc_exit dc_tell_strictness(const char *input);
  * Returns how many. */
 size_t dc_print_problems_of(FILE *stream, const char *prefix, const struct dc_model *model,
                             bool harmless);
-/* The same lines for its damage, as much of them as the text has room for. */
-void dc_describe_damage(char *text, size_t size, const struct dc_model *model);
 /* Tells the model's failure or damage on standard error, and returns the status that it earns. */
 enum dc_exit dc_conclude(const struct dc_model *model, bool is_strict);
 /* The status of a converted input, for a command that has shown the damage in its own way. */

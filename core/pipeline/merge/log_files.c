@@ -35,13 +35,11 @@ static void name_files(struct dc_log_files *list, struct dc_error *error)
         struct dc_path name = dc_plain_name(file->part->name);
         if (dc_map_find(&stems, name.text, strlen(name.text)))
             name = dc_path("%s.0", name.text);
-        file->plain_name = dc_allocated(error, dc_map_keep_text(&list->names, name.text));
-        name = dc_series_of(name.text);
-        file->series_name = dc_allocated(error, dc_map_keep_text(&list->names, name.text));
+        file->plain_name = dc_keep_text(error, &list->names, name.text);
+        file->series_name = dc_keep_text(error, &list->names, dc_series_of(name.text).text);
     }
     dc_map_clear(&stems);
-    if (!error->failed)
-        qsort(list->files, list->count, sizeof *list->files, compare_names);
+    qsort(list->files, list->count, sizeof *list->files, compare_names);
 }
 
 /* A part from the middle of a log has no header, so a probe can take it for another format, or for

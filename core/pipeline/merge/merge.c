@@ -124,8 +124,7 @@ static int compare_ranks(const void *first, const void *second)
 /* Logs go by their starts, but none comes before an earlier one of its series. */
 static void sort_logs(struct run *run)
 {
-    qsort(run->timed, run->count, sizeof *run->timed,
-          compare_ranks); /* by series, as none has a rank yet */
+    qsort(run->timed, run->count, sizeof *run->timed, compare_ranks); /* no ranks yet: by series */
     for (struct dc_timed_log *log = run->timed; log < run->timed + run->count; log++) {
         bool has_earlier = log > run->timed && log[-1].file->series == log->file->series;
         log->rank_ns =

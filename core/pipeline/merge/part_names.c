@@ -9,11 +9,11 @@ enum { DATE_DIGITS = 6, LARGEST_PART_NUMBER = 99999 };
 
 struct dc_path dc_plain_name(const char *name)
 {
-    static const char *const compressions[] = {".gz", ".bz2", ".xz", ".zst", ".lz4"};
+    static const char *const endings[] = {".gz", ".bz2", ".xz", ".zst", ".lz4", ".tmp", ".part"};
     struct dc_path plain = dc_path("%s", name);
     char *ending = strrchr(basename(plain.text), '.');
-    for (size_t index = 0; ending && index < DC_COUNT(compressions); index++) {
-        if (strcasecmp(ending, compressions[index]) == 0)
+    for (size_t index = 0; ending && index < DC_COUNT(endings); index++) {
+        if (strcasecmp(ending, endings[index]) == 0)
             *ending = '\0';
     }
     return plain;

@@ -11,7 +11,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The name without an ending such as .gz, as loggers compress their older parts. */
+/* The name without the ending of an older part, such as .gz, or of the open one, such as .tmp. */
 struct dc_path dc_plain_name(const char *name);
 /* The calls below take plain names. This gives the same text for all names of a series. */
 struct dc_path dc_series_of(const char *name);

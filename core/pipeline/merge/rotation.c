@@ -82,13 +82,17 @@ static void join_by_numbers(const struct dc_previewer *previewer, struct dc_seri
     series->counts_down = check_series(previewer, series, seams);
     /* Only a rotated log can lack a part, and the numbers may as well be those of phones. */
     bool is_rotated = false;
-    for (size_t index = 0; index < series->count; index++)
-        is_rotated |= seams[index].is_joined;
+    for (const struct dc_seam *seam = seams; seam < seams + series->count; seam++) {
+        is_rotated |= seam->is_joined;
+        series->is_mixed |= !series->is_counted && !seam->is_joined && seam->time.count &&
+                            seam->time.last_ns < seam->time.first_ns;
+    }
     for (size_t index = 0; index + 1 < series->count; index++) {
         struct dc_log_file *before = &series->files[index + series->counts_down];
         struct dc_log_file *after = &series->files[index + !series->counts_down];
         const struct dc_seam seam = seams[index];
-        if (after->previous || (seam.is_joined && join(before, after, seam)))
+        const bool is_joined = seam.is_joined && (seam.is_proven || !series->is_mixed);
+        if (after->previous || (is_joined && join(before, after, seam)))
             continue;
         after->skips_number = seam.lacks_part && !is_rotated;
         if (is_rotated)
@@ -141,7 +145,7 @@ static bool try_to_join(const struct dc_previewer *previewer, struct dc_log_file
         file->unfitting_part = last->part;
     if (!seam.is_joined || !join(last, file, seam))
         return false;
-    if (!seam.is_proven && !first->guessed_part && !is_of_series)
+    if (!seam.is_proven && !first->guessed_part && (!is_of_series || file->series->is_mixed))
         first->guessed_part = file->part;
     return true;
 }

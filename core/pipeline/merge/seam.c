@@ -261,6 +261,6 @@ struct dc_seam dc_seam_by_time(const struct dc_previewer *previewer,
     seam.is_joined = seam.is_proven
                          ? seam.is_ordinary || !is_counted
                          : seam.is_ordinary && !is_counted && !seam.is_broken && !misfits;
-    seam.is_in_doubt = misfits && is_near && !is_counted && !seam.is_joined;
+    seam.is_in_doubt = !seam.is_joined && (is_counted ? seam.is_ordinary : misfits && is_near);
     return seam;
 }

@@ -15,6 +15,8 @@ struct dc_series {
     bool is_counted;             /* its numbers count the parts, and are no times of day */
     struct dc_interval steps_ns; /* between the stamps within its files, as far as they are read */
     bool is_read_whole, counts_down;
+    bool
+        is_mixed; /* it is not counted, and neighbours overlap in time, as those of two phones do */
 };
 
 struct dc_seam {
@@ -22,7 +24,7 @@ struct dc_seam {
     bool is_proven;   /* by a cut record or by sequence numbers */
     bool is_ordinary; /* the silence there */
     bool is_broken;   /* it has halves of records that do not fit */
-    bool is_in_doubt; /* the files may be of one log, but then they are not neighbours */
+    bool is_in_doubt; /* the files may be of one log, but their names or bytes do not fit */
     bool lacks_part;
     struct dc_stamps time; /* the stamps before and after it; the count is 0 if one is unknown */
     uint64_t header_bytes; /* that the second file starts with, and that the reader must not see */

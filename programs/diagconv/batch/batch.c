@@ -8,7 +8,6 @@
 #include "migration.h"
 #include "schedule.h"
 #include "shards.h"
-#include "spool.h"
 #include "stop_signal.h"
 #include "text.h"
 
@@ -39,7 +38,8 @@ static void convert_all(struct dc_batch_run *run, struct dc_error *error,
         dc_defer_stop_signals();
         dc_schedule(run, error, &files, progress);
     }
-    dc_spool_close(files.spool);
+    dc_map_clear(&files.list);
+    dc_map_clear(&files.texts);
     dc_progress_hide(progress);
 }
 

@@ -39,7 +39,7 @@ int64_t dc_cache_entry_time(const struct dc_state *state, const char *key)
 enum dc_status dc_status_in(const json_t *cached)
 {
     enum dc_status status = DC_CONVERTED;
-    while (status < DC_FAILED && !dc_has_text(cached, "status", dc_status_name(status)))
+    while (status < DC_FAILED && !dc_has_text(cached, "status", dc_status_names[status]))
         status++;
     return status;
 }
@@ -92,16 +92,11 @@ bool dc_is_excerpt(const json_t *manifest)
            json_is_number(json_object_get(window, "end_s"));
 }
 
-bool dc_has_broken_counter(const json_t *manifest)
+bool dc_has_kind(const json_t *problems, const char *kind)
 {
-    /* After these kinds of damage, a span lacks a figure that was recorded. */
-    static const char *const kinds[] = {"counter_fell", "counter_may_have_wrapped"};
-    const json_t *problems = json_object_get(manifest, "problems");
     for (size_t index = 0; index < json_array_size(problems); index++) {
-        for (size_t kind = 0; kind < DC_COUNT(kinds); kind++) {
-            if (dc_has_text(json_array_get(problems, index), "kind", kinds[kind]))
-                return true;
-        }
+        if (dc_has_text(json_array_get(problems, index), "kind", kind))
+            return true;
     }
     return false;
 }
@@ -144,7 +139,7 @@ void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candida
     struct dc_error error = {0};
     const char *output = run->state.output;
     const char *key = candidate->key.digits;
-    const struct dc_access access = made ? candidate->access : (struct dc_access){0};
+    const struct dc_access access = made ? candidate->access : DC_ANY_READER;
     /* A failure, such as a full disk, may pass, so it leaves the earlier tables. */
     if (!made && verdict->status != DC_FAILED &&
         !dc_remove_output_of(&run->state, key, candidate->place.folder)) {
@@ -158,7 +153,7 @@ void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candida
     /* A run that lacks a log gets no stamp, so that it is tried again, as any failure is. */
     json_t *cached = json_pack(
         "{so ss ss so sb sb sb so ss ss ss ss ss}", "input", dc_json_text(candidate->place.input),
-        "folder", candidate->place.folder, "status", dc_status_name(verdict->status), "note",
+        "folder", candidate->place.folder, "status", dc_status_names[verdict->status], "note",
         dc_json_text(verdict->trouble.cause), "is_archive", candidate->is_archive, "is_link",
         candidate->is_link, "is_run", candidate->is_run, "source",
         dc_json_path(candidate->source.text), "source_key", candidate->source_key.digits, "stamp",
@@ -172,7 +167,7 @@ void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candida
     for (size_t index = 0; access.denied && index < output_file_count(cached); index++)
         dc_access_apply(access, output_file(output, cached, index).text);
     dc_access_apply(access, dc_state_path(output, "summaries", key).text);
-    if (!dc_state_save_for(&run->state, &error, "inputs", key, cached, access)) {
+    if (!dc_state_save(&run->state, &error, "inputs", key, cached, access)) {
         verdict->status = DC_FAILED;
         dc_pass_on(&verdict->trouble, &error);
     }
@@ -272,7 +267,8 @@ void dc_cache_archive_save(const struct dc_batch_run *run, const struct dc_candi
                       json_pack("{ss ss ss s[III]}", "folder", file->place.folder, "stamp",
                                 file->stamp.digits, "recipe", run->fingerprint.digits, "counts",
                                 (json_int_t)counts[DC_CONVERTED], (json_int_t)counts[DC_DAMAGED],
-                                (json_int_t)counts[DC_NOT_A_LOG]));
+                                (json_int_t)counts[DC_NOT_A_LOG]),
+                      DC_ANY_READER);
 }
 
 bool dc_cache_archive_recall(const struct dc_batch_run *run, const struct dc_candidate *file,

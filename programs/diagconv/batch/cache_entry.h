@@ -50,7 +50,8 @@ enum dc_whereabouts dc_whereabouts_of(const json_t *log, int64_t saved_ns);
 void dc_shorten_manifest(json_t *manifest, struct dc_error *error);
 /* Whether the conversion of this manifest had a --window. */
 bool dc_is_excerpt(const json_t *manifest);
-bool dc_has_broken_counter(const json_t *manifest);
+/* Whether a manifest's array of problems or notes has one of this kind. */
+bool dc_has_kind(const json_t *problems, const char *kind);
 
 /* An archive that was gone through without a failure need not be opened again. `counts` has the
  * number of its inputs in each status. */

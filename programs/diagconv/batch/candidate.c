@@ -8,11 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-const char *dc_status_name(enum dc_status status)
-{
-    static const char *const names[] = {"converted", "damaged", "not a log", "failed"};
-    return names[status];
-}
+const char *const dc_status_names[] = {"converted", "damaged", "not a log", "failed"};
 
 struct dc_hash_text dc_key_of_folder(const char *folder)
 {

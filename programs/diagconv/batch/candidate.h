@@ -35,13 +35,12 @@ struct dc_candidate {
 struct dc_verdict {
     enum dc_status status;
     bool has_output, is_unchanged;
-    bool lacks_a_log;        /* it is a run with an output, but a failure too */
-    struct dc_error trouble; /* why it has no output */
-    char result[128];        /* what the output holds */
-    char problems[8192];     /* a line for each kind */
+    bool lacks_a_log;             /* it is a run with an output, but a failure too */
+    struct dc_error trouble;      /* why it has no output */
+    const struct dc_model *model; /* of an output that has just been made, or NULL */
 };
 
-const char *dc_status_name(enum dc_status status);
+extern const char *const dc_status_names[DC_STATUS_COUNT];
 
 /* The name of the cache entry for this folder below the output folder. */
 struct dc_hash_text dc_key_of_folder(const char *folder);

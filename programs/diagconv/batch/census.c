@@ -2,9 +2,7 @@
 
 #include "cache_entry.h"
 #include "copies.h"
-#include "manifest.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -25,9 +23,8 @@ struct log {
     const char *name; /* within its run, or "" */
     struct file *files;
     uint64_t bytes;
-    bool is_guessed; /* an earlier release kept no digest of a file of it */
-    bool
-        is_converted_anew; /* an earlier release kept no findings, but this one has, of all files */
+    bool is_guessed;        /* an earlier release kept no digest of a file of it */
+    bool is_converted_anew; /* an earlier release kept no findings of it, but this one has */
 };
 
 struct file {
@@ -52,6 +49,7 @@ struct content {
 struct taking {
     struct dc_error *error;
     const struct dc_state *state;
+    struct dc_map *texts;
     json_t *earlier, *seen; /* the state's census, and the files for the next */
     struct dc_map entries, logs, files, contents;
     /* These lead from a digest to a file. */
@@ -97,14 +95,6 @@ static struct dc_hash_text likeness_of(const json_t *stored, const char *first_u
     return dc_name_digest(dc_path("%" PRIu64 " %s", dc_count_in(stored, "bytes"), date).text);
 }
 
-static double digits_of(const char *time)
-{
-    double number = 0;
-    for (; *time; time++)
-        number = isdigit((unsigned char)*time) ? 10 * number + (*time - '0') : number;
-    return number;
-}
-
 static void add_content(struct taking *self, struct file *file, const json_t *stored,
                         const json_t *times)
 {
@@ -116,15 +106,13 @@ static void add_content(struct taking *self, struct file *file, const json_t *st
     struct dc_content *known = &file->content->known;
     if (!known->imprint.head || (known->run && !entry->is_run)) {
         known->imprint = imprint.head || !known->imprint.head ? imprint : known->imprint;
-        known->first_time = digits_of(dc_text_in(times, "first_utc"));
-        known->last_time = digits_of(dc_text_in(times, "last_utc"));
+        known->first_time = dc_keep_text(self->error, self->texts, dc_text_in(times, "first_utc"));
+        known->last_time = dc_keep_text(self->error, self->texts, dc_text_in(times, "last_utc"));
         known->run = entry->is_run ? entry : NULL;
     }
     const bool is_in_place = file->place.digits[0] && file->whereabouts == DC_IN_PLACE;
-    if (is_in_place || (!known->source && file->whereabouts == DC_CHANGED)) {
-        free(known->source);
-        known->source = dc_copy_text(self->error, dc_path_in(stored, "source").text);
-    }
+    if (is_in_place || (!known->source && file->whereabouts == DC_CHANGED))
+        known->source = dc_keep_text(self->error, self->texts, dc_path_in(stored, "source").text);
     const struct dc_hash_text sighting = dc_name_digest(
         dc_path("%s %s %d", file->place.digits, imprint.digest.digits, entry->is_run).text);
     const bool is_new = !json_object_get(json_object_get(self->earlier, "files"), sighting.digits);
@@ -145,9 +133,8 @@ static void add_file(struct taking *self, struct entry *entry, const json_t *sto
     const char *source = dc_text_in(stored, "source");
     const char *member = dc_text_in(stored, "member");
     const struct dc_path log_key = dc_path("%s %s", entry->listed.key, name);
-    struct log *log = value_of(self, &self->logs, log_key.text, sizeof *log + strlen(name) + 1);
-    struct file *file =
-        value_of(self, &self->files, dc_path("%zu", dc_map_count(&self->files)).text, sizeof *file);
+    struct log *log = value_of(self, &self->logs, log_key.text, sizeof *log);
+    struct file *file = dc_append_to(self->error, &self->files, sizeof *file);
     if (!log || !file)
         return;
     *file = (struct file){
@@ -156,7 +143,7 @@ static void add_file(struct taking *self, struct entry *entry, const json_t *sto
         .whereabouts = dc_whereabouts_of(stored, entry->written_ns),
         .is_member = member[0] != '\0'};
     const uint64_t log_bytes = dc_count_in(stored, "log_bytes");
-    *log = (struct log){entry, memcpy(log + 1, name, strlen(name)), file,
+    *log = (struct log){entry, dc_keep_text(self->error, self->texts, name), file,
                         log_bytes ? log_bytes : log->bytes + dc_count_in(stored, "bytes")};
     if (source[0])
         file->place = dc_name_digest(dc_path("%s %s", dc_name_digest(source).digits, member).text);
@@ -172,6 +159,7 @@ static void add_entry(void *taking, const char *key, json_t *cached)
 {
     struct taking *self = taking;
     const json_t *manifest = json_object_get(cached, "manifest");
+    const json_t *problems = json_object_get(manifest, "problems");
     const json_t *files = json_object_get(cached, "logs");
     const char *folder = dc_text_in(cached, "folder");
     const bool has_report = dc_manifest_lists(json_object_get(manifest, "files"), "report.html");
@@ -182,10 +170,13 @@ static void add_entry(void *taking, const char *key, json_t *cached)
     if (!entry)
         return;
     *entry = (struct entry){
-        {dc_copy_text(self->error, key), dc_copy_text(self->error, dc_text_in(cached, "input")),
-         dc_copy_text(self->error, folder),
-         has_report ? dc_format(self->error, "%s/report.html", folder) : NULL,
-         dc_has_broken_counter(manifest)},
+        {dc_keep_text(self->error, self->texts, key),
+         dc_keep_text(self->error, self->texts, dc_text_in(cached, "input")),
+         dc_keep_text(self->error, self->texts, folder),
+         has_report ? dc_keep_text(self->error, self->texts, dc_path("%s/report.html", folder).text)
+                    : NULL,
+         dc_has_kind(problems, "counter_fell") ||
+             dc_has_kind(problems, "counter_may_have_wrapped")},
         .archive = dc_name_digest(dc_path("%s %d", dc_text_in(cached, "source_key"), is_run).text),
         .stamp = dc_digest_in(cached, "stamp"),
         .recipe = dc_digest_in(cached, "recipe"),
@@ -416,8 +407,9 @@ static int compare_folders(const void *a, const void *b)
 
 void dc_census_take(struct dc_census *census, struct dc_error *error, const struct dc_state *state)
 {
-    struct taking self = {error, state, dc_state_load(state->output, ".", CENSUS_NAME),
-                          json_object()};
+    *census = (struct dc_census){state};
+    struct taking self = {error, state, &census->texts,
+                          dc_state_load(state->output, ".", CENSUS_NAME), json_object()};
     dc_cache_visit(state, error, add_entry, &self);
     json_t *copies = error->failed ? NULL
                                    : dc_find_copies(state, error, &self.contents,
@@ -426,18 +418,15 @@ void dc_census_take(struct dc_census *census, struct dc_error *error, const stru
         retire_what_is_taken_over(&self);
         choose_what_counts(&self);
     }
-    *census = (struct dc_census){
-        state, dc_allocate(error, dc_map_count(&self.entries) * sizeof *census->outputs)};
+    census->outputs = dc_allocate(error, dc_map_count(&self.entries) * sizeof *census->outputs);
     for (struct entry *entry = NULL;
          census->outputs && (entry = dc_map_next(&self.entries, entry));)
         census->outputs[census->count++] = entry->listed;
     if (census->outputs && !error->failed)
         qsort(census->outputs, census->count, sizeof *census->outputs, compare_folders);
     dc_state_save(state, error, ".", CENSUS_NAME,
-                  json_pack("{so so}", "files", self.seen, "copies", copies));
+                  json_pack("{so so}", "files", self.seen, "copies", copies), DC_ANY_READER);
     json_decref(self.earlier);
-    FOR_EACH(content, content, &self.contents)
-    free(content->known.source);
     struct dc_map *maps[] = {
         &self.entries,         &self.logs,  &self.files, &self.contents, &self.newest_of_archive,
         &self.newest_at_place, &self.alike, &self.shown};
@@ -452,12 +441,8 @@ bool dc_row_counts(const struct dc_listed_output *output, const char *input)
 
 void dc_census_free(struct dc_census *census)
 {
-    for (size_t index = 0; index < census->count; index++) {
-        free(census->outputs[index].key);
-        free(census->outputs[index].input);
-        free(census->outputs[index].folder);
-        free(census->outputs[index].report);
+    for (size_t index = 0; index < census->count; index++)
         json_decref(census->outputs[index].counted_logs);
-    }
+    dc_map_clear(&census->texts);
     free(census->outputs);
 }

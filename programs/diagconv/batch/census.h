@@ -7,6 +7,7 @@
 #ifndef DC_CENSUS_H
 #define DC_CENSUS_H
 
+#include "map.h"
 #include "state.h"
 
 /* Of a run whose logs differ in this, it is the last that any of them has. */
@@ -22,7 +23,7 @@ enum dc_standing {
 
 /* A cache entry, as the index needs it. */
 struct dc_listed_output {
-    char *key, *input, *folder, *report; /* the report may be NULL */
+    const char *key, *input, *folder, *report; /* the report may be NULL */
     bool has_broken_counter; /* so a figure that it lacks is lost, rather than never counted */
     enum dc_standing standing;
     const char *counted_as; /* the input that counts in its place, or NULL */
@@ -33,6 +34,7 @@ struct dc_census {
     const struct dc_state *state;
     struct dc_listed_output *outputs; /* in the order of their folders */
     size_t count;
+    struct dc_map texts;
 };
 
 /* Also removes the outputs whose logs have moved or changed, and have been converted since. */

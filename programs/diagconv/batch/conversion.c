@@ -11,21 +11,6 @@
 #include "text.h"
 
 #include <errno.h>
-#include <inttypes.h>
-
-static void describe_output(const struct dc_model *model, struct dc_verdict *verdict)
-{
-    uint64_t rows = 0;
-    for (size_t index = 0; index < model->table_count; index++)
-        rows += model->tables[index]->rows;
-    verdict->has_output = true;
-    verdict->lacks_a_log = dc_model_lacks_a_log(model);
-    verdict->status = dc_problems_hold_damage(&model->problems) ? DC_DAMAGED : DC_CONVERTED;
-    snprintf(verdict->result, sizeof verdict->result, "%s, %" PRIu64 " row%s in %zu table%s",
-             model->format, rows, DC_PLURAL(rows), model->table_count,
-             DC_PLURAL(model->table_count));
-    dc_describe_damage(verdict->problems, sizeof verdict->problems, model);
-}
 
 /* The cache entry is withdrawn first and saved last, so that an input counts as unfinished if the
  * run is killed in between. That of a nameless input must still say whose folder it is. */
@@ -129,7 +114,9 @@ void dc_commit_conversion(const struct dc_batch_run *run, struct dc_candidate *c
     *verdict = (struct dc_verdict){DC_FAILED};
     if (made && commit(run, candidate, &staging, json_object_get(made, "manifest"), summaries.text,
                        &model->error))
-        describe_output(model, verdict);
+        *verdict = (struct dc_verdict){
+            dc_problems_hold_damage(&model->problems) ? DC_DAMAGED : DC_CONVERTED,
+            .has_output = true, .lacks_a_log = dc_model_lacks_a_log(model), .model = model};
     else if (model->is_no_log)
         verdict->status = outcome->is_damaged ? DC_DAMAGED : DC_NOT_A_LOG;
     verdict->trouble = model->error;

@@ -7,13 +7,6 @@
 
 #include <stdlib.h>
 
-/* Phones that log side by side also lie within each other's times. So a longer log is read again
- * only on more evidence than that. */
-enum { LONGEST_SEARCHED_FOR_ITS_TIMES = 64 << 20 };
-
-/* As a `first_time`, which has the 20 digits of a time of day in microseconds. */
-#define YEAR_2000 2000e16
-
 struct search {
     struct dc_anchors anchors;
     struct dc_error *error;
@@ -32,7 +25,7 @@ struct search {
 static bool starts_like(const struct dc_content *copy, const struct dc_content *longer)
 {
     if (!copy->imprint.head)
-        return copy->first_time > 0 && copy->first_time == longer->first_time;
+        return copy->first_time[0] && strcmp(copy->first_time, longer->first_time) == 0;
     return copy->imprint.bytes < DC_HEAD_BYTES
                ? copy->imprint.first_anchor == longer->imprint.first_anchor
                : copy->imprint.head == longer->imprint.head;
@@ -43,11 +36,8 @@ static bool may_stand_in(const struct dc_content *copy, const struct dc_content 
     if (copy->holder || !(copy->is_new || longer->is_new) ||
         copy->imprint.bytes >= longer->imprint.bytes || (copy->run && copy->run == longer->run))
         return false;
-    const bool is_within =
-        copy->first_time >= longer->first_time && copy->last_time <= longer->last_time;
-    return starts_like(copy, longer) ||
-           (is_within && (longer->imprint.bytes <= LONGEST_SEARCHED_FOR_ITS_TIMES ||
-                          copy->imprint.last_anchor == longer->imprint.last_anchor));
+    return starts_like(copy, longer) || (strcmp(copy->first_time, longer->first_time) >= 0 &&
+                                         strcmp(copy->last_time, longer->last_time) <= 0);
 }
 
 static void choose_what_to_search(struct search *self)
@@ -144,7 +134,8 @@ static void guess_copies_of(const struct search *self, struct dc_content *holder
     for (size_t index = 0; index < self->count; index++) {
         struct dc_content *copy = self->contents[index];
         if (may_stand_in(copy, holder) && starts_like(copy, holder) &&
-            copy->first_time > YEAR_2000 && copy->first_time == holder->first_time) {
+            strcmp(copy->first_time, "2000") > 0 &&
+            strcmp(copy->first_time, holder->first_time) == 0) {
             copy->holder = holder;
             copy->is_guessed = true;
         }

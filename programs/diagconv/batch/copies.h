@@ -13,11 +13,11 @@
 /* The bytes that one file or several have. */
 struct dc_content {
     struct dc_sought sought;
-    struct dc_imprint imprint;    /* that of an earlier release has no anchors */
-    double first_time, last_time; /* numbers that sort as its times of day do; 0 if it has none */
-    const void *run; /* if it is known only as a file of a run, whose times those are */
-    char *source;    /* a file on disk that it lies in, or NULL */
-    bool is_new;     /* since the last search */
+    struct dc_imprint imprint;          /* that of an earlier release has no anchors */
+    const char *first_time, *last_time; /* of day, in ISO 8601; "" if it has none */
+    const void *run;    /* if it is known only as a file of a run, whose times those are */
+    const char *source; /* a file on disk that it lies in, or NULL */
+    bool is_new;        /* since the last search */
     bool is_to_be_searched;
 
     struct dc_content *holder; /* a longer one in which it stands at `offset`, or NULL */

@@ -3,7 +3,6 @@
 #include "folders.h"
 #include "log_list.h"
 #include "merge/merge.h"
-#include "spool.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,44 +15,17 @@ struct finder {
     bool merges_folders; /* so a folder is stored in place of its files */
 };
 
-struct stored_file {
-    enum dc_status status;
-    bool is_named;
-    char texts[]; /* input, folder and trouble */
-};
-
 static void store(struct finder *finder, const struct dc_place *place, enum dc_status status,
                   const char *trouble)
 {
-    static const struct dc_key in_order = {{0}};
-    union {
-        struct stored_file file;
-        char bytes[sizeof(struct stored_file) + sizeof *place + sizeof(struct dc_error)];
-    } item;
-    memset(&item, 0, sizeof item.file);
-    item.file.status = status;
-    item.file.is_named = place == &finder->root;
-    char *end = stpcpy(item.bytes + offsetof(struct stored_file, texts), place->input) + 1;
-    end = stpcpy(stpcpy(end, place->folder) + 1, trouble) + 1;
-    dc_spool_append(finder->files->spool, &in_order, &item, (size_t)(end - item.bytes));
-}
-
-bool dc_next_found_file(struct dc_found_files *files, struct dc_candidate *candidate,
-                        struct dc_verdict *verdict)
-{
-    struct dc_item item;
-    if (!dc_spool_next(files->spool, &item))
-        return false;
-    const struct stored_file *file = item.data;
-    const char *folder = strchr(file->texts, '\0') + 1;
-    const char *trouble = strchr(folder, '\0') + 1;
-    *candidate = (struct dc_candidate){.is_named = file->is_named};
-    *verdict = (struct dc_verdict){file->status};
-    stpcpy(candidate->place.input, file->texts);
-    stpcpy(candidate->place.folder, folder);
-    if (trouble[0])
-        dc_fail(&verdict->trouble, "%s", trouble);
-    return true;
+    struct dc_error *error = finder->walk.error;
+    struct dc_found_files *files = finder->files;
+    struct dc_found_file *file = dc_append_to(error, &files->list, sizeof *file);
+    if (file)
+        *file = (struct dc_found_file){dc_keep_text(error, &files->texts, place->input),
+                                       dc_keep_text(error, &files->texts, place->folder),
+                                       dc_keep_text(error, &files->texts, trouble), status,
+                                       place == &finder->root};
 }
 
 /* `path` is below the root. */
@@ -118,11 +90,9 @@ bool dc_find_files(struct dc_found_files *files, struct dc_error *error,
 {
     const struct dc_batch_order *batch = run->batch;
     struct finder finder = {{add_entry, error}, files, .merges_folders = batch->merges_folders};
-    *files = (struct dc_found_files){dc_spool_open(error, DC_SPOOL_MEMORY)};
     if (batch->job->merged_files) {
         finder.root = (struct dc_place){DC_MERGED_NAME, DC_MERGED_NAME};
         add_file(&finder, "", DC_CONVERTED, "");
-        dc_spool_replay(files->spool);
         return !error->failed;
     }
     char **folders = dc_allocate(error, batch->input_count * sizeof *folders);
@@ -138,6 +108,5 @@ bool dc_find_files(struct dc_found_files *files, struct dc_error *error,
         free(folders[index]);
     }
     free(folders);
-    dc_spool_replay(files->spool);
     return !error->failed;
 }

@@ -3,17 +3,22 @@
 #define DC_FINDER_H
 
 #include "candidate.h"
+#include "map.h"
 
+struct dc_found_file {
+    const char *input, *folder;
+    const char *trouble;   /* why it is not to be opened, or "" */
+    enum dc_status status; /* that it then has */
+    bool is_named;
+};
+
+/* Starts zeroed. The caller clears the maps. */
 struct dc_found_files {
-    struct dc_spool *spool;
+    struct dc_map list, texts;
     uint64_t bytes;
 };
 
-/* The spool's failures go to `error` for as long as it is open. */
 bool dc_find_files(struct dc_found_files *files, struct dc_error *error,
                    const struct dc_batch_run *run);
-/* Sets the place and `is_named`. For what is not to be opened, the verdict has its trouble. */
-bool dc_next_found_file(struct dc_found_files *files, struct dc_candidate *candidate,
-                        struct dc_verdict *verdict);
 
 #endif

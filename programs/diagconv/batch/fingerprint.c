@@ -11,7 +11,7 @@ static void add_text(dc_digest *digest, const char *text)
     dc_digest_add(digest, text, strlen(text) + 1);
 }
 
-static void add_file(dc_digest *digest, const char *path)
+static void add_file(void *digest, const char *path)
 {
     const struct dc_file_status file = dc_file_status(path);
     if (file.is_file)
@@ -31,11 +31,6 @@ static void add_assignment(dc_digest *digest, const char *assignment)
     }
 }
 
-static void add_layout_file(void *digest, const char *path)
-{
-    add_file(digest, path);
-}
-
 static bool is_for_plugins(const char *variable)
 {
     return strstr(variable, "DIAGCONV_") == variable &&
@@ -51,8 +46,8 @@ static struct dc_hash_text digest_of_options(const struct dc_batch_order *batch,
     add_file(digest, dc_worker_program(dc_install_prefix().text).text);
     for (size_t index = 0; index < job->plugins->count; index++)
         add_file(digest, job->plugins->libraries[index].path);
-    dc_visit_layout_files(error, ".", add_layout_file, digest);
-    dc_visit_layout_files(error, DC_OPTIONAL_LAYOUTS, add_layout_file, digest);
+    dc_visit_layout_files(error, ".", add_file, digest);
+    dc_visit_layout_files(error, DC_OPTIONAL_LAYOUTS, add_file, digest);
     add_text(digest, dc_axis_name(job->axis));
     add_text(digest, job->reader ? job->reader->name : "");
     add_text(digest, job->encoding);

@@ -18,16 +18,17 @@ static bool is_taken(const struct dc_state *state, const char *folder)
     return dc_holds_output(dc_path("%s/%s", state->output, folder).text);
 }
 
-static bool holds_the_same(const struct dc_state *state, const char *folder,
-                           const struct dc_candidate *candidate)
+/* With a candidate, the output must also have been made from the same. */
+static bool holds_nameless_output(const struct dc_state *state, const char *folder,
+                                  const struct dc_candidate *candidate)
 {
     json_t *cached = dc_state_load(state->output, "inputs", dc_key_of_folder(folder).digits);
-    bool is_same = !dc_text_in(cached, "source")[0] &&
-                   (dc_has_text(cached, "content", candidate->content.digits) ||
-                    dc_has_text(cached, "operands", candidate->operands.digits) ||
-                    dc_has_text(cached, "stamp", candidate->stamp.digits));
+    bool holds = cached && !dc_text_in(cached, "source")[0] && is_taken(state, folder) &&
+                 (!candidate || dc_has_text(cached, "content", candidate->content.digits) ||
+                  dc_has_text(cached, "operands", candidate->operands.digits) ||
+                  dc_has_text(cached, "stamp", candidate->stamp.digits));
     json_decref(cached);
-    return is_same;
+    return holds;
 }
 
 void dc_place_if_nameless(const struct dc_state *state, struct dc_candidate *candidate)
@@ -44,7 +45,7 @@ void dc_place_if_nameless(const struct dc_state *state, struct dc_candidate *can
          number++) {
         const struct dc_path folder = number == 1 ? name : dc_path("%s-%u", name.text, number);
         free_numbers = is_taken(state, folder.text) ? 0 : free_numbers + 1;
-        is_same = !free_numbers && holds_the_same(state, folder.text, candidate);
+        is_same = !free_numbers && holds_nameless_output(state, folder.text, candidate);
         if (is_same || (free_numbers && !chosen.text[0]))
             chosen = folder;
     }
@@ -52,14 +53,6 @@ void dc_place_if_nameless(const struct dc_state *state, struct dc_candidate *can
     candidate->key = dc_key_of_folder(chosen.text);
     if (!candidate->member.digits[0])
         candidate->source_key = candidate->key;
-}
-
-static bool holds_nameless_output(const struct dc_state *state, const char *folder)
-{
-    json_t *cached = dc_state_load(state->output, "inputs", dc_key_of_folder(folder).digits);
-    bool is_nameless = cached && !dc_text_in(cached, "source")[0] && is_taken(state, folder);
-    json_decref(cached);
-    return is_nameless;
 }
 
 /* ---- Operands. Each goes by a key, which is a digest of its real path. ---- */
@@ -167,7 +160,7 @@ static char *folder_of(struct assignment *self, const char *input)
     struct dc_place place;
     do
         dc_place_below(&place, error, &self->naming, &output_folder, basename(identity.text));
-    while (!error->failed && holds_nameless_output(self->state, place.folder));
+    while (!error->failed && holds_nameless_output(self->state, place.folder, NULL));
     bool is_missing = strcmp(input, "-") != 0 && !dc_file_status(input).exists && errno == ENOENT;
     if (!is_missing)
         dc_json_set(error, self->known, key.digits, json_string(place.folder));
@@ -188,19 +181,16 @@ void dc_assign_folders(const struct dc_batch_run *run, struct dc_error *error, c
     self.has_output_moved = dc_text_in(roots, "around_output")[0] &&
                             strcmp(dc_path_in(roots, "around_output").text, around.text) != 0;
     self.known = self.known ? self.known : json_object();
-    const char *key = NULL;
-    json_t *folder = NULL;
     for (const struct dc_index_file *file = dc_index_files; file->name; file++)
         dc_naming_reserve(&self.naming, error, file->name);
-    json_object_foreach(self.known, key, folder)
-    {
-        dc_naming_reserve(&self.naming, error, dc_text_in(self.known, key));
-    }
+    for (void *at = json_object_iter(self.known); at; at = json_object_iter_next(self.known, at))
+        dc_naming_reserve(&self.naming, error, dc_text_in(self.known, json_object_iter_key(at)));
     for (size_t index = 0; index < run->batch->input_count && !error->failed; index++)
         folders[index] = folder_of(&self, run->batch->inputs[index]);
     dc_state_save(
         state, error, ".", DC_ROOTS_NAME,
-        json_pack("{so so}", "folders", self.known, "around_output", dc_json_path(around.text)));
+        json_pack("{so so}", "folders", self.known, "around_output", dc_json_path(around.text)),
+        DC_ANY_READER);
     dc_unlock_folder(lock);
     json_decref(roots);
     json_decref(self.seen);

@@ -12,7 +12,7 @@ static struct dc_index_counts emit_rows(struct dc_model *model, const struct dc_
 {
     const struct dc_state *state = census->state;
     struct dc_table *table = dc_model_declare(model, &dc_index_schema);
-    struct dc_findings findings;
+    struct dc_database findings;
     struct dc_index_counts counts = {0};
     dc_findings_open(&findings, &model->error);
     for (size_t index = 0; index < census->count && !model->error.failed; index++) {

@@ -35,18 +35,41 @@ static void adopt_earlier_index(struct dc_written *written)
     for (const struct dc_index_file *file = dc_index_files; file->name; file++)
         dc_written_adopt(written, file->name, last.text);
     json_t *roll_ups = dc_state_load(written->folder, ".", DC_ROLL_UP_LIST);
-    const char *name = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(roll_ups, name, unused)
-    {
-        dc_written_adopt(written, name, last.text);
-    }
+    for (void *at = json_object_iter(roll_ups); at; at = json_object_iter_next(roll_ups, at))
+        dc_written_adopt(written, json_object_iter_key(at), last.text);
     json_decref(roll_ups);
 }
 
-/* Gives the new files their modes, and sets aside the earlier ones that the user has changed. */
-static void prepare_files(const struct dc_state *state, struct dc_error *error,
-                          const struct dc_listing *staged, struct dc_access access)
+/* Gives the new files their modes, and lists the roll-ups among them. */
+static void add_files(struct dc_written *written, const struct dc_own_files *own, const char *work,
+                      struct dc_access access, json_t *roll_ups)
+{
+    struct dc_listing staged;
+    if (!dc_list_folder(&staged, work))
+        dc_fail(written->error, "cannot read its " DC_STATE_NAME ": %s", strerror(errno));
+    for (size_t index = 0; index < staged.count; index++) {
+        const struct dc_path name = final_name_of(staged.names[index]);
+        const struct dc_path path = in_folder(work, staged.names[index]);
+        const struct dc_path target = in_folder(written->folder, name.text);
+        if (!name.text[0])
+            continue;
+        dc_access_apply(access, path.text);
+        dc_access_inherit(path.text, target.text);
+        dc_written_add(written, name.text, path.text);
+        if (!dc_has_roll_up_name(name.text))
+            continue;
+        if (dc_exists(target.text) && !dc_is_own_file(own, name.text))
+            dc_tell(target.text, "diagconv did not write it, so it stays in place of a roll-up");
+        else
+            dc_json_set(written->error, roll_ups, name.text, json_true());
+    }
+    dc_listing_free(&staged);
+}
+
+/* Sets aside the earlier files that the user has changed, and removes the roll-ups that no log has
+ * any more. In this order, a run that is killed leaves no file of ours that the list lacks. */
+static void make_room(const struct dc_state *state, struct dc_error *error, struct dc_access access,
+                      json_t *roll_ups)
 {
     const struct dc_path record = dc_state_path(state->output, "written", "index");
     struct dc_written written = {state->output, record.text, "", error};
@@ -54,23 +77,20 @@ static void prepare_files(const struct dc_state *state, struct dc_error *error,
     dc_written_open(&written);
     if (!written.has_record)
         adopt_earlier_index(&written);
-    for (size_t index = 0; index < staged->count; index++) {
-        const struct dc_path name = final_name_of(staged->names[index]);
-        const struct dc_path path = in_folder(state->work, staged->names[index]);
-        if (!name.text[0])
-            continue;
-        dc_access_apply(access, path.text);
-        dc_access_inherit(path.text, in_folder(state->output, name.text).text);
-        dc_written_add(&written, name.text, path.text);
-    }
+    add_files(&written, &own, state->work, access, roll_ups);
     const char *name = NULL;
     json_t *unused = NULL;
     json_object_foreach(written.earlier.names, name, unused)
     {
-        if (dc_is_own_file(&own, name) && dc_written_examine(&written, name).is_edited)
+        if (error->failed || !dc_is_own_file(&own, name))
+            continue;
+        if (dc_written_examine(&written, name).is_edited)
             dc_written_set_aside(&written, name);
+        else if (dc_has_roll_up_name(name) && !json_object_get(roll_ups, name))
+            remove(in_folder(state->output, name).text);
     }
     dc_written_save(&written, in_folder(state->work, ".record").text);
+    dc_state_save(state, error, ".", DC_ROLL_UP_LIST, json_copy(roll_ups), DC_ANY_READER);
     dc_own_files_free(&own);
     dc_written_close(&written);
 }
@@ -81,39 +101,6 @@ static void move(const struct dc_state *state, struct dc_error *error, const cha
     if (!error->failed && rename(in_folder(state->work, staged_name).text,
                                  in_folder(state->output, name.text).text) != 0)
         dc_fail(error, "cannot write %s: %s", name.text, strerror(errno));
-}
-
-/* In this order, a run that is killed leaves no file of ours that the list lacks. */
-static void move_roll_ups(const struct dc_state *state, struct dc_error *error,
-                          const struct dc_listing *staged)
-{
-    json_t *earlier = dc_state_load(state->output, ".", DC_ROLL_UP_LIST);
-    json_t *list = json_object();
-    for (size_t index = 0; index < staged->count; index++) {
-        const struct dc_path name = final_name_of(staged->names[index]);
-        const struct dc_path target = in_folder(state->output, name.text);
-        if (!dc_has_roll_up_name(name.text))
-            continue;
-        if (dc_exists(target.text) && !json_object_get(earlier, name.text))
-            dc_tell(target.text, "diagconv did not write it, so it stays in place of a roll-up");
-        else if (json_object_set_new(list, name.text, json_true()) != 0)
-            dc_fail(error, DC_OUT_OF_MEMORY);
-    }
-    const char *name = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(earlier, name, unused)
-    {
-        if (!error->failed && dc_has_roll_up_name(name) && !json_object_get(list, name))
-            remove(in_folder(state->output, name).text);
-    }
-    if (earlier || json_object_size(list))
-        dc_state_save(state, error, ".", DC_ROLL_UP_LIST, json_copy(list));
-    json_object_foreach(list, name, unused)
-    {
-        move(state, error, name + strlen(DC_ROLL_UP_PREFIX));
-    }
-    json_decref(earlier);
-    json_decref(list);
 }
 
 /* The files of an index belong together, so none is replaced while another program holds one. */
@@ -137,10 +124,8 @@ void dc_index_commit(const struct dc_state *state, struct dc_error *error, struc
     if (!check_that_none_is_in_use(state, error))
         return;
     struct dc_error obstacle = {0};
-    struct dc_listing staged;
-    if (!dc_list_folder(&staged, state->work))
-        dc_fail(error, "cannot read its " DC_STATE_NAME ": %s", strerror(errno));
-    prepare_files(state, error, &staged, access);
+    json_t *roll_ups = json_object();
+    make_room(state, error, access, roll_ups);
     for (const struct dc_index_file *file = dc_index_files; file->name; file++) {
         if (dc_exists(in_folder(state->output, file->name).text) &&
             !dc_index_file_is_ours(state->output, file))
@@ -148,7 +133,8 @@ void dc_index_commit(const struct dc_state *state, struct dc_error *error, struc
         else
             move(state, error, file->name);
     }
-    if (dc_pass_on(error, &obstacle))
-        move_roll_ups(state, error, &staged);
-    dc_listing_free(&staged);
+    dc_pass_on(error, &obstacle);
+    for (void *at = json_object_iter(roll_ups); at; at = json_object_iter_next(roll_ups, at))
+        move(state, error, json_object_iter_key(at) + strlen(DC_ROLL_UP_PREFIX));
+    json_decref(roll_ups);
 }

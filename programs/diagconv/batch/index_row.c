@@ -149,11 +149,8 @@ static void explain_problem(struct dc_path *words, const json_t *problem)
 static bool is_note_of_a_log(const json_t *logs, const char *kind)
 {
     for (size_t log = 0; log < json_array_size(logs); log++) {
-        const json_t *notes = json_object_get(json_array_get(logs, log), "notes");
-        for (size_t index = 0; index < json_array_size(notes); index++) {
-            if (strcmp(dc_text_in(json_array_get(notes, index), "kind"), kind) == 0)
-                return true;
-        }
+        if (dc_has_kind(json_object_get(json_array_get(logs, log), "notes"), kind))
+            return true;
     }
     return false;
 }

@@ -67,8 +67,7 @@ static void migrate_summaries(const struct dc_state *state, struct dc_error *err
 
 /* ---- Cache entries, which had no array of logs ---- */
 
-/* Version 1 lacks many digests. One is taken now, if the file is untouched since it was converted.
- */
+/* Version 1 lacks many digests. One is taken now, if the file is untouched since it was read. */
 static json_t *log_of(struct dc_error *error, const char *path, const char *member,
                       const char *content, uint64_t bytes, int64_t saved_ns)
 {
@@ -135,7 +134,7 @@ static void migrate_entry(void *context, const char *key, json_t *cached)
         json_object_set_new(cached, "note", json_string("unknown format"));
     dc_json_set(error, cached, "logs", logs_of(error, cached, dc_cache_entry_time(state, key)));
     dc_shorten_manifest(json_object_get(cached, "manifest"), error);
-    dc_state_save_for(state, error, "inputs", key, json_incref(cached), access);
+    dc_state_save(state, error, "inputs", key, json_incref(cached), access);
 }
 
 bool dc_migrate_state(const struct dc_state *state, struct dc_error *error)

@@ -38,12 +38,15 @@ static void fail_if_strict(struct dc_progress *progress, const struct dc_candida
     progress->status = dc_tell_strictness(candidate->place.input);
 }
 
-static void tell_problems(const struct dc_candidate *candidate, const char *lines)
+static void tell_output(const char *output, const char *folder, const struct dc_model *model)
 {
-    for (size_t length = 0; *lines; lines += length + (lines[length] == '\n')) {
-        length = strcspn(lines, "\n");
-        dc_tell(candidate->place.input, dc_path("%.*s", (int)length, lines).text);
-    }
+    uint64_t rows = 0;
+    for (size_t index = 0; index < model->table_count; index++)
+        rows += model->tables[index]->rows;
+    dc_print_line(stdout, "%s%s%s: %s, %" PRIu64 " row%s in %zu table%s", output,
+                  dc_slash_after(output), folder, model->format, rows, DC_PLURAL(rows),
+                  model->table_count, DC_PLURAL(model->table_count));
+    fflush(stdout);
 }
 
 void dc_progress_tell(struct dc_progress *progress, const struct dc_candidate *candidate,
@@ -60,13 +63,11 @@ void dc_progress_tell(struct dc_progress *progress, const struct dc_candidate *c
     if (verdict->trouble.failed && (is_failure || verdict->status == DC_DAMAGED)) {
         dc_progress_hide(progress);
         dc_tell_failure(candidate->place.input, &verdict->trouble);
-    } else if (verdict->has_output && !verdict->is_unchanged) {
+    } else if (verdict->model) {
         dc_progress_hide(progress);
         if (!batch->is_quiet)
-            dc_print_line(stdout, "%s%s%s: %s", batch->output, dc_slash_after(batch->output),
-                          candidate->place.folder, verdict->result);
-        fflush(stdout);
-        tell_problems(candidate, verdict->problems);
+            tell_output(batch->output, candidate->place.folder, verdict->model);
+        dc_conclude(verdict->model, false);
     }
     if (verdict->status == DC_DAMAGED && !is_failure)
         fail_if_strict(progress, candidate);
@@ -136,7 +137,8 @@ void dc_progress_sum_up(struct dc_progress *progress, const char *ending)
            duration(dc_steady_seconds() - progress->started_s).text);
     for (enum dc_status status = DC_CONVERTED; status <= DC_FAILED; status++) {
         if (progress->counts[status]) {
-            printf("%s%" PRIu64 " %s", separator, progress->counts[status], dc_status_name(status));
+            printf("%s%" PRIu64 " %s", separator, progress->counts[status],
+                   dc_status_names[status]);
             separator = ", ";
         }
     }

@@ -1,7 +1,6 @@
 /* Loads the logs' summaries into a spool, so that memory does not grow with them. */
 #include "roll_up.h"
 
-#include "map.h"
 #include "roll_up_table.h"
 #include "summaries.h"
 #include "summary_keys.h"
@@ -39,8 +38,7 @@ struct loading {
     struct dc_text_buffer packed; /* the latest row */
     struct dc_roll_up_table *roll_ups[MOST_ROLL_UPS];
     int count;
-    struct dc_map texts;        /* of their descriptions */
-    struct dc_map descriptions; /* of the logs' tables */
+    struct dc_map tables; /* of the logs, which hold the texts of the roll-ups */
     const struct dc_census *census;
     size_t log; /* that is being read */
     /* Where the last row went. The next is mostly of the same table. */
@@ -50,13 +48,6 @@ struct loading {
 };
 
 /* ---- Tables and columns, as the logs bring them ---- */
-
-static const char *keep_text(struct loading *self, const char *text)
-{
-    text = text ? text : "";
-    const char *kept = dc_allocated(self->error, dc_map_keep_text(&self->texts, text));
-    return kept ? kept : "";
-}
 
 /* Returns NULL on failure. */
 static struct dc_roll_up_table *roll_up_of(struct loading *self, const struct dc_table *table)
@@ -72,27 +63,14 @@ static struct dc_roll_up_table *roll_up_of(struct loading *self, const struct dc
     if (!roll_up)
         return NULL;
     roll_up->number = self->count;
-    roll_up->name = keep_text(self, table->name);
-    roll_up->title = keep_text(self, table->title);
+    roll_up->name = table->name;
+    roll_up->title = table->title;
     return self->roll_ups[self->count++] = roll_up;
-}
-
-static void add_column(struct loading *self, struct dc_roll_up_table *roll_up,
-                       const struct dc_column *column)
-{
-    const int place = roll_up->column_count++;
-    roll_up->columns[place] =
-        (struct dc_column){keep_text(self, column->name), column->type,
-                           .decimals = column->decimals,  .unit = keep_text(self, column->unit),
-                           .is_key = column->is_key,      .roll_up = column->roll_up,
-                           .worse = column->worse,        .title = keep_text(self, column->title),
-                           .text_form = column->text_form};
 }
 
 /* Adds the column if it is new. Returns DC_NO_COLUMN if it is no key and no roll-up, or if another
  * log gave its name to a different column. */
-static int place_of(struct loading *self, struct dc_roll_up_table *roll_up,
-                    const struct dc_column *column)
+static int place_of(struct dc_roll_up_table *roll_up, const struct dc_column *column)
 {
     int place = 0;
     while (place < roll_up->column_count && strcmp(roll_up->columns[place].name, column->name) != 0)
@@ -100,15 +78,17 @@ static int place_of(struct loading *self, struct dc_roll_up_table *roll_up,
     if (place == DC_MAX_COLUMNS ||
         (!column->is_key && (!column->roll_up || column->type == DC_TEXT)))
         return DC_NO_COLUMN;
-    if (place == roll_up->column_count)
-        add_column(self, roll_up, column);
     struct dc_column *known = &roll_up->columns[place];
+    if (place == roll_up->column_count) {
+        roll_up->columns[roll_up->column_count++] = *column;
+        known->weight = NULL; /* the roll-up need not have that column */
+    }
     if (known->type != column->type || known->roll_up != column->roll_up ||
         known->is_key != column->is_key || strcmp(known->unit, column->unit) != 0)
         return DC_NO_COLUMN;
     if (column->is_headline && !known->is_headline) {
         known->is_headline = true;
-        known->description = keep_text(self, column->description);
+        known->description = column->description;
     }
     return place;
 }
@@ -175,7 +155,7 @@ static void turn_to_table(struct loading *self, const struct dc_table *table)
     struct dc_roll_up_table *roll_up = self->last_roll_up = roll_up_of(self, table);
     self->last_columns = table->columns;
     for (size_t index = 0; roll_up && index < table->column_count; index++)
-        self->places[index] = place_of(self, roll_up, table->columns[index]);
+        self->places[index] = place_of(roll_up, table->columns[index]);
 }
 
 static void take_row(void *context, struct dc_row row)
@@ -212,10 +192,9 @@ static void take_row(void *context, struct dc_row row)
 static void load_log(struct loading *self, const struct dc_listed_output *log)
 {
     struct dc_error *error = self->error;
-    self->last_columns = NULL;
     FILE *file =
         fopen(dc_state_path(self->census->state->output, "summaries", log->key).text, "re");
-    if (file && !dc_summaries_read(file, &self->descriptions, take_row, self))
+    if (file && !dc_summaries_read(file, &self->tables, take_row, self))
         dc_fail(error, "the summary of %s is damaged: convert it again, with --force", log->input);
     else if (file ? !feof(file) : errno != ENOENT)
         dc_fail(error, "cannot read the summary of %s: %s", log->input, strerror(errno));
@@ -229,7 +208,7 @@ void dc_roll_ups_emit(struct dc_model *model, const struct dc_census *census)
                            .census = census};
     struct dc_roll_up_table *spans = roll_up_of(&self, &dc_span_roll_up);
     for (size_t index = 0; spans && index < DC_COUNT(span_columns); index++)
-        spans->early_count = place_of(&self, spans, span_columns[index]);
+        spans->early_count = place_of(spans, span_columns[index]);
     for (; self.log < census->count && !model->error.failed; self.log++) {
         if (census->outputs[self.log].counted_logs)
             load_log(&self, &census->outputs[self.log]);
@@ -243,6 +222,5 @@ void dc_roll_ups_emit(struct dc_model *model, const struct dc_census *census)
     }
     dc_spool_close(self.rows);
     free(self.packed.text);
-    dc_map_clear(&self.texts);
-    dc_summaries_forget(&self.descriptions);
+    dc_summary_tables_free(&self.tables);
 }

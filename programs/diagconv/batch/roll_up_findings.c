@@ -51,48 +51,40 @@ struct dc_sink *dc_findings_sink(struct dc_error *error, json_t *findings)
     return (struct dc_sink *)self;
 }
 
-void dc_findings_open(struct dc_findings *self, struct dc_error *error)
+void dc_findings_open(struct dc_database *found, struct dc_error *error)
 {
-    dc_database_open(&self->database, error, "", "the roll-up of findings");
+    dc_database_open(found, error, "", "the roll-up of findings");
     dc_database_run(
-        &self->database,
-        "CREATE TABLE found (finding, severity, evidence, input, report, count, start_s)");
-    self->insertion =
-        dc_database_prepare(&self->database, "INSERT INTO found VALUES (?, ?, ?, ?, ?, ?, ?)");
+        found, "CREATE TABLE found (finding, severity, evidence, input, report, count, start_s)");
 }
 
-void dc_findings_add(struct dc_findings *self, const struct dc_listed_output *log,
+void dc_findings_add(struct dc_database *found, const struct dc_listed_output *log,
                      const json_t *findings)
 {
-    for (size_t index = 0; index < json_array_size(findings) && self->insertion; index++) {
+    for (size_t index = 0; index < json_array_size(findings); index++) {
         const json_t *finding = json_array_get(findings, index);
         if (!dc_row_counts(log, dc_text_in(finding, "input")))
             continue;
-        const char *texts[] = {dc_text_in(finding, "finding"), dc_text_in(finding, "severity"),
-                               dc_text_in(finding, "evidence"), log->input, log->report};
-        int parameter = 1;
-        for (size_t text = 0; text < DC_COUNT(texts); text++)
-            sqlite3_bind_text(self->insertion, parameter++, texts[text], -1, SQLITE_STATIC);
-        sqlite3_bind_int64(self->insertion, parameter++, (int64_t)dc_count_in(finding, "count"));
-        if (json_object_get(finding, "start_s"))
-            sqlite3_bind_int64(self->insertion, parameter,
-                               (int64_t)dc_count_in(finding, "start_s"));
-        dc_database_check(&self->database, sqlite3_step(self->insertion));
-        sqlite3_reset(self->insertion);
-        sqlite3_clear_bindings(self->insertion);
+        dc_database_run(
+            found,
+            "INSERT INTO found VALUES (%Q, %Q, %Q, %Q, %Q, %lld, CASE WHEN %d THEN %lld END)",
+            dc_text_in(finding, "finding"), dc_text_in(finding, "severity"),
+            dc_text_in(finding, "evidence"), log->input, log->report,
+            (long long)dc_count_in(finding, "count"), json_object_get(finding, "start_s") != NULL,
+            (long long)dc_count_in(finding, "start_s"));
     }
 }
 
-void dc_findings_emit(struct dc_findings *self, struct dc_model *model)
+void dc_findings_emit(struct dc_database *found, struct dc_model *model)
 {
     static const struct dc_schema schema = DC_SCHEMA(DC_FINDINGS_TABLE, DC_SUMMARY, columns);
     sqlite3_stmt *answer = dc_database_prepare(
-        &self->database, "WITH kinds AS (SELECT finding, severity, count(DISTINCT input) AS logs "
-                         "FROM found GROUP BY 1, 2) "
-                         "SELECT finding, severity, logs, input, count, evidence, start_s, report "
-                         "FROM found JOIN kinds USING (finding, severity) "
-                         "ORDER BY severity != 'failure', severity != 'warning', logs DESC, "
-                         "finding, count DESC, found.rowid");
+        found, "WITH kinds AS (SELECT finding, severity, count(DISTINCT input) AS logs "
+               "FROM found GROUP BY 1, 2) "
+               "SELECT finding, severity, logs, input, count, evidence, start_s, report "
+               "FROM found JOIN kinds USING (finding, severity) "
+               "ORDER BY severity != 'failure', severity != 'warning', logs DESC, "
+               "finding, count DESC, found.rowid");
     struct dc_table *table = NULL;
     int step = SQLITE_DONE;
     while (answer && !model->error.failed && (step = sqlite3_step(answer)) == SQLITE_ROW) {
@@ -107,8 +99,7 @@ void dc_findings_emit(struct dc_findings *self, struct dc_model *model)
         table = table ? table : dc_model_declare(model, &schema);
         dc_model_emit(model, table, cells);
     }
-    dc_database_check(&self->database, step);
+    dc_database_check(found, step);
     sqlite3_finalize(answer);
-    sqlite3_finalize(self->insertion);
-    dc_database_close(&self->database);
+    dc_database_close(found);
 }

@@ -11,16 +11,12 @@
 /* Appends an object for each finding of a log to a JSON array, which its cache entry keeps. */
 struct dc_sink *dc_findings_sink(struct dc_error *error, json_t *findings);
 
-struct dc_findings {
-    struct dc_database database;
-    sqlite3_stmt *insertion;
-};
-
-void dc_findings_open(struct dc_findings *self, struct dc_error *error);
-void dc_findings_add(struct dc_findings *self, const struct dc_listed_output *log,
+/* The logs' findings wait in a temporary database. */
+void dc_findings_open(struct dc_database *found, struct dc_error *error);
+void dc_findings_add(struct dc_database *found, const struct dc_listed_output *log,
                      const json_t *findings);
-/* Declares and fills the table, if there are findings, and closes `self`. Failures come first, and
+/* Declares and fills the table, if there are findings, and closes `found`. Failures come first, and
  * among those the finding that most logs have. */
-void dc_findings_emit(struct dc_findings *self, struct dc_model *model);
+void dc_findings_emit(struct dc_database *found, struct dc_model *model);
 
 #endif

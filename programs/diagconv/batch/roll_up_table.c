@@ -37,11 +37,10 @@ static int first_bad_extreme(const struct dc_roll_up_table *roll_up, bool is_of_
 
 struct sum {
     size_t count;
-    bool is_lost, has_top_bit;
-    int64_t high, low; /* a sum of integers is kept in halves, so that only its end can overflow */
+    bool is_lost;
     double real, weight;
-    struct dc_cell extreme;
-    uint64_t log; /* the first that has the extreme */
+    struct dc_cell cell; /* the extreme, or the sum of integers */
+    uint64_t log;        /* the first that has the extreme */
 };
 
 /* A number that is the lower the further the cell lies on the side that its column looks for. */
@@ -64,17 +63,18 @@ static void add_share(struct sum *sum, const struct dc_column *column, struct dc
     if (!cell.present)
         return;
     if (column->roll_up == DC_ROLL_LEAST || column->roll_up == DC_ROLL_GREATEST) {
-        if (!sum->count || rank_of(column, cell) < rank_of(column, sum->extreme)) {
-            sum->extreme = cell;
+        if (!sum->count || rank_of(column, cell) < rank_of(column, sum->cell)) {
+            sum->cell = cell;
             sum->log = log;
         }
     } else if (column->roll_up == DC_ROLL_MEAN || column->type == DC_REAL) {
         sum->real += cell.as.real;
         sum->weight += share.weight;
     } else {
-        sum->has_top_bit |= cell.as.i < 0;
-        sum->high += cell.as.i >> 32;
-        sum->low += cell.as.i & UINT32_MAX;
+        const bool is_huge = column->type == DC_UINT && (sum->cell.as.u | cell.as.u) > INT64_MAX;
+        sum->is_lost |= is_huge && sum->count;
+        sum->is_lost |= __builtin_add_overflow(sum->cell.as.i, cell.as.i, &sum->cell.as.i);
+        sum->cell.present = true;
     }
     sum->count++;
 }
@@ -103,22 +103,14 @@ static struct dc_cell figure_of(const struct dc_column *column, const struct sum
         mean *= column->type == DC_SECONDS ? 1e9 : 1;
         return fabs(mean) < 9e18 ? dc_int(llround(mean)) : dc_text(NULL);
     }
-    if (column->roll_up != DC_ROLL_SUM)
-        return sum->extreme;
-    if (column->type == DC_REAL)
+    if (column->roll_up == DC_ROLL_SUM && column->type == DC_REAL)
         return dc_real_if(sum->count && isfinite(sum->real), sum->real);
-    int64_t total = 0;
-    const bool fits = !(column->type == DC_UINT && sum->has_top_bit && sum->count > 1) &&
-                      !__builtin_mul_overflow(sum->high, 1LL << 32, &total) &&
-                      !__builtin_add_overflow(total, sum->low, &total);
-    return dc_uint_if(sum->count && fits, (uint64_t)total);
+    return sum->cell;
 }
 
 struct summing {
     const struct dc_roll_up_table *roll_up;
     struct dc_error *error;
-    int longest;
-    bool has_id;
     struct sum sums[DC_MAX_COLUMNS];
     struct dc_share shares[DC_LEADING_SHARES + DC_MAX_COLUMNS], row[FIRST_OWN + DC_MAX_COLUMNS];
     struct dc_text_buffer first, packed;
@@ -181,11 +173,13 @@ static void rank_row(struct summing *self, struct dc_spool *ranked, uint64_t ord
            !(is_bad_extreme(&roll_up->columns[worst]) && own[worst].cell.present))
         worst++;
     name_log(self, WORST_INPUT, worst);
-    name_log(self, LONGEST_INPUT, self->longest);
+    name_log(self, LONGEST_INPUT, first_bad_extreme(roll_up, true));
+    const bool has_id = roll_up->column_count > 1 && roll_up->columns[1].type != DC_TEXT &&
+                        dc_is_id_of(&roll_up->columns[1], &roll_up->columns[0]);
     const struct dc_key key = {
         {(uint64_t)worst,
          worst < roll_up->column_count ? rank_of(&roll_up->columns[worst], own[worst].cell) : 0,
-         self->has_id ? own[1].cell.as.u ^ 1ULL << 63 : order}};
+         has_id ? own[1].cell.as.u ^ 1ULL << 63 : order}};
     self->packed.length = 0;
     dc_pack_shares(&self->packed, self->error, self->row,
                    FIRST_OWN + (size_t)roll_up->column_count);
@@ -282,9 +276,6 @@ void dc_roll_up_emit(struct dc_model *model, struct dc_logs_rows *rows,
         return;
     self->roll_up = roll_up;
     self->error = error;
-    self->longest = first_bad_extreme(roll_up, true);
-    self->has_id = roll_up->column_count > 1 && roll_up->columns[1].type != DC_TEXT &&
-                   dc_is_id_of(&roll_up->columns[1], &roll_up->columns[0]);
     struct dc_spool *ranked = dc_spool_open(error, DC_SPOOL_MEMORY);
     while (rows->has_next && rows->next.key.word[0] == (uint64_t)roll_up->number && !error->failed)
         rank_row(self, ranked, sum_rows(self, rows));

@@ -25,25 +25,15 @@ struct schedule {
     struct dc_error *error;
     struct dc_found_files *files;
     struct dc_progress *progress;
+    const struct dc_found_file *next_found;
     struct open_file *open_files;
 };
-
-/* ---- Verdicts ---- */
 
 static void take_verdict(const struct schedule *schedule, struct open_file *file,
                          const struct dc_candidate *candidate, const struct dc_verdict *verdict)
 {
-    if (file)
-        file->counts[verdict->lacks_a_log ? DC_FAILED : verdict->status]++;
+    file->counts[verdict->lacks_a_log ? DC_FAILED : verdict->status]++;
     dc_progress_tell(schedule->progress, candidate, verdict);
-}
-
-static void conclude_without_output(const struct schedule *schedule, struct open_file *file,
-                                    const struct dc_candidate *candidate,
-                                    struct dc_verdict *verdict)
-{
-    dc_cache_entry_save(schedule->run, candidate, verdict, NULL);
-    take_verdict(schedule, file, candidate, verdict);
 }
 
 /* ---- What needs work ---- */
@@ -57,20 +47,22 @@ static bool goes_on(struct dc_client *client)
 
 /* Returns whether the file needs no worker. */
 static bool settle_here(const struct schedule *schedule, const struct dc_candidate *candidate,
-                        struct dc_verdict *verdict)
+                        const struct dc_found_file *found)
 {
     uint64_t counts[DC_STATUS_COUNT];
-    if (verdict->trouble.failed) {
+    struct dc_verdict verdict = {found->status};
+    if (found->trouble[0]) {
+        dc_fail(&verdict.trouble, "%s", found->trouble);
         if (candidate->is_mine)
-            conclude_without_output(schedule, NULL, candidate, verdict);
-    } else if (dc_cache_entry_recall(schedule->run, candidate, verdict)) {
-        if (candidate->is_mine)
-            take_verdict(schedule, NULL, candidate, verdict);
-    } else if (dc_cache_archive_recall(schedule->run, candidate, counts)) {
+            dc_cache_entry_save(schedule->run, candidate, &verdict, NULL);
+    } else if (!dc_cache_entry_recall(schedule->run, candidate, &verdict)) {
+        if (!dc_cache_archive_recall(schedule->run, candidate, counts))
+            return false;
         dc_progress_skip(schedule->progress, candidate, counts);
-    } else {
-        return false;
+        return true;
     }
+    if (candidate->is_mine)
+        dc_progress_tell(schedule->progress, candidate, &verdict);
     return true;
 }
 
@@ -96,15 +88,18 @@ static bool next_file(struct dc_client *client, struct dc_job_file *given)
 {
     struct schedule *schedule = (struct schedule *)client;
     const struct dc_batch_order *batch = schedule->run->batch;
-    struct dc_candidate candidate;
-    struct dc_verdict verdict;
-    while (goes_on(client) && dc_next_found_file(schedule->files, &candidate, &verdict)) {
+    while (goes_on(client) && schedule->next_found) {
+        const struct dc_found_file *found = schedule->next_found;
+        struct dc_candidate candidate = {.is_named = found->is_named};
+        stpcpy(candidate.place.input, found->input);
+        stpcpy(candidate.place.folder, found->folder);
+        schedule->next_found = dc_map_next(&schedule->files->list, found);
         dc_candidate_identify(&candidate, batch->shard);
         given->size = dc_candidate_examine(&candidate, batch);
         dc_place_if_nameless(&schedule->run->state, &candidate);
         /* A folder goes to one shard as a whole. The folders of an archive are shared out. */
         bool is_folder = dc_file_status(candidate.source.text).is_folder;
-        if (!schedule->error->failed && !settle_here(schedule, &candidate, &verdict) &&
+        if (!schedule->error->failed && !settle_here(schedule, &candidate, found) &&
             (candidate.is_mine || !is_folder))
             return open_file(schedule, &candidate, is_folder, given);
         schedule->progress->skipped_bytes += given->size;
@@ -168,16 +163,17 @@ static void take_result(const struct schedule *schedule, struct open_file *file,
     candidate.is_archive = kind == DC_DAMAGED_ARCHIVE;
     if (kind == DC_VOLUME && candidate.is_named)
         candidate.is_named = !lead_is_named(run->batch, candidate.place.input);
-    if (kind == DC_STREAM) {
-        dc_commit_conversion(run, &candidate, result, &verdict);
-        take_verdict(schedule, file, &candidate, &verdict);
-    } else if (kind == DC_WHOLE_ARCHIVE) {
+    if (kind == DC_WHOLE_ARCHIVE) {
         /* These are of when it was not whole, or was a log. */
         dc_cache_entry_remove(&run->state, candidate.key.digits);
         dc_remove_output_of(&run->state, candidate.key.digits, candidate.place.folder);
-    } else {
-        conclude_without_output(schedule, file, &candidate, &verdict);
+        return;
     }
+    if (kind == DC_STREAM)
+        dc_commit_conversion(run, &candidate, result, &verdict);
+    else
+        dc_cache_entry_save(run, &candidate, &verdict, NULL);
+    take_verdict(schedule, file, &candidate, &verdict);
 }
 
 static void close_file(struct schedule *schedule, struct open_file *file)
@@ -193,7 +189,8 @@ static void close_file(struct schedule *schedule, struct open_file *file)
 void dc_schedule(const struct dc_batch_run *run, struct dc_error *error,
                  struct dc_found_files *files, struct dc_progress *progress)
 {
-    struct schedule schedule = {{next_file, admits, goes_on}, run, error, files, progress};
+    struct schedule schedule = {{next_file, admits, goes_on},   run, error, files, progress,
+                                dc_map_next(&files->list, NULL)};
     const char *findings = DC_FINDINGS_TABLE;
     struct dc_job job = *run->batch->job;
     job.scope = run->batch->merges_folders ? DC_EACH_FOLDER : DC_EACH_LOG;

@@ -20,7 +20,7 @@ void dc_shard_save(const struct dc_batch_run *run, struct dc_error *error, bool 
 {
     if (run->batch->shard.count)
         dc_state_save(&run->state, error, "shards", name_of(run->batch->shard).text,
-                      json_pack("{sb}", "is_finished", is_finished));
+                      json_pack("{sb}", "is_finished", is_finished), DC_ANY_READER);
 }
 
 void dc_shard_begin(const struct dc_batch_run *run, struct dc_error *error)
@@ -35,7 +35,7 @@ void dc_shard_begin(const struct dc_batch_run *run, struct dc_error *error)
     dc_shard_save(run, error, false);
 }
 
-bool dc_shards_check(const char *output, struct dc_error *error)
+void dc_shards_check(const char *output, struct dc_error *error)
 {
     struct dc_listing listing;
     dc_list_folder(&listing, dc_state_path(output, "shards", "").text);
@@ -46,13 +46,13 @@ bool dc_shards_check(const char *output, struct dc_error *error)
     for (shard.number = 1; shard.number <= shard.count && shard.number <= DC_MOST_SHARDS;
          shard.number++) {
         json_t *cached = dc_state_load(output, "shards", name_of(shard).text);
-        if (!json_is_true(json_object_get(cached, "is_finished")) && !missing++)
+        if (!dc_flag_in(cached, "is_finished") && !missing++)
             first_missing = shard.number;
         json_decref(cached);
     }
-    return !missing ||
-           dc_fail(error,
-                   "the index is not whole: %" PRIu64 " of %" PRIu64
-                   " shards did not finish, the first of them --shard %" PRIu64 "/%" PRIu64,
-                   missing, shard.count, first_missing, shard.count);
+    if (missing)
+        dc_fail(error,
+                "the index is not whole: %" PRIu64 " of %" PRIu64
+                " shards did not finish, the first of them --shard %" PRIu64 "/%" PRIu64,
+                missing, shard.count, first_missing, shard.count);
 }

@@ -8,6 +8,6 @@
 void dc_shard_begin(const struct dc_batch_run *run, struct dc_error *error);
 void dc_shard_save(const struct dc_batch_run *run, struct dc_error *error, bool is_finished);
 /* Fails with those that are missing. */
-bool dc_shards_check(const char *output, struct dc_error *error);
+void dc_shards_check(const char *output, struct dc_error *error);
 
 #endif

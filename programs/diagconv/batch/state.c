@@ -2,6 +2,7 @@
 
 #include "folder.h"
 #include "manifest.h"
+#include "number.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -18,7 +19,7 @@ bool dc_state_open(struct dc_state *state, struct dc_error *error, const char *o
                                         "summaries", "work",   "written"};
     *state = (struct dc_state){output};
     bool is_made = true;
-    for (size_t index = 0; is_made && index < sizeof parts / sizeof *parts; index++)
+    for (size_t index = 0; is_made && index < DC_COUNT(parts); index++)
         is_made = dc_make_folders(dc_state_path(output, parts[index], "").text);
     if (is_made)
         state->work =
@@ -34,8 +35,8 @@ void dc_state_close(struct dc_state *state)
     free(state->work);
 }
 
-bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, const char *part,
-                       const char *name, json_t *object, struct dc_access access)
+bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
+                   const char *name, json_t *object, struct dc_access access)
 {
     struct dc_path staged = dc_path("%s/next.json", state->work);
     struct dc_path path = dc_state_path(state->output, part, name);
@@ -48,12 +49,6 @@ bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, con
                 strerror(errno));
     json_decref(object);
     return !error->failed;
-}
-
-bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
-                   const char *name, json_t *object)
-{
-    return dc_state_save_for(state, error, part, name, object, (struct dc_access){0});
 }
 
 void dc_state_remove(const struct dc_state *state, const char *part, const char *name)
@@ -104,12 +99,7 @@ uint64_t dc_count_in(const json_t *object, const char *key)
 json_t *dc_json_path(const char *path)
 {
     char digits[2 * PATH_MAX];
-    size_t length = 0;
-    for (; *path; path++) {
-        digits[length++] = "0123456789abcdef"[(unsigned char)*path >> 4];
-        digits[length++] = "0123456789abcdef"[*path & 15];
-    }
-    return json_stringn(digits, length);
+    return json_stringn(digits, (size_t)(dc_put_hex(digits, path, strlen(path)) - digits));
 }
 
 struct dc_path dc_path_in(const json_t *object, const char *key)

@@ -37,12 +37,11 @@ void dc_state_close(struct dc_state *state);
 /* Keeps other runs from doing the same, where the file system has locks. */
 struct dc_folder_lock dc_state_lock(const struct dc_state *state);
 
-/* Takes over the object, for which NULL means that memory ran out. */
+/* Takes over the object, for which NULL means that memory ran out. One that tells of a log gets the
+ * access of that log. */
+#define DC_ANY_READER ((struct dc_access){0})
 bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
-                   const char *name, json_t *object);
-/* The same for an object that tells of a log, which not everybody may read. */
-bool dc_state_save_for(const struct dc_state *state, struct dc_error *error, const char *part,
-                       const char *name, json_t *object, struct dc_access access);
+                   const char *name, json_t *object, struct dc_access access);
 void dc_state_remove(const struct dc_state *state, const char *part, const char *name);
 
 /* These take over the value. They fail if it or its container is NULL, as memory has run out. */

@@ -1,7 +1,6 @@
 #include "summaries.h"
 
 #include "json.h"
-#include "manifest.h"
 #include "speller.h"
 #include "state.h"
 #include "summary_keys.h"
@@ -14,8 +13,7 @@
 /* ---- Writing ---- */
 
 struct stored_table {
-    bool is_described;
-    int number;
+    int number; /* from 1, once it is described */
     bool is_stored[DC_MAX_COLUMNS];
 };
 
@@ -130,12 +128,11 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
     struct summaries_sink *self = (struct summaries_sink *)sink;
     struct stored_table *stored = &self->tables[table->index];
     self->line.length = 0;
-    if (!stored->is_described) {
-        stored->is_described = true;
-        stored->number = self->described_count++;
+    if (!stored->number) {
+        stored->number = ++self->described_count;
         add_description(self, table);
     }
-    add_value(self, "[", dc_int(stored->number), DC_INT);
+    add_value(self, "[", dc_int(stored->number - 1), DC_INT);
     for (size_t index = 0; index < table->column_count; index++) {
         if (stored->is_stored[index])
             add_value(self, ",", cells[index], table->columns[index]->type);
@@ -149,27 +146,20 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
         fail_to_write(self);
 }
 
-static void finish(struct dc_sink *sink, const struct dc_overview *overview)
+static void close_and_free(struct dc_sink *sink)
 {
     struct summaries_sink *self = (struct summaries_sink *)sink;
-    (void)overview;
     if (self->file && fclose(self->file) != 0)
         fail_to_write(self);
-    self->file = NULL;
-}
-
-static void free_sink(struct dc_sink *sink)
-{
-    finish(sink, NULL);
-    free(((struct summaries_sink *)sink)->line.text);
-    free(sink);
+    free(self->line.text);
+    free(self);
 }
 
 struct dc_sink *dc_summaries_sink(struct dc_error *error, const char *path)
 {
     struct summaries_sink *self = dc_allocate(error, sizeof *self);
     if (self) {
-        self->sink = (struct dc_sink){open_table, write_row, finish, free_sink};
+        self->sink = (struct dc_sink){open_table, write_row, NULL, close_and_free};
         self->error = error;
         self->path = path;
     }
@@ -179,19 +169,9 @@ struct dc_sink *dc_summaries_sink(struct dc_error *error, const char *path)
 /* ---- Reading ---- */
 
 struct read_table {
-    json_t *line; /* which holds its texts */
     struct dc_table table;
-    struct dc_column *columns;
-};
-
-struct reading {
-    struct dc_error error;
-    struct dc_map *descriptions;
-    const struct dc_table *tables[DC_MAX_EXPORTED_TABLES];
-    size_t table_count;
-    struct dc_cell cells[DC_MAX_COLUMNS];
-    void (*take_row)(void *context, struct dc_row);
-    void *context;
+    json_t *description;        /* which holds its texts */
+    struct dc_column columns[]; /* and behind them the table's pointers to them */
 };
 
 static bool read_column(const json_t *stored, struct dc_column *column)
@@ -221,37 +201,34 @@ static bool read_column(const json_t *stored, struct dc_column *column)
     return true;
 }
 
-/* The table has its columns only if it is sound. */
-static void parse_description(struct read_table *stored, struct dc_error *error, const char *text)
+/* Returns NULL if the line is damaged. */
+static const struct dc_table *read_description(struct dc_map *tables, const char *line)
 {
-    stored->line = json_loads(text, 0, NULL);
-    const json_t *columns = json_object_get(stored->line, "columns");
-    size_t count = json_array_size(columns);
-    if (!count || count > DC_MAX_COLUMNS)
-        return;
-    const struct dc_column **pointers = dc_allocate(error, count * sizeof(void *));
-    stored->table = (struct dc_table){.name = dc_text_in(stored->line, "table"),
-                                      .columns = pointers,
-                                      .title = dc_text_in(stored->line, "title")};
-    stored->columns = dc_allocate(error, count * sizeof *stored->columns);
-    for (size_t index = 0; index < count; index++) {
-        if (error->failed || !read_column(json_array_get(columns, index), &stored->columns[index]))
-            return;
-        pointers[index] = &stored->columns[index];
+    struct read_table *read = dc_map_find(tables, line, strlen(line));
+    if (read)
+        return &read->table;
+    json_t *description = json_loads(line, 0, NULL);
+    const json_t *columns = json_object_get(description, "columns");
+    const size_t count = json_array_size(columns);
+    if (count && count <= DC_MAX_COLUMNS)
+        read = dc_map_add(tables, line, strlen(line),
+                          sizeof *read + count * (sizeof *read->columns + sizeof(void *)));
+    if (!read) {
+        json_decref(description);
+        return NULL;
     }
-    stored->table.column_count = count;
-}
-
-static bool read_description(struct reading *reading, const char *text)
-{
-    struct read_table *stored =
-        dc_map_get(reading->descriptions, text, strlen(text), sizeof *stored);
-    if (stored && !stored->line)
-        parse_description(stored, &reading->error, text);
-    if (!stored || !stored->table.column_count || reading->table_count == DC_COUNT(reading->tables))
-        return false;
-    reading->tables[reading->table_count++] = &stored->table;
-    return true;
+    const struct dc_column **pointers = (const struct dc_column **)(read->columns + count);
+    *read = (struct read_table){{.name = dc_text_in(description, "table"),
+                                 .columns = pointers,
+                                 .column_count = count,
+                                 .title = dc_text_in(description, "title")},
+                                description};
+    for (size_t index = 0; index < count; index++) {
+        if (!read_column(json_array_get(columns, index), &read->columns[index]))
+            return NULL;
+        pointers[index] = &read->columns[index];
+    }
+    return &read->table;
 }
 
 /* Reads a value and the character behind it, which must be `closing`. Returns where the next one
@@ -279,42 +256,45 @@ static char *read_cell(char *at, enum dc_type type, char closing, struct dc_cell
     return end > at && *end == closing ? end + 1 : NULL;
 }
 
-static bool read_row(struct reading *reading, char *line)
+/* Returns the row's table, which is one of those described so far, or NULL if it is damaged. */
+static const struct dc_table *read_row(char *line, const struct dc_table *const *described,
+                                       size_t count, struct dc_cell *cells)
 {
-    struct dc_cell number;
-    char *at = read_cell(line + 1, DC_INT, ',', &number);
-    if (!at || number.as.u >= reading->table_count)
-        return false;
-    const struct dc_table *table = reading->tables[number.as.u];
+    char *at = read_cell(line + 1, DC_INT, ',', cells);
+    if (!at || cells->as.u >= count)
+        return NULL;
+    const struct dc_table *table = described[cells->as.u];
     for (size_t index = 0; at && index < table->column_count; index++)
         at = read_cell(at, table->columns[index]->type, index + 1 < table->column_count ? ',' : ']',
-                       &reading->cells[index]);
-    if (!at || at[strspn(at, " \r\n")])
-        return false;
-    reading->take_row(reading->context, (struct dc_row){table, reading->cells});
-    return true;
+                       &cells[index]);
+    return at && !at[strspn(at, " \r\n")] ? table : NULL;
 }
 
-bool dc_summaries_read(FILE *file, struct dc_map *descriptions,
+bool dc_summaries_read(FILE *file, struct dc_map *tables,
                        void (*take_row)(void *context, struct dc_row), void *context)
 {
-    struct reading reading = {
-        .descriptions = descriptions, .take_row = take_row, .context = context};
-    char *text = NULL;
+    const struct dc_table *described[DC_MAX_EXPORTED_TABLES];
+    struct dc_cell cells[DC_MAX_COLUMNS];
+    size_t count = 0;
+    char *line = NULL;
     size_t capacity = 0;
     bool is_sound = true;
-    while (is_sound && getline(&text, &capacity, file) > 0)
-        is_sound = *text == '[' ? read_row(&reading, text) : read_description(&reading, text);
-    free(text);
+    while (is_sound && getline(&line, &capacity, file) > 0) {
+        const struct dc_table *table =
+            *line == '[' ? read_row(line, described, count, cells) : read_description(tables, line);
+        is_sound = table && (*line == '[' || count < DC_COUNT(described));
+        if (is_sound && *line == '[')
+            take_row(context, (struct dc_row){table, cells});
+        else if (is_sound)
+            described[count++] = table;
+    }
+    free(line);
     return is_sound;
 }
 
-void dc_summaries_forget(struct dc_map *descriptions)
+void dc_summary_tables_free(struct dc_map *tables)
 {
-    for (struct read_table *stored = NULL; (stored = dc_map_next(descriptions, stored));) {
-        json_decref(stored->line);
-        free((void *)stored->table.columns);
-        free(stored->columns);
-    }
-    dc_map_clear(descriptions);
+    for (struct read_table *read = NULL; (read = dc_map_next(tables, read));)
+        json_decref(read->description);
+    dc_map_clear(tables);
 }

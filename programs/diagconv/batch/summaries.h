@@ -18,10 +18,10 @@
 /* Takes the summaries that have keys and roll-ups. It creates the file at `path`, which must
  * outlive it, only if they have rows. */
 struct dc_sink *dc_summaries_sink(struct dc_error *error, const char *path);
-/* Returns false if the file is damaged. Most logs describe their tables alike, so `descriptions`
- * keeps those that were parsed. It starts zeroed, and the last call frees it. */
-bool dc_summaries_read(FILE *file, struct dc_map *descriptions,
+/* Returns false if the file is damaged. Most logs have the same tables, so those are kept in
+ * `tables`, which starts zeroed, and stay valid until dc_summary_tables_free(). */
+bool dc_summaries_read(FILE *file, struct dc_map *tables,
                        void (*take_row)(void *context, struct dc_row), void *context);
-void dc_summaries_forget(struct dc_map *descriptions);
+void dc_summary_tables_free(struct dc_map *tables);
 
 #endif
