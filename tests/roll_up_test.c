@@ -33,6 +33,13 @@ TEST(depth_of_a_path_makes_no_log_the_worst)
     assert_lacks(read_text("trees/index.call_tree.csv"), "light");
 }
 
+TEST(metrics_keep_their_units_and_titles_in_the_index)
+{
+    output_of("diagconv convert '%s' -o loads", FIXTURE("camera_sysmon.bin"));
+    assert_contains(read_text("loads/index.metric_summary.csv"), ",mpps,Mpackets/s,1,");
+    assert_contains(read_text("loads/index.html"), "[\"effective_clock_mhz\",\"effective clock\"]");
+}
+
 TEST(roll_up_goes_with_its_logs_and_spares_a_users_file)
 {
     write_orders();
@@ -168,6 +175,7 @@ RUN_TESTS(CASE(findings_are_listed_with_each_log_that_has_them_and_failures_firs
           CASE(total_is_exact_up_to_its_limit_and_empty_past_it),
           CASE(strangers_summary_is_rolled_up_with_its_worst_log),
           CASE(depth_of_a_path_makes_no_log_the_worst),
+          CASE(metrics_keep_their_units_and_titles_in_the_index),
           CASE(roll_up_goes_with_its_logs_and_spares_a_users_file),
           CASE(strangers_summary_is_compared_and_judged),
           CASE(threads_are_rolled_up_by_name_whatever_their_ids),

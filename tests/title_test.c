@@ -11,6 +11,8 @@ TEST(name_loses_only_a_last_word_that_repeats_its_unit)
         {"stall_percent", "%", "stall"},
         {"total_packets", "packets", "total packets"},
         {"mpps", "Mpackets/s", "MPPS"},
+        {"mips", "Minstructions/s", "MIPS"},
+        {"maps", "", "maps"},
         {"wait_ms", NULL, "wait ms"},
         {"wait_ms", "s", "wait ms"},
         {"ms_of_wait", "ms", "ms of wait"},

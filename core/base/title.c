@@ -23,7 +23,8 @@ static void append(struct dc_title *title, const char *text, size_t length)
     title->text[used + length] = '\0';
 }
 
-static void append_word(struct dc_title *title, const char *word, size_t length)
+static void append_word(struct dc_title *title, const char *word, size_t length,
+                        bool is_abbreviation)
 {
     for (size_t index = 0; index < DC_COUNT(spellings); index++) {
         if (strlen(spellings[index]) == length && !strncasecmp(spellings[index], word, length)) {
@@ -33,7 +34,7 @@ static void append_word(struct dc_title *title, const char *word, size_t length)
     }
     char *added = title->text + strlen(title->text);
     append(title, word, length);
-    if (length < 2 || strspn(added, "bcdfghjklmnpqrstvwxz") < length)
+    if (!is_abbreviation && (length < 2 || strspn(added, "bcdfghjklmnpqrstvwxz") < length))
         return;
     for (; *added; added++)
         *added = (char)toupper((unsigned char)*added);
@@ -57,10 +58,12 @@ struct dc_title dc_name_in_words(const char *name, const char *unit)
     struct dc_title title = {""};
     for (const char *word = name; *word; word += strspn(word, "_")) {
         size_t length = strcspn(word, "_");
-        if (word > name && unit && repeats_unit(word, unit))
+        bool is_unit = unit && repeats_unit(word, unit);
+        if (word > name && is_unit)
             break;
         append(&title, " ", word > name);
-        append_word(&title, word, length);
+        /* A name that is only the letters of its rate is an abbreviation, whatever its vowels. */
+        append_word(&title, word, length, is_unit && strchr(unit, '/'));
         word += length;
     }
     return title;

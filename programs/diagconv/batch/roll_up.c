@@ -4,6 +4,7 @@
 #include "roll_up_table.h"
 #include "summaries.h"
 #include "summary_keys.h"
+#include "title.h"
 
 #include <errno.h>
 
@@ -154,8 +155,12 @@ static void turn_to_table(struct loading *self, const struct dc_table *table)
 {
     struct dc_roll_up_table *roll_up = self->last_roll_up = roll_up_of(self, table);
     self->last_columns = table->columns;
-    for (size_t index = 0; roll_up && index < table->column_count; index++)
-        self->places[index] = place_of(roll_up, table->columns[index]);
+    for (size_t index = 0; roll_up && index < table->column_count; index++) {
+        /* A row's unit is shown like a key, though rows are not matched by it. */
+        struct dc_column column = *table->columns[index];
+        column.is_key |= (int)index == dc_unit_column(table);
+        self->places[index] = place_of(roll_up, &column);
+    }
 }
 
 static void take_row(void *context, struct dc_row row)

@@ -44,8 +44,8 @@ static bool open_table(struct dc_sink *sink, const struct dc_table *table)
         int weight = dc_column_named(table, column->weight);
         has_key |= dc_is_key(column);
         has_figure |= rolls_up(column);
-        stored->is_stored[index] |=
-            dc_is_key(column) || rolls_up(column) || column->role == DC_INPUT;
+        stored->is_stored[index] |= dc_is_key(column) || rolls_up(column) ||
+                                    column->role == DC_INPUT || (int)index == dc_unit_column(table);
         if (weight != DC_NO_COLUMN)
             stored->is_stored[weight] |= dc_is_quantity(table->columns[weight]);
     }
@@ -219,6 +219,7 @@ static const struct dc_table *read_description(struct dc_map *tables, const char
     }
     const struct dc_column **pointers = (const struct dc_column **)(read->columns + count);
     *read = (struct read_table){{.name = dc_text_in(description, "table"),
+                                 .kind = DC_SUMMARY,
                                  .columns = pointers,
                                  .column_count = count,
                                  .title = dc_text_in(description, "title")},
