@@ -104,7 +104,8 @@ static struct dc_interval logged_part_of(const struct dc_overview *log, int64_t 
         part.first = log->time_ns.first;
     if (log->time_ns.last >= part.first && log->time_ns.last < part.last)
         part.last = log->time_ns.last;
-    for (const struct dc_interval *gap = log->gaps; gap < log->gaps + log->gap_count; gap++) {
+    for (size_t index = 0; index < log->gap_count; index++) {
+        const struct dc_interval *gap = &log->gaps[index];
         if (gap->first >= part.first && gap->first < part.last && gap->last >= part.last)
             part.last = gap->first;
         else if (gap->first < part.first && gap->last > part.first && gap->last <= part.last)
