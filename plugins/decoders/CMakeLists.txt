@@ -21,6 +21,7 @@ folder_library(dc_profile_tables profile_tables dc_base)
 folder_library(dc_metrics metrics dc_profile_tables dc_formats)
 
 folder_plugin(diag dc_findings dc_formats dc_log_breaks PkgConfig::zlib)
+folder_plugin(island dc_metrics dc_findings)
 folder_plugin(layout dc_marker_feed dc_formats LibXml2::LibXml2)
 folder_plugin(marker dc_marker_feed dc_formats)
 folder_plugin(pmu dc_metrics dc_findings)

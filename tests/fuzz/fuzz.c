@@ -239,6 +239,7 @@ static const struct target targets[] = {
     {"rrc", fuzz_rrc},
     {"layout", fuzz_decoder, LAYOUT_SETTING},
     {"pmu", fuzz_decoder},
+    {"island", fuzz_decoder},
     {"threads", fuzz_decoder},
     {"names_file", fuzz_names, .log = FIXTURE("pipeline.dlf")},
     {"metrics_file", fuzz_plugins_file, "*.metrics=" INPUT, FIXTURE("sysmon.bin")},

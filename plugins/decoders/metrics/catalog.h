@@ -8,6 +8,12 @@
 
 enum { DC_MAX_METRICS = 512 };
 
+/* For the options of each plugin that loads a catalog. */
+#define DC_METRICS_OPTION                                                                          \
+    {                                                                                              \
+        "metrics", "a CSV of further events, metrics or cores (default: $DIAGCONV_METRICS)"        \
+    }
+
 struct dc_definition {
     char *name, *unit, *description; /* NULL if it is not defined */
 };

@@ -1,7 +1,7 @@
 /* Decodes sysMon captures: the counts of the performance monitoring unit, the metrics that follow
  * from them, and their summaries. */
 #include "diagnosis.h"
-#include "island.h"
+#include "metric_table.h"
 #include "overview.h"
 #include "raw_table.h"
 #include "summary.h"
@@ -21,9 +21,6 @@ static const struct dc_problem assumed_v79 = {
     "V79 is assumed to count the events of V68, but in 128-byte mode it counts each HVX packet "
     "twice, so hvx_mpps may be double",
     .harmless = true};
-static const struct dc_problem unconfigured = {
-    "island_without_setup",
-    "island samples come before their configuration: their events are unknown"};
 static const struct dc_problem other_header = {
     "other_header", "a later header names another core; all is decoded by the first"};
 
@@ -33,7 +30,6 @@ struct pmu {
     struct overview overview;
     struct votes votes;
     struct stids stids;
-    struct island island;
     struct dc_samples samples;
     bool has_split_samples;
 
@@ -79,10 +75,7 @@ static void decode(struct dc_host *host, const struct dc_record *record)
         votes_take(&pmu->votes, host, record, &pmu->capture.clocks);
         return;
     }
-    if (sample.is_short_form && !pmu->capture.has_island_setup)
-        host->report(host, &unconfigured, record->offset, 1, 0);
     dc_samples_add(&pmu->samples, &sample);
-    island_add(&pmu->island, host, &sample);
     if (sample.status != DC_SAMPLE_OK) {
         dc_report_sample(host, sample.status, record->offset);
         return;
@@ -115,15 +108,12 @@ static void take_block(struct dc_host *host, struct pmu *pmu)
     if (pmu->has_split_samples)
         dc_metric_table_emit(&pmu->split_table, host, samples,
                              dc_samples_with(samples, DC_IS_HALF));
-    island_emit(&pmu->island, host, samples);
     regions_add(&pmu->regions, samples, &pmu->meter);
     summary_add(&pmu->summary, samples, rows_to_sum_up(host, samples));
 }
 
 static void open_tables(struct dc_host *host, struct pmu *pmu)
 {
-    island_open_tables(&pmu->island, host, &pmu->capture, &pmu->meter,
-                       pmu->overview.island_variables);
     overview_emit(&pmu->overview, host, &pmu->capture, &pmu->catalog);
     pmu->raw_table = raw_table_declare(host);
     dc_metric_table_declare(&pmu->metric_table, host, "samples",
@@ -166,17 +156,13 @@ static void release(struct dc_host *host)
 {
     struct pmu *pmu = host->state;
     host->spool_close(pmu->samples.spool);
-    host->spool_close(pmu->island.stays);
     dc_meter_free(&pmu->meter);
     dc_map_clear(&pmu->stids.listed);
     dc_catalog_free(&pmu->catalog);
     summary_free(&pmu->summary);
 }
 
-static const struct dc_option options[] = {
-    {"metrics", "a CSV of further events, metrics or cores (default: $DIAGCONV_METRICS)"},
-    {NULL},
-};
+static const struct dc_option options[] = {DC_METRICS_OPTION, {NULL}};
 
 DC_PLUGIN(.name = "pmu", .version = DC_VERSION, .is_reusable = true,
           .description = "turns sysMon's counts into metrics, summaries and spans",
