@@ -17,6 +17,7 @@ static void add_keyword(struct dc_glossary *glossary, struct dc_cell keyword, st
         dc_map_find(map, keyword.as.text, keyword.length) || dc_map_count(map) >= MOST_KEYWORDS)
         return;
     struct entry *entry = dc_map_add(map, keyword.as.text, keyword.length, sizeof *entry);
+    glossary->is_out_of_memory |= !entry;
     if (entry)
         *entry = (struct entry){dc_keywords_in_words(keyword, unit), keyword.length};
 }
@@ -60,6 +61,8 @@ void dc_glossary_add_rows(struct dc_glossary *glossary, const struct dc_columns 
 void dc_glossary_write(const struct dc_glossary *glossary, struct dc_writer *page)
 {
     const char *before = "[";
+    if (glossary->is_out_of_memory)
+        dc_fail(page->error, DC_OUT_OF_MEMORY);
     dc_write_text(page, ",\"words\":[");
     for (const struct entry *entry = NULL; (entry = dc_map_next(&glossary->words, entry));) {
         dc_write_json_text(page, before, dc_data((const char *)(entry + 1), entry->keyword_length));

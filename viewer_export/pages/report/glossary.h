@@ -9,7 +9,8 @@
 
 /* Starts zeroed. */
 struct dc_glossary {
-    struct dc_map words; /* a dc_title for each keyword */
+    struct dc_map words;   /* a dc_title for each keyword */
+    bool is_out_of_memory; /* which dc_glossary_write tells */
 };
 
 /* `unit` is that of the cell's row, and may be empty. */
