@@ -20,12 +20,28 @@ enum { ZIP_END_BYTES = 22, ZIP_SEARCH_BYTES = 16 << 10 };
 static const char *const format_names[] = {
     [DC_TAR] = "tar", [DC_ZIP] = "zip", [DC_7Z] = "7z", [DC_RAR] = "RAR"};
 
+/* The field is octal digits, with spaces or NULs around them. */
+static bool has_tar_checksum(const uint8_t *header)
+{
+    enum { CHECKSUM_OFFSET = 148, CHECKSUM_BYTES = 8 };
+    size_t digits = 0;
+    for (size_t at = CHECKSUM_OFFSET; at < CHECKSUM_OFFSET + CHECKSUM_BYTES; at++) {
+        if (header[at] >= '0' && header[at] <= '7')
+            digits++;
+        else if (header[at] && header[at] != ' ')
+            return false;
+    }
+    return digits > 0;
+}
+
 /* A tar of format v7 has no magic, only a checksum. libarchive would take a log that starts with
- * zeros for an empty tar, so it is asked only about a header with a name. */
+ * zeros for an empty tar, so it is asked only about a header with a name and a checksum. */
 static bool is_old_tar(struct dc_bytes start)
 {
     struct archive *reader =
-        start.length >= TAR_BLOCK_BYTES && start.data[0] ? archive_read_new() : NULL;
+        start.length >= TAR_BLOCK_BYTES && start.data[0] && has_tar_checksum(start.data)
+            ? archive_read_new()
+            : NULL;
     bool is_tar = reader && archive_read_support_format_tar(reader) == ARCHIVE_OK &&
                   archive_read_open_memory(reader, start.data, start.length) == ARCHIVE_OK;
     archive_read_free(reader);
