@@ -99,7 +99,7 @@ static struct dc_key key_of(const struct source *source, struct source_row row)
 {
     struct dc_cell technology = cell_of(source, row, TECHNOLOGY);
     uint64_t role = 0;
-    while (role < DC_COUNT(roles) - 1 && !is_text(cell_of(source, row, ROLE), roles[role]))
+    while (role < DC_COUNT(roles) - 1 && !dc_cell_is(cell_of(source, row, ROLE), roles[role]))
         role++;
     uint64_t letters = 0;
     for (size_t at = 0; technology.present && at < technology.length && at < ROLE_SHIFT / 8; at++)

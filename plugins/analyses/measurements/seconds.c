@@ -32,7 +32,7 @@ static inline struct dc_cell cell_at(const struct entry *entry, size_t column)
 /* 0 if the cell is empty. */
 static uint64_t number_at(const struct entry *entry, size_t column)
 {
-    return cell_at(entry, column).present ? cell_at(entry, column).as.u : 0;
+    return cell_at(entry, column).as.u;
 }
 
 static void report(const struct entry *entry, const struct dc_problem *problem)
@@ -97,7 +97,7 @@ static struct second *add_block(const struct entry *entry, enum technology techn
 
 static enum direction direction_at(const struct entry *entry, size_t column)
 {
-    return is_text(cell_at(entry, column), "uplink") ? UPLINK : DOWNLINK;
+    return dc_cell_is(cell_at(entry, column), "uplink") ? UPLINK : DOWNLINK;
 }
 
 /* ---- The sources. Each names its own columns in the order of the list below. ---- */
@@ -105,7 +105,7 @@ static enum direction direction_at(const struct entry *entry, size_t column)
 static void add_pdsch_block(const struct entry *entry)
 {
     enum { SIZE = OWN, RNTI_TYPE, CRC_PASSED, CRC_BYTES };
-    if (!is_text(cell_at(entry, RNTI_TYPE), "c") || !cell_at(entry, SIZE).present)
+    if (!dc_cell_is(cell_at(entry, RNTI_TYPE), "c") || !cell_at(entry, SIZE).present)
         return;
     bool has_passed = number_at(entry, CRC_PASSED);
     uint64_t size = number_at(entry, SIZE);
@@ -143,7 +143,7 @@ static void add_pusch_block(const struct entry *entry)
 static void add_mac_block(const struct entry *entry)
 {
     enum { SIZE = OWN, RNTI_TYPE, DIRECTION, PADDING };
-    if (!is_text(cell_at(entry, RNTI_TYPE), "c") || !cell_at(entry, SIZE).present)
+    if (!dc_cell_is(cell_at(entry, RNTI_TYPE), "c") || !cell_at(entry, SIZE).present)
         return;
     enum direction direction = direction_at(entry, DIRECTION);
     uint64_t size = number_at(entry, SIZE);
@@ -169,10 +169,10 @@ static void add_rlc_pdu(const struct entry *entry)
 static void add_cell_measurement(const struct entry *entry)
 {
     enum { TECHNOLOGY = OWN, ROLE, CARRIER, RSRP, SNR };
-    bool is_nr = is_text(cell_at(entry, TECHNOLOGY), "nr");
+    bool is_nr = dc_cell_is(cell_at(entry, TECHNOLOGY), "nr");
     note_nr(entry, is_nr);
-    if (!is_text(cell_at(entry, ROLE), "serving") || number_at(entry, CARRIER) ||
-        !(is_nr || is_text(cell_at(entry, TECHNOLOGY), "lte")))
+    if (!dc_cell_is(cell_at(entry, ROLE), "serving") || number_at(entry, CARRIER) ||
+        !(is_nr || dc_cell_is(cell_at(entry, TECHNOLOGY), "lte")))
         return;
     struct second *second = second_of(entry, is_nr ? NR : LTE);
     add_level(second, RSRP_DBM, cell_at(entry, RSRP).present, cell_at(entry, RSRP).as.real);
@@ -199,7 +199,8 @@ static void add_message(const struct entry *entry)
 {
     enum { TECHNOLOGY = OFFSET, CONTENTS };
     enum dc_leg_change leg = dc_leg_change_in(cell_at(entry, CONTENTS));
-    if (is_text(cell_at(entry, TECHNOLOGY), "nr") || leg == DC_LEG_SYNCED || leg == DC_LEG_ADJUSTED)
+    if (dc_cell_is(cell_at(entry, TECHNOLOGY), "nr") || leg == DC_LEG_SYNCED ||
+        leg == DC_LEG_ADJUSTED)
         note_nr(entry, true);
 }
 

@@ -3,7 +3,7 @@
 #ifndef MEASUREMENTS_SOURCE_H
 #define MEASUREMENTS_SOURCE_H
 
-#include <diagconv/columns.h>
+#include "row.h"
 
 enum { MAX_SOURCE_COLUMNS = 10 };
 
@@ -33,12 +33,6 @@ static inline struct dc_cell cell_of(const struct source *source, struct source_
                                      size_t column)
 {
     return dc_cell_at(&row.part->arrays[source->places[column]], row.index);
-}
-
-static inline bool is_text(struct dc_cell cell, const char *text)
-{
-    return cell.present && cell.length == strlen(text) &&
-           memcmp(cell.as.text, text, cell.length) == 0;
 }
 
 #endif
