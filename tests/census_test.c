@@ -59,6 +59,14 @@ TEST(earlier_copy_of_a_log_that_was_allocated_in_advance_counts_once)
     assert_string_equal(totals(), "100");
 }
 
+TEST(slice_that_holds_a_middle_part_of_a_run_does_not_count_beside_it)
+{
+    write_parts(0, 4);
+    write_file("slice", records_of(0, 15, 35));
+    output_of(CONVERT "--merge day && " CONVERT "slice");
+    assert_string_equal(totals(), "50");
+}
+
 TEST(two_runs_of_the_same_files_count_once)
 {
     write_parts(1, 3);
@@ -343,7 +351,8 @@ TEST(totals_after_a_random_history_are_those_of_a_fresh_conversion)
     }
 }
 
-RUN_TESTS(CASE(rotated_logs_that_share_only_some_parts_say_what_is_missing),
+RUN_TESTS(CASE(slice_that_holds_a_middle_part_of_a_run_does_not_count_beside_it),
+          CASE(rotated_logs_that_share_only_some_parts_say_what_is_missing),
           CASE(copy_is_found_wherever_it_and_its_whole_log_lie),
           CASE(log_that_starts_like_a_longer_one_from_a_pipe_is_taken_for_its_copy_with_a_word),
           CASE(undated_log_that_starts_like_one_that_is_gone_still_counts),

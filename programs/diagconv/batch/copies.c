@@ -36,8 +36,11 @@ static bool may_stand_in(const struct dc_content *copy, const struct dc_content 
     if (copy->holder || !(copy->is_new || longer->is_new) ||
         copy->imprint.bytes >= longer->imprint.bytes || (copy->run && copy->run == longer->run))
         return false;
-    return starts_like(copy, longer) || (strcmp(copy->first_time, longer->first_time) >= 0 &&
-                                         strcmp(copy->last_time, longer->last_time) <= 0);
+    /* A file of a run may lie anywhere within the times of that run. */
+    const char *latest_start = copy->run ? copy->last_time : copy->first_time;
+    const char *earliest_end = copy->run ? copy->first_time : copy->last_time;
+    return starts_like(copy, longer) || (strcmp(latest_start, longer->first_time) >= 0 &&
+                                         strcmp(earliest_end, longer->last_time) <= 0);
 }
 
 static void choose_what_to_search(struct search *self)

@@ -36,10 +36,9 @@ static int first_bad_extreme(const struct dc_roll_up_table *roll_up, bool is_of_
 /* ---- The rows of one key ---- */
 
 struct sum {
-    size_t count;
     bool is_lost;
     double real, weight;
-    struct dc_cell cell; /* the extreme, or the sum of integers */
+    struct dc_cell cell; /* the extreme, or the sum of integers; present once a log has added */
     uint64_t log;        /* the first that has the extreme */
 };
 
@@ -63,7 +62,7 @@ static void add_share(struct sum *sum, const struct dc_column *column, struct dc
     if (!cell.present)
         return;
     if (column->roll_up == DC_ROLL_LEAST || column->roll_up == DC_ROLL_GREATEST) {
-        if (!sum->count || rank_of(column, cell) < rank_of(column, sum->cell)) {
+        if (!sum->cell.present || rank_of(column, cell) < rank_of(column, sum->cell)) {
             sum->cell = cell;
             sum->log = log;
         }
@@ -72,11 +71,10 @@ static void add_share(struct sum *sum, const struct dc_column *column, struct dc
         sum->weight += share.weight;
     } else {
         const bool is_huge = column->type == DC_UINT && (sum->cell.as.u | cell.as.u) > INT64_MAX;
-        sum->is_lost |= is_huge && sum->count;
+        sum->is_lost |= is_huge && sum->cell.present;
         sum->is_lost |= __builtin_add_overflow(sum->cell.as.i, cell.as.i, &sum->cell.as.i);
-        sum->cell.present = true;
     }
-    sum->count++;
+    sum->cell.present = true;
 }
 
 /* A least value may be of those few spans that a broken counter left. So it is also lost if a
@@ -104,7 +102,7 @@ static struct dc_cell figure_of(const struct dc_column *column, const struct sum
         return fabs(mean) < 9e18 ? dc_int(llround(mean)) : dc_text(NULL);
     }
     if (column->roll_up == DC_ROLL_SUM && column->type == DC_REAL)
-        return dc_real_if(sum->count && isfinite(sum->real), sum->real);
+        return dc_real_if(sum->cell.present && isfinite(sum->real), sum->real);
     return sum->cell;
 }
 
