@@ -44,7 +44,7 @@ static void convert_all(struct dc_batch_run *run, struct dc_error *error,
 }
 
 static void finish(const struct dc_batch_run *run, struct dc_error *error,
-                   struct dc_progress *progress)
+                   const struct dc_progress *progress)
 {
     const struct dc_batch_order *batch = run->batch;
     struct dc_path ending = {"When all shards are done, `diagconv index` joins them"};

@@ -51,9 +51,8 @@ static struct dc_hash_text digest_of_options(const struct dc_batch_order *batch,
     add_text(digest, dc_axis_name(job->axis));
     add_text(digest, job->reader ? job->reader->name : "");
     add_text(digest, job->encoding);
-    add_text(digest, batch->merges_folders ? "folders" : "");
-    add_text(digest, job->wants_identities ? "identities" : "");
-    add_text(digest, job->is_window_dated ? "dated" : "");
+    const bool flags[] = {batch->merges_folders, job->wants_identities, job->is_window_dated};
+    dc_digest_add(digest, flags, sizeof flags);
     dc_digest_add(digest, &job->window, sizeof job->window);
     for (size_t index = 0; index < job->settings.count; index++)
         add_assignment(digest, job->settings.assignments[index]);
@@ -76,10 +75,8 @@ static struct dc_hash_text digest_of_options(const struct dc_batch_order *batch,
 void dc_take_fingerprints(struct dc_batch_run *run, struct dc_error *error)
 {
     const struct dc_job *job = run->batch->job;
-    run->options = digest_of_options(run->batch, error);
-    dc_digest *digest = dc_digest_start(error);
-    add_text(digest, run->options.digits);
+    run->fingerprint = run->options = digest_of_options(run->batch, error);
     for (size_t index = 0; index < job->exporter_count; index++)
-        add_text(digest, job->exporters[index]->name);
-    run->fingerprint = dc_digest_end(digest);
+        run->fingerprint = dc_name_digest(
+            dc_path("%s %s", run->fingerprint.digits, job->exporters[index]->name).text);
 }

@@ -126,9 +126,8 @@ void dc_progress_show(struct dc_progress *progress, uint64_t read_bytes)
     }
 }
 
-void dc_progress_sum_up(struct dc_progress *progress, const char *ending)
+void dc_progress_sum_up(const struct dc_progress *progress, const char *ending)
 {
-    dc_progress_hide(progress);
     if (progress->batch->is_quiet)
         return;
     uint64_t inputs = progress->inputs;

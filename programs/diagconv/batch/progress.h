@@ -23,6 +23,6 @@ void dc_progress_skip(struct dc_progress *progress, const struct dc_candidate *a
 /* Shows how far it is, if that is due. `read_bytes` are of the files that need work. */
 void dc_progress_show(struct dc_progress *progress, uint64_t read_bytes);
 void dc_progress_hide(struct dc_progress *progress);
-void dc_progress_sum_up(struct dc_progress *progress, const char *ending);
+void dc_progress_sum_up(const struct dc_progress *progress, const char *ending);
 
 #endif

@@ -187,11 +187,9 @@ static void take_row(void *context, struct dc_row row)
             shares[DC_LEADING_SHARES + self->places[index]] =
                 share_of(row, index, self->census->outputs[self->log].has_broken_counter);
     }
-    self->packed.length = 0;
-    dc_pack_shares(&self->packed, self->error, shares, count);
     const struct dc_hash digest = digest_of_keys(row);
     const struct dc_key key = {{(uint64_t)roll_up->number, digest.high, digest.low}};
-    dc_spool_append(self->rows, &key, self->packed.text, self->packed.length);
+    dc_append_shares(self->rows, &key, &self->packed, self->error, shares, count);
 }
 
 static void load_log(struct loading *self, const struct dc_listed_output *log)

@@ -178,10 +178,8 @@ static void rank_row(struct summing *self, struct dc_spool *ranked, uint64_t ord
         {(uint64_t)worst,
          worst < roll_up->column_count ? rank_of(&roll_up->columns[worst], own[worst].cell) : 0,
          has_id ? own[1].cell.as.u ^ 1ULL << 63 : order}};
-    self->packed.length = 0;
-    dc_pack_shares(&self->packed, self->error, self->row,
-                   FIRST_OWN + (size_t)roll_up->column_count);
-    dc_spool_append(ranked, &key, self->packed.text, self->packed.length);
+    dc_append_shares(ranked, &key, &self->packed, self->error, self->row,
+                     FIRST_OWN + (size_t)roll_up->column_count);
 }
 
 /* ---- The table: the keys, the count of logs, the figures, and the worst logs ---- */

@@ -7,7 +7,6 @@
 #include "census.h"
 #include "model.h"
 #include "shares.h"
-#include "spool.h"
 
 /* The number of the row's log in the census, and how many rows were loaded before it. */
 enum { DC_LOG_SHARE, DC_ORDER_SHARE, DC_LEADING_SHARES };

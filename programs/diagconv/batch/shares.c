@@ -1,13 +1,14 @@
 /* A share is packed as a byte with its form, and then what that form has. */
 #include "shares.h"
 
-void dc_pack_shares(struct dc_text_buffer *buffer, struct dc_error *error,
-                    const struct dc_share *shares, size_t count)
+void dc_append_shares(struct dc_spool *spool, const struct dc_key *key,
+                      struct dc_text_buffer *scratch, struct dc_error *error,
+                      const struct dc_share *shares, size_t count)
 {
     size_t most = count * sizeof *shares;
     for (size_t index = 0; index < count; index++)
         most += shares[index].form == DC_TEXT_SHARE ? shares[index].cell.length : 0;
-    char *out = dc_text_buffer_room(buffer, error, most);
+    char *out = dc_text_buffer_room(scratch, error, most);
     if (!out)
         return;
     for (const struct dc_share *share = shares; share < shares + count; share++) {
@@ -21,7 +22,7 @@ void dc_pack_shares(struct dc_text_buffer *buffer, struct dc_error *error,
         if (share->form == DC_WEIGHTED_SHARE)
             out = mempcpy(out, &share->weight, sizeof share->weight);
     }
-    buffer->length = (size_t)(out - buffer->text);
+    dc_spool_append(spool, key, scratch->text, (size_t)(out - scratch->text));
 }
 
 static const char *take(void *value, const char *bytes, size_t length)

@@ -3,6 +3,7 @@
 #define DC_SHARES_H
 
 #include "speller.h"
+#include "spool.h"
 
 struct dc_share {
     /* A lost share makes the figure over all logs unknown. An empty cell adds nothing. */
@@ -18,9 +19,10 @@ static inline struct dc_share dc_share_of(struct dc_cell cell, enum dc_type type
     return (struct dc_share){type == DC_TEXT ? DC_TEXT_SHARE : DC_NUMBER_SHARE, cell};
 }
 
-/* Adds the shares to the buffer. */
-void dc_pack_shares(struct dc_text_buffer *buffer, struct dc_error *error,
-                    const struct dc_share *shares, size_t count);
+/* Packs the shares in `scratch`, which stays empty, and appends them as one item. */
+void dc_append_shares(struct dc_spool *spool, const struct dc_key *key,
+                      struct dc_text_buffer *scratch, struct dc_error *error,
+                      const struct dc_share *shares, size_t count);
 /* Those that the bytes lack are lost. Texts point into the bytes. */
 void dc_unpack_shares(struct dc_share *shares, size_t count, const char *bytes, size_t length);
 
