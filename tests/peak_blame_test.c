@@ -318,6 +318,35 @@ TEST(period_is_not_rounded_to_the_samples)
     assert_true(fabs(strtod(cell(table_from("", "peaks"), 0, "period_ms"), NULL) - 42) < 0.2);
 }
 
+TEST(frames_that_start_early_and_late_are_one_series)
+{
+    static const uint32_t delays_ms[] = {0, 8, 0, 8, 4, 3, 6, 2, 5, 4, 1, 3};
+    plan_calm(0.08);
+    for (uint32_t frame = 0; frame <= 84; frame++) {
+        uint32_t ms = 100 + 33 * frame + delays_ms[frame % DC_COUNT(delays_ms)];
+        fill(ms, ms + 13, CAMERA, STALLED);
+    }
+    assert_string_equal(peaks_by("markers", SERIES), "100-2885 85,33.0,cam,denoise");
+}
+
+TEST(change_of_the_frame_rate_gives_both_periods_and_none_between)
+{
+    plan_calm(0.08);
+    fill_frames(0, 1002, 33, 12, CAMERA, STALLED);
+    fill_frames(1010, 1800, 20, 12, CAMERA, STALLED);
+    write_logs();
+    assert_string_equal(rows_of(table_from("", "peaks"), "period_ms"), "33.0 20.0");
+}
+
+TEST(thread_that_runs_only_around_a_short_peak_is_not_named)
+{
+    plan_calm(0.08);
+    for (uint32_t ms = 500; ms < 600; ms++)
+        plan.at[ms].work[CAMERA] = (struct work){ms < 535 || ms >= 565 ? 0.7 : 0, DENOISE};
+    fill(535, 565, NETWORK, PLAIN);
+    assert_string_equal(peaks_by("tlp", "thread"), "535-565 ");
+}
+
 TEST(load_that_hovers_at_the_limit_has_no_period)
 {
     uint64_t seed = 1;
@@ -501,6 +530,9 @@ RUN_TESTS(CASE(peak_is_split_where_its_cause_changes_for_good),
           CASE(two_loads_in_turn_have_no_common_period),
           CASE(two_short_stages_of_each_frame_are_two_series),
           CASE(period_is_not_rounded_to_the_samples),
+          CASE(frames_that_start_early_and_late_are_one_series),
+          CASE(change_of_the_frame_rate_gives_both_periods_and_none_between),
+          CASE(thread_that_runs_only_around_a_short_peak_is_not_named),
           CASE(load_that_hovers_at_the_limit_has_no_period),
           CASE(series_take_in_lighter_frames_and_leave_out_other_peaks),
           CASE(short_work_at_full_speed_between_sleeps_is_no_overload),

@@ -110,6 +110,11 @@ static bool is_asked(const struct question *question, const struct share *share)
            (!question->thread || may_be_same_thread(question->thread, share->thread));
 }
 
+static double tlp_samples_in(struct scene scene, const struct activity *activity)
+{
+    return activity->totals.sampled_ns / usual_stint_ns(&scene.work[TLP]);
+}
+
 static bool leads_clearly(const struct question *question, const struct share *riser)
 {
     const struct dc_map *shares = &question->scene.peak->shares[question->kind];
@@ -122,7 +127,12 @@ static bool leads_clearly(const struct question *question, const struct share *r
                             : INFINITY;
         others += fmax(0, fmin(worked, rise_of(question, share, CYCLES)));
     }
-    return rise_of(question, riser, CYCLES) >= CLEAR_LEAD * others;
+    /* A short peak may lie across two samples of TLP, and a thread that ran only beside it then has
+     * more of their time. */
+    double samples =
+        question->kind == TLP ? tlp_samples_in(question->scene, question->scene.peak) : 1;
+    return rise_of(question, riser, CYCLES) >=
+           CLEAR_LEAD * others * fmax(1, (2 - samples) / samples);
 }
 
 static const struct share *greatest_riser(const struct question *question, double core_rise)
@@ -154,11 +164,6 @@ static const struct share *greatest_riser(const struct question *question, doubl
     return greatest && leads_clearly(question, greatest) && leads_clearly(&by_before, greatest)
                ? greatest
                : NULL;
-}
-
-static double tlp_samples_in(struct scene scene, const struct activity *activity)
-{
-    return activity->totals.sampled_ns / usual_stint_ns(&scene.work[TLP]);
 }
 
 static const struct share *answer(struct question question)

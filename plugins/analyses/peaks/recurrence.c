@@ -10,6 +10,8 @@
 enum { FIRST_PEAKS = 8, MOST_MISSES = 3, MOST_PERIODS_APART = 4 };
 #define LONGEST_PERIOD_NS 1e9
 #define LONGEST_PAUSE_NS 0.5e9
+/* By this share of a period, a peak may come early or late. */
+#define MOST_JITTER (1 / 3.0)
 
 /* Boyer and Moore's vote, which finds the value that most have, if there is one. */
 struct vote {
@@ -28,6 +30,8 @@ struct series {
     double beats, beats_ns;   /* the distances of one period, and their sum */
     struct progress in_beats; /* what the core did in them */
     double steps, steps_ns;   /* likewise, with those that are off the beat */
+    double mean_step_ns;      /* up to the latest beat, as later steps may be of another period */
+    double lateness;          /* of the latest peak, in periods */
     unsigned misses;
     bool has_long_peak; /* of more than one sample */
 };
@@ -103,18 +107,23 @@ static void join(struct series *series, const struct peak *peak)
     double distance_ns = ns_between(series->latest.time_ns.first, peak->time_ns.first);
     bool has_beat = all->period_ns > 0;
     double periods = has_beat ? periods_in(distance_ns, all->period_ns, peak->sample_ns) : 0;
+    double lateness = has_beat ? distance_ns / all->period_ns - 1 : 0;
+    /* An early peak after a late one, or the reverse, is jitter and no other period. */
+    bool swings_back = lateness * series->lateness < 0 && fabs(lateness) <= MOST_JITTER;
+    series->lateness = lateness;
     /* The samples move a start to and fro. That evens out only if the far ones count too. */
-    if (all->count++ && has_beat && fabs(distance_ns / all->period_ns - 1) <= 0.4) {
+    if (all->count++ && has_beat && fabs(lateness) <= 0.4) {
         series->steps++;
         series->steps_ns += distance_ns;
     }
     if (all->count > 1 && periods == 1) {
         series->beats++;
         series->beats_ns += distance_ns;
+        series->mean_step_ns = series->steps_ns / series->steps;
         series->in_beats.awake_ns += peak->progress.awake_ns - series->latest.progress.awake_ns;
         series->in_beats.cycles += peak->progress.cycles - series->latest.progress.cycles;
     }
-    series->misses = periods > 0 || !has_beat ? 0 : series->misses + 1;
+    series->misses = periods > 0 || !has_beat || swings_back ? 0 : series->misses + 1;
     series->has_long_peak |= !is_one_sample(peak);
     series->latest = *peak;
     all->time_ns.last = peak->time_ns.last;
@@ -176,7 +185,7 @@ static void end_series(struct recurrence *self, struct series *series, struct pe
     if (!all->count)
         return;
     bool has_beat = series->beats > 0;
-    all->period_ns = has_beat ? series->steps_ns / series->steps : 0;
+    all->period_ns = series->mean_step_ns;
     all->cause = cause_of(&all->totals, UNKNOWN_CAUSE);
     all->culprits = winners_of(&series->culprits, series);
     if (has_beat && !worker_of(&all->culprits) && is_busiest_to_blame(series, self->tlp_sample_ns))
@@ -210,10 +219,10 @@ static bool begin_series(struct series *series, const struct peak *peaks, double
         for (size_t index = 0; index < FIRST_PEAKS && fits; index++) {
             join(series, &peaks[index]);
             fits = are_alike(length_of(&peaks[index]), length_of(&peaks[tried])) &&
-                   (!index || !series->misses);
+                   (!index || !series->misses || fabs(series->lateness) <= MOST_JITTER);
         }
         if (fits && 2 * series->beats >= FIRST_PEAKS && is_worth_telling(series, shortest_ns)) {
-            series->all.period_ns = series->beats_ns / series->beats;
+            series->all.period_ns = series->steps_ns / series->steps;
             return true;
         }
     }
