@@ -50,6 +50,8 @@ TEST(call_that_cannot_judge_leaves_no_earlier_pass)
                                            "compare n0.dlf n1.dlf --names absent",
                                            "compare n0.dlf n1.dlf --rules absent",
                                            "compare n0.dlf n1.dlf --fail-above much --typo",
+                                           "compare n0.dlf n1.dlf --fail-above",
+                                           "compare n0.dlf n1.dlf --rules",
                                            "trend n0.dlf absent"};
     for (size_t trouble = 0; trouble < DC_COUNT(troubles); trouble++) {
         output_of("diagconv compare n0.dlf n1.dlf --fail-above 5 " RESULTS);

@@ -283,6 +283,33 @@ TEST(hang_fails_in_a_new_event_and_beside_a_long_span_of_a)
     assert_passes("compare plain new_cut_off");
 }
 
+TEST(whole_span_of_seconds_in_one_run_does_not_pass_as_a_stall)
+{
+    write_ending("plain", 5, 0, 0);
+    output_of("mkdir a b; for n in 1 2 3 4 5 6 7; do cp plain a/$n; cp plain b/$n; done");
+    write_ending("a/1", 6, 0, 0);
+    write_ending("b/1", 6, 0, 0);
+    write_ending("b/2", 5000, 0, 0);
+    struct run result = gate("compare a b");
+    assert_int_equal(result.status, 2);
+    assert_contains(result.err, "nor rule it out");
+    assert_int_equal(gate("trend a a b").status, 2);
+    assert_passes("compare b b");
+}
+
+TEST(budget_for_the_longest_spans_holds_in_every_run)
+{
+    write_times("a", "100 101 99 100 102 98 100");
+    write_times("b", "100 101 99 800 102 98 100");
+    write_text("rules", "name,measure,statistic,budget\nfft,time,max,300 us\n");
+    assert_fails("compare a b --rules rules", "800 us): over budget in the worst run");
+    assert_int_equal(gate("trend a b --rules rules").status, 1);
+    assert_passes("compare b a --rules rules");
+    /* The mean of all spans is 200 us. */
+    write_text("rules", "name,measure,statistic,budget\nfft,time,mean,300 us\n");
+    assert_passes("compare a b --rules rules");
+}
+
 /* The phone detaches. An attach may then be rejected. */
 static void write_modem(const char *path, bool is_rejected)
 {
@@ -516,6 +543,8 @@ RUN_TESTS(
     CASE(twice_the_cycles_or_time_for_the_same_packets_fails_and_a_tenth_more_does_not),
     CASE(span_that_hangs_fails_and_the_spans_of_a_stopped_program_do_not),
     CASE(hang_fails_in_a_new_event_and_beside_a_long_span_of_a),
+    CASE(whole_span_of_seconds_in_one_run_does_not_pass_as_a_stall),
+    CASE(budget_for_the_longest_spans_holds_in_every_run),
     CASE(failure_that_only_b_has_is_a_rise_from_zero),
     CASE(samples_of_a_layout_are_summed_up_and_compared),
     CASE(level_is_compared_in_decibels_wherever_its_zero_lies),

@@ -80,6 +80,12 @@ static uint64_t take_flags(struct dc_call *call, struct dc_error *error, int cou
             refuse_flag(error, arguments[optind - 1]);
             continue;
         }
+        /* An empty variable in a script leaves an option without its value. */
+        if (flag->value && optarg == arguments[optind - 1] && strncmp(optarg, "--", 2) == 0) {
+            dc_fail(error, "--%s needs its %s", flag->name, flag->value);
+            optind--;
+            continue;
+        }
         given |= 1ULL << (flag - dc_flags);
         const char *value = takes_a_path(flag) ? dc_typed_path(optarg) : optarg;
         if (flag->is_log_option)

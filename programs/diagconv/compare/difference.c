@@ -8,6 +8,8 @@ enum { USUAL_LIMIT_PERCENT = 5 };
 enum { MANY_RUNS = 5 };
 /* A busy machine slows a run, and seldom by as much as this. */
 enum { BEYOND_BUSY_PERCENT = 300 };
+/* A stall of the machine seldom lasts as long as this. */
+enum { BEYOND_STALL_S = 1 };
 /* A level counts as DC_FAR_PERCENT worse when it is this much worse. */
 enum { FAR_DB = 6 };
 
@@ -231,6 +233,20 @@ static bool outdoes_stalls(const struct dc_figure *figure, const struct dc_diffe
            is_worse_by(figure, a->median, b->best, BEYOND_BUSY_PERCENT);
 }
 
+/* True if a span of B outlasts all of A's several times, and by more than a stall explains. */
+static bool has_wild_span(const struct dc_contrast *contrast, const struct dc_figure *figure)
+{
+    const struct dc_study *study = contrast->study;
+    size_t subject = figure->check.subject;
+    if (figure->form != DC_PLAIN_MEAN || strcmp(figure->of.unit, "s") != 0)
+        return false;
+    const struct dc_measure *longest =
+        dc_with_statistic(&study->subjects[subject], figure->of.name, "max");
+    double a = longest ? dc_group_estimate(study, contrast->a, subject, longest->name).most : NAN;
+    double b = longest ? dc_group_estimate(study, contrast->b, subject, longest->name).most : NAN;
+    return b - a > BEYOND_STALL_S && is_worse_by(figure, a, b, BEYOND_BUSY_PERCENT);
+}
+
 /* True if all runs of B are far worse than the best of A's few, whose others may be disturbed. */
 static bool is_never_as_good(const struct dc_figure *figure, const struct dc_difference *difference)
 {
@@ -293,7 +309,8 @@ struct dc_difference dc_judge_figure(const struct dc_contrast *contrast,
         test(&difference, contrast, family, figure);
     else
         difference.finding = find_without_test(&difference, contrast->study, figure);
-    if (difference.finding == DC_WITHIN_LIMIT && is_never_as_good(figure, &difference))
+    if (difference.finding == DC_WITHIN_LIMIT &&
+        (is_never_as_good(figure, &difference) || has_wild_span(contrast, figure)))
         difference.finding = DC_CANNOT_TELL;
     if (!dc_has_limit(&figure->check))
         difference.finding = DC_WITHIN_LIMIT;

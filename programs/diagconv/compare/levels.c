@@ -70,8 +70,9 @@ static bool is_more_than_noise(const struct finder *self, size_t later)
         degrees += self->run_degrees;
     }
     variance = fmax(variance, self->run_variance);
-    /* Each build may begin a step, or be odd. */
-    double tests = 2 * (double)self->search.series_count * (double)self->build_count;
+    /* Each build may begin a step, or be odd. And each further stretch takes some of the noise out
+     * of the scatter. */
+    double tests = 2 * (double)(self->search.series_count * self->build_count * (self->count - 1));
     return cost > 0 && (variance == 0 || dc_student_p(sqrt(cost / variance), degrees) * tests <=
                                              DC_FALSE_ALARM_RATE);
 }

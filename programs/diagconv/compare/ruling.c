@@ -116,6 +116,32 @@ static struct dc_difference difference_of_hang(struct dc_hang hang)
                                   DC_OVER_LIMIT};
 }
 
+/* True for a statistic of the rarest cases, which a mean over the runs would dilute. */
+static bool is_extreme(const char *measure)
+{
+    return strcspn(measure, "_") == strlen("max") &&
+           (dc_starts_with(measure, "max") || dc_starts_with(measure, "min") ||
+            dc_starts_with(measure, "p99"));
+}
+
+static struct dc_judged_check rule_on_budget_and_limit(const struct dc_study *study,
+                                                       struct dc_judged_check judged)
+{
+    const struct dc_check *check = judged.check;
+    /* A budget holds in disturbed runs too. */
+    struct dc_estimate all =
+        dc_side_estimate(study, study->side_count - 1, check->subject, check->judged.name);
+    bool takes_worst = all.runs > 1 && is_extreme(check->judged.name);
+    if (takes_worst)
+        all.centre = check->judged.worse == DC_LOWER_IS_WORSE ? all.least : all.most;
+    if (!dc_exceeds_budget(check, all.centre))
+        return rule_on_limit(study, judged);
+    judged.difference.b = all;
+    judged.difference.percent =
+        dc_percent_change_in(check->judged.unit, judged.difference.a.centre, all.centre);
+    return ruled(judged, DC_BROKEN, takes_worst ? "over budget in the worst run" : "over budget");
+}
+
 struct dc_judged_check dc_rule_on(const struct dc_study *study, const struct dc_check *check,
                                   struct dc_difference difference)
 {
@@ -138,13 +164,5 @@ struct dc_judged_check dc_rule_on(const struct dc_study *study, const struct dc_
                                         : ruled(judged, DC_NOT_ASKED, "no limit applies");
     if (!difference.b.runs || (dc_has_limit(check) && is_in_a && !difference.a.runs))
         return ruled(judged, check->rule ? DC_UNDECIDED : DC_NOT_ASKED, "a side lacks the measure");
-    /* A budget holds in disturbed runs too. */
-    const struct dc_estimate all =
-        dc_side_estimate(study, last, check->subject, check->judged.name);
-    if (!dc_exceeds_budget(check, all.centre))
-        return rule_on_limit(study, judged);
-    judged.difference.b = all;
-    judged.difference.percent =
-        dc_percent_change_in(check->judged.unit, difference.a.centre, all.centre);
-    return ruled(judged, DC_BROKEN, "over budget");
+    return rule_on_budget_and_limit(study, judged);
 }
