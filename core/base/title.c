@@ -26,8 +26,10 @@ static void append(struct dc_title *title, const char *text, size_t length)
 static void append_word(struct dc_title *title, const char *word, size_t length,
                         bool is_abbreviation)
 {
+    const int initial = tolower((unsigned char)*word);
     for (size_t index = 0; index < DC_COUNT(spellings); index++) {
-        if (strlen(spellings[index]) == length && !strncasecmp(spellings[index], word, length)) {
+        if (tolower((unsigned char)*spellings[index]) == initial &&
+            strlen(spellings[index]) == length && !strncasecmp(spellings[index], word, length)) {
             append(title, spellings[index], length);
             return;
         }
