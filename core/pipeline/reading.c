@@ -184,10 +184,20 @@ void dc_reading_finish(struct dc_reading *reading)
     dc_stage_settle(&reading->stage);
 }
 
+void dc_reading_free_buffers(struct dc_reading *reading)
+{
+    for (size_t index = 0; index < DC_COUNT(reading->batches); index++) {
+        if (reading->batches[index] == reading->batch)
+            continue;
+        free(reading->batches[index]);
+        reading->batches[index] = NULL;
+    }
+    dc_repeats_free(&reading->repeats);
+}
+
 void dc_reading_close(struct dc_reading *reading)
 {
-    for (size_t index = 0; index < DC_COUNT(reading->batches); index++)
-        free(reading->batches[index]);
-    dc_repeats_free(&reading->repeats);
+    reading->batch = NULL;
+    dc_reading_free_buffers(reading);
     dc_stage_free(&reading->stage);
 }

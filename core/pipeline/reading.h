@@ -47,6 +47,8 @@ void dc_reading_dispatch(struct dc_reading *reading, const struct dc_record *rec
 void dc_reading_settle(struct dc_reading *reading);
 /* Hands on the records and rows that still wait, and settles. */
 void dc_reading_finish(struct dc_reading *reading);
+/* For a settled stage. Frees all but the batch that is being filled. */
+void dc_reading_free_buffers(struct dc_reading *reading);
 void dc_reading_close(struct dc_reading *reading);
 
 #endif

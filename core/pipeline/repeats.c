@@ -132,4 +132,5 @@ void dc_repeats_free(struct dc_repeats *repeats)
 {
     free(repeats->recent.memory);
     free(repeats->older.memory);
+    repeats->recent = repeats->older = (struct dc_fingerprint_set){0};
 }

@@ -1,9 +1,12 @@
 #include "session.h"
 
+#include "allocator.h"
 #include "heartbeat.h"
 #include "host.h"
 
 #include <stdlib.h>
+
+enum { LONG_LOG_BYTES = 64 << 20 };
 
 static const struct dc_problem unread_bytes = {"unread_bytes", "the reader stopped before the end"};
 
@@ -180,6 +183,10 @@ void dc_session_complete(struct dc_session *session)
 {
     struct dc_reading *reading = &session->reading;
     finish_decoders(session);
+    /* On a long log, the analyses and exporters need most memory as they finish. */
+    dc_reading_free_buffers(reading);
+    if (reading->input->offset > LONG_LOG_BYTES)
+        dc_return_free_pages();
     for (struct dc_row_plugin *next; !reading->error.failed && (next = next_analysis(session));) {
         next->stage.most_products = reading->stage.most_products;
         dc_row_plugin_finish(next);

@@ -13,3 +13,10 @@ void dc_return_large_blocks(void)
     mallopt(M_ARENA_MAX, 1);
 #endif
 }
+
+void dc_return_free_pages(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    malloc_trim(0);
+#endif
+}

@@ -4,3 +4,7 @@
 void dc_return_large_blocks(void)
 {
 }
+
+void dc_return_free_pages(void)
+{
+}
