@@ -199,7 +199,7 @@ TEST(findings_come_with_their_evidence)
 {
     struct sample sample = {0, 1, 720000, {0x03, 0xE9, 0x3B}, {180000, 360000, 684000}};
     assert_string_equal(rows_of(table_of(capture_of(0x68, CDSP, sample), "findings"), "evidence"),
-                        "It was active in 90% of the cycles that its clock gave. "
+                        "Its DSP usage was 90% of the cycles that its clock gave. "
                         "A packet took 4.00 cycles. Waiting for data took 360.0 million cycles a "
                         "second, of 720.0 million active ones. "
                         "One thread ran alone in 95% of the active cycles.");

@@ -23,7 +23,8 @@ pageTest("a stretch counts each span, and the time of nested ones once", untidy,
     const shown = (await stretchRows(page)).filter((cells) => cells[3].endsWith("%"));
     const inside = spans.filter(({ start, end }) => start < to && end > from);
     assert.equal(shown.length, new Set(inside.map(({ thread, event }) => thread + event)).size);
-    for (const [event, count, busy, share, track] of shown) {
+    for (const [event, count, busy, share, ...rest] of shown) {
+      const track = rest.at(-1);
       const own = inside.filter((span) => span.event === event && track === `thread ${span.thread}`);
       let [length, reached] = [0, from];
       for (const { start, end } of own) {
@@ -37,6 +38,14 @@ pageTest("a stretch counts each span, and the time of nested ones once", untidy,
     }
   }
   assert.ok(nested > 0);
+});
+
+pageTest("a stretch counts the spans that it leaves out", untidy, async (page, report) => {
+  const broken = csvBeside(report, "spans", ["status"]).filter(({ status }) => status !== "ok");
+  await go(page, "axis=time&stretch=0:1000000000000000");
+  const shown = (await stretchRows(page)).filter((cells) => cells.length === 6);
+  assert.ok(broken.length > 0);
+  assert.equal(shown.reduce((sum, cells) => sum + numberIn(cells[4]), 0), broken.length);
 });
 
 const barsOf = (figure) => figure.locator(".bars button").evaluateAll((bars) => bars.map((bar) =>

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { settled } from "./browser.js";
-import { csvBeside, go, nanoseconds, packetLog, pageTests, reportOf, sampledCapture, selected, textOf, threadCapture, untidySamples, viewOf } from "./report_support.js";
+import { csvBeside, go, nanoseconds, packetLog, pageTests, reportOf, sampledCapture, selected, textOf, threadCapture, threadsLog, untidySamples, viewOf } from "./report_support.js";
 import { fixture, FOLDER, program, ROOT, run, save } from "./support.js";
 
 const pageTest = await pageTests();
@@ -95,16 +95,63 @@ pageTest("a maximum leads to its sample", () => reportOf(save("samples.bin", unt
 });
 
 pageTest("an event's least and greatest cost each lead to their span", () => reportOf(fixture("workload.dlf")), async (page, report) => {
-  const table = page.locator("[data-table=span_summary]");
-  await page.locator("section", { has: table }).getByRole("button", { name: "All columns" }).click();
-  const titles = await table.locator("th").allInnerTexts();
-  const cellUnder = (title) => table.locator("tbody tr").first().locator("td").nth(titles.indexOf(title));
-  const event = await cellUnder("event").innerText();
+  const cellUnder = (title) => firstCellUnder(page, "span_summary", title);
+  const event = await (await cellUnder("event")).innerText();
   const costs = csvBeside(report, "spans", ["event", "status", "packets"]).filter((span) => span.event === event && span.status === "ok").map((span) => Number(span.packets));
   for (const extreme of ["min", "max"]) {
-    await follow(page, cellUnder(`${extreme} packets`));
+    await follow(page, await cellUnder(`${extreme} packets`));
     assert.equal((await selected(page)).packets, Math[extreme](...costs).toLocaleString("en"));
   }
+});
+
+/** The cell under a title in the first row of a summary, once all its columns are shown. */
+async function firstCellUnder(page, name, title) {
+  const table = page.locator(`[data-table=${name}]`);
+  const toggle = page.locator("section", { has: table }).getByRole("button", { name: "All columns" });
+  if (await toggle.getAttribute("aria-pressed") !== "true") await toggle.click();
+  return table.locator("tbody tr").first().locator("td").nth((await table.locator("th").allInnerTexts()).indexOf(title));
+}
+
+pageTest("the fewest and most net packets lead to their span, whatever its gross packets", () => {
+  // Markers within a span cost packets, which net packets leave out.
+  const span = (start, packets, inner) => [[1, 1, start, start],
+    ...Array.from({ length: 2 * inner }, (_, index) => [2, 1 + index % 2, start + 1 + index, start + 15 * (1 + index)]), [1, 2, start + packets, start + packets]];
+  const log = threadsLog([{ id: 7, cost: 14, markers: [...span(0, 1000, 0), ...span(2000, 1010, 10), ...span(4000, 5000, 0), ...span(10_000, 5010, 10)] }]);
+  return reportOf(save("net.dlf", log));
+}, async (page, report) => {
+  const spans = csvBeside(report, "spans", ["event_id", "packets", "net_packets"]).filter((span) => span.event_id === "1").sort((a, b) => a.net_packets - b.net_packets);
+  assert.deepEqual(spans.map((span) => span.packets), ["1010", "1000", "5010", "5000"]);
+  for (const [title, packets] of [["min net packets", "1,010"], ["max net packets", "5,000"]]) {
+    await follow(page, await firstCellUnder(page, "span_summary", title));
+    assert.equal((await selected(page)).packets, packets);
+  }
+});
+
+pageTest("a thread's longest activity leads to its sample", () => reportOf(fixture("camera_tlp.bin")), async (page, report) => {
+  const thread = await (await firstCellUnder(page, "thread_summary", "thread")).innerText();
+  const [busiest] = csvBeside(report, "thread_samples", ["thread", "time_s", "active_s"]).filter((row) => row.thread === thread).sort((a, b) => b.active_s - a.active_s);
+  await follow(page, await firstCellUnder(page, "thread_summary", "max active"));
+  assert.equal((await selected(page))["time (s)"], busiest.time_s);
+});
+
+pageTest("an event's metrics in a merged run lead to its longest span", () => merged("metrics", ...["camera.dlf", "camera_sysmon.bin"].map(fixture)), async (page, report) => {
+  const cell = await firstCellUnder(page, "span_metrics", "event");
+  const event = await cell.innerText();
+  const [longest] = csvBeside(report, "spans", ["event", "start_s", "duration_s"]).filter((row) => row.event === event).sort((a, b) => b.duration_s - a.duration_s);
+  await follow(page, cell);
+  assert.equal((await selected(page))["start (s)"], longest.start_s);
+});
+
+pageTest("a core near its limit leads to its usage", () => reportOf(fixture("camera_sysmon.bin"), "--window", "0.5:0.6"), async (page) => {
+  await follow(page, page.locator(".conclusions button", { hasText: "near its clock's limit" }));
+  assert.match((await leadingTitles(page))[0], /^Usage/);
+});
+
+pageTest("the search of messages finds a cell", () => reportOf(fixture("journey.qmdl")), async (page, report) => {
+  const { arfcn, pci, time_s: time } = csvBeside(report, "signalling", ["time_s", "arfcn", "pci"]).findLast((row) => row.arfcn && row.pci);
+  await page.getByRole("searchbox", { name: "Search the messages" }).fill(`${time} ${arfcn}/${pci}`);
+  await settled(page);
+  assert.ok((await textOf(page, ".conversation tbody tr")).startsWith(time));
 });
 
 pageTest("damage is marked at its time, the title has the folder, and the files are listed", () => {

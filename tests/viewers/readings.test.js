@@ -134,6 +134,9 @@ pageTest("without its folder, a page shows the overview and says so", largeMarke
   await go(page, "axis=packets&view=1000000:2000000");
   assert.ok(await page.locator(".panel.rough").count() > 0);
   assert.match((await point(page, 0.5, "thread 64", "frame")).tooltip, /from about/);
+  await go(page, "axis=packets&stretch=1000000:2000000");
+  assert.match(await textOf(page, ".details"), /frame\sat most [\d,]+\sabout /);
+  assert.doesNotMatch(await textOf(page, ".details"), /at least/);
   page.faults = page.faults.filter((fault) => !fault.includes("ERR_FILE_NOT_FOUND"));
 });
 

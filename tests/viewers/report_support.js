@@ -41,14 +41,14 @@ export function packetLog(packets) {
   return bytes.all;
 }
 
-/** Each thread is {id, run, markers, lost}. A marker is [event, type, microseconds, packets], and `lost` the number of a packet to leave out. */
+/** Each thread is {id, run, markers, lost, cost}. A marker is [event, type, microseconds, packets] and takes `cost` packets, and `lost` is the number of a packet to leave out. */
 export function threadsLog(threads, names = {}) {
   const bytes = new Bytes();
-  for (const { id, run = 1, markers, lost } of threads) {
+  for (const { id, run = 1, markers, lost, cost = 0 } of threads) {
     let sequence = 0;
     const putHeader = (kind, count, length) => {
       putLogHeader(bytes, 0x0D1A, 32 + length, STAMP_OF_2024);
-      bytes.put([4, "PMRK"], [1, 1], [1, kind], [2, count], [4, id], [4, sequence++], [4, 1e6], [4, 0], [1, 1], [1, 64], [2, 0], [4, run]);
+      bytes.put([4, "PMRK"], [1, 1], [1, kind], [2, count], [4, id], [4, sequence++], [4, 1e6], [4, 0], [1, 1], [1, 64], [2, cost], [4, run]);
     };
     for (const [event, name] of Object.entries(names)) {
       const length = Buffer.byteLength(name);

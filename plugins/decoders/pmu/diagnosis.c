@@ -36,14 +36,14 @@ void emit_findings(const struct summary *summary)
         dc_emit_finding(summary->host,
                         (struct dc_finding){"The core is near its clock's limit while awake",
                                             DC_FINDING_NOTE, 1},
-                        "It was active in %.0f%% of the cycles that its clock gave while awake, "
+                        "Its DSP usage was %.0f%% of the cycles that its clock gave while awake, "
                         "which is %.3g%% of the whole run.",
                         usage, summary_usage_with_sleep(summary));
     else if (usage >= NEAR_LIMIT_PERCENT)
         dc_emit_finding(
             summary->host,
             (struct dc_finding){"The core is near its clock's limit", DC_FINDING_WARNING, 1},
-            "It was active in %.0f%% of the cycles that its clock gave.", usage);
+            "Its DSP usage was %.0f%% of the cycles that its clock gave.", usage);
 
     double pcpp = average_of(summary, "pcpp");
     double active = average_of(summary, "effective_clock_mhz");

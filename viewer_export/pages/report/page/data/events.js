@@ -26,13 +26,16 @@ export async function eventsOf(table) {
 }
 
 /**
- * If each row of a summary is of one of the table's events, this finds that event for a row.
+ * If each row of a summary is of one event, this finds the table's events for a row. A row that is of
+ * a whole merged run has one in each log that marks it.
  * @param {import("./summary.js").Summary} summary @param {Table} table @param {SpanEvent[]} events
+ * @param {Map<string, string>} logs of a merged run
  */
-export function eventFinder(summary, table, events) {
+export function eventFinder(summary, table, events, logs) {
   const names = table.data.keyColumns.slice(0, table.data.eventKeyCount);
   const keys = summary.keys.filter((column) => names.includes(column.name));
   const fits = keys.length === summary.keys.length && keys.length === names.length && table.columnOf("label");
   return fits && ((/** @type {string[]} */ row) =>
-    events.find(({ line }) => keys.every((column) => line.keyCell(column.name) === summary.cell(row, column))));
+    events.filter(({ line }) => keys.every((column) => line.keyCell(column.name) === summary.cell(row, column)
+      || (column.role === "input" && !logs.has(summary.inputOf(row))))));
 }

@@ -172,6 +172,15 @@ export class Table {
     return found;
   }
 
+  /** The first trusted row that passes a test, of those whose tiles are at hand. @param {(row: Row) => boolean} test */
+  async firstRow(test) {
+    for (let index = 0; index < this.data.rowTiles.length; index++) {
+      const found = (await this.rowsOfTile(index))?.find((row) => row.strip.isTrusted && test(row));
+      if (found) return found;
+    }
+    return undefined;
+  }
+
   /** @param {number} number */
   async row(number) {
     if (!(Number.isInteger(number) && number >= 0 && number < this.data.count)) return undefined;

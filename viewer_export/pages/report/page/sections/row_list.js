@@ -11,6 +11,8 @@ import { tableOf } from "./table_view.js";
 const PAGE_ROWS = 100;
 /** A search lets the page draw and react this often. */
 const BREATH_MS = 40;
+/** A cell is written as in `1825/253`, but a message has those numbers in two columns. */
+const CELL = /(\d)\/(\d)/g;
 
 /** The spans of threads come first, and then texts, of which the timeline says the least. @param {Table} table */
 const rankOf = (table) => [table.kind === "spans" && table.columnOf("laneName") && !table.columnOf("endLane"),
@@ -118,7 +120,7 @@ export class RowList {
   async list(start, direction, centre) {
     const turn = ++this.turn;
     const { table } = this;
-    const [matches, searched, isSearch] = [matcherOf(this.search.value), searchedIn(table, this.search.value), Boolean(this.search.value.trim())];
+    const [matches, searched, isSearch] = [matcherOf(this.search.value.replace(CELL, "$1 $2")), searchedIn(table, this.search.value), Boolean(this.search.value.trim())];
     /** @type {Row[]} */
     const found = [];
     let [isLacking, breathAt] = [false, performance.now()];

@@ -3,7 +3,7 @@ import { eventFinder } from "../data/events.js";
 import { isQuantity } from "../data/table.js";
 import { button, fill, make } from "../dom.js";
 import { counted, figure, heading, inWords, matcherOf } from "../format.js";
-import { sampleOf, summedUpBy } from "../timeline/evidence.js";
+import { sampleOf, summedUpBy, unplottedSampleOf } from "../timeline/evidence.js";
 import { tableOf } from "./table_view.js";
 
 /** @typedef {import("../data/summary.js").Summary} Summary */
@@ -14,21 +14,34 @@ const ROWS_TRIED = 20;
 /** @type {Record<string, Axis>} */
 const AXIS_OF_UNIT = { s: "time", packets: "packets", cycles: "cycles" };
 
+/** A column such as `max_net_packets` is an extreme of `net_packets`. @param {Column | undefined} column */
+function extremeOf(column) {
+  const [, end, subject] = /^(min|max)(?:_(.*))?$/.exec(column?.name ?? "") ?? [];
+  return { end, subject };
+}
+
 /**
- * A row leads to its event's longest span, and a `min` to its shortest: by the clicked column's unit, or else on the axis.
+ * A row leads to its event's longest span: by the clicked column's unit, or else on the axis. An extreme leads to the span that has it.
  * @param {Summary} summary @param {Context} context
  */
-function leadToSpan(summary, { timeline, events }) {
-  const finders = [...events].map(([table, ofTable]) => eventFinder(summary, table, ofTable)).filter((finder) => typeof finder === "function");
+function leadToSpan(summary, { run, timeline, events }) {
+  const finders = [...events].map(([table, ofTable]) => eventFinder(summary, table, ofTable, run.inputNames)).filter((finder) => typeof finder === "function");
   if (!timeline || finders.length !== 1) return undefined;
   return async (/** @type {string[]} */ row, /** @type {Column | undefined} */ column) => {
-    const event = finders[0](row);
-    const axis = [AXIS_OF_UNIT[column?.unit ?? ""], timeline.axis, ...timeline.run.axes].find((each) => event?.buckets[each]?.length);
-    if (!event || !axis) return false;
-    const buckets = event.buckets[axis];
-    const span = column?.name.startsWith("min_") ? buckets[0].rowOfShortest : buckets[buckets.length - 1].row;
-    timeline.reveal(await event.line.table.row(span), axis);
-    return true;
+    const own = finders[0](row);
+    const axis = [AXIS_OF_UNIT[column?.unit ?? ""], timeline.axis, ...run.axes].find((each) => own.some((event) => event.buckets[each]?.length));
+    if (!axis) return false;
+    const { table } = own[0].line;
+    const { end, subject } = extremeOf(column);
+    const buckets = own.flatMap((event) => event.buckets[axis]).filter((bucket) => bucket.count).sort((a, b) => a.longest - b.longest);
+    let span = await table.row(end === "min" ? buckets[0].rowOfShortest : buckets[buckets.length - 1].row);
+    // The histograms know only the lengths on the axes, so a figure such as net packets may have to be searched for.
+    const [sought, value] = [table.columns.find(({ name, role }) => name === subject && role !== "start"), summary.cell(row, column)];
+    if (sought && value && span?.cell(sought) !== value) {
+      span = await table.firstRow((each) => own.some(({ line }) => line.data.event === each.strip.line.data.event) && each.cell(sought) === value);
+    }
+    timeline.reveal(span, axis);
+    return Boolean(span);
   };
 }
 
@@ -38,13 +51,14 @@ function leadToLines(summary, { timeline, events, summaries }) {
   return async (/** @type {string[]} */ row, /** @type {Column | undefined} */ column) => {
     const items = summedUpBy(timeline.groups, summary, row, summaries);
     if (!items.length) return false;
-    const [isExtreme, subject] = /^(?:min|max)(?:_(.*))?$/.exec(column?.name ?? "") ?? [];
-    const series = isExtreme && items.find((item) => item.column && (!subject || item.column.name === subject));
-    const value = summary.cell(row, column);
-    const [longest] = isExtreme && value && column?.type === "seconds" ? items.flatMap(({ lines: [{ table, data }] }) =>
+    const { end, subject } = extremeOf(column);
+    const series = end && items.find((item) => item.column && (!subject || item.column.name === subject));
+    const value = end && summary.cell(row, column);
+    const [longest] = value && column?.type === "seconds" ? items.flatMap(({ lines: [{ table, data }] }) =>
       (events.get(table)?.[data.event ?? -1]?.buckets.time ?? []).filter((bucket) => bucket.count && Math.abs(bucket.longest - Number(value) * 1e9) < 1000)
         .map((bucket) => () => table.row(bucket.row))) : [];
-    const found = series && value ? await timeline.run.store.settle(() => sampleOf(series, Number(value), column?.decimals ?? 0)) : await longest?.();
+    const found = !value ? undefined : series ? await timeline.run.store.settle(() => sampleOf(series, Number(value), column?.decimals ?? 0))
+      : await unplottedSampleOf(items, subject, value) ?? await longest?.();
     const main = items.filter((item) => !item.column || item.column.isHeadline || row.includes(item.column.name));
     timeline.bringUp(series ? [series] : main.length ? main : items, found?.extent("time"), found);
     return true;

@@ -13,22 +13,32 @@ import { valueText } from "./readings.js";
 const MOST_JOINED = 300_000;
 
 /**
- * How long a line was busy in a stretch. Spans that overlap others of their name count once.
+ * How long a line was busy in a stretch, and a word that says how exact that is. Spans that overlap others of their name count once.
  * @param {Item} item @param {Stretch} stretch @param {ReturnType<typeof summarise>} sum of all its trusted spans
+ * @returns {[number, string]}
  */
-function busyCells(item, stretch, sum) {
+function busyIn(item, stretch, sum) {
   const strips = stripsOf(item, true);
   const ofLayers = strips.map((strip) => summarise([strip], stretch).covered).filter(Boolean);
-  const cells = (/** @type {string} */ word, /** @type {number} */ length) =>
-    [word + amount(stretch.axis, length), word + percent(length / (stretch.to - stretch.from))];
+  if (!sum.isExact) return [Math.max(0, ...ofLayers), "about "];
   const samples = sum.isProRata && busySamples(item, stretch, MOST_JOINED);
   if (samples) {
     const shares = samples.map(({ start, end }) => (Math.min(end, stretch.to) - Math.max(start, stretch.from)) / (end - start));
-    return cells(shares.some((share) => share < 1) ? "about " : "", samples.reduce((all, { busy }, index) => all + busy * shares[index], 0));
+    return [samples.reduce((all, { busy }, index) => all + busy * shares[index], 0), shares.some((share) => share < 1) ? "about " : ""];
   }
-  if (ofLayers.length < 2) return cells(sum.isProRata ? "on average " : "", sum.covered);
+  if (ofLayers.length < 2) return [sum.covered, sum.isProRata ? "on average " : ""];
   const union = sum.count <= MOST_JOINED && !item.lines[0].table.busyColumn && occupied(strips, stretch);
-  return union && union.isExact ? cells("", union.length) : cells("at least ", Math.max(...ofLayers));
+  return union && union.isExact ? [union.length, ""] : [Math.max(...ofLayers), "at least "];
+}
+
+/** A line's figures in a stretch, and how many of its rows they leave out. @param {Item} item @param {Stretch} stretch @param {ReturnType<typeof summarise>} sum */
+function lineFigures(item, stretch, sum) {
+  const isSpans = item.lines[0].table.kind === "spans";
+  const [busy, word] = isSpans ? busyIn(item, stretch, sum) : [0, ""];
+  const untrusted = summarise(stripsOf(item, false), stretch);
+  const countOf = (/** @type {typeof sum} */ { count, isExact }) => (count && !isExact ? "at most " : "") + figure(count);
+  const lengths = isSpans && sum.count ? [word + amount(stretch.axis, busy), word + percent(busy / (stretch.to - stretch.from))] : ["", ""];
+  return { busy, leftOut: untrusted.count ? countOf(untrusted) : "", cells: [countOf(sum), ...lengths] };
 }
 
 /** It writes into a folder of its own, so that the full output stays. @param {import("../data/run.js").Run} run @param {Stretch} stretch */
@@ -54,19 +64,20 @@ function summaryTable(titles, rows) {
 async function stretchSummary(timeline, stretch) {
   const sums = await timeline.run.store.settle(() => timeline.panels.flatMap(({ group, items }) => items.map((item) => {
     const sum = summarise(stripsOf(item, true), stretch, seriesOf(item));
-    const busy = item.lines[0].table.kind === "spans" ? busyCells(item, stretch, sum) : ["", ""];
-    return { item, title: [group.title, group.note].filter(Boolean).join(" · "), sum, busy };
+    return { item, title: [group.title, group.note].filter(Boolean).join(" · "), sum, ...lineFigures(item, stretch, sum) };
   })));
-  const lines = sums.filter(({ item, sum }) => !item.column && sum.count)
-    .sort((a, b) => b.sum.covered - a.sum.covered || b.sum.count - a.sum.count)
-    .map(({ item, title, sum, busy }) => ({ item, title, cells: [figure(sum.count), ...busy] }));
+  const counted = sums.filter(({ item, sum, leftOut }) => !item.column && (sum.count || leftOut)).sort((a, b) => b.busy - a.busy || b.sum.count - a.sum.count);
+  const leavesOut = counted.some(({ leftOut }) => leftOut);
+  const lines = counted.map(({ item, title, cells, leftOut }) => ({ item, title, cells: leavesOut ? [...cells, leftOut] : cells }));
   const series = sums.filter(({ sum }) => sum.range.weight).map(({ item, title, sum: { range } }) =>
     ({ item, title, cells: [range.least, range.mean, range.greatest].map((value) => valueText(item, value)) }));
+  // Readings with no length count alike.
+  const mean = series.every(({ item }) => item.lines[0].table.columnOf("length")) ? "mean over time" : "mean";
   return [
     !sums.every(({ sum }) => sum.isExact) && make("p", "bad", "The detail of this stretch is not at hand, so these figures are rough: they reach past its ends."),
-    make("div", "beside", summaryTable(["series", "least", "mean over time", "greatest", "plot"], series),
-      summaryTable(["line", "count", "busy", "share", "track"], lines)),
-    make("p", "soft", lines.length || series.length ? "This counts what is shown and trusted, and no span whose length is unknown." : "Nothing that is shown and trusted lies here."),
+    make("div", "beside", summaryTable(["series", "least", mean, "greatest", "plot"], series),
+      summaryTable(["line", "count", "busy", "share", ...(leavesOut ? ["left out"] : []), "track"], lines)),
+    make("p", "soft", lines.length || series.length ? "This counts what is shown. It leaves out what failed, is not trusted or has no known length." : "Nothing that is shown lies here."),
     stretch.axis === "time" && windowCommand(timeline.run, stretch),
   ];
 }

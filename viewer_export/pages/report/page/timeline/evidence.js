@@ -108,3 +108,11 @@ export function sampleOf(item, value, decimals) {
   }
   return found.at(0);
 }
+
+/** The first sample of some series that has a value in a column that is not plotted. @param {Item[]} items @param {string} name @param {string} value */
+export function unplottedSampleOf(items, name, value) {
+  const lines = items.flatMap((item) => (item.column ? item.lines : []));
+  const table = lines[0]?.table;
+  const column = table?.columns.find((each) => each.name === name);
+  return column && table.firstRow((row) => lines.includes(row.strip.line) && row.cell(column) === value);
+}
