@@ -39,6 +39,7 @@ static const struct dc_column run_columns[] = {
     {"elapsed_s", DC_SECONDS, .unit = "s", .description = "For a rate, the time that it is over."},
     {"longest_elapsed_s", DC_SECONDS, .unit = "s",
      .description = "The same with the sleep that may follow the last sample. Empty if any may."},
+    {"unit", DC_TEXT, .description = "The unit of the metric."},
 };
 
 /* A shorter capture may be of a single burst, so its sleeps say nothing of the one after it. */
@@ -48,6 +49,7 @@ enum {
     METRIC_COLUMN = 3,
     MIN_COLUMN = 5,
     MAX_COLUMN,
+    UNIT_COLUMN,
     WITH_SLEEP_COLUMN = DC_COUNT(metric_columns) - 1
 };
 
@@ -139,7 +141,8 @@ static void emit_metric(const struct summary *summary, const struct metric_table
             (const struct dc_cell[]){row[METRIC_COLUMN], row[WITH_SLEEP_COLUMN], row[MIN_COLUMN],
                                      row[MAX_COLUMN], dc_microseconds_if(is_rate, elapsed_us),
                                      dc_microseconds_if(is_rate && elapsed_us >= SHORTEST_STEADY_US,
-                                                        elapsed_us + tally->longest_sleep_us)});
+                                                        elapsed_us + tally->longest_sleep_us),
+                                     row[UNIT_COLUMN]});
 }
 
 /* No sample has this metric, since sleep lies between samples. */

@@ -168,6 +168,23 @@ static bool has_figures(struct dc_row row, const struct source *source)
     return false;
 }
 
+/* A metric that no sample has is named after no column, so only its row can give its unit. */
+static int add_unit_of(struct snapshot_sink *self, struct dc_row row, const struct source *source)
+{
+    const struct dc_snapshot_table *table =
+        dc_snapshot_item(self->snapshot, DC_TABLES_PART, source->table);
+    int column = dc_unit_column(row.table);
+    struct dc_measure *measure =
+        table->has_rows_as_measures && column != DC_NO_COLUMN && row.cells[column].present
+            ? dc_snapshot_add(self->snapshot, self->error, DC_MEASURES_PART, 1)
+            : NULL;
+    if (!measure)
+        return DC_NO_MEASURE;
+    struct dc_cell unit = dc_text_within(row.cells[column], sizeof measure->unit - 1);
+    memcpy(measure->unit, unit.as.text, unit.length);
+    return (int)self->snapshot->parts[DC_MEASURES_PART].count - 1;
+}
+
 static void write_row(struct dc_sink *sink, const struct dc_table *table,
                       const struct dc_cell *cells)
 {
@@ -192,7 +209,7 @@ static void write_row(struct dc_sink *sink, const struct dc_table *table,
                                       snapshot->parts[DC_VALUES_PART].count,
                                       name,
                                       add_name(self, row, true),
-                                      DC_NO_MEASURE,
+                                      add_unit_of(self, row, source),
                                       id.present,
                                       id.present ? id.as.u : 0};
     for (int index = 0; index < (int)table->column_count; index++) {

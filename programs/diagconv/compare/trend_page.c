@@ -230,8 +230,8 @@ static void write_verdicts(struct dc_writer *writer, const struct dc_history *hi
     for (size_t index = 0; index < history->series_count; index++) {
         const struct dc_build_series *series = &history->series[index];
         if (series->can_gate && dc_is_odd_build(series, history->study->side_count - 1))
-            WRITE(writer, "<p>The last build is odd for % %.</p>\n",
-                  dc_kind_in_words(series->subject).text, series->subject->title);
+            WRITE(writer, "<p>The last build is odd for % %: %.</p>\n",
+                  dc_kind_in_words(series->subject).text, series->subject->title, series->of.title);
     }
     dc_write_text(writer, "</section>\n");
 }

@@ -123,9 +123,10 @@ static void print_rest(const struct dc_history *history)
     for (size_t index = 0; index < history->series_count; index++) {
         const struct dc_build_series *series = &history->series[index];
         if (series->can_gate && dc_is_odd_build(series, last))
-            dc_print_line(stdout,
-                          "The last build is odd for %s %s. The next will tell whether that lasts.",
-                          series->subject->table->kind, series->subject->name);
+            dc_print_line(
+                stdout,
+                "The last build is odd for %s %s: %s. The next will tell whether that lasts.",
+                series->subject->table->kind, series->subject->name, series->of.name);
     }
     for (size_t index = 0; index < history->verdicts.count; index++) {
         const struct dc_verdict_line *line = &history->verdicts.lines[index];
