@@ -21,7 +21,7 @@ void dc_anchors_add(struct dc_anchors *self, struct dc_error *error, uint64_t an
         return;
     sought->next = *first;
     *first = sought;
-    self->filter[bit_of(anchor) / 8] |= 1 << bit_of(anchor) % 8;
+    self->filter[bit_of(anchor) / 8] |= (uint8_t)(1U << bit_of(anchor) % 8);
 }
 
 static void check_all(const struct dc_anchors *self, uint64_t anchor, uint64_t offset,
