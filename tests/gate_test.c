@@ -38,7 +38,7 @@ TEST(change_within_the_noise_of_the_runs_passes)
     output_of("tar czf b.tgz b");
     assert_int_equal(run("diagconv compare a b --fail-above 5 -j 1").status, 1);
     assert_refused(run("diagconv compare a b.tgz --fail-above 5 --html page.html"), 1,
-                   "1 rose by more than 5%");
+                   "1 got worse by more than 5%");
     assert_true(exists("page.html"));
 }
 

@@ -74,10 +74,11 @@ TEST(disturbed_run_neither_hides_a_slowdown_nor_feigns_one)
         {"100 101 99 100 102 98", "100 101 990 991 992 993", 1},
         {"100 101 99", "300 101 99", 0},
         {"300 101 99", "100 101 99", 0},
-        {"100 101 99 100 102 98 100", "2000 101 99 100 102 98 100", 0},
+        {"100 101 99 100 102 98 100", "400 101 99 100 102 98 100", 0},
         {"2000 2000 99 100 102 98 100", "100 101 99 100 102 98 100", 0},
         /* Chance might have given B these runs, and A those. */
         {"100 101 99", "2000 101 99", 2},
+        {"100 101 99 100 102 98 100", "10000 101 99 100 102 98 100", 2},
         {"100 101 99 100 102 98 100", "2000 2000 99 100 102 98 100", 2},
         {"100 101 99 100 102 98 100", "200 200 99 100 102 98 100", 2},
         {"100 101 99 100 102 98 100", "990 990 990 100 102 98 100", 2},
@@ -116,6 +117,49 @@ TEST(many_noisy_events_raise_few_false_alarms)
         false_alarms += gate("compare a b").status != 0;
     }
     assert_in_range(false_alarms, 0, 1);
+}
+
+/* Each of four events has 30 spans of about 1 ms. That many spans of the first stall for 3 ms. With
+ * `is_busy`, up to one span of each other event does so too. */
+static void write_stalls(const char *path, uint64_t number, uint64_t stalls, bool is_busy)
+{
+    struct bytes log = {0};
+    for (int event = 1; event <= 4; event++) {
+        struct marker markers[60];
+        uint64_t own = event == 1 ? stalls : is_busy && (number + (uint64_t)event) % 2;
+        for (uint64_t span = 0, at = 0; span < DC_COUNT(markers) / 2; span++) {
+            markers[2 * span] = (struct marker){event, START, at};
+            at += 1000 + 5 * (number % 3) + (span < own ? 3000 : 0);
+            markers[2 * span + 1] = (struct marker){event, END, at};
+        }
+        put_markers(&log,
+                    PACKET(.thread = (uint32_t)event, .ticks_per_second = 1000000,
+                           .counter_mask = TIME_ONLY),
+                    markers, DC_COUNT(markers));
+    }
+    write_file(path, log);
+}
+
+TEST(few_slow_spans_of_one_run_fail_only_where_the_machine_does_not_stall)
+{
+    for (int is_busy = 0; is_busy <= 1; is_busy++) {
+        for (uint64_t build = 0; build < 8; build++)
+            write_stalls(text_of("n%d", (int)build), build, build == 7 ? 2 : 0, is_busy);
+        assert_int_equal(gate("trend n?").status, !is_busy);
+    }
+    write_stalls("n7", 7, 3, false);
+    assert_int_not_equal(gate("trend n?").status, 0);
+}
+
+TEST(stalls_that_happen_to_set_three_runs_apart_do_not_fail)
+{
+    static const uint64_t a[] = {0, 0, 4}, b[] = {2, 3, 2};
+    output_of("mkdir a b");
+    for (uint64_t number = 0; number < 3; number++) {
+        write_stalls(text_of("a/%d", (int)number), number, a[number], true);
+        write_stalls(text_of("b/%d", (int)number), number, b[number], true);
+    }
+    assert_passes("compare a b");
 }
 
 TEST(runs_of_one_side_show_the_noise_of_both)
@@ -300,12 +344,12 @@ TEST(whole_span_of_seconds_in_one_run_does_not_pass_as_a_stall)
 TEST(budget_for_the_longest_spans_holds_in_every_run)
 {
     write_times("a", "100 101 99 100 102 98 100");
-    write_times("b", "100 101 99 800 102 98 100");
+    write_times("b", "100 101 99 380 102 98 100");
     write_text("rules", "name,measure,statistic,budget\nfft,time,max,300 us\n");
-    assert_fails("compare a b --rules rules", "800 us): over budget in the worst run");
+    assert_fails("compare a b --rules rules", "380 us): over budget in the worst run");
     assert_int_equal(gate("trend a b --rules rules").status, 1);
     assert_passes("compare b a --rules rules");
-    /* The mean of all spans is 200 us. */
+    /* The mean of all spans is 140 us. */
     write_text("rules", "name,measure,statistic,budget\nfft,time,mean,300 us\n");
     assert_passes("compare a b --rules rules");
 }
@@ -537,6 +581,8 @@ TEST(one_wild_run_does_not_make_a_wild_spread)
 RUN_TESTS(
     CASE(slow_minority_of_spans_fails), CASE(disturbed_run_neither_hides_a_slowdown_nor_feigns_one),
     CASE(many_noisy_events_raise_few_false_alarms), CASE(runs_of_one_side_show_the_noise_of_both),
+    CASE(few_slow_spans_of_one_run_fail_only_where_the_machine_does_not_stall),
+    CASE(stalls_that_happen_to_set_three_runs_apart_do_not_fail),
     CASE(long_warm_up_does_not_hide_that_all_other_spans_got_slower),
     CASE(builds_that_creep_up_fail_though_none_is_a_step),
     CASE(three_runs_that_lie_apart_fail_however_they_scatter),

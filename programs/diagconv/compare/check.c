@@ -134,7 +134,8 @@ static size_t list_forms(struct dc_figure *forms, const struct dc_study *study,
     if (has_noise)
         forms[count++] = (struct dc_figure){mean.check, dc_quantity_of(subject, median), DC_MEDIAN};
     if (capped)
-        forms[count++] = (struct dc_figure){mean.check, dc_quantity_of(subject, capped), DC_STEADY};
+        forms[count++] = (struct dc_figure){mean.check, dc_quantity_of(subject, capped),
+                                            has_noise ? DC_CAPPED_MEAN : DC_STEADY};
     mean.form = capped && (has_noise || !dc_is_work_count(&mean.of)) ? DC_PLAIN_MEAN : DC_STEADY;
     forms[count++] = mean;
     if (!has_noise) {

@@ -60,8 +60,10 @@ struct dc_check dc_with_limit_from(const struct dc_check *check, double percent)
  * shows a few spans that got very slow, but a stall of the machine looks the same. */
 enum dc_form {
     DC_MEDIAN,
-    DC_STEADY, /* a capped mean, a mean that stalls do not touch, or any other figure */
+    DC_STEADY,      /* a mean that does not vary, or any other figure */
+    DC_CAPPED_MEAN, /* which stalls lift too, where more spans stall than are capped */
     DC_PLAIN_MEAN,
+    DC_FORMS,
 };
 
 /* One measure of a check in one form. */

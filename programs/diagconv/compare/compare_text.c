@@ -20,7 +20,7 @@ static struct dc_phrase spell_change(const struct dc_change *change, const char 
     if (change->only_in)
         return change->only_in[0] == 'a' ? (struct dc_phrase){"only in A"}
                                          : (struct dc_phrase){"only in B"};
-    return isnan(to - from) ? (struct dc_phrase){"unlike"} : dc_spell_change(unit, from, to);
+    return isnan(to - from) ? (struct dc_phrase){"not shared"} : dc_spell_change(unit, from, to);
 }
 
 /* Such as "sd 3.2%, n=7", or "n=7-1" if a disturbed run is left out. */
@@ -88,6 +88,12 @@ static struct dc_explanation explain(const struct dc_study *study,
                                           : dc_explain(study, judged->check->subject);
 }
 
+static bool is_first_of_subject(const struct dc_comparison *comparison,
+                                const struct dc_judged_check *judged)
+{
+    return judged == comparison->judged || judged[-1].check->subject != judged->check->subject;
+}
+
 static void print_details(const struct dc_comparison *comparison, const struct dc_change *change)
 {
     const struct dc_judged_check *own = change->own;
@@ -108,7 +114,7 @@ static void print_details(const struct dc_comparison *comparison, const struct d
                           spell_difference(&judged->difference).text, spell_reason(judged).text);
     }
     /* A subject with several lines is explained on its first. */
-    if (own > comparison->judged && own[-1].check->subject == check->subject)
+    if (!is_first_of_subject(comparison, own))
         return;
     const struct dc_path others = spell_other_changes(comparison->study, own);
     const struct dc_explanation explanation = explain(comparison->study, own, others.text[0]);
@@ -210,8 +216,11 @@ void dc_print_comparison(const struct dc_comparison *comparison)
     putchar('\n');
     print_fields(comparison->has_repeats ? repeated_columns : single_columns, NULL);
     for (size_t index = 0; index < comparison->change_count; index++) {
-        (comparison->has_repeats ? print_repeated : print_single)(&comparison->changes[index]);
-        print_details(comparison, &comparison->changes[index]);
+        const struct dc_change *change = &comparison->changes[index];
+        if (!change->own->difference.of.name && !is_first_of_subject(comparison, change->own))
+            continue;
+        (comparison->has_repeats ? print_repeated : print_single)(change);
+        print_details(comparison, change);
     }
     if (comparison->lacks_noise_test)
         puts("\n" DC_NOISE_CAVEAT);

@@ -125,6 +125,11 @@ static struct dc_shift shift_of(const struct dc_difference *difference)
 
 /* ---- The noise of all checks ---- */
 
+static bool is_lifted_by_stalls(enum dc_form form)
+{
+    return form == DC_CAPPED_MEAN || form == DC_PLAIN_MEAN;
+}
+
 void dc_join_family(struct dc_check_family *family, const struct dc_contrast *contrast,
                     const struct dc_check *check)
 {
@@ -134,37 +139,40 @@ void dc_join_family(struct dc_check_family *family, const struct dc_contrast *co
         return;
     for (size_t index = dc_figures_of(figures, contrast->study, check); index-- > 0;) {
         const struct dc_figure *figure = &figures[index];
-        bool is_plain = figure->form == DC_PLAIN_MEAN;
-        if (figure->form == DC_MEDIAN)
-            continue;
-        const struct dc_difference each = measure(contrast, check->subject, figure->of,
-                                                  is_plain ? SIZE_MAX : DC_FEWEST_RUNS_TO_TEST);
+        const struct dc_difference each =
+            measure(contrast, check->subject, figure->of,
+                    is_lifted_by_stalls(figure->form) ? SIZE_MAX : DC_FEWEST_RUNS_TO_TEST);
         if (each.noise != DC_NOISE_IS_TESTED)
             continue;
         double class = fmin(shift_of(&each).deviation / NOISE_CLASS_WIDTH, DC_NOISE_CLASSES - 1);
-        family->with_noise[figure->measure][is_plain][(size_t) class]++;
+        family->with_noise[figure->measure][figure->form][(size_t) class]++;
     }
 }
 
 /* Among many noisy checks, some will have runs that lie apart. True if hardly any would do so by
  * this much. Where both sides have several runs, the noisiest check is passed over, so that wild
- * runs cannot excuse themselves. */
+ * runs cannot excuse themselves. A capped mean needs no such care, as a large rise of it never
+ * passes. */
 static bool is_beyond_chance(const struct dc_contrast *contrast,
                              const struct dc_check_family *family, const struct dc_figure *figure,
                              const struct dc_difference *difference, struct dc_shift shift)
 {
-    bool is_plain = figure->form == DC_PLAIN_MEAN;
-    bool skips_one = difference->a.runs > 1 && difference->b.runs > 1;
+    /* Few runs cannot show that a capped mean is free of stalls, which the plain means show. */
+    bool may_hide_stalls =
+        figure->form == DC_CAPPED_MEAN && difference->b.runs < DC_FEWEST_RUNS_TO_TEST;
+    enum dc_form form = may_hide_stalls ? DC_PLAIN_MEAN : figure->form;
+    bool skips_one = form != DC_CAPPED_MEAN && difference->a.runs > 1 && difference->b.runs > 1;
     double chance = 0;
     for (size_t class = DC_NOISE_CLASSES; class -- > 0;) {
-        unsigned count = family->with_noise[figure->measure][is_plain][class];
+        unsigned count = family->with_noise[figure->measure][form][class];
         if (!count)
             continue;
         double error = ((double)class + 0.5) * NOISE_CLASS_WIDTH * shift.error_per_deviation;
         chance += (count - skips_one) * erfc(fabs(shift.size) / error / M_SQRT2) / 2;
         skips_one = false;
     }
-    return chance * (double)contrast->tries <= (is_plain ? STALL_CHANCE : STEADY_CHANCE);
+    return chance * (double)contrast->tries <=
+           (form == DC_PLAIN_MEAN ? STALL_CHANCE : STEADY_CHANCE);
 }
 
 /* ---- Judging one figure ---- */
@@ -212,13 +220,12 @@ static bool has_slow_runs(const struct dc_figure *figure, const struct dc_differ
            is_worse_by(figure, a->median, difference->b.worst_few, DC_FAR_PERCENT);
 }
 
-/* True if one of B's few runs is slower than a busy machine excuses. A burst of stalls can lift a
+/* True if one of B's runs is slower than a busy machine excuses. A burst of stalls can lift a
  * capped mean as far, so where that varies it is left to the median. */
 static bool has_wild_run(const struct dc_figure *figure, const struct dc_difference *difference)
 {
     const struct dc_estimate *a = &difference->a;
-    return difference->b.runs < MANY_RUNS &&
-           (a->least == a->most || !dc_starts_with(figure->of.name, "capped_")) &&
+    return (a->least == a->most || !dc_starts_with(figure->of.name, "capped_")) &&
            is_worse_by(figure, a->worst, difference->b.worst, BEYOND_BUSY_PERCENT);
 }
 
@@ -250,7 +257,8 @@ static bool has_wild_span(const struct dc_contrast *contrast, const struct dc_fi
 /* True if all runs of B are far worse than the best of A's few, whose others may be disturbed. */
 static bool is_never_as_good(const struct dc_figure *figure, const struct dc_difference *difference)
 {
-    return figure->form == DC_STEADY && difference->a.runs < MANY_RUNS && difference->a.best > 0 &&
+    return figure->form != DC_PLAIN_MEAN && difference->a.runs < MANY_RUNS &&
+           difference->a.best > 0 &&
            is_worse_by(figure, difference->a.best, difference->b.best, DC_FAR_PERCENT);
 }
 
@@ -268,10 +276,14 @@ static void test(struct dc_difference *difference, const struct dc_contrast *con
     if (figure->form == DC_PLAIN_MEAN) {
         difference->is_real &= stands_out && difference->b.runs >= DC_FEWEST_RUNS_TO_TEST;
         is_in_doubt = stands_out && outdoes_stalls(figure, difference);
+    } else if (figure->form == DC_CAPPED_MEAN) {
+        difference->is_real &= stands_out || difference->b.runs >= DC_FEWEST_RUNS_TO_TEST;
+        is_in_doubt =
+            has_wild_run(figure, difference) || has_slow_runs(figure, difference) ||
+            is_worse_by(figure, difference->a.centre, difference->b.centre, DC_LARGE_PERCENT);
     } else {
-        is_in_doubt = has_wild_run(figure, difference) ||
-                      (figure->form == DC_STEADY &&
-                       (may_be_large(figure, difference) || has_slow_runs(figure, difference)));
+        is_in_doubt = has_wild_run(figure, difference) || may_be_large(figure, difference) ||
+                      has_slow_runs(figure, difference);
     }
     if (difference->is_real && is_worse_by(figure, difference->a.centre, difference->b.centre, 0))
         difference->finding = DC_OVER_LIMIT;

@@ -31,9 +31,8 @@ struct dc_difference {
 /* The checks that share one rate of false alarms. Starts zeroed. */
 struct dc_check_family {
     size_t count;
-    /* How many have each amount of noise: in each measure, in its steady form and its plain mean.
-     */
-    unsigned with_noise[1 + DC_MOST_COMPANIONS][2][DC_NOISE_CLASSES];
+    /* How many have each amount of noise, in each measure and form. */
+    unsigned with_noise[1 + DC_MOST_COMPANIONS][DC_FORMS][DC_NOISE_CLASSES];
 };
 
 /* Two groups of sides that are set against each other. */

@@ -224,15 +224,17 @@ static struct dc_difference judge_latest_builds(struct dc_history *self,
     return from_best.finding > gravest.finding ? from_best : gravest;
 }
 
-/* The last build fails if it stands on a step over the limit, or is odd and over it in each run. */
+/* The last build fails if it stands on a step over the limit, or is odd and over it in each run.
+ * An odd capped mean may come from stalls. */
 static double level_outdone(struct dc_history *self, const struct dc_build_series *series,
-                            const struct dc_check *check)
+                            const struct dc_figure *figure)
 {
+    const struct dc_check *check = &figure->check;
     size_t last = self->study->side_count - 1;
     double left = mark_regressions(self, series, check);
     double level = latest_level(series, last);
-    bool is_odd_and_over =
-        dc_is_odd_build(series, last) && dc_exceeds_limit(check, level, series->builds[last].best);
+    bool is_odd_and_over = figure->form != DC_CAPPED_MEAN && dc_is_odd_build(series, last) &&
+                           dc_exceeds_limit(check, level, series->builds[last].best);
     return isnan(left) && is_odd_and_over ? level : left;
 }
 
@@ -262,7 +264,7 @@ static struct dc_difference judge_figures(struct dc_history *self, struct dc_err
         bool trusts_steps = !extra || figure->form != DC_PLAIN_MEAN;
         const struct dc_build_series *series = extra && trusts_steps ? extra : *shown;
         struct dc_difference each = judge_latest_builds(self, series, figure);
-        double level = trusts_steps ? level_outdone(self, series, &figure->check) : NAN;
+        double level = trusts_steps ? level_outdone(self, series, figure) : NAN;
         if (!isnan(level))
             each = (struct dc_difference){figure->of, dc_estimate_of(&level, 1, false, false),
                                           series->builds[last], .finding = DC_OVER_LIMIT};

@@ -111,7 +111,7 @@ enum dc_exit dc_verdicts_conclude(const struct dc_verdicts *verdicts, const stru
         fprintf(stderr, "diagconv: %zu of %zu checks failed\n", counts[DC_BROKEN],
                 verdicts->count - counts[DC_NOT_ASKED]);
     else if (counts[DC_BROKEN])
-        fprintf(stderr, "diagconv: %zu rose by more than %g%%\n", counts[DC_BROKEN],
+        fprintf(stderr, "diagconv: %zu got worse by more than %g%%\n", counts[DC_BROKEN],
                 call->fail_above_percent);
     for (size_t index = 0; index < verdicts->count; index++) {
         const struct dc_verdict_line *line = &verdicts->lines[index];
