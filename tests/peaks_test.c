@@ -109,6 +109,18 @@ TEST(sleep_is_never_load)
                         "0.020000000,95.0,95.000");
 }
 
+/* Usage is always 70%. The last sample is awake for 4 ms at 1000 MHz before its sleep, and for 6 ms
+ * at 500 MHz after it, which would be 98% of 500 MHz. */
+TEST(sample_that_may_span_a_sleep_and_a_clock_step_gives_no_peak)
+{
+    struct bytes capture = new_capture();
+    put_load(&capture, 0, 10, 70);
+    put_core_clock(&capture, 14, 500);
+    put_sample(&capture, SAMPLE(60, 70, 700000 * 4 + 350000 * 6));
+    assert_string_equal(peaks_in(capture, ""), "");
+    assert_contains(rows_of(table_of(capture, "findings"), "evidence"), "unknown for 0.010 s");
+}
+
 TEST(samples_that_are_not_trusted_are_never_load)
 {
     struct bytes capture = new_capture();
@@ -424,6 +436,7 @@ RUN_TESTS(CASE(peak_has_the_edges_of_its_samples_and_the_longest_comes_first),
           CASE(pause_of_five_idle_milliseconds_parts_even_long_peaks),
           CASE(noise_neither_splits_a_peak_nor_moves_its_edges),
           CASE(sample_of_many_seconds_keeps_its_length), CASE(sleep_is_never_load),
+          CASE(sample_that_may_span_a_sleep_and_a_clock_step_gives_no_peak),
           CASE(samples_that_are_not_trusted_are_never_load),
           CASE(capture_without_a_clock_claims_no_table_of_peaks), CASE(island_samples_are_load_too),
           CASE(options_set_the_threshold_and_the_shortest_peak),

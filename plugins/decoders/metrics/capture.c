@@ -62,8 +62,8 @@ static void place_sample(struct dc_capture *capture, struct dc_pmu_sample *sampl
     if (sample->follows_on && sample->has_length && step > reading->ticks)
         sample->gap_ticks = step - reading->ticks;
     sample->clocks = capture->clocks;
-    sample->mean_core_khz =
-        dc_clock_history_take(&capture->core_clock, reading->timestamp, reading->ticks);
+    sample->mean_core_khz = dc_clock_history_take(&capture->core_clock, reading->timestamp,
+                                                  reading->ticks, sample->gap_ticks);
     capture->has_latest = true;
     capture->latest_ticks = reading->timestamp;
     /* An island stretch that follows cannot have begun earlier. */

@@ -1,6 +1,10 @@
 #include "clock_history.h"
 
 #include <diagconv/plugin.h>
+#include <math.h>
+
+/* A mean clock that may be off by more than this share is unknown. */
+#define MOST_ERROR 0.02
 
 void dc_clock_history_add(struct dc_clock_history *history, uint64_t ticks, uint32_t khz)
 {
@@ -18,7 +22,8 @@ void dc_clock_history_add(struct dc_clock_history *history, uint64_t ticks, uint
     steps[history->count++] = (struct dc_clock_step){ticks, khz};
 }
 
-double dc_clock_history_take(struct dc_clock_history *history, uint64_t end, uint64_t length)
+double dc_clock_history_take(struct dc_clock_history *history, uint64_t end, uint64_t length,
+                             uint64_t sleep)
 {
     struct dc_clock_step *steps = history->steps;
     if (history->count < 2)
@@ -29,13 +34,24 @@ double dc_clock_history_take(struct dc_clock_history *history, uint64_t end, uin
     while (last && steps[last].ticks >= end && !is_ahead)
         last--;
     double mean = steps[last].khz;
-    for (size_t step = last; step && mean > 0 && !is_ahead && end - steps[step].ticks < length;
+    double lowest = mean;
+    double highest = mean;
+    for (size_t step = last; step && !is_ahead && end - steps[step].ticks < length + sleep;
          step--) {
-        double share_before = 1 - (double)(end - steps[step].ticks) / (double)length;
-        mean = steps[step - 1].khz > 0
-                   ? mean + (steps[step - 1].khz - steps[step].khz) * share_before
-                   : 0;
+        /* A step at the very start of the length shows that the core woke there. */
+        if (end - steps[step].ticks == length) {
+            sleep = 0;
+            break;
+        }
+        double share_before = fmax(0, 1 - (double)(end - steps[step].ticks) / (double)length);
+        mean += (steps[step - 1].khz - steps[step].khz) * share_before;
+        lowest = fmin(lowest, steps[step - 1].khz);
+        highest = fmax(highest, steps[step - 1].khz);
     }
+    /* That mean takes the sleep to come first. If it came later, this much ran at another clock. */
+    double share_in_doubt = fmin(1, (double)sleep / (double)length);
+    if (lowest == 0 || (highest - lowest) * share_in_doubt > MOST_ERROR * mean)
+        mean = 0;
     history->count -= last;
     memmove(steps, steps + last, history->count * sizeof *steps);
     return mean;

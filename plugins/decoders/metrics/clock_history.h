@@ -15,7 +15,10 @@ struct dc_clock_history {
 };
 
 void dc_clock_history_add(struct dc_clock_history *history, uint64_t ticks, uint32_t khz);
-/* Returns the mean in kHz, or 0 if a part is unknown. Forgets the steps that are over by `end`. */
-double dc_clock_history_take(struct dc_clock_history *history, uint64_t end, uint64_t length);
+/* Returns the mean in kHz over a sample that was awake for `length` and asleep for `sleep`, in any
+ * order. That is 0 if a part is unknown, or if the order matters. Forgets the steps that are over
+ * by `end`. */
+double dc_clock_history_take(struct dc_clock_history *history, uint64_t end, uint64_t length,
+                             uint64_t sleep);
 
 #endif
