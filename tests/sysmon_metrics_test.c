@@ -180,7 +180,7 @@ TEST(usage_is_a_share_of_the_mean_clock_over_the_sample)
     put_core_clock(&capture, 0, 1000);
     put_core_clock(&capture, 8, 500);
     put_sample(&capture, SAMPLE(0, 10, 5400000));
-    put_core_clock(&capture, 15, 200); /* during sleep */
+    put_core_clock(&capture, 20, 200); /* on waking */
     put_core_clock(&capture, 25, 600);
     put_core_clock(&capture, 32, 100); /* logged before the sample that ends at 30 */
     put_sample(&capture, SAMPLE(20, 30, 2400000));
