@@ -110,6 +110,18 @@ TEST(measure_that_a_rule_judges_is_not_also_listed_as_not_judged)
     assert_lacks(table, "no limit applies");
 }
 
+TEST(metric_is_one_series_with_its_unit_whatever_names_it)
+{
+    write_text("rules.csv", "name,limit\nmpps,5\n");
+    const char *capture = FIXTURE("camera_sysmon.bin");
+    const char *table =
+        output_of("diagconv trend %s %s --rules rules.csv --html page.html", capture, capture);
+    assert_int_equal(count_of(table, " mpps"), 1);
+    const char *page = output_of("cat page.html");
+    assert_contains(page, "DSP usage of run");
+    assert_lacks(page, "run percent");
+}
+
 TEST(any_trouble_is_exit_2)
 {
     WRITE_BUILDS(100, 100);
@@ -126,4 +138,4 @@ RUN_TESTS(CASE(step_is_found_at_the_build_where_it_began),
           CASE(builds_are_taken_in_the_order_given_and_may_be_folders),
           CASE(rules_choose_the_series_and_their_limits),
           CASE(measure_that_a_rule_judges_is_not_also_listed_as_not_judged),
-          CASE(any_trouble_is_exit_2))
+          CASE(metric_is_one_series_with_its_unit_whatever_names_it), CASE(any_trouble_is_exit_2))

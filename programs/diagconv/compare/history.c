@@ -10,14 +10,13 @@ enum { LEAST_STEP_PERCENT = 1, MOST_POINTS = 5000000 };
 
 /* The checks of a subject are neighbours, and so are its series. NULL if there is none yet. */
 static struct dc_build_series *series_of(const struct dc_history *self,
-                                         const struct dc_check *check)
+                                         const struct dc_check *check, struct dc_quantity shown)
 {
     for (size_t index = self->series_count;
          index-- > 0 && self->series[index].check->subject == check->subject;) {
         const struct dc_check *first = self->series[index].check;
         if (first->judged.name == check->judged.name &&
-            first->judged.worse == check->judged.worse &&
-            first->may_take_median == check->may_take_median)
+            first->judged.worse == check->judged.worse && self->series[index].of.name == shown.name)
             return &self->series[index];
     }
     return NULL;
@@ -54,9 +53,9 @@ static void list_series(struct dc_history *self, struct dc_error *error, size_t 
         const struct dc_check *check = &self->checks.list[index];
         if (!check->judged.name)
             continue;
-        struct dc_build_series *series = series_of(self, check);
         struct dc_figure figures[DC_MOST_FIGURES];
         dc_figures_of(figures, self->study, check);
+        struct dc_build_series *series = series_of(self, check, figures[0].of);
         series = series ? series : add_series(self, error, check, figures[0].of);
         of_check[index] = (size_t)(series - self->series);
         series->can_gate |= check->rule || dc_gates_by_default(series->subject);
