@@ -122,6 +122,60 @@ TEST(longer_copy_in_the_place_of_a_log_gives_only_its_new_rows)
     assert_null(strstr(output_of("cut -d, -f1 rows | sort | uniq -d"), "Z"));
 }
 
+TEST(copy_that_is_written_over_a_log_gives_only_its_new_rows)
+{
+    write_file("a.dlf", plain_records(3));
+    write_file("new.dlf", plain_records(5));
+    output_of(AWAIT "diagconv table -f a.dlf log_packets >>rows & await 4; : >a.dlf; sleep 0.15; "
+                    "head -c 30 new.dlf >>a.dlf; sleep 0.15; tail -c +31 new.dlf >>a.dlf; "
+                    "await 6; kill $!; wait; test ! -e late");
+    assert_string_equal(read_text("rows"), output_of("diagconv table new.dlf log_packets"));
+}
+
+static struct bytes framed_records(uint64_t first_s, uint64_t end_s)
+{
+    struct bytes log = {0};
+    for (uint64_t second = first_s; second < end_s; second++)
+        put_bytes(&log,
+                  frame(log_packet(record(0xB0C0, STAMP(second * 800), LITERAL("payload!")))));
+    return log;
+}
+
+TEST(half_a_frame_before_a_rotation_costs_no_frame_after_it)
+{
+    const struct bytes old = framed_records(0, 4);
+    write_file("a.qmdl", bytes_of(old.data, old.length - 7));
+    write_file("new.qmdl", framed_records(4, 7));
+    output_of(AWAIT "diagconv table -f a.qmdl log_packets >>rows & await 4; cat new.qmdl >a.qmdl; "
+                    "await 7; kill $!; wait; test ! -e late");
+    assert_string_equal(rows_of(read_csv("rows"), "time_s"),
+                        "0.000000 1.000000 2.000000 4.000000 5.000000 6.000000");
+}
+
+static void assert_following_ends(const char *change, const char *cause)
+{
+    struct run result =
+        run(AWAIT "timeout 20 diagconv table -f a.dlf log_packets >>rows & await 4; %s; wait $!",
+            change);
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, cause);
+}
+
+TEST(file_that_is_filled_in_place_is_a_failure)
+{
+    output_of("truncate -s 8192 %s", write_file("a.dlf", plain_records(6)));
+    write_file("new.dlf", plain_records(9));
+    assert_following_ends("dd if=new.dlf of=a.dlf conv=notrunc status=none",
+                          "offset 120 are being filled in place");
+}
+
+TEST(other_format_under_the_name_is_a_failure)
+{
+    write_file("a.dlf", plain_records(3));
+    write_file("new.qmdl", framed_records(4, 9));
+    assert_following_ends("cat new.qmdl >a.dlf", "is now a qmdl log");
+}
+
 TEST(half_a_record_before_a_rotation_holds_back_no_row)
 {
     for (size_t written = 5; written < 3000; written *= 8) {
@@ -142,10 +196,7 @@ TEST(half_a_record_before_a_rotation_holds_back_no_row)
 TEST(folder_that_takes_the_name_is_a_failure)
 {
     write_file("a.dlf", plain_records(3));
-    struct run result = run(AWAIT "timeout 20 diagconv table -f a.dlf log_packets >>rows & "
-                                  "await 4; rm a.dlf; mkdir a.dlf; wait $!");
-    assert_int_equal(result.status, 1);
-    assert_contains(result.err, "Is a directory");
+    assert_following_ends("rm a.dlf; mkdir a.dlf", "Is a directory");
 }
 
 TEST(records_that_a_half_written_payload_quotes_give_no_rows)
@@ -162,7 +213,11 @@ TEST(records_that_a_half_written_payload_quotes_give_no_rows)
     assert_string_equal(rows_of(read_csv("rows"), "offset"), "0 20 40 60 80 100 120 140 160");
 }
 
-RUN_TESTS(CASE(records_that_a_half_written_payload_quotes_give_no_rows),
+RUN_TESTS(CASE(copy_that_is_written_over_a_log_gives_only_its_new_rows),
+          CASE(half_a_frame_before_a_rotation_costs_no_frame_after_it),
+          CASE(file_that_is_filled_in_place_is_a_failure),
+          CASE(other_format_under_the_name_is_a_failure),
+          CASE(records_that_a_half_written_payload_quotes_give_no_rows),
           CASE(longer_copy_in_the_place_of_a_log_gives_only_its_new_rows),
           CASE(half_a_record_before_a_rotation_holds_back_no_row),
           CASE(folder_that_takes_the_name_is_a_failure), CASE(rows_of_a_pipe_come_before_it_closes),

@@ -5,6 +5,7 @@
 #include "growing.h"
 #include "members.h"
 #include "pipeline.h"
+#include "probing.h"
 #include "walk.h"
 
 #define FILE_FOLDER "file"
@@ -62,16 +63,40 @@ static void visit(struct dc_walk *walk, const struct dc_find *find)
     walk->is_over = search->is_settled;
 }
 
+struct followed_log {
+    struct dc_growing growing;
+    const struct dc_job *job;
+    const struct dc_model *model;
+};
+
+/* The reader was chosen for the old file, and would take one of another format for damage. */
+static void refuse_other_format(struct dc_growing *growing, struct dc_bytes start)
+{
+    const struct followed_log *log = (struct followed_log *)growing;
+    const struct dc_sample sample = {.size = sizeof sample, .name = growing->path, .start = start};
+    const struct dc_plugin *reader =
+        log->job->reader ? NULL : dc_convinced_reader(log->job, &sample);
+    const char *format = log->model->format;
+    if (reader && format && strcmp(reader->name, format) != 0)
+        dc_fail(&growing->input.error, "it was a %s log and is now a %s log, so follow it anew",
+                format, reader->name);
+    else if (dc_codec_of(start) || dc_archive_format_of(start))
+        dc_fail(&growing->input.error,
+                "it is now compressed or an archive, which --follow cannot read");
+}
+
 static bool convert_growing(const struct dc_job *job, struct dc_model *model)
 {
-    struct dc_growing growing;
-    dc_growing_open(&growing, model->input, job->advise);
-    dc_input_peek(&growing.input, 1);
-    struct dc_bytes start = dc_input_peek_so_far(&growing.input, DC_ARCHIVE_MAGIC_BYTES);
+    struct followed_log log = {.job = job, .model = model};
+    struct dc_input *input = &log.growing.input;
+    dc_growing_open(&log.growing, model->input, job->advise);
+    log.growing.check_new_start = refuse_other_format;
+    dc_input_peek(input, 1);
+    struct dc_bytes start = dc_input_peek_so_far(input, DC_ARCHIVE_MAGIC_BYTES);
     if (dc_archive_in_path(model->input) || dc_codec_of(start) || dc_archive_format_of(start))
         dc_fail(&model->error, "--follow takes no compressed file or archive");
-    dc_convert(job, &growing.input, model);
-    dc_growing_close(&growing);
+    dc_convert(job, input, model);
+    dc_growing_close(&log.growing);
     return !model->error.failed;
 }
 

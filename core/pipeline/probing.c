@@ -32,6 +32,13 @@ static const struct dc_plugin *highest_bidder(const struct dc_job *job,
     return best;
 }
 
+const struct dc_plugin *dc_convinced_reader(const struct dc_job *job,
+                                            const struct dc_sample *sample)
+{
+    const struct dc_plugin *reader = highest_bidder(job, sample);
+    return bid_of(reader, sample) >= CONVINCING_BID ? reader : NULL;
+}
+
 /* The user waits for the first rows, so a few bytes do if they convince a reader. */
 static const struct dc_plugin *probe_early(const struct dc_job *job, struct dc_input *input,
                                            struct dc_sample *sample)
@@ -40,8 +47,8 @@ static const struct dc_plugin *probe_early(const struct dc_job *job, struct dc_i
         sample->start = dc_input_peek_so_far(input, FIRST_SAMPLE_BYTES);
         if (!input->is_paused || input->error.failed || sample->start.length == FIRST_SAMPLE_BYTES)
             return NULL;
-        const struct dc_plugin *reader = highest_bidder(job, sample);
-        if (bid_of(reader, sample) >= CONVINCING_BID)
+        const struct dc_plugin *reader = dc_convinced_reader(job, sample);
+        if (reader)
             return reader;
     }
 }

@@ -10,5 +10,8 @@
  * becomes `lead_in->whole`, which is the caller's to close. `lead_in` starts zeroed. */
 const struct dc_plugin *dc_choose_reader(const struct dc_job *job, struct dc_model *model,
                                          struct dc_input **input, struct dc_lead_in *lead_in);
+/* The highest bidder for a sample that may be short, or NULL if its bid leaves doubt. */
+const struct dc_plugin *dc_convinced_reader(const struct dc_job *job,
+                                            const struct dc_sample *sample);
 
 #endif

@@ -23,6 +23,7 @@ static const struct dc_option options[] = {
 
 struct qmdl {
     bool salvages;
+    uint64_t paused_at; /* where a growing input last had no more bytes */
     struct frame_finder *finder;
     struct dc_packet_splitter splitter;
     struct dc_gap gap;
@@ -94,6 +95,15 @@ static bool follows_broken_frame(struct dc_window window, const struct frame *fr
            !dc_are_zeros(window.bytes, frame->stray_bytes - allowed);
 }
 
+/* A followed log pauses at a rotation, where the old file may end inside a frame. A sound frame
+ * that was completed only after a pause at or behind its start is no part of that broken one. */
+static bool came_after_pause(const struct qmdl *qmdl, struct dc_window window,
+                             const struct frame *frame)
+{
+    return qmdl->paused_at >= window.offset + frame->stray_bytes &&
+           qmdl->paused_at < window.offset + frame->length;
+}
+
 static size_t take_frames(struct dc_host *host, struct dc_window window)
 {
     struct qmdl *qmdl = host->state;
@@ -101,7 +111,7 @@ static size_t take_frames(struct dc_host *host, struct dc_window window)
     for (struct frame frame; window.length; window = dc_window_from(window, frame.length)) {
         enum finding finding = find_frame(qmdl->finder, &window, &frame);
         if (finding == SOUND_FRAME && !qmdl->finder->is_plain && !qmdl->salvages &&
-            follows_broken_frame(window, &frame)) {
+            follows_broken_frame(window, &frame) && !came_after_pause(qmdl, window, &frame)) {
             host->report(host, &salvageable_frame, window.offset + frame.stray_bytes, 1, 0);
             finding = BAD_FRAME;
         }
@@ -118,6 +128,8 @@ static size_t take_frames(struct dc_host *host, struct dc_window window)
         if (finding == BAD_FRAME)
             dc_gap_close(&qmdl->gap, host, &bad_frame);
     }
+    if (length < WINDOW_BYTES)
+        qmdl->paused_at = window.offset + window.length;
     return length - window.length;
 }
 
