@@ -67,6 +67,34 @@ TEST(slice_that_holds_a_middle_part_of_a_run_does_not_count_beside_it)
     assert_string_equal(totals(), "50");
 }
 
+TEST(run_that_is_merged_again_tells_of_the_files_that_it_has_lost)
+{
+    output_of("mkdir day");
+    write_file("day/log_1", records_of(0, 0, 20));
+    write_file("day/log_2", records_of(0, 20, 40));
+    output_of(CONVERT "--merge-folders day && gzip day/log_1");
+    write_file("day/log_2", records_of(0, 20, 60));
+    assert_lacks(run(CONVERT "--merge-folders day").err, "is gone");
+    write_file("day/log_3", records_of(0, 60, 80));
+    assert_contains(run("rm day/log_1.gz && " CONVERT "--merge-folders day").err, "is gone");
+    assert_contains(index_of("explanation"), "A file that it had before is gone");
+}
+
+TEST(same_packets_in_two_formats_both_count_but_with_a_word)
+{
+    const struct bytes log = records_of(0, 0, 9);
+    struct bytes framed = {0};
+    for (size_t at = 0; at < log.length; at += 20)
+        put_bytes(&framed, frame(log_packet(bytes_of(log.data + at, 20))));
+    write_file("a.dlf", log);
+    write_file("b.qmdl", framed);
+    write_file("c.dlf", records_of(0, 9, 12));
+    output_of(CONVERT "a.dlf b.qmdl c.dlf");
+    assert_string_equal(index_of("in_totals"), "1 1 1");
+    assert_contains(cell(read_csv("out/index.csv"), 0, "explanation"), "just as b.qmdl does");
+    assert_int_equal(count_of(index_of("explanation"), "may count twice"), 1);
+}
+
 TEST(two_runs_of_the_same_files_count_once)
 {
     write_parts(1, 3);
@@ -351,7 +379,9 @@ TEST(totals_after_a_random_history_are_those_of_a_fresh_conversion)
     }
 }
 
-RUN_TESTS(CASE(slice_that_holds_a_middle_part_of_a_run_does_not_count_beside_it),
+RUN_TESTS(CASE(run_that_is_merged_again_tells_of_the_files_that_it_has_lost),
+          CASE(same_packets_in_two_formats_both_count_but_with_a_word),
+          CASE(slice_that_holds_a_middle_part_of_a_run_does_not_count_beside_it),
           CASE(rotated_logs_that_share_only_some_parts_say_what_is_missing),
           CASE(copy_is_found_wherever_it_and_its_whole_log_lie),
           CASE(log_that_starts_like_a_longer_one_from_a_pipe_is_taken_for_its_copy_with_a_word),

@@ -78,13 +78,11 @@ enum dc_exit dc_batch_convert(const struct dc_batch_order *batch)
 enum dc_exit dc_batch_join(const struct dc_batch_order *batch)
 {
     struct dc_error error = {0};
-    if (!dc_exists(dc_state_path(batch->output, "inputs", "").text)) {
-        dc_fail(&error, "it is no output folder of `diagconv convert`");
-        return dc_tell_failure(batch->output, &error);
-    }
-    struct dc_state state;
+    struct dc_state state = {0};
     struct dc_index_counts counts = {0};
-    if (dc_state_open(&state, &error, batch->output) && dc_migrate_state(&state, &error))
+    if (!dc_exists(dc_state_path(batch->output, "inputs", "").text))
+        dc_fail(&error, "it is no output folder of `diagconv convert`");
+    else if (dc_state_open(&state, &error, batch->output) && dc_migrate_state(&state, &error))
         counts = dc_index_write(&state, &error, batch->add_index_sinks);
     if (!error.failed) {
         dc_print_line(stdout, "%s%s: %" PRIu64 " input%s", left_out(counts).text,

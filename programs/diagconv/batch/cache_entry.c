@@ -72,17 +72,14 @@ enum dc_whereabouts dc_whereabouts_of(const json_t *log, int64_t saved_ns)
     return has_other_size && file.touched_ns >= saved_ns ? DC_CHANGED : DC_IN_PLACE;
 }
 
-void dc_shorten_manifest(json_t *manifest, struct dc_error *error)
+void dc_shorten_manifest(json_t *manifest)
 {
     uint64_t rows = 0;
-    const char *name = NULL;
-    json_t *table = NULL;
-    json_object_foreach(json_object_get(manifest, "tables"), name, table)
-    {
-        rows += dc_count_in(table, "rows");
-    }
+    json_t *tables = json_object_get(manifest, "tables");
+    for (void *at = json_object_iter(tables); at; at = json_object_iter_next(tables, at))
+        rows += dc_count_in(json_object_iter_value(at), "rows");
     if (json_object_del(manifest, "tables") == 0)
-        dc_json_set(error, manifest, "rows", json_integer((json_int_t)rows));
+        json_object_set_new(manifest, "rows", json_integer((json_int_t)rows));
 }
 
 bool dc_is_excerpt(const json_t *manifest)
@@ -159,10 +156,9 @@ void dc_cache_entry_save(const struct dc_batch_run *run, const struct dc_candida
         dc_json_path(candidate->source.text), "source_key", candidate->source_key.digits, "stamp",
         verdict->lacks_a_log ? "" : candidate->stamp.digits, "content", candidate->content.digits,
         "operands", candidate->operands.digits, "recipe", run->fingerprint.digits);
-    if (json_object_update_missing(cached, made) != 0)
-        dc_fail(&error, DC_OUT_OF_MEMORY);
+    json_object_update_missing(cached, made);
     json_decref(made);
-    dc_shorten_manifest(json_object_get(cached, "manifest"), &error);
+    dc_shorten_manifest(json_object_get(cached, "manifest"));
     /* This reaches the files that an earlier conversion wrote, when the log was more readable. */
     for (size_t index = 0; access.denied && index < output_file_count(cached); index++)
         dc_access_apply(access, output_file(output, cached, index).text);

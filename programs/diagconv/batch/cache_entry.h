@@ -47,7 +47,7 @@ enum dc_whereabouts { DC_IN_PLACE, DC_CHANGED, DC_GONE };
 enum dc_whereabouts dc_whereabouts_of(const json_t *log, int64_t saved_ns);
 
 /* Replaces its tables with the sum of their `rows`, which is all that the index needs of them. */
-void dc_shorten_manifest(json_t *manifest, struct dc_error *error);
+void dc_shorten_manifest(json_t *manifest);
 /* Whether the conversion of this manifest had a --window. */
 bool dc_is_excerpt(const json_t *manifest);
 /* Whether a manifest's array of problems or notes has one of this kind. */

@@ -36,7 +36,7 @@ struct dc_verdict {
     enum dc_status status;
     bool has_output, is_unchanged;
     bool lacks_a_log;             /* it is a run with an output, but a failure too */
-    struct dc_error trouble;      /* why it has no output */
+    struct dc_error trouble;      /* why it has no output; or, unless `failed`, a warning */
     const struct dc_model *model; /* of an output that has just been made, or NULL */
 };
 

@@ -10,8 +10,8 @@
 
 struct entry {
     struct dc_listed_output listed;
-    struct dc_hash_text archive; /* the same for all members of one */
-    struct dc_hash_text stamp, recipe;
+    struct dc_hash_text archive;              /* the same for all members of one */
+    struct dc_hash_text stamp, recipe, times; /* the last is of its first and last UTC, or "" */
     int64_t written_ns;
     uint64_t bytes;
     bool has_output, is_failed, is_run, is_link, is_archive, is_excerpt, has_findings;
@@ -53,7 +53,7 @@ struct taking {
     json_t *earlier, *seen; /* the state's census, and the files for the next */
     struct dc_map entries, logs, files, contents;
     /* These lead from a digest to a file. */
-    struct dc_map newest_of_archive, newest_at_place, alike, shown;
+    struct dc_map newest_of_archive, newest_at_place, alike, shown, by_times;
 };
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its second argument */
@@ -116,7 +116,7 @@ static void add_content(struct taking *self, struct file *file, const json_t *st
     const struct dc_hash_text sighting = dc_name_digest(
         dc_path("%s %s %d", file->place.digits, imprint.digest.digits, entry->is_run).text);
     const bool is_new = !json_object_get(json_object_get(self->earlier, "files"), sighting.digits);
-    dc_json_set(self->error, self->seen, sighting.digits, json_true());
+    json_object_set_new(self->seen, sighting.digits, json_true());
     known->is_new |= is_new;
     int64_t *arrived_ns = &file->content->arrived_ns[entry->is_run];
     if (is_new && is_in_place && !entry->is_link && entry->written_ns > *arrived_ns)
@@ -160,6 +160,7 @@ static void add_entry(void *taking, const char *key, json_t *cached)
     struct taking *self = taking;
     const json_t *manifest = json_object_get(cached, "manifest");
     const json_t *problems = json_object_get(manifest, "problems");
+    const json_t *times = json_object_get(manifest, "time_range");
     const json_t *files = json_object_get(cached, "logs");
     const char *folder = dc_text_in(cached, "folder");
     const bool has_report = dc_manifest_lists(json_object_get(manifest, "files"), "report.html");
@@ -191,9 +192,11 @@ static void add_entry(void *taking, const char *key, json_t *cached)
         .has_findings = json_object_get(cached, "findings") != NULL,
         .is_of_use = !json_array_size(files),
     };
+    if (dc_text_in(times, "first_utc")[0])
+        entry->times = dc_name_digest(
+            dc_path("%s %s", dc_text_in(times, "first_utc"), dc_text_in(times, "last_utc")).text);
     for (size_t index = 0; index < json_array_size(files); index++)
-        add_file(self, entry, json_array_get(files, index),
-                 json_object_get(manifest, "time_range"));
+        add_file(self, entry, json_array_get(files, index), times);
 }
 
 /* ---- What has moved or changed ---- */
@@ -340,7 +343,7 @@ static enum dc_standing compare_with_counted(const struct log *log, const char *
     return log->is_guessed ? DC_MAY_BE_A_COPY : DC_COUNTED_ELSEWHERE;
 }
 
-static void count_unless_counted(const struct taking *self, const struct log *log)
+static void count_unless_counted(struct taking *self, const struct log *log)
 {
     struct dc_listed_output *listed = &log->entry->listed;
     const char *counted_as = NULL;
@@ -351,8 +354,13 @@ static void count_unless_counted(const struct taking *self, const struct log *lo
     }
     if (standing != DC_COUNTED)
         return;
+    /* Other bytes can hold the same packets, but equal stamps are too little to drop a log. */
+    const struct file *twin = find(&self->by_times, log->entry->times);
+    if (twin && twin->log->entry != log->entry)
+        listed->same_times_as = twin->log->entry->listed.input;
+    put(self, &self->by_times, log->entry->times, log->files);
     listed->counted_logs = listed->counted_logs ? listed->counted_logs : json_object();
-    dc_json_set(self->error, listed->counted_logs, log->name, json_true());
+    json_object_set_new(listed->counted_logs, log->name, json_true());
     for (struct file *file = log->files; file; file = file->next) {
         struct content *holder = file->content ? locate(file) : NULL;
         if (holder) {
@@ -429,7 +437,7 @@ void dc_census_take(struct dc_census *census, struct dc_error *error, const stru
     json_decref(self.earlier);
     struct dc_map *maps[] = {
         &self.entries,         &self.logs,  &self.files, &self.contents, &self.newest_of_archive,
-        &self.newest_at_place, &self.alike, &self.shown};
+        &self.newest_at_place, &self.alike, &self.shown, &self.by_times};
     for (size_t index = 0; index < DC_COUNT(maps); index++)
         dc_map_clear(maps[index]);
 }

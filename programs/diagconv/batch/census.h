@@ -26,8 +26,9 @@ struct dc_listed_output {
     const char *key, *input, *folder, *report; /* the report may be NULL */
     bool has_broken_counter; /* so a figure that it lacks is lost, rather than never counted */
     enum dc_standing standing;
-    const char *counted_as; /* the input that counts in its place, or NULL */
-    json_t *counted_logs;   /* the names of its logs that count, as keys; NULL if none does */
+    const char *counted_as;    /* the input that counts in its place, or NULL */
+    const char *same_times_as; /* another that counts, with the same first and last UTC; or NULL */
+    json_t *counted_logs;      /* the names of its logs that count, as keys; NULL if none does */
 };
 
 struct dc_census {

@@ -48,7 +48,7 @@ static bool commit(const struct dc_batch_run *run, const struct dc_candidate *ca
     return !error->failed;
 }
 
-static json_t *file_of_run(struct dc_model *model, const struct dc_run_file *file)
+static json_t *file_of_run(const struct dc_model *model, const struct dc_run_file *file)
 {
     const struct dc_merged_log *log = &model->logs[file->log];
     const struct dc_path path = dc_file_of_input(file->name);
@@ -57,9 +57,33 @@ static json_t *file_of_run(struct dc_model *model, const struct dc_run_file *fil
         dc_is_stream(path.text) ? (struct dc_path){""} : dc_resolved_path(path.text);
     json_t *stored =
         dc_stored_log(source.text, member[0] ? dc_name_digest(member).digits : "", file->imprint);
-    dc_json_set(&model->error, stored, "log", dc_json_text(log->name));
-    dc_json_set(&model->error, stored, "log_bytes", json_integer((json_int_t)log->bytes));
+    json_object_set_new(stored, "log", dc_json_text(log->name));
+    json_object_set_new(stored, "log_bytes", json_integer((json_int_t)log->bytes));
     return stored;
+}
+
+/* A run replaces its earlier output, even if a logger has deleted or reused some files since. Files
+ * are known by their starts, as they may have grown, or been renamed or compressed. */
+static bool has_lost_files(const struct dc_batch_run *run, const char *key, struct dc_error *error,
+                           const json_t *made)
+{
+    json_t *cached = dc_state_load(run->state.output, "inputs", key);
+    const json_t *earlier = json_object_get(cached, "logs");
+    const json_t *files = json_object_get(made, "logs");
+    struct dc_map heads = {0};
+    bool has_lost = false;
+    for (size_t index = 0; index < json_array_size(files); index++) {
+        const uint64_t head = dc_imprint_in(json_array_get(files, index)).head;
+        dc_allocated(error, dc_map_get(&heads, &head, sizeof head, 1));
+    }
+    for (size_t index = 0; index < json_array_size(earlier); index++) {
+        const struct dc_imprint old = dc_imprint_in(json_array_get(earlier, index));
+        has_lost |= old.head && old.bytes >= DC_HEAD_BYTES &&
+                    !dc_map_find(&heads, &old.head, sizeof old.head);
+    }
+    dc_map_clear(&heads);
+    json_decref(cached);
+    return has_lost;
 }
 
 static json_t *logs_of(const struct dc_candidate *candidate, struct dc_result *result)
@@ -70,8 +94,7 @@ static json_t *logs_of(const struct dc_candidate *candidate, struct dc_result *r
                                               outcome->imprint));
     json_t *logs = json_array();
     for (size_t index = 0; index < outcome->run_file_count; index++)
-        dc_json_append(&result->model.error, logs,
-                       file_of_run(&result->model, &outcome->run_files[index]));
+        json_array_append_new(logs, file_of_run(&result->model, &outcome->run_files[index]));
     return logs;
 }
 
@@ -85,9 +108,8 @@ static json_t *take_rows(const struct dc_batch_run *run, const struct dc_candida
                                dc_findings_sink(error, findings)};
     json_t *made = NULL;
     if (dc_feed_sinks(run->batch->runner, result, sinks, DC_COUNT(sinks)))
-        made = dc_allocated(error,
-                            json_pack("{so sO so}", "manifest", dc_manifest_of(&result->model),
-                                      "findings", findings, "logs", logs_of(candidate, result)));
+        made = json_pack("{so sO so}", "manifest", dc_manifest_of(&result->model), "findings",
+                         findings, "logs", logs_of(candidate, result));
     json_decref(findings);
     return made;
 }
@@ -111,6 +133,8 @@ void dc_commit_conversion(const struct dc_batch_run *run, struct dc_candidate *c
         lock = dc_state_lock(&run->state);
         dc_place_if_nameless(&run->state, candidate);
     }
+    const bool has_lost = made && candidate->is_run &&
+                          has_lost_files(run, candidate->key.digits, &model->error, made);
     *verdict = (struct dc_verdict){DC_FAILED};
     if (made && commit(run, candidate, &staging, json_object_get(made, "manifest"), summaries.text,
                        &model->error))
@@ -120,6 +144,8 @@ void dc_commit_conversion(const struct dc_batch_run *run, struct dc_candidate *c
     else if (model->is_no_log)
         verdict->status = outcome->is_damaged ? DC_DAMAGED : DC_NOT_A_LOG;
     verdict->trouble = model->error;
+    if (has_lost && verdict->has_output)
+        stpcpy(verdict->trouble.cause, "a file that it had before is gone, and so are its results");
     dc_staging_close(&staging);
     remove(summaries.text);
     dc_cache_entry_save(run, candidate, verdict, verdict->has_output ? json_incref(made) : NULL);

@@ -211,10 +211,10 @@ json_t *dc_find_copies(const struct dc_state *state, struct dc_error *error,
         if (copy->is_to_be_searched)
             guess_copies_of(&self, copy);
         if (copy->holder)
-            dc_json_set(error, found, copy->imprint.digest.digits,
-                        json_pack("{ss sI sb}", "holder", copy->holder->imprint.digest.digits,
-                                  "offset", (json_int_t)copy->offset, "is_guessed",
-                                  copy->is_guessed));
+            json_object_set_new(
+                found, copy->imprint.digest.digits,
+                json_pack("{ss sI sb}", "holder", copy->holder->imprint.digest.digits, "offset",
+                          (json_int_t)copy->offset, "is_guessed", copy->is_guessed));
     }
     dc_anchors_free(&self.anchors);
     dc_map_clear(&self.opened);

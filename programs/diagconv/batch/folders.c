@@ -83,9 +83,9 @@ static void note_gone_operands(struct assignment *self, const json_t *log, const
             (!self->has_output_moved && dc_file_status(operand.text).exists))
             continue;
         json_t *namesakes = member_of(self->gone, dc_name_digest(slash + 1).digits, json_object);
-        dc_json_append(self->error, member_of(namesakes, key.digits, json_array),
-                       json_pack("{sO ss sI}", "log", log, "stamp", stamp, "operand_length",
-                                 (json_int_t)strlen(operand.text)));
+        json_array_append_new(member_of(namesakes, key.digits, json_array),
+                              json_pack("{sO ss sI}", "log", log, "stamp", stamp, "operand_length",
+                                        (json_int_t)strlen(operand.text)));
     }
 }
 
@@ -127,13 +127,12 @@ static bool have_moved_to(const struct assignment *self, const json_t *logs, con
 
 static void inherit_folder(struct assignment *self, const char *operand)
 {
-    const char *earlier = NULL;
-    json_t *logs = NULL;
-    if (!self->gone && (self->gone = dc_allocated(self->error, json_object())))
+    if (!self->gone && (self->gone = json_object()))
         dc_cache_visit(self->state, self->error, note_entry, self);
-    json_object_foreach(json_object_get(self->gone, dc_name_digest(basename(operand)).digits),
-                        earlier, logs)
-    {
+    json_t *namesakes = json_object_get(self->gone, dc_name_digest(basename(operand)).digits);
+    for (void *at = json_object_iter(namesakes); at; at = json_object_iter_next(namesakes, at)) {
+        const char *earlier = json_object_iter_key(at);
+        const json_t *logs = json_object_iter_value(at);
         json_t *folder = json_object_get(self->known, earlier);
         if (folder && !json_object_get(self->seen, earlier) && have_moved_to(self, logs, operand) &&
             json_object_set(self->known, dc_name_digest(operand).digits, folder) == 0) {
@@ -151,7 +150,7 @@ static char *folder_of(struct assignment *self, const char *input)
     const struct dc_hash_text key = dc_name_digest(identity.text);
     if (json_object_get(self->seen, key.digits))
         return NULL;
-    dc_json_set(error, self->seen, key.digits, json_true());
+    json_object_set_new(self->seen, key.digits, json_true());
     if (!json_object_get(self->known, key.digits))
         inherit_folder(self, identity.text);
     if (dc_text_in(self->known, key.digits)[0])
@@ -163,7 +162,7 @@ static char *folder_of(struct assignment *self, const char *input)
     while (!error->failed && holds_nameless_output(self->state, place.folder, NULL));
     bool is_missing = strcmp(input, "-") != 0 && !dc_file_status(input).exists && errno == ENOENT;
     if (!is_missing)
-        dc_json_set(error, self->known, key.digits, json_string(place.folder));
+        json_object_set_new(self->known, key.digits, json_string(place.folder));
     return dc_copy_text(error, place.folder);
 }
 

@@ -61,7 +61,7 @@ static void add_files(struct dc_written *written, const struct dc_own_files *own
         if (dc_exists(target.text) && !dc_is_own_file(own, name.text))
             dc_tell(target.text, "diagconv did not write it, so it stays in place of a roll-up");
         else
-            dc_json_set(written->error, roll_ups, name.text, json_true());
+            json_object_set_new(roll_ups, name.text, json_true());
     }
     dc_listing_free(&staged);
 }
@@ -78,10 +78,9 @@ static void make_room(const struct dc_state *state, struct dc_error *error, stru
     if (!written.has_record)
         adopt_earlier_index(&written);
     add_files(&written, &own, state->work, access, roll_ups);
-    const char *name = NULL;
-    json_t *unused = NULL;
-    json_object_foreach(written.earlier.names, name, unused)
-    {
+    json_t *names = written.earlier.names;
+    for (void *at = json_object_iter(names); at; at = json_object_iter_next(names, at)) {
+        const char *name = json_object_iter_key(at);
         if (error->failed || !dc_is_own_file(&own, name))
             continue;
         if (dc_written_examine(&written, name).is_edited)

@@ -69,24 +69,14 @@ append(struct dc_path *list, const char *separator, const char *format, ...)
     return list->text + used;
 }
 
-/* Why an output is in no total, as the end of a sentence; or "" if it is in them. */
-static struct dc_path why_left_out(const struct dc_listed_output *entry)
-{
-    switch (entry->standing) {
-    case DC_COUNTED_ELSEWHERE:
-        return dc_path("%s counts in its place", entry->counted_as);
-    case DC_SHARES_A_PART:
-        return dc_path("it shares a part with %s, and a log cannot count in part",
-                       entry->counted_as);
-    case DC_MAY_BE_A_COPY:
-        return dc_path("it is taken for a copy of %s, with which it can no longer be compared",
-                       entry->counted_as);
-    case DC_IS_AN_EXCERPT:
-        return dc_path("it was converted with --window, and other logs whole");
-    default:
-        return (struct dc_path){""};
-    }
-}
+/* Why an output is in no total: the words before and behind the input that counts in its place. */
+static const char *const why_left_out[DC_HAS_NO_ROW][2] = {
+    [DC_COUNTED_ELSEWHERE] = {"", " counts in its place"},
+    [DC_SHARES_A_PART] = {"it shares a part with ", ", and a log cannot count in part"},
+    [DC_MAY_BE_A_COPY] = {"it is taken for a copy of ",
+                          ", with which it can no longer be compared"},
+    [DC_IS_AN_EXCERPT] = {"it was converted with --window, and other logs whole", ""},
+};
 
 /* Lists the findings that are failures, and returns the sum of their counts. */
 static uint64_t list_failures(struct dc_path *list, const json_t *findings)
@@ -182,13 +172,17 @@ static struct dc_path explanation_of(const struct dc_listed_output *entry, const
     for (size_t index = 0; index < json_array_size(problems); index++)
         explain_problem(&words, json_array_get(problems, index));
     explain_run(&words, manifest);
-    if (why_left_out(entry).text[0])
-        append(&words, " ", "%s, as %s.",
+    const char *const *why = why_left_out[entry->standing];
+    if (why[0])
+        append(&words, " ", "%s, as %s%s%s.",
                entry->counted_logs ? "Some of its logs count, but one is in no roll-up"
                                    : "It is in no roll-up",
-               why_left_out(entry).text);
+               why[0], entry->counted_as ? entry->counted_as : "", why[1]);
     else if (dc_is_excerpt(manifest))
         append(&words, " ", "Only what lies in its --window was converted.");
+    if (entry->same_times_as)
+        append(&words, " ", "It starts and ends just as %s does, so its packets may count twice.",
+               entry->same_times_as);
     return words;
 }
 

@@ -109,8 +109,8 @@ static json_t *logs_of(struct dc_error *error, const json_t *cached, int64_t sav
             const struct dc_path path = source.text[0]
                                             ? dc_path("%s/%s", source.text, basename(name))
                                             : dc_resolved_path(name);
-            dc_json_append(error, logs,
-                           log_of(error, path.text, "", "", dc_count_in(part, "bytes"), saved_ns));
+            json_array_append_new(
+                logs, log_of(error, path.text, "", "", dc_count_in(part, "bytes"), saved_ns));
         }
     }
     return logs;
@@ -132,8 +132,8 @@ static void migrate_entry(void *context, const char *key, json_t *cached)
     migrate_summaries(state, error, key);
     if (dc_status_in(cached) == DC_NOT_A_LOG && !dc_text_in(cached, "note")[0])
         json_object_set_new(cached, "note", json_string("unknown format"));
-    dc_json_set(error, cached, "logs", logs_of(error, cached, dc_cache_entry_time(state, key)));
-    dc_shorten_manifest(json_object_get(cached, "manifest"), error);
+    json_object_set_new(cached, "logs", logs_of(error, cached, dc_cache_entry_time(state, key)));
+    dc_shorten_manifest(json_object_get(cached, "manifest"));
     dc_state_save(state, error, "inputs", key, json_incref(cached), access);
 }
 

@@ -67,6 +67,8 @@ void dc_progress_tell(struct dc_progress *progress, const struct dc_candidate *c
         dc_progress_hide(progress);
         if (!batch->is_quiet)
             tell_output(batch->output, candidate->place.folder, verdict->model);
+        if (verdict->trouble.cause[0])
+            dc_tell(candidate->place.input, verdict->trouble.cause);
         dc_conclude(verdict->model, false);
     }
     if (verdict->status == DC_DAMAGED && !is_failure)
@@ -130,9 +132,8 @@ void dc_progress_sum_up(const struct dc_progress *progress, const char *ending)
 {
     if (progress->batch->is_quiet)
         return;
-    uint64_t inputs = progress->inputs;
     const char *separator = ": ";
-    printf("%" PRIu64 " input%s in %s", inputs, DC_PLURAL(inputs),
+    printf("%" PRIu64 " input%s in %s", progress->inputs, DC_PLURAL(progress->inputs),
            duration(dc_steady_seconds() - progress->started_s).text);
     for (enum dc_status status = DC_CONVERTED; status <= DC_FAILED; status++) {
         if (progress->counts[status]) {

@@ -63,9 +63,7 @@ static struct dc_roll_up_table *roll_up_of(struct loading *self, const struct dc
     struct dc_roll_up_table *roll_up = error->failed ? NULL : dc_allocate(error, sizeof *roll_up);
     if (!roll_up)
         return NULL;
-    roll_up->number = self->count;
-    roll_up->name = table->name;
-    roll_up->title = table->title;
+    *roll_up = (struct dc_roll_up_table){self->count, table->name, table->title};
     return self->roll_ups[self->count++] = roll_up;
 }
 

@@ -13,7 +13,6 @@ static const struct dc_column columns[] = {
 
 struct findings_sink {
     struct dc_sink sink;
-    struct dc_error *error;
     json_t *findings;
 };
 
@@ -38,16 +37,16 @@ static void keep_row(struct dc_sink *sink, const struct dc_table *table,
         json_t *value = column->type == DC_TEXT
                             ? json_stringn(cells[place].as.text, cells[place].length)
                             : json_integer(cells[place].as.i);
-        dc_json_set(self->error, finding, column->name, value);
+        json_object_set_new(finding, column->name, value);
     }
-    dc_json_append(self->error, self->findings, finding);
+    json_array_append_new(self->findings, finding);
 }
 
 struct dc_sink *dc_findings_sink(struct dc_error *error, json_t *findings)
 {
     struct findings_sink *self = dc_allocate(error, sizeof *self);
     if (self)
-        *self = (struct findings_sink){{open_table, keep_row}, error, findings};
+        *self = (struct findings_sink){{open_table, keep_row}, findings};
     return (struct dc_sink *)self;
 }
 

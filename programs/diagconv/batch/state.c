@@ -40,7 +40,7 @@ bool dc_state_save(const struct dc_state *state, struct dc_error *error, const c
 {
     struct dc_path staged = dc_path("%s/next.json", state->work);
     struct dc_path path = dc_state_path(state->output, part, name);
-    dc_json_set(error, object, DC_STATE_VERSION_KEY, json_integer(DC_STATE_VERSION));
+    json_object_set_new(object, DC_STATE_VERSION_KEY, json_integer(DC_STATE_VERSION));
     bool is_staged = !error->failed && dc_json_save(object, staged.text);
     if (is_staged)
         dc_access_apply(access, staged.text);
@@ -54,18 +54,6 @@ bool dc_state_save(const struct dc_state *state, struct dc_error *error, const c
 void dc_state_remove(const struct dc_state *state, const char *part, const char *name)
 {
     remove(dc_state_path(state->output, part, name).text);
-}
-
-void dc_json_set(struct dc_error *error, json_t *object, const char *key, json_t *value)
-{
-    if (json_object_set_new(object, key, value) != 0)
-        dc_fail(error, DC_OUT_OF_MEMORY);
-}
-
-void dc_json_append(struct dc_error *error, json_t *array, json_t *value)
-{
-    if (json_array_append_new(array, value) != 0)
-        dc_fail(error, DC_OUT_OF_MEMORY);
 }
 
 const char *dc_text_in(const json_t *object, const char *key)

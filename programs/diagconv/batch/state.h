@@ -9,7 +9,8 @@
  *   shards/        the shards that are finished
  *   work/          what is not yet whole
  *
- * Several runs may share it. A file in it is replaced by a rename, so it is whole or absent. */
+ * Several runs may share it. A file in it is replaced by a rename, so it is whole or absent.
+ * Building its JSON needs no checks, as a lack of memory in Jansson ends the program. */
 #ifndef DC_STATE_H
 #define DC_STATE_H
 
@@ -37,16 +38,11 @@ void dc_state_close(struct dc_state *state);
 /* Keeps other runs from doing the same, where the file system has locks. */
 struct dc_folder_lock dc_state_lock(const struct dc_state *state);
 
-/* Takes over the object, for which NULL means that memory ran out. One that tells of a log gets the
- * access of that log. */
+/* Takes over the object. One that tells of a log gets the access of that log. */
 #define DC_ANY_READER ((struct dc_access){0})
 bool dc_state_save(const struct dc_state *state, struct dc_error *error, const char *part,
                    const char *name, json_t *object, struct dc_access access);
 void dc_state_remove(const struct dc_state *state, const char *part, const char *name);
-
-/* These take over the value. They fail if it or its container is NULL, as memory has run out. */
-void dc_json_set(struct dc_error *error, json_t *object, const char *key, json_t *value);
-void dc_json_append(struct dc_error *error, json_t *array, json_t *value);
 
 /* "" if the object has no such text. */
 const char *dc_text_in(const json_t *object, const char *key);

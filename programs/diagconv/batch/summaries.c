@@ -158,11 +158,8 @@ static void close_and_free(struct dc_sink *sink)
 struct dc_sink *dc_summaries_sink(struct dc_error *error, const char *path)
 {
     struct summaries_sink *self = dc_allocate(error, sizeof *self);
-    if (self) {
-        self->sink = (struct dc_sink){open_table, write_row, NULL, close_and_free};
-        self->error = error;
-        self->path = path;
-    }
+    if (self)
+        *self = (struct summaries_sink){{open_table, write_row, NULL, close_and_free}, error, path};
     return (struct dc_sink *)self;
 }
 
