@@ -178,14 +178,33 @@ TEST(counted_parts_that_go_on_under_another_name_are_not_split_in_silence)
     assert_contains(output_of("diagconv info --merge log_*"), "unordered_parts");
 }
 
-TEST(dated_parts_of_two_phones_at_one_time_are_not_joined_in_silence)
+TEST(dated_parts_of_two_phones_at_one_time_are_never_joined_crosswise)
 {
-    for (uint64_t part = 0; part < 2; part++) {
-        const uint64_t start = HOUR + part * 10 * STEPS_A_SECOND;
-        write_seconds(text_of("log_1200%d0", (int)part), 0x1230, start);
-        write_seconds(text_of("log_1200%d9", (int)part), 0x1231, start + 9 * STEPS_A_SECOND - 8);
+    for (uint64_t lag = 8; lag < 10ULL * STEPS_A_SECOND; lag += STEPS_A_SECOND - 2) {
+        for (uint64_t part = 0; part < 3; part++) {
+            const uint64_t start = HOUR + part * 10 * STEPS_A_SECOND;
+            write_seconds(text_of("log_1200%d0", (int)part), 0x1230, start);
+            write_seconds(text_of("log_1200%d9", (int)part), 0x1231, start + lag);
+        }
+        const struct sheet logs =
+            parse_csv(output_of("diagconv table --merge log_* packet_summary"));
+        assert_lacks(rows_of(where(logs, "code", "0x1230"), "input"), "9");
+        assert_int_equal(count_of(rows_of(where(logs, "code", "0x1231"), "input"), "9"),
+                         where(logs, "code", "0x1231").rows);
     }
-    assert_contains(output_of("diagconv info --merge log_*"), "joined_by_guess");
+    assert_contains(output_of("diagconv info --merge log_*"), "unordered_parts");
+}
+
+TEST(equal_records_without_stamps_at_a_seam_are_no_overlap)
+{
+    struct bytes unstamped = {0};
+    for (int index = 0; index < 5; index++)
+        put_bytes(&unstamped, record(0x1231, 0, LITERAL("12345678")));
+    write_file("unstamped", unstamped);
+    write_seconds("first", 0x1230, HOUR);
+    write_seconds("second", 0x1230, HOUR + 10 * STEPS_A_SECOND);
+    output_of("cat first unstamped >log_1 && cat unstamped second >log_2");
+    assert_int_equal(parse_csv(output_of("diagconv table --merge log_* log_packets")).rows, 30);
 }
 
 TEST(charts_draw_a_rotated_log_as_one)
@@ -202,7 +221,8 @@ TEST(charts_draw_a_rotated_log_as_one)
 
 RUN_TESTS(CASE(part_that_is_still_open_continues_its_log),
           CASE(counted_parts_that_go_on_under_another_name_are_not_split_in_silence),
-          CASE(dated_parts_of_two_phones_at_one_time_are_not_joined_in_silence),
+          CASE(dated_parts_of_two_phones_at_one_time_are_never_joined_crosswise),
+          CASE(equal_records_without_stamps_at_a_seam_are_no_overlap),
           CASE(charts_draw_a_rotated_log_as_one),
           CASE(every_row_is_there_in_order_and_names_its_file_and_no_two_phones_are_joined),
           CASE(parts_go_by_their_numbers_when_the_clock_steps_back_between_two))

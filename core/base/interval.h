@@ -15,6 +15,14 @@ static inline void dc_interval_cover(struct dc_interval *interval, int64_t value
         interval->last = value;
 }
 
+static inline void dc_interval_unite(struct dc_interval *interval, struct dc_interval other)
+{
+    if (other.first > other.last)
+        return;
+    dc_interval_cover(interval, other.first);
+    dc_interval_cover(interval, other.last);
+}
+
 /* An empty interval stays empty, and an end that would overflow stays where it is. */
 static inline struct dc_interval dc_interval_shifted(struct dc_interval interval, int64_t shift)
 {

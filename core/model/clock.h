@@ -18,6 +18,7 @@
 /* Ties of one boot differ only by how late their packets were stamped, and by drift. */
 #define DC_ONE_BOOT_NS 1000000000LL
 /* A time of day before this is that of a device that has not learned the time. */
+#define DC_GPS_EPOCH_US (3657 * DC_DAY_US) /* the time of a stamp of 0 */
 #define DC_YEAR_2000_US (10957 * DC_DAY_US)
 #define DC_YEAR_2100_US (47482 * DC_DAY_US)
 

@@ -251,6 +251,18 @@ struct dc_overview dc_model_overview(const struct dc_model *model)
     };
 }
 
+bool dc_is_problem_of_a_log(const struct dc_model *model, const char *kind)
+{
+    for (const struct dc_merged_log *log = model->logs; log < model->logs + model->log_count;
+         log++) {
+        for (size_t index = 0; index < log->problems.count; index++) {
+            if (strcmp(log->problems.tallies[index].kind, kind) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
 bool dc_model_lacks_a_log(const struct dc_model *model)
 {
     for (size_t index = 0; index < model->log_count; index++) {

@@ -78,6 +78,8 @@ struct dc_table *dc_model_find_any(const struct dc_model *model, const char *nam
 struct dc_overview dc_model_overview(const struct dc_model *model);
 /* True if it is a merged run from which a log had to be left out. */
 bool dc_model_lacks_a_log(const struct dc_model *model);
+/* Whether a log of a merged run has this kind of problem, rather than only the run itself. */
+bool dc_is_problem_of_a_log(const struct dc_model *model, const char *kind);
 /* Finishes the sinks. */
 void dc_model_finish(struct dc_model *model);
 void dc_model_free(struct dc_model *model);

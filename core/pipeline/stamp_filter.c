@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #define MINUTE_US 60000000
-#define GPS_EPOCH_US (3657 * DC_DAY_US)
 
 /* A stamp is judged by the last believed one and by this many after it. */
 enum { LATER_STAMPS = 2 };
@@ -71,7 +70,7 @@ static void hold(struct dc_stamp_filter *filter, const struct dc_record *record)
     dc_spool_append(filter->held, &in_order, record, sizeof *record);
     dc_spool_append(filter->held, &in_order, record->payload, record->length);
     filter->held_stamps += record->utc_us != DC_NO_TIME;
-    filter->has_ticked |= record->utc_us != DC_NO_TIME && record->utc_us != GPS_EPOCH_US;
+    filter->has_ticked |= record->utc_us != DC_NO_TIME && record->utc_us != DC_GPS_EPOCH_US;
     if (is_in_era(filter, record->utc_us))
         filter->waiting[filter->waiting_count++] = record->utc_us;
 }

@@ -84,18 +84,6 @@ static size_t print_problems(FILE *stream, const char *prefix, const struct dc_p
     return printed;
 }
 
-static bool is_of_a_log(const struct dc_model *model, const char *kind)
-{
-    for (const struct dc_merged_log *log = model->logs; log < model->logs + model->log_count;
-         log++) {
-        for (size_t index = 0; index < log->problems.count; index++) {
-            if (strcmp(log->problems.tallies[index].kind, kind) == 0)
-                return true;
-        }
-    }
-    return false;
-}
-
 size_t dc_print_problems_of(FILE *stream, const char *prefix, const struct dc_model *model,
                             bool harmless)
 {
@@ -113,7 +101,7 @@ size_t dc_print_problems_of(FILE *stream, const char *prefix, const struct dc_mo
     }
     for (size_t index = 0; index < model->problems.count; index++) {
         const struct dc_tally *tally = &model->problems.tallies[index];
-        if (tally->harmless != harmless || is_of_a_log(model, tally->kind))
+        if (tally->harmless != harmless || dc_is_problem_of_a_log(model, tally->kind))
             continue;
         dc_print_line(stream, "%s%s: %" PRIu64 " (%s)", prefix, tally->kind, tally->count,
                       tally->meaning);

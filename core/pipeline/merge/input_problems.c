@@ -2,18 +2,6 @@
 
 #include <stdlib.h>
 
-static bool is_of_a_log(const struct dc_model *model, const char *kind)
-{
-    for (size_t log = 0; log < model->log_count; log++) {
-        const struct dc_problems *problems = &model->logs[log].problems;
-        for (size_t index = 0; index < problems->count; index++) {
-            if (strcmp(problems->tallies[index].kind, kind) == 0)
-                return true;
-        }
-    }
-    return false;
-}
-
 static void list(struct dc_model *model, const char *input, const struct dc_tally *tally)
 {
     model->input_problems[model->input_problem_count++] = (struct dc_input_tally){input, tally};
@@ -36,7 +24,7 @@ void dc_list_input_problems(struct dc_model *model)
             list(model, log->name, &log->problems.tallies[index]);
     }
     for (size_t index = 0; index < model->problems.count; index++) {
-        if (!is_of_a_log(model, model->problems.tallies[index].kind))
+        if (!dc_is_problem_of_a_log(model, model->problems.tallies[index].kind))
             list(model, model->input, &model->problems.tallies[index]);
     }
 }

@@ -88,8 +88,7 @@ static void describe_series(struct dc_series *series)
     for (struct dc_log_file *file = series->files; file < end; file++) {
         uint64_t step = file + 1 < end ? dc_step_between(file->plain_name, file[1].plain_name) : 0;
         series->is_counted |= step && step <= LARGEST_COUNTING_STEP;
-        dc_interval_cover(&series->steps_ns, file->head.steps_ns.first);
-        dc_interval_cover(&series->steps_ns, file->head.steps_ns.last);
+        dc_interval_unite(&series->steps_ns, file->head.steps_ns);
         file->series = series;
         file->other_end = file;
         file->slice = (struct dc_slice){file->part, 0, file->part->size};

@@ -160,10 +160,9 @@ static void warn_of_doubts(const struct run *run, const struct dc_log_file *log)
                  .text);
     if (log->skips_number)
         warn(run, "skipped_number",
-             dc_path(
-                 "the numbers skip before %s; nothing shows that the files are parts of one log, "
-                 "but if they are, one is missing",
-                 log->part->name)
+             dc_path("the numbers skip before %s; nothing shows that the files are parts of "
+                     "one log, but if they are, one is missing",
+                     log->part->name)
                  .text);
     if (log->unfitting_part)
         warn(run, "unordered_parts",
@@ -203,10 +202,7 @@ static void line_up(struct run *run)
         const struct dc_timed_log *log = &run->timed[index];
         warn_if_apart(run, log);
         warn_of_doubts(run, log->file);
-        if (log->time_ns.first > log->time_ns.last)
-            continue;
-        dc_interval_cover(&model->time_ns, log->time_ns.first);
-        dc_interval_cover(&model->time_ns, log->time_ns.last);
+        dc_interval_unite(&model->time_ns, log->time_ns);
     }
     if (zero_utc_ns != DC_NO_TIME && model->time_ns.first <= model->time_ns.last) {
         struct dc_interval utc_ns = dc_interval_shifted(model->time_ns, zero_utc_ns);

@@ -99,6 +99,8 @@ static void take_record(struct dc_host *host, const struct dc_record *record)
     if (stamp != DC_NO_TIME && !side->believed.count && !side->undated.count) {
         preview->first_stamped = record->offset;
         watch->first_stamp = stamp;
+    } else if (watch->first_stamp == DC_GPS_EPOCH_US && !side->numbered_records) {
+        watch->first_stamp = stamp; /* as a stamp of 0 tells no record from another */
     } else if (stamp != DC_NO_TIME && !preview->second_stamped &&
                (stamp != watch->first_stamp || side->numbered_records)) {
         preview->second_stamped = record->offset;

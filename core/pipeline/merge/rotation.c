@@ -1,5 +1,6 @@
 #include "rotation.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* Makes one chain of two. Returns false unless `before` ends one and `after` starts another. */
@@ -33,11 +34,6 @@ static void join_by_overlap(const struct dc_log_files *list, struct dc_log_file 
 
 /* ---- By numbers ---- */
 
-static uint64_t distance(int64_t a, int64_t b)
-{
-    return a > b ? (uint64_t)a - (uint64_t)b : (uint64_t)b - (uint64_t)a;
-}
-
 static int strength_of(const struct dc_seam *seam)
 {
     return seam->is_joined ? 2 * seam->is_proven + seam->is_ordinary + 1 : 0;
@@ -50,10 +46,7 @@ static int vote(const struct dc_seam *up, const struct dc_seam *down)
         return strength_of(up) > strength_of(down) ? 1 : -1;
     if (!up->is_ordinary || !down->is_ordinary)
         return 0;
-    return distance(up->time.first_ns, up->time.last_ns) <=
-                   distance(down->time.first_ns, down->time.last_ns)
-               ? 1
-               : -1;
+    return llabs(up->step_ns) <= llabs(down->step_ns) ? 1 : -1;
 }
 
 /* Fills in the seams between neighbours, and returns true if the numbers count down. */
@@ -82,16 +75,17 @@ static void join_by_numbers(const struct dc_previewer *previewer, struct dc_seri
     series->counts_down = check_series(previewer, series, seams);
     /* Only a rotated log can lack a part, and the numbers may as well be those of phones. */
     bool is_rotated = false;
+    bool is_mixed = false; /* dated neighbours overlap in time, as those of two phones do */
     for (const struct dc_seam *seam = seams; seam < seams + series->count; seam++) {
         is_rotated |= seam->is_joined;
-        series->is_mixed |= !series->is_counted && !seam->is_joined && seam->time.count &&
-                            seam->time.last_ns < seam->time.first_ns;
+        is_mixed |=
+            !series->is_counted && !seam->is_joined && seam->time.count && seam->step_ns < 0;
     }
     for (size_t index = 0; index + 1 < series->count; index++) {
         struct dc_log_file *before = &series->files[index + series->counts_down];
         struct dc_log_file *after = &series->files[index + !series->counts_down];
         const struct dc_seam seam = seams[index];
-        const bool is_joined = seam.is_joined && (seam.is_proven || !series->is_mixed);
+        const bool is_joined = seam.is_joined && (seam.is_proven || !is_mixed);
         if (after->previous || (is_joined && join(before, after, seam)))
             continue;
         after->skips_number = seam.lacks_part && !is_rotated;
@@ -123,14 +117,33 @@ static bool may_follow(const struct dc_log_file *before, const struct dc_log_fil
            (before->series != series || !series->is_counted || are_ends);
 }
 
+static bool covers_middle_of(const struct dc_log_file *a, const struct dc_log_file *b)
+{
+    const int64_t middle_ns = b->start_ns / 2 + b->end_ns / 2;
+    return a->start_ns != DC_NO_TIME && a->start_ns < middle_ns && middle_ns < a->end_ns;
+}
+
+/* Beside another log of the same time, a short silence does not tell whose part comes next. The
+ * edges of two chains do not count, as stamps are never quite in order. */
+static bool has_rival(const struct dc_log_files *list, const struct dc_log_file *chain)
+{
+    for (const struct dc_log_file *other = list->files; other < list->files + list->count;
+         other++) {
+        if (other != chain && !other->previous && other->reader == chain->reader &&
+            (covers_middle_of(other, chain) || covers_middle_of(chain, other)))
+            return true;
+    }
+    return false;
+}
+
 /* Tries the last of the earlier logs that end nearest to the file's start. */
-static bool try_to_join(const struct dc_previewer *previewer, struct dc_log_file **earlier,
-                        size_t count, struct dc_log_file *file)
+static bool try_to_join(const struct dc_previewer *previewer, const struct dc_log_files *list,
+                        struct dc_log_file **earlier, size_t count, struct dc_log_file *file)
 {
     struct dc_log_file *first = NULL;
-    uint64_t least_ns = UINT64_MAX;
+    double least_ns = INFINITY;
     for (size_t index = 0; index < count; index++) {
-        const uint64_t distance_ns = distance(earlier[index]->end_ns, file->start_ns);
+        const double distance_ns = fabs((double)earlier[index]->end_ns - (double)file->start_ns);
         if (distance_ns <= least_ns && may_follow(earlier[index]->other_end, file)) {
             first = earlier[index];
             least_ns = distance_ns;
@@ -141,11 +154,15 @@ static bool try_to_join(const struct dc_previewer *previewer, struct dc_log_file
     struct dc_log_file *last = first->other_end;
     const struct dc_seam seam = dc_seam_by_time(previewer, first, last, file);
     const bool is_of_series = file->series == last->series;
-    if (is_of_series ? file->series->is_counted && seam.is_ordinary : seam.is_in_doubt)
+    const bool is_contested = seam.is_joined && !seam.is_proven && !last->series->is_counted &&
+                              !file->series->is_counted &&
+                              (has_rival(list, first) || has_rival(list, file));
+    if (is_contested ||
+        (is_of_series ? file->series->is_counted && seam.is_ordinary : seam.is_in_doubt))
         file->unfitting_part = last->part;
-    if (!seam.is_joined || !join(last, file, seam))
+    if (!seam.is_joined || is_contested || !join(last, file, seam))
         return false;
-    if (!seam.is_proven && !first->guessed_part && (!is_of_series || file->series->is_mixed))
+    if (!seam.is_proven && !first->guessed_part && !is_of_series)
         first->guessed_part = file->part;
     return true;
 }
@@ -168,7 +185,7 @@ static void join_by_stamps(const struct dc_previewer *previewer, const struct dc
     qsort((void *)chains, count, sizeof(void *), compare_starts);
     size_t log_count = 0; /* the chains that stay logs of their own gather at the front */
     for (size_t index = 0; index < count; index++) {
-        if (!try_to_join(previewer, chains, log_count, chains[index]))
+        if (!try_to_join(previewer, list, chains, log_count, chains[index]))
             chains[log_count++] = chains[index];
     }
     free((void *)chains);

@@ -5,7 +5,7 @@
  * each two neighbours is checked (seam.h). The direction with more evidence wins.
  * 3. The pieces that this leaves go by their first stamps. Each is checked once, against the
  * earlier piece that ends nearest to its start. In a ring of files, that is across the ends of
- * their series.
+ * their series. Beside a rival of the same time, a silence alone joins no unnumbered piece.
  *
  * For example, of log_1, log_2, log_4 and other, the second step joins log_1 and log_2 by the
  * record that is cut across them. Nothing ties log_4 to them, so it is a log of its own, with a

@@ -54,8 +54,7 @@ static const struct dc_log_file *neighbour(const struct dc_log_file *file, int d
     return counts_on ? file + direction : NULL;
 }
 
-/* Reads up to `length` bytes on each side. Beside a file of few records, its neighbours add more.
- */
+/* Reads up to `length` bytes on each side. If a file has few records, its neighbours add more. */
 static void read_across(struct crossing *self, uint64_t length)
 {
     struct dc_slice slices[2 * MOST_EDGE_FILES];
@@ -153,9 +152,8 @@ static bool is_ordinary_for(const struct dc_previewer *previewer, struct dc_seri
         if (!file->reader || file->part->size <= EDGE_BYTES)
             continue;
         const struct dc_slice whole = {file->part, 0, file->part->size};
-        struct dc_interval steps_ns = dc_preview(previewer, file->reader, &whole, 0).steps_ns;
-        dc_interval_cover(&series->steps_ns, steps_ns.first);
-        dc_interval_cover(&series->steps_ns, steps_ns.last);
+        dc_interval_unite(&series->steps_ns,
+                          dc_preview(previewer, file->reader, &whole, 0).steps_ns);
     }
     series->is_read_whole = true;
     return is_among(series->steps_ns, step_ns);
@@ -186,7 +184,7 @@ static bool gather_evidence(struct crossing *self, struct dc_seam *seam)
     seam->is_proven = has_cut_record(self) || seen->sequence == DC_NUMBERS_COUNT_ON;
     seam->is_broken = seen->is_damaged_before_seam;
     seam->time = stamps_across(seen);
-    int64_t step_ns = seam->time.last_ns - seam->time.first_ns;
+    const int64_t step_ns = seam->step_ns = seam->time.last_ns - seam->time.first_ns;
     seam->is_ordinary =
         seam->time.count && (is_ordinary_for(self->previewer, self->before->series, step_ns) ||
                              is_ordinary_for(self->previewer, self->after->series, step_ns));
@@ -195,8 +193,7 @@ static bool gather_evidence(struct crossing *self, struct dc_seam *seam)
 
 /* ---- The verdict ---- */
 
-/* A fragment has no stamps to go by, so it stays with the half record that its number puts it at.
- */
+/* A fragment has no stamps to go by, so it stays with the half record beside its number. */
 static bool places_fragment(const struct crossing *self)
 {
     const struct dc_preview *seen = &self->seen;
@@ -220,10 +217,9 @@ struct dc_seam dc_seam_by_number(const struct dc_previewer *previewer,
         (seen->sequence == DC_NUMBERS_GO_BACK && !seam.is_proven))
         return (struct dc_seam){0};
     uint64_t step = dc_step_between(before->plain_name, after->plain_name);
-    bool is_later = seam.time.count && seam.time.last_ns >= seam.time.first_ns;
+    bool is_later = seam.time.count && seam.step_ns >= 0;
     bool counts_on = seen->sequence == DC_NUMBERS_COUNT_ON;
-    /* These two need their earlier parts even after a gap, for markers' names and for the header.
-     */
+    /* These need their earlier parts even after a gap, for markers' names and for the header. */
     bool is_same_run =
         counts_on || (step && seen->sequence == DC_NUMBERS_SKIP) || (seen->is_on_timer && is_later);
     if (step > 1 && step <= LARGEST_SKIP && series->is_counted) {
@@ -256,8 +252,7 @@ struct dc_seam dc_seam_by_time(const struct dc_previewer *previewer,
                       !dc_is_name_without_number(after->plain_name, before->plain_name);
     bool misfits =
         (seam.is_broken && !after->head.starts_clean) || crossing.seen.sequence >= DC_NUMBERS_SKIP;
-    bool is_near =
-        !seam.time.count || llabs(seam.time.last_ns - seam.time.first_ns) <= DC_LONGEST_SILENCE_NS;
+    bool is_near = !seam.time.count || llabs(seam.step_ns) <= DC_LONGEST_SILENCE_NS;
     seam.is_joined = seam.is_proven
                          ? seam.is_ordinary || !is_counted
                          : seam.is_ordinary && !is_counted && !seam.is_broken && !misfits;

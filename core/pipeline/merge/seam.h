@@ -15,8 +15,6 @@ struct dc_series {
     bool is_counted;             /* its numbers count the parts, and are no times of day */
     struct dc_interval steps_ns; /* between the stamps within its files, as far as they are read */
     bool is_read_whole, counts_down;
-    bool
-        is_mixed; /* it is not counted, and neighbours overlap in time, as those of two phones do */
 };
 
 struct dc_seam {
@@ -27,6 +25,7 @@ struct dc_seam {
     bool is_in_doubt; /* the files may be of one log, but their names or bytes do not fit */
     bool lacks_part;
     struct dc_stamps time; /* the stamps before and after it; the count is 0 if one is unknown */
+    int64_t step_ns;       /* from the one to the other */
     uint64_t header_bytes; /* that the second file starts with, and that the reader must not see */
 };
 

@@ -113,9 +113,8 @@ static void place_clocks(struct logs logs, struct dc_timed_log *log)
         clock->shift_ns = position.scale == log->scale ? position.ns - log->origin_ns : 0;
         own_clocks += position.scale == DC_OWN_SCALE && deciding_clock(log, clock) == clock;
         log->has_untied_clock |= position.scale != log->scale || own_clocks > 1;
-        struct dc_interval time = dc_interval_shifted(dc_clock_range(clock), clock->shift_ns);
-        dc_interval_cover(&log->time_ns, time.first);
-        dc_interval_cover(&log->time_ns, time.last);
+        dc_interval_unite(&log->time_ns,
+                          dc_interval_shifted(dc_clock_range(clock), clock->shift_ns));
     }
 }
 
