@@ -75,6 +75,54 @@ TEST(inner_span_without_counters_leaves_the_outer_ones_own_share_unknown)
     assert_string_equal(cell(table_of(log, "span_summary"), 0, "self_packets"), "");
 }
 
+/* Each packet holds one call of 10 ms, and inside it another of 2 ms. */
+static struct bytes calls_in_order(const uint32_t *sequences, size_t count)
+{
+    struct bytes log = {0};
+    for (size_t index = 0; index < count; index++) {
+        uint64_t ms = 20 * (uint64_t)sequences[index];
+        PUT_MARKERS(&log, PACKET(.sequence = sequences[index]), at(ms, 1, START),
+                    at(ms + 3, 2, START), at(ms + 5, 2, END), at(ms + 10, 1, END));
+    }
+    return log;
+}
+
+TEST(packets_that_are_swapped_or_repeated_keep_their_own_nesting)
+{
+    const char *columns = "start_packets,depth,self_packets";
+    struct bytes swapped = calls_in_order((uint32_t[]){2, 1, 0}, 3);
+    assert_string_equal(rows_of(table_of(swapped, "spans"), columns),
+                        "0,0,80 30,1,20 200,0,80 230,1,20 400,0,80 430,1,20");
+    assert_string_equal(rows_of(table_of(swapped, "thread_summary"), "self_packets,elapsed_mpps"),
+                        "300,0.006000");
+    struct bytes repeated = calls_in_order((uint32_t[]){0, 0}, 2);
+    assert_string_equal(rows_of(table_of(repeated, "spans"), columns),
+                        "0,0,80 0,0,80 30,1,20 30,1,20");
+    assert_string_equal(rows_of(table_of(repeated, "call_tree"), "path,count,self_packets"),
+                        "1,2,160 1;2,2,40");
+}
+
+TEST(garbled_time_of_an_inner_span_costs_the_outer_one_only_its_self_time)
+{
+    const uint64_t garbled_ms[] = {1, 9000};
+    for (size_t index = 0; index < DC_COUNT(garbled_ms); index++) {
+        struct marker start = at(13, 2, START);
+        start.ticks = garbled_ms[index];
+        struct bytes log = LOG(at(10, 1, START), start, at(15, 2, END), at(20, 1, END));
+        assert_string_equal(rows_of(table_of(log, "call_tree"), "path,self_packets"),
+                            "1,80 1;2,20");
+        assert_string_equal(cell(table_of(log, "call_tree"), 0, "self_time_s"), "");
+    }
+}
+
+TEST(span_that_ends_past_the_range_of_times_is_in_a_window_after_its_start)
+{
+    const struct marker start = {1, START, 2000000000000, 1, 1};
+    const struct marker end = {1, END, 10000000000000, 2, 2};
+    struct bytes log = LOG(at(0, 2, START), at(0, 2, END), start, end);
+    assert_string_equal(rows_of(table_of(log, "spans --window 3000000000:"), "event_id"), "1");
+}
+
 TEST(semicolon_in_a_name_does_not_split_its_path)
 {
     struct bytes log = LOG(at(0, 1, START), at(1, 1, END));
@@ -168,6 +216,9 @@ RUN_TESTS(CASE(same_event_has_a_row_under_each_caller_and_rows_come_depth_first)
           CASE(span_that_outlasts_another_is_not_inside_it_but_takes_their_shared_time),
           CASE(span_with_one_end_encloses_nothing_and_one_with_a_gap_has_no_figures),
           CASE(inner_span_without_counters_leaves_the_outer_ones_own_share_unknown),
+          CASE(packets_that_are_swapped_or_repeated_keep_their_own_nesting),
+          CASE(garbled_time_of_an_inner_span_costs_the_outer_one_only_its_self_time),
+          CASE(span_that_ends_past_the_range_of_times_is_in_a_window_after_its_start),
           CASE(semicolon_in_a_name_does_not_split_its_path),
           CASE(deep_recursion_is_summed_up_in_one_row_and_nothing_counts_twice),
           CASE(paths_beyond_the_limit_share_a_row_and_a_window_makes_room_for_them),

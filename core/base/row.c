@@ -36,6 +36,10 @@ struct dc_extent dc_row_extent(const struct dc_table *table, const struct dc_cel
     if (extent.end.present || !extent.start.present)
         return extent;
     struct dc_cell length = dc_role_cell(table, row, DC_LENGTH, axis);
+    int64_t end_ns;
+    if (axis == DC_TIME && length.present &&
+        __builtin_add_overflow(extent.start.as.i, length.as.i, &end_ns))
+        return extent;
     if (length.present)
         extent.end = dc_uint(extent.start.as.u + length.as.u);
     else if (table->kind != DC_SPANS)

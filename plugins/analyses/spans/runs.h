@@ -72,6 +72,7 @@ struct dc_runs {
     struct dc_map by_id, threads;
     uint32_t run_count, thread_count, text_count;
     uint64_t marker_count;
+    bool has_time_fallen;             /* from one marker of a thread to its next */
     uint32_t gaps[DC_MARKER_SOURCES]; /* places so far where any thread may have lost markers */
     struct dc_map names;              /* of an id in a run */
     struct dc_map texts;              /* each distinct name, once */

@@ -40,6 +40,7 @@ static inline void credit(struct dc_self_figures *selves, struct open_span *open
         open->share.gains[counter] +=
             gain_or_zero(from->counters[counter], until->counters[counter]);
     open->share.gains[DC_TICKS_FIGURE] += gain_or_zero(from->ticks, until->ticks);
+    open->share.lost_mask |= (unsigned)(until->ticks < from->ticks) << DC_TICKS_FIGURE;
     unsigned gain_mask = span->gain_mask & ~span->thread->dead_mask & DC_SUMMED_COUNTERS;
     unsigned known = cursor->counter_mask & until_mask & gain_mask;
     open->share.lost_mask |= gain_mask & ~known;
@@ -127,9 +128,13 @@ void dc_keep_share(struct dc_figures *figures, const struct dc_run *run, const s
     for (int counter = 0; counter < DC_USER_COUNTER; counter++)
         figures->values[counter] =
             dc_has_counter(own->lost_mask, counter) ? UINT64_MAX : own->gains[counter];
-    figures->values[DC_TICKS_FIGURE] = (uint64_t)dc_run_length_ns(run, own->gains[DC_TICKS_FIGURE]);
-    figures->known &= ~own->lost_mask;
-    figures->broken |= own->lost_mask;
+    /* A share is longer than the whole if time fell inside one of the other spans. */
+    const uint64_t own_ns = (uint64_t)dc_run_length_ns(run, own->gains[DC_TICKS_FIGURE]);
+    const unsigned too_long = (unsigned)(own_ns > figures->values[DC_TICKS_FIGURE]);
+    const unsigned lost_mask = (own->lost_mask | too_long << DC_TICKS_FIGURE) & figures->known;
+    figures->values[DC_TICKS_FIGURE] = own_ns;
+    figures->known &= ~lost_mask;
+    figures->broken |= lost_mask;
 }
 
 void dc_self_figures_close(struct dc_self_figures *selves)

@@ -15,7 +15,7 @@
 /* The stretches of a span in which it was on top. */
 struct dc_share {
     uint64_t gains[DC_FIGURES]; /* with time in ticks */
-    uint32_t lost_mask;         /* counters that one end of a stretch lacked */
+    uint32_t lost_mask;         /* counters that one end of a stretch lacked, or time that fell */
     uint32_t is_unknown;        /* as too many spans were open */
 };
 
@@ -34,7 +34,7 @@ struct dc_self_figures {
 
 /* Call this once the first four fields are set. Returns false if the conversion has failed. */
 bool dc_self_figures_open(struct dc_self_figures *selves, size_t thread_count);
-/* Takes the spans that have both ends, run after run, in the order of their starts. */
+/* Takes the spans that have both ends, run after run, in the log's order of their starts. */
 void dc_self_figures_add(struct dc_self_figures *selves, const struct dc_paired_span *span);
 /* Finishes the spans that are still open. */
 void dc_self_figures_close(struct dc_self_figures *selves);

@@ -69,6 +69,17 @@ struct stored_share {
     struct dc_share share;
 };
 
+struct span_in_log_order {
+    struct dc_key key;
+    struct dc_paired_span span;
+};
+
+struct waiting_row {
+    struct dc_paired_span span; /* which starts with its key */
+    uint32_t has_depth, depth;
+    struct dc_figures self;
+};
+
 void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host,
                         const struct dc_runs *runs)
 {
@@ -134,6 +145,29 @@ __attribute__((flatten)) void dc_span_table_add(void *context, const struct dc_p
     else
         spans->host->report(spans->host, &lone_ends[span->status], (start ? start : end)->offset, 1,
                             0);
+}
+
+static void sort_into_log_order(struct dc_span_table *spans)
+{
+    struct dc_sorter *by_time = spans->sorter;
+    spans->sorter = dc_sorter_open(spans->host, sizeof(struct span_in_log_order));
+    spans->waiting_rows = dc_sorter_open(spans->host, sizeof(struct waiting_row));
+    dc_sorter_replay(by_time);
+    for (const struct dc_paired_span *span; (span = dc_sorter_next(by_time));) {
+        const struct dc_key key = {{span->run_index, span->start.order}};
+        struct span_in_log_order *stored = dc_sorter_add(spans->sorter, span->thread->index, &key);
+        if (stored)
+            *stored = (struct span_in_log_order){key, *span};
+    }
+    dc_sorter_close(by_time);
+}
+
+static const struct dc_paired_span *next_span(struct dc_span_table *spans)
+{
+    const void *record = dc_sorter_next(spans->sorter);
+    return record && spans->runs->has_time_fallen
+               ? &((const struct span_in_log_order *)record)->span
+               : record;
 }
 
 /* ---- The first pass ---- */
@@ -219,7 +253,7 @@ static void sum_up_all(struct dc_span_table *spans)
     struct dc_self_figures selves = {spans->host, &spans->by_thread, sum_up, spans};
     if (dc_self_figures_open(&selves, spans->runs->thread_count))
         dc_sorter_replay(spans->sorter);
-    for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));) {
+    for (const struct dc_paired_span *span; (span = next_span(spans));) {
         /* An id with several names is reported at the first span that starts with it. */
         if (span->thread->run->has_shared_ids)
             dc_event_label(spans->runs, span->thread, span->event, true);
@@ -276,6 +310,16 @@ static void emit_row(struct dc_span_table *spans, const struct dc_paired_span *s
     dc_gather_row(rows, row, DC_COUNT(row));
 }
 
+static void hold_row(struct dc_span_table *spans, const struct dc_paired_span *span,
+                     struct dc_cell depth, const struct dc_figures *self)
+{
+    const struct dc_key key = {{span->run_index, span->start.ticks, span->start.order}};
+    struct waiting_row *row = dc_sorter_add(spans->waiting_rows, span->thread->index, &key);
+    if (row)
+        *row = (struct waiting_row){*span, depth.present, (uint32_t)depth.as.u,
+                                    self ? *self : (struct dc_figures){.known = 0}};
+}
+
 static void emit_span(struct dc_span_table *spans, const struct dc_paired_span *span,
                       const struct dc_share *own)
 {
@@ -284,7 +328,9 @@ static void emit_span(struct dc_span_table *spans, const struct dc_paired_span *
     const struct dc_figures total = dc_figures_of(span);
     struct dc_figures room;
     const struct dc_figures *self = self_figures_of(span, own, &total, &room);
-    if (spans->rows)
+    if (spans->rows && spans->waiting_rows)
+        hold_row(spans, span, depth, self);
+    else if (spans->rows)
         emit_row(spans, span, depth, self);
     if (span->status == DC_SPAN_OK && is_in_window(spans->host, span))
         dc_call_tree_add(&spans->call_tree, span, depth.present, &total, self);
@@ -301,13 +347,16 @@ static void emit_all(struct dc_span_table *spans)
     dc_sorter_replay(spans->shares);
     const struct stored_share *ahead = dc_sorter_next(spans->shares);
     uint64_t number = 0;
-    for (const struct dc_paired_span *span; (span = dc_sorter_next(spans->sorter));) {
+    for (const struct dc_paired_span *span; (span = next_span(spans));) {
         bool has_share = has_both_ends(span) && ahead && ahead->key.word[1] == number;
         number += has_both_ends(span);
         emit_span(spans, span, has_share ? &ahead->share : NULL);
         if (has_share)
             ahead = dc_sorter_next(spans->shares);
     }
+    dc_sorter_replay(spans->waiting_rows);
+    for (const struct waiting_row *row; spans->rows && (row = dc_sorter_next(spans->waiting_rows));)
+        emit_row(spans, &row->span, dc_uint_if(row->has_depth, row->depth), &row->self);
     dc_gatherer_close(spans->rows);
 }
 
@@ -315,7 +364,8 @@ static void close_sorters(struct dc_span_table *spans)
 {
     dc_sorter_close(spans->sorter);
     dc_sorter_close(spans->shares);
-    spans->sorter = spans->shares = NULL;
+    dc_sorter_close(spans->waiting_rows);
+    spans->sorter = spans->shares = spans->waiting_rows = NULL;
 }
 
 void dc_span_table_emit(struct dc_span_table *spans)
@@ -323,6 +373,8 @@ void dc_span_table_emit(struct dc_span_table *spans)
     const struct dc_runs *runs = spans->runs;
     if (!spans->sorter)
         return;
+    if (runs->has_time_fallen)
+        sort_into_log_order(spans);
     dc_thread_summary_begin(&spans->by_thread, runs->thread_count);
     sum_up_all(spans);
     emit_all(spans);

@@ -3,7 +3,11 @@
  * The spans are gone through twice. The first pass finds their self figures and feeds the
  * summaries. A row and a path stand at a span's start, where those figures are not known yet, so
  * they wait in a sorter for the second pass. That one runs only if the rows or the call tree are
- * wanted. */
+ * wanted.
+ *
+ * Both passes need a thread's spans in the order of the log. That is their order in time, unless
+ * its time falls, as where packets are repeated or swapped. Only then are the spans sorted into the
+ * order of the log, and their rows back into that of time. */
 #ifndef DC_SPAN_TABLE_H
 #define DC_SPAN_TABLE_H
 
@@ -19,9 +23,10 @@ struct dc_span_table {
     struct dc_thread_summary by_thread;
     struct dc_call_tree call_tree;
     const struct dc_runs *runs;
-    struct dc_gatherer *rows; /* while they are emitted */
-    struct dc_sorter *sorter; /* NULL if none of the tables is wanted */
-    struct dc_sorter *shares; /* of the spans that had others on top */
+    struct dc_gatherer *rows;       /* while they are emitted */
+    struct dc_sorter *sorter;       /* NULL if none of the tables is wanted */
+    struct dc_sorter *shares;       /* of the spans that had others on top */
+    struct dc_sorter *waiting_rows; /* NULL unless time has fallen */
 };
 
 void dc_span_table_open(struct dc_span_table *spans, struct dc_host *host,

@@ -55,9 +55,10 @@ static unsigned unseen_wraps(const struct dc_run *run, uint64_t ticks, unsigned 
 
 /* Counts a break for each counter whose gain from the thread's latest marker to this one is
  * unknown. */
-static void check_step(struct dc_host *host, struct dc_thread *thread,
+static void check_step(struct dc_runs *runs, struct dc_thread *thread,
                        const struct dc_marker *marker, const uint8_t *missing_bits)
 {
+    struct dc_host *host = runs->host;
     const unsigned compared = marker->counter_mask & thread->seen_mask;
     uint64_t gains[DC_COUNTERS];
     unsigned fell = 0;
@@ -69,6 +70,7 @@ static void check_step(struct dc_host *host, struct dc_thread *thread,
     if (marker->clock_khz > thread->run->fastest_clock_khz)
         thread->run->fastest_clock_khz = marker->clock_khz;
     bool time_fell = marker->ticks < thread->ticks;
+    runs->has_time_fallen |= time_fell;
     unsigned wraps = time_fell ? 0
                                : unseen_wraps(thread->run, marker->ticks - thread->ticks, compared,
                                               gains, missing_bits);
@@ -251,7 +253,7 @@ void dc_unwrap(struct dc_runs *runs, struct dc_thread *thread, const struct dc_m
     read_the_rest(thread, block, stretch, &steps);
     if (need_checks(thread, block, &steps)) {
         for (struct dc_point *point = points; point < points + count; point++) {
-            check_step(host, thread, &point->marker, block->missing_bits);
+            check_step(runs, thread, &point->marker, block->missing_bits);
             memcpy(point->breaks, thread->breaks, sizeof point->breaks);
             widen_run(run, point->marker.ticks);
             move_on_to(thread, &point->marker);
