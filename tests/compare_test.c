@@ -111,20 +111,30 @@ TEST(only_the_load_of_a_sysmon_capture_gates)
     assert_int_equal(gate("26"), 0);
 }
 
-static void write_profile(const char *path, uint32_t thread, uint64_t cycles)
+static void write_profile(const char *path, uint32_t thread, uint64_t cycles, uint64_t packets)
 {
     struct bytes capture = {0};
     PUT_TLP(&capture, NAMED, 0, {thread, 0, 0, "audio"});
-    PUT_TLP(&capture, UNNAMED, 50, {thread, cycles, 1000});
+    PUT_TLP(&capture, UNNAMED, 50, {thread, cycles, packets});
     write_file(path, capture);
 }
 
 TEST(threads_are_compared_by_name)
 {
-    write_profile("a", 1, 2000);
-    write_profile("b", 2, 3000);
+    write_profile("a", 1, 2000, 1000);
+    write_profile("b", 2, 3000, 1000);
     assert_string_equal(changes(), "audio:mcps:50 all threads:mcps:0 audio:mpps:0");
     assert_int_equal(gate("40"), 1);
+}
+
+TEST(broken_rule_marks_the_figure_that_broke_it)
+{
+    write_profile("a", 1, 2000, 1000);
+    write_profile("b", 1, 2000, 1500);
+    write_text("rules.csv", "name,limit\naudio,5\n");
+    const char *printed = run("diagconv compare a b --rules rules.csv").out;
+    assert_non_null(strstr(printed, "mpps          thread audio  << regression\n"));
+    assert_non_null(strstr(printed, "mcps          thread audio\n"));
 }
 
 TEST(names_stay_text)
@@ -163,5 +173,6 @@ RUN_TESTS(CASE(largest_change_comes_first_and_one_sided_events_last),
           CASE(events_match_by_name_and_else_by_id),
           CASE(cycles_and_then_time_stand_in_for_packets), CASE(rise_from_zero_is_a_regression),
           CASE(only_the_load_of_a_sysmon_capture_gates), CASE(threads_are_compared_by_name),
-          CASE(names_stay_text), CASE(modem_logs_are_compared_by_the_headlines_of_their_summaries),
+          CASE(broken_rule_marks_the_figure_that_broke_it), CASE(names_stay_text),
+          CASE(modem_logs_are_compared_by_the_headlines_of_their_summaries),
           CASE(any_trouble_is_exit_2))

@@ -65,11 +65,20 @@ static int by_size(const void *first, const void *second)
     return (a->own > b->own) - (a->own < b->own);
 }
 
+/* A rule stands on the line of its column. If that has none, it stands on its subject's first. */
+static struct dc_change *line_of_rule(struct dc_change *first, struct dc_change *last,
+                                      const struct dc_check *check)
+{
+    while (last > first && last->own->check->listed.name != check->listed.name)
+        last--;
+    return last;
+}
+
 static void list_changes(struct dc_comparison *self)
 {
     struct dc_change *first_of_subject = NULL;
-    for (const struct dc_judged_check *judged = self->judged;
-         judged < self->judged + self->checks.count; judged++) {
+    struct dc_judged_check *end = self->judged + self->checks.count;
+    for (struct dc_judged_check *judged = self->judged; judged < end; judged++) {
         bool is_new =
             !first_of_subject || first_of_subject->own->check->subject != judged->check->subject;
         if (is_new)
@@ -78,9 +87,14 @@ static void list_changes(struct dc_comparison *self)
             self->changes[self->change_count++] = change_of(self, judged);
         if (!judged->check->rule)
             continue;
-        if (!first_of_subject->rule_count++)
-            first_of_subject->by_rules = judged;
-        first_of_subject->is_regression |= judged->ruling == DC_BROKEN;
+        struct dc_change *line =
+            line_of_rule(first_of_subject, &self->changes[self->change_count - 1], judged->check);
+        if (line->last_rule)
+            line->last_rule->next_rule = judged;
+        else
+            line->by_rules = judged;
+        line->last_rule = judged;
+        line->is_regression |= judged->ruling == DC_BROKEN;
     }
     for (size_t index = 0; index < self->change_count; index++)
         self->regression_count += self->changes[index].is_regression;

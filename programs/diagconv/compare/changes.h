@@ -9,9 +9,8 @@
 struct dc_change {
     const struct dc_row_figures *subject;
     const struct dc_judged_check *own;
-    const struct dc_judged_check *by_rules; /* those of the subject, on its first line only */
-    size_t rule_count;
-    const char *only_in; /* "a", "b" or NULL */
+    struct dc_judged_check *by_rules, *last_rule; /* the ends of a list, or NULL */
+    const char *only_in;                          /* "a", "b" or NULL */
     bool is_regression;
 
     /* The gated column itself, with a time in microseconds. The name is empty if there is none. */

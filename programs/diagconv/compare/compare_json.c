@@ -79,8 +79,8 @@ static json_t *details_json(const struct dc_study *study, const struct dc_change
     size_t other_count = dc_other_changes(others, study, own->check, &own->difference);
     json_t *rules = json_array();
     json_t *also = json_array();
-    for (size_t index = 0; index < change->rule_count; index++)
-        json_array_append_new(rules, judged_json(&change->by_rules[index]));
+    for (const struct dc_judged_check *rule = change->by_rules; rule; rule = rule->next_rule)
+        json_array_append_new(rules, judged_json(rule));
     for (size_t index = 0; index < other_count; index++)
         json_array_append_new(also, difference_json(&others[index]));
     return json_pack("{so so so so}", "judged", judged_json(own), "rules", rules, "explanation",
@@ -98,8 +98,8 @@ static json_t *change_json(const struct dc_study *study, const struct dc_change 
                                      "change_percent", dc_json_number(change->percent), "only_in",
                                      change->only_in, "regression", change->is_regression));
     bool is_undecided = change->own->ruling == DC_UNDECIDED;
-    for (size_t index = 0; index < change->rule_count; index++)
-        is_undecided |= change->by_rules[index].ruling == DC_UNDECIDED;
+    for (const struct dc_judged_check *rule = change->by_rules; rule; rule = rule->next_rule)
+        is_undecided |= rule->ruling == DC_UNDECIDED;
     if (is_undecided)
         json_object_set_new(object, "undecided", json_true());
     if (has_details)
@@ -122,10 +122,9 @@ json_t *dc_comparison_json(const struct dc_comparison *comparison, const struct 
     json_t *changes = json_array();
     for (size_t index = 0; index < comparison->change_count; index++) {
         const struct dc_change *change = &comparison->changes[index];
-        json_array_append_new(
-            changes,
-            change_json(comparison->study, change,
-                        index < DETAILED_ON_PAGE || change->is_regression || change->rule_count));
+        json_array_append_new(changes, change_json(comparison->study, change,
+                                                   index < DETAILED_ON_PAGE ||
+                                                       change->is_regression || change->by_rules));
     }
     json_object_set_new(result, "changes", changes);
     return result;

@@ -107,8 +107,8 @@ static void print_details(const struct dc_comparison *comparison, const struct d
                       spell_difference(&own->difference).text);
     else if (!is_judged_as_shown && !change->only_in)
         dc_print_line(stdout, INDENT "judged: %s", spell_difference(&own->difference).text);
-    for (size_t index = 0; index < change->rule_count; index++) {
-        const struct dc_judged_check *judged = &change->by_rules[index];
+    for (const struct dc_judged_check *judged = change->by_rules; judged;
+         judged = judged->next_rule) {
         if (dc_spell_demands(judged->check).text[0])
             dc_print_line(stdout, INDENT "%s: %s: %s", dc_ruling_name(judged->ruling),
                           spell_difference(&judged->difference).text, spell_reason(judged).text);
@@ -253,11 +253,11 @@ void dc_list_verdicts(struct dc_verdicts *verdicts, struct dc_error *error,
     for (size_t index = 0; index < comparison->change_count; index++) {
         const struct dc_change *change = &comparison->changes[index];
         const struct dc_judged_check *own = change->own;
-        if (!own->check->rule && (own->ruling != DC_NOT_ASKED || !change->rule_count))
+        if (!own->check->rule && (own->ruling != DC_NOT_ASKED || !change->by_rules))
             add_verdict(verdicts, error, own, is_wordy);
-        for (size_t number = 0; number < change->rule_count; number++) {
-            if (dc_spell_demands(change->by_rules[number].check).text[0])
-                add_verdict(verdicts, error, &change->by_rules[number], is_wordy);
+        for (const struct dc_judged_check *rule = change->by_rules; rule; rule = rule->next_rule) {
+            if (dc_spell_demands(rule->check).text[0])
+                add_verdict(verdicts, error, rule, is_wordy);
         }
     }
 }

@@ -11,6 +11,7 @@ struct dc_judged_check {
     struct dc_difference difference;
     enum dc_ruling ruling;
     const char *reason;
+    const struct dc_judged_check *next_rule; /* on the same line of a comparison */
 };
 
 /* A span that hangs takes the place of `difference`, and is set beside the longest whole one. */
