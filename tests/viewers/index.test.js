@@ -142,3 +142,8 @@ pageTest("a merged folder tells of the file that it passed over, and does not co
   assert.deepEqual(await column("count", "#roll-up-span_summary"), ["8"]);
   assert.equal(await page.locator(".figures dd").nth(2).textContent(), "864 B");
 });
+
+pageTest("a finding leads to its moment in the log's report", () => convert(fixture("journey.qmdl"), "found"), async () => {
+  await page.locator("#roll-up-findings").getByRole("link", { name: /attach was rejected/ }).click();
+  await page.locator(".details h2", { hasText: "attach rejected" }).waitFor();
+});

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { settled } from "./browser.js";
 import { click, csvBeside, go, nanoseconds, numberIn, packetLog, pageTests, point, reportOf, sampledCapture, selected, textOf, threadCapture, threadsLog, viewOf } from "./report_support.js";
-import { fixture, FOLDER, HOSTILE, hostileLog, program, readJson, run, save } from "./support.js";
+import { fixture, FOLDER, HOSTILE, hostileLog, markerLog, program, readJson, run, save } from "./support.js";
 
 const pageTest = await pageTests();
 const [START, END, INSTANT] = [1, 2, 3];
@@ -280,4 +280,21 @@ pageTest("compare shows the reason of each check that failed or is undecided", (
   for (const { name, judged: { verdict, reason } } of changes) {
     assert.ok((await page.locator(".changes tr", { hasText: name }).locator(".bad").innerText()).toLowerCase().includes(`${verdict}: ${reason}`.toLowerCase()), name);
   }
+});
+
+pageTest("compare tells of a rule that could not be held against an event that is gone", () => {
+  const logOf = (name, spans) => save(name, threadsLog([{ id: 7, markers: markersOf(spans) }], { 1: "fft", 2: "mix" }));
+  run(program("diagconv"), "compare", logOf("two.dlf", [[1, 0, 100], [2, 200, 300]]), logOf("one.dlf", [[1, 0, 100]]),
+    "--rules", save("gone.csv", "name,measure,statistic,limit,least,budget\nmix,time,max,,,1 ms\nfft,time,max,5,20 us,\n"), "--html", "gone.html");
+  return join(FOLDER, "gone.html");
+}, async (page) => {
+  assert.match(await textOf(page, ".changes"), /Not judged by the rule in line 2: only in A/);
+  assert.match(await textOf(page, ".changes"), /Passed the rule in line 3.*limit 5%, at least 20 µs/);
+});
+
+pageTest("a search does not give a page of its matches as their number", () =>
+  reportOf(save("matches.dlf", markerLog(Array.from({ length: 300 }, (_, at) => [1, at % 2 ? END : START, 10 * at]), { 1: "fft" }))),
+async (page) => {
+  await page.getByRole("searchbox", { name: "Search the rows" }).fill("fft");
+  await page.getByText("This page has 100 of the matches, in rows 1 to 100 of 150.").waitFor();
 });

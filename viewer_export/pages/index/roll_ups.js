@@ -19,6 +19,10 @@ function fieldOf(column, rows) {
     return { name, description, title: column.title,
       show: (row) => row[name] && pathLink(row[name], row[report]), rank: (row) => row[name] || undefined };
   }
+  if (name === "finding") {
+    return { name, description, title: column.title, rank: (row) => row[name],
+      show: (row) => (row.report ? Object.assign(link(row.report, row[name]), { hash: new URLSearchParams({ finding: row[name] }) }) : row[name]) };
+  }
   const isNumber = isQuantity(column);
   const texts = new Map(columnTexts(column, rows.map((row) => row[name])).map((text, index) => [rows[index], text]));
   return { name, description, isNumber, title: titleOf(column),

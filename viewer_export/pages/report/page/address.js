@@ -25,6 +25,13 @@ export class Address extends EventTarget {
     return this.fields.get(name) ?? "";
   }
 
+  /** Gives a field that is a request and no part of the view, and so removes it. @param {string} name */
+  take(name) {
+    const value = this.get(name);
+    this.fields.delete(name);
+    return value;
+  }
+
   /** @param {string} name */
   getAll(name) {
     return this.fields.getAll(name);

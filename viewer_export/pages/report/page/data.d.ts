@@ -108,6 +108,7 @@ interface Difference {
   verdict?: "failed" | "undecided" | "passed" | "not judged";
   reason?: string | null;
   line?: number | null;
+  least?: number | null;
   limit_percent?: number | null;
   budget?: number | null;
 }

@@ -55,15 +55,18 @@ function changeText(side, { a, b, change_percent: change, change_db: decibels })
 
 /** A rule may be about another figure than its row, so its verdict names that. @param {Difference} check */
 function verdictOf(check) {
-  const { verdict, line, reason, measure, b, limit_percent: limit, budget } = check;
-  const demands = [typeof limit === "number" && `limit ${figure(limit)}%`, typeof budget === "number" && `budget ${valueText(check, budget)}`].filter(Boolean).join(", ");
-  const subject = line ? ` the rule in line ${line}${measure && b ? ` (${measureOf(check)} ${valueText(check, b.value)})` : ""}` : "";
-  return make("div", verdict === "passed" ? "soft" : "bad", `${heading(verdict ?? "")}${subject}${reason ? `: ${reason}` : ""}${demands && ` (${demands})`}`);
+  const { verdict, line, reason, measure, b, limit_percent: limit, least, budget } = check;
+  const demands = !b ? "" : [typeof limit === "number" && `limit ${figure(limit)}%`, least && `at least ${valueText(check, least)}`,
+    typeof budget === "number" && `budget ${valueText(check, budget)}`].filter(Boolean).join(", ");
+  const subject = line ? `${verdict === "not judged" ? " by" : ""} the rule in line ${line}${measure && b ? ` (${measureOf(check)} ${valueText(check, b.value)})` : ""}` : "";
+  return make("div", verdict === "failed" || verdict === "undecided" ? "bad" : "soft", `${heading(verdict ?? "")}${subject}${reason ? `: ${reason}` : ""}${demands && ` (${demands})`}`);
 }
 
 /** The verdicts, the explanation, and what else moved. @param {Change} change */
 function remarksOf({ judged, rules = [], also = [], explanation }) {
-  const verdicts = [judged, ...rules].filter(({ verdict, line }, index) => verdict !== "not judged" && (index ? line : !line && verdict !== "passed"));
+  const verdicts = [...[judged].filter(({ verdict, line }) => !line && (verdict === "failed" || verdict === "undecided")),
+    // A rule that has given way to another asks for nothing.
+    ...rules.filter((rule) => rule.verdict !== "not judged" || typeof (rule.limit_percent ?? rule.budget) === "number")];
   const others = also.filter((each) => each.change_percent !== null).map((each) => `${measureOf(each)} ${changeText(null, each)}`);
   return [
     ...verdicts.map(verdictOf),

@@ -36,6 +36,12 @@ function linked(summary, row, title, evidence, timeline) {
     ...parts.map((part, index) => (index % 2 ? linkButton(part, isFirst(part) ? showFirst : () => show(part)) : part))];
 }
 
+/** A link from the index names a finding, which is followed as if clicked. @param {HTMLElement} parent @param {import("../address.js").Address} address */
+export function followLinkedFinding(parent, address) {
+  const finding = address.take("finding");
+  if (finding) /** @type {HTMLElement | null} */ (parent.querySelector(`[data-finding="${CSS.escape(finding)}"] button`))?.click();
+}
+
 /** @param {Summary} summary @param {Timeline | undefined} timeline */
 export function findingsSection(summary, timeline) {
   const columns = summary.columns.filter((column) => column.role !== "input").slice(0, 2);
@@ -44,7 +50,9 @@ export function findingsSection(summary, timeline) {
   return make("section", "conclusions", make("h2", "", heading(summary.table.title)), ...rows.slice(0, MOST_SHOWN).map((row) => {
     const [finding, evidence] = columns.map((column) => summary.cell(row, column));
     const title = heading(finding).replace(/\.?$/, ".");
-    return make("p", "", SEVERITIES.includes(severityOf(row)) && make("span", `severity ${severityOf(row)}`, severityOf(row)),
+    const sentence = make("p", "", SEVERITIES.includes(severityOf(row)) && make("span", `severity ${severityOf(row)}`, severityOf(row)),
       ...(timeline ? linked(summary, row, title, evidence, timeline) : [make("b", "", title), ` ${evidence}`]));
+    sentence.dataset.finding = finding;
+    return sentence;
   }), rows.length > MOST_SHOWN && make("p", "soft", `The CSV file has ${figure(rows.length - MOST_SHOWN)} more.`));
 }

@@ -144,8 +144,10 @@ export class RowList {
     this.earlier.disabled = direction > 0 ? start === 0 : !hasMore;
     this.later.disabled = direction > 0 && !hasMore;
     const [first, last] = [this.rows[0], this.rows.at(-1)].map((row) => figure((row?.number ?? 0) + 1));
-    const range = `rows ${first} to ${last} of ${figure(table.data.count)}`;
-    const listed = isSearch ? `${figure(this.rows.length)} found in ${range}.` : `These are ${range}.`;
+    const range = `${first === last ? `row ${first}` : `rows ${first} to ${last}`} of ${figure(table.data.count)}`;
+    const isAll = this.earlier.disabled && this.later.disabled;
+    const listed = !isSearch ? `This page has ${range}.` : isAll ? `${figure(this.rows.length)} found, in ${range}.`
+      : `This page has ${figure(this.rows.length)} of the matches, in ${range}. Earlier and Later show the others.`;
     this.status.textContent = [table.data.description, isLacking ? "Some or all rows are in tiles that are not at hand." : "",
       this.rows.length ? listed : isLacking ? "" : "No row matches."].filter(Boolean).join(" ");
     this.draw(centre);

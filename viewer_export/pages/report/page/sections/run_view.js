@@ -6,6 +6,7 @@ import { counted, heading } from "../format.js";
 import { contentsOf } from "../timeline/contents.js";
 import { Timeline } from "../timeline/timeline.js";
 import { isConversation } from "./conversation.js";
+import { followLinkedFinding } from "./findings.js";
 import { flameSection } from "./flame.js";
 import { histogramSection } from "./histograms.js";
 import { overviewSections } from "./overview.js";
@@ -97,4 +98,5 @@ export async function showRun(parent, run, address, signal, isAlone) {
   if (signal.aborted) return;
   parent.append(sectionsBelowTimeline({ run, address, signal, timeline, events, summaries }));
   parent.style.minHeight = "";
+  followLinkedFinding(parent, address);
 }

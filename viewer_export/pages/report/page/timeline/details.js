@@ -77,7 +77,7 @@ async function stretchSummary(timeline, stretch) {
     !sums.every(({ sum }) => sum.isExact) && make("p", "bad", "The detail of this stretch is not at hand, so these figures are rough: they reach past its ends."),
     make("div", "beside", summaryTable(["series", "least", mean, "greatest", "plot"], series),
       summaryTable(["line", "count", "busy", "share", ...(leavesOut ? ["left out"] : []), "track"], lines)),
-    make("p", "soft", lines.length || series.length ? "This counts what is shown. It leaves out what failed, is not trusted or has no known length." : "Nothing that is shown lies here."),
+    make("p", "soft", lines.length || series.length ? "This counts what is shown. It leaves out what failed, is not trusted or has no known length, and a mean leaves out what is grey in its plot, such as sleep." : "Nothing that is shown lies here."),
     stretch.axis === "time" && windowCommand(timeline.run, stretch),
   ];
 }
