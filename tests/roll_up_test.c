@@ -33,6 +33,20 @@ TEST(depth_of_a_path_makes_no_log_the_worst)
     assert_lacks(read_text("trees/index.call_tree.csv"), "light");
 }
 
+TEST(long_path_keeps_its_whole_name)
+{
+    const char *name = text_of("f%0249d", 0);
+    write_text("names.csv", text_of("1,%s\n", name));
+    struct bytes log = {0};
+    PUT_MARKERS(&log, PACKET(.thread = 1), {1, START}, {1, START}, {1, START}, {1, START},
+                {1, START}, {1, END, 1, 1, 1}, {1, END, 2, 2, 2}, {1, END, 3, 3, 3},
+                {1, END, 4, 4, 4}, {1, END, 5, 5, 5});
+    write_file("deep", log);
+    output_of("diagconv convert deep --names names.csv --to csv -o out");
+    assert_string_equal(rows_of(where(read_csv("out/index.call_tree.csv"), "depth", "4"), "path"),
+                        text_of("%s;%s;%s;%s;%s", name, name, name, name, name));
+}
+
 TEST(metrics_keep_their_units_and_titles_in_the_index)
 {
     output_of("diagconv convert '%s' -o loads", FIXTURE("camera_sysmon.bin"));
@@ -174,7 +188,7 @@ TEST(total_is_exact_up_to_its_limit_and_empty_past_it)
 RUN_TESTS(CASE(findings_are_listed_with_each_log_that_has_them_and_failures_first),
           CASE(total_is_exact_up_to_its_limit_and_empty_past_it),
           CASE(strangers_summary_is_rolled_up_with_its_worst_log),
-          CASE(depth_of_a_path_makes_no_log_the_worst),
+          CASE(depth_of_a_path_makes_no_log_the_worst), CASE(long_path_keeps_its_whole_name),
           CASE(metrics_keep_their_units_and_titles_in_the_index),
           CASE(roll_up_goes_with_its_logs_and_spares_a_users_file),
           CASE(strangers_summary_is_compared_and_judged),
