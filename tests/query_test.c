@@ -1,3 +1,4 @@
+#include "logs.h"
 #include "program.h"
 
 #include <jansson.h>
@@ -54,6 +55,22 @@ TEST(tables_of_one_name_are_united_by_column_in_the_order_of_the_inputs)
     assert_string_equal(
         answer_to("SELECT input, cost, weight FROM jobs WHERE number < 2", "-j 3 a b c ./a"),
         "input,cost,weight\na,0,\na,10,\nb,,0\nb,,10\nc,0,\n");
+}
+
+TEST(zeros_of_both_signs_are_one_group_in_the_order_of_the_log)
+{
+    write_text("level.xml", "<layout table='levels' code='0x0D30'>"
+                            "<field name='level' type='f32'/></layout>");
+    struct bytes log = {0};
+    for (uint64_t index = 0; index < 3; index++) {
+        struct bytes level = {0};
+        put_number(&level, index % 2 << 31, 4);
+        put_bytes(&log, record(0x0D30, STAMP(index), level));
+    }
+    write_file("log", log);
+    assert_string_equal(answer_to("SELECT level, group_concat(offset) o FROM levels GROUP BY level",
+                                  "--layout level.xml log"),
+                        "level,o\n0,\"0,16,32\"\n");
 }
 
 /* A query that only scans one table gets a quicker kind of table. A subquery puts an end to that.
@@ -523,6 +540,7 @@ RUN_TESTS(CASE(a_table_has_the_cells_of_its_csv_and_its_input),
           CASE(a_natural_join_compares_the_columns_that_it_does_not_name),
           CASE(rows_of_tables_that_the_query_does_not_name_are_not_kept),
           CASE(a_join_on_time_uses_an_index),
+          CASE(zeros_of_both_signs_are_one_group_in_the_order_of_the_log),
           CASE(a_scan_of_one_table_answers_as_an_ordinary_table_does),
           CASE(median_and_percentile_follow_their_definitions),
           CASE(median_takes_more_values_than_its_memory_holds),

@@ -55,6 +55,9 @@ static void append(struct dc_error *error, struct bytes *bytes, const void *data
 
 static inline void pack_cell(struct dc_error *error, struct bytes *bytes, struct dc_sql_value value)
 {
+    /* -0 becomes 0, as in an ordinary table, so that both go into one block. */
+    if (value.type == SQLITE_FLOAT)
+        value.cell.as.real += 0.0;
     append(error, bytes, &(char){(char)value.type}, 1);
     if (value.type == SQLITE_TEXT || value.type == SQLITE_BLOB) {
         append(error, bytes, &value.cell.length, sizeof value.cell.length);
@@ -193,7 +196,7 @@ static int give_cell(sqlite3_vtab_cursor *base, sqlite3_context *result, int col
     if (type == SQLITE_INTEGER)
         sqlite3_result_int64(result, cell->as.i);
     else if (type == SQLITE_FLOAT)
-        sqlite3_result_double(result, cell->as.real + 0.0); /* an ordinary table has no -0 */
+        sqlite3_result_double(result, cell->as.real);
     else if (type == SQLITE_TEXT)
         sqlite3_result_text(result, cell->as.text, (int)cell->length, SQLITE_TRANSIENT);
     else if (type == SQLITE_BLOB)
