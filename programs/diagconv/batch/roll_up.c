@@ -10,6 +10,8 @@
 
 /* Two tables are left for the index itself and for its findings. */
 enum { MOST_ROLL_UPS = DC_MAX_EXPORTED_TABLES - 2 };
+/* A row must fit a spool. This is room for any path of call_tree, with every byte spelled out. */
+enum { MOST_KEY_BYTES = 32 << 10 };
 
 #define COLUMN(...) (&(const struct dc_column){__VA_ARGS__})
 #define FIGURE(name, type, measure, way) COLUMN(name, type, .unit = (measure), .roll_up = (way))
@@ -137,6 +139,8 @@ static struct dc_share share_of(struct dc_row row, int index, bool has_broken_co
     const struct dc_cell cell = row.cells[index];
     if (!cell.present && !column->is_key && is_lost(row, column, has_broken_counter))
         return (struct dc_share){DC_LOST_SHARE};
+    if (cell.present && column->type == DC_TEXT)
+        return dc_share_of(dc_text_within(cell, MOST_KEY_BYTES), DC_TEXT);
     if (!cell.present || column->roll_up != DC_ROLL_MEAN)
         return dc_share_of(cell, column->type);
     const int weights = dc_column_named(row.table, column->weight);
