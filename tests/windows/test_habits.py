@@ -252,17 +252,18 @@ class Habits(Case):
 
     def test_log_is_followed_through_a_slow_rotation_which_is_told_at_once(self):
         self.place_log("a.qmdl", "journey.qmdl")
-        lines = self.linux("table", "a.qmdl", "signalling").stdout.count(b"\n")
+        lines = self.linux("table", "a.qmdl", "log_packets").stdout.count(b"\n")
         follower = self.enterContext(subprocess.Popen(
-            [*DIAGCONV, "table", "a.qmdl", "signalling", "--follow"], stdout=subprocess.PIPE,
+            [*DIAGCONV, "table", "a.qmdl", "log_packets", "--follow"], stdout=subprocess.PIPE,
             stderr=subprocess.PIPE))
         self.addCleanup(follower.kill)
         read_until(follower.stdout.fileno(), lambda text: text.count(b"\n") >= lines)
         Path("a.qmdl").rename("a.qmdl.1")
         time.sleep(1)
-        self.place_log("a.qmdl", "journey.qmdl")
-        later = read_until(follower.stdout.fileno(), lambda text: text.count(b"\n") >= lines - 1)
-        self.assertEqual(later.count(b"\n"), lines - 1)
+        self.place_log("a.qmdl", "modem.qmdl")
+        rows = self.linux("table", "a.qmdl", "log_packets").stdout.count(b"\n") - 1
+        later = read_until(follower.stdout.fileno(), lambda text: text.count(b"\n") >= rows)
+        self.assertEqual(later.count(b"\n"), rows)
         self.assertIn(b"replaced", read_until(follower.stderr.fileno(), lambda text: b"\n" in text))
 
     def test_console_shows_any_script_and_ctrl_c_leaves_no_half_output(self):
