@@ -13,7 +13,7 @@
     <column name="rnti_type" description="Whom it is for: c is this modem's own data; others are
             sps, p (paging), ra (random access), temporary_c and si (system information)."/>
     <column name="discarded" description="1 if it was dropped as a repeat."/>
-    <column name="size_bytes" unit="bytes"
+    <column name="size_bytes" title="size" unit="bytes"
             description="Its size as logged, with any CRC."/>
     <column name="crc_bytes" unit="bytes"
             description="How much of that size is CRC; empty where that is not known."/>
@@ -36,7 +36,7 @@
     <column name="harq" possible="0..15" description="The HARQ process."/>
     <column name="rnti_type" description="Whom it is for: c is this modem's own data; others are
             sps, p (paging), ra (random access), temporary_c and si (system information)."/>
-    <column name="size_bytes" possible="0..65535" unit="bytes"
+    <column name="size_bytes" title="size" possible="0..65535" unit="bytes"
             description="Its size, with header and padding."/>
     <column name="rlc_pdus" description="How many RLC PDUs it holds."/>
     <column name="padding_bytes" possible="0..65535" unit="bytes"

@@ -13,7 +13,7 @@
     <column name="preamble_power_dbm" possible="-160..60" unit="dBm"
             description="The preamble's power, as logged."/>
     <column name="backoff_ms" unit="ms" description="The backoff that the cell asked for."/>
-    <column name="temporary_c_rnti" possible="1..65523"
+    <column name="temporary_c_rnti" title="temporary C-RNTI" possible="1..65523"
             description="The identity that the cell gave the modem."/>
     <column name="timing_advance" possible="0..1536"
             description="The timing advance, in steps of about 78 m."/>

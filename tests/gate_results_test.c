@@ -77,6 +77,16 @@ TEST(every_result_of_trend_has_each_verdict_of_the_terminal)
     }
 }
 
+TEST(odd_packets_are_told_though_time_decides)
+{
+    for (int build = 0; build < 7; build++)
+        WRITE_CALLS(text_of("n%d.dlf", build), WITH_COUNTERS,
+                    {"fft", build < 6 ? 1000 : 500, 1, build < 3 ? 1000 : 4000});
+    assert_contains(run("diagconv trend n?.dlf --fail-above 5 " RESULTS).out, "last build is odd");
+    for (size_t index = 0; index < DC_COUNT(results); index++)
+        assert_contains(read_text(results[index]), "last build is odd in its mean net packets");
+}
+
 TEST(every_result_of_compare_names_each_of_many_failures)
 {
     struct calls events[80];
@@ -129,6 +139,7 @@ TEST(results_are_no_more_readable_than_any_run)
 RUN_TESTS(CASE(result_never_replaces_a_log_or_a_file_that_an_option_reads),
           CASE(call_that_cannot_judge_leaves_no_earlier_pass),
           CASE(every_result_of_trend_has_each_verdict_of_the_terminal),
+          CASE(odd_packets_are_told_though_time_decides),
           CASE(every_result_of_compare_names_each_of_many_failures),
           CASE(stopped_compare_leaves_no_partial_folder_for_good),
           CASE(results_are_no_more_readable_than_any_run))

@@ -42,5 +42,12 @@ TEST(only_names_count_as_keywords)
         "RRC setup no_answer: My_Cause LTE 1300/7");
 }
 
-RUN_TESTS(CASE(name_loses_only_a_last_word_that_repeats_its_unit),
+TEST(channel_is_spelled_as_in_the_standards)
+{
+    assert_string_equal(dc_keywords_in_words(dc_text("bcch.dl.sch a.bin"), dc_text(NULL)).text,
+                        "BCCH-DL-SCH a.bin");
+}
+
+RUN_TESTS(CASE(channel_is_spelled_as_in_the_standards),
+          CASE(name_loses_only_a_last_word_that_repeats_its_unit),
           CASE(title_that_a_plugin_gives_is_taken_as_it_is), CASE(only_names_count_as_keywords))

@@ -98,6 +98,15 @@ int dc_unit_column(const struct dc_table *table)
                                                                              : DC_NO_COLUMN;
 }
 
+/* Wireshark's name of a logical channel, such as ul.ccch, is UL-CCCH in the standards. */
+static void respell_channel(char *keyword)
+{
+    if (!strchr(keyword, '.') || !strstr(keyword, "cch"))
+        return;
+    for (; *keyword; keyword++)
+        *keyword = (char)(*keyword == '.' ? '-' : toupper((unsigned char)*keyword));
+}
+
 struct dc_title dc_keywords_in_words(struct dc_cell keywords, struct dc_cell unit)
 {
     struct dc_title title = {""};
@@ -109,6 +118,7 @@ struct dc_title dc_keywords_in_words(struct dc_cell keywords, struct dc_cell uni
         size_t length = strcspn(keyword, " ");
         bool is_last = !keyword[length];
         keyword[length] = '\0';
+        respell_channel(keyword);
         struct dc_title words = dc_name_in_words(keyword, unit_text.text);
         const char *shown = dc_is_name(keyword) ? words.text : keyword;
         append(&title, shown, strlen(shown));

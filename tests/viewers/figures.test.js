@@ -40,6 +40,13 @@ pageTest("a stretch counts each span, and the time of nested ones once", untidy,
   assert.ok(nested > 0);
 });
 
+pageTest("the decimal points of a stretch's figures line up", untidy, async (page) => {
+  await go(page, "axis=time&stretch=0:1000000000");
+  const lefts = await page.locator(".details table:last-child td:nth-child(3) .fraction").evaluateAll((all) => all.map((each) => Math.round(each.getBoundingClientRect().left)));
+  assert.ok(lefts.length > 1);
+  assert.equal(new Set(lefts).size, 1);
+});
+
 pageTest("a stretch counts the spans that it leaves out", untidy, async (page, report) => {
   const broken = csvBeside(report, "spans", ["status"]).filter(({ status }) => status !== "ok");
   await go(page, "axis=time&stretch=0:1000000000000000");

@@ -25,7 +25,7 @@ static const struct dc_column columns[] = {
     {"event", DC_TEXT,
      .description = "The marker event whose cycles, or else time, rose most in it.",
      .is_headline = true},
-    {"event_self_s", DC_SECONDS, .unit = "s",
+    {"event_self_s", DC_SECONDS, .title = "event's self time", .unit = "s",
      .description = "That event's time in it, without the spans nested in the event."},
     {"event_thread", DC_TEXT, .description = "The thread on which the event had that time."},
     {"sampled_percent", DC_REAL, .decimals = 1, .unit = "%",

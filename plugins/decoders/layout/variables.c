@@ -45,6 +45,7 @@ static void describe(struct document *document, const xmlNode *element, struct d
     column->worse = choice(element, "worse", worse, DC_COUNT(worse), column->worse);
     override_text(&column->unit, text_attribute(document, element, "unit"));
     override_text(&column->description, sentence_attribute(document, element, "description"));
+    override_text(&column->title, sentence_attribute(document, element, "title"));
     override_text(&column->plot_group, sentence_attribute(document, element, "plot-group"));
     override_text(&column->weight, name_attribute(document, element, "weight"));
     override_flag(&column->is_key, element, "key");

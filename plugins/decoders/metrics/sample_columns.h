@@ -16,7 +16,7 @@
     {"stid_1", DC_UINT, \
      .description = "The software thread id that counters 4 to 7 watched, or 0 for all."}, \
     {"island", DC_UINT, .description = "1 if the core was in island mode."}, \
-    {"pcycles", DC_UINT, .unit = "cycles", .description = "The cycles in which the core ran."}
+    {"pcycles", DC_UINT, .title = "active cycles", .unit = "cycles", .description = "The cycles in which the core ran."}
 
 #define DC_COUNTER_PAIR(number) \
     {"event_" #number, DC_CODE, .description = "The event that counter " #number " watched."}, \

@@ -15,8 +15,9 @@ static const struct dc_column columns[] = {
     {"sleep_s", DC_SECONDS, .unit = "s",
      .description = "The time between samples, in which the core slept.", .roll_up = DC_ROLL_SUM,
      .is_headline = true},
-    {"pcycles", DC_UINT, .unit = "cycles", .description = "The cycles in which the core ran.",
-     .roll_up = DC_ROLL_SUM, .worse = DC_HIGHER_IS_WORSE},
+    {"pcycles", DC_UINT, .title = "active cycles", .unit = "cycles",
+     .description = "The cycles in which the core ran.", .roll_up = DC_ROLL_SUM,
+     .worse = DC_HIGHER_IS_WORSE},
 };
 
 struct dc_cell dc_microseconds_if(bool present, double us)

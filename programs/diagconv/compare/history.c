@@ -309,12 +309,16 @@ static bool has_rule_too(const struct dc_checks *checks, const struct dc_check *
 static void add_verdict(struct dc_history *self, struct dc_error *error,
                         const struct dc_check *check, const struct dc_build_series *series)
 {
+    const struct dc_build_series *listed = series;
     const struct dc_difference difference =
         series ? judge_figures(self, error, check, &series)
                : dc_difference_of(self->study, check->subject, check->judged, 1);
     const struct dc_judged_check judged = dc_rule_on(self->study, check, difference);
     const struct dc_phrase demands = dc_spell_demands(check);
-    const struct dc_path course = spell_course(self, series);
+    struct dc_path course = spell_course(self, series);
+    /* Another figure than the listed one may have decided. */
+    if (listed != series && dc_is_odd_build(listed, self->study->side_count - 1))
+        course = dc_path("%s; the last build is odd in its %s", course.text, listed->of.title);
     if (!demands.text[0] && self->study->rules.count &&
         (!course.text[0] || has_rule_too(&self->checks, check)))
         return;

@@ -25,6 +25,8 @@ static const char head[] =
     " gap:0 16px}\n"
     "table{border-collapse:collapse;overflow-wrap:normal}\n"
     "th,td{padding:3px 20px 3px 0;text-align:left} th{border-bottom:1px solid var(--line)}\n"
+    ".whole{display:inline-block;min-width:10ch;text-align:right} b .whole{min-width:5ch}\n"
+    "th.figure{text-align:center} td{font-variant-numeric:tabular-nums}\n"
     "td:not(:nth-child(2),:nth-child(3)){white-space:nowrap}\n"
     ".worse{color:var(--worse)} .better{color:var(--better)} .changed{color:var(--changed)}\n"
     "svg{width:100%;min-width:320px;font-size:13px;color:var(--soft)} text{fill:currentColor}\n"
@@ -180,27 +182,38 @@ static void write_plot(void *context, const struct dc_build_series *series)
     dc_write_text(plot->writer, "</svg></section>\n");
 }
 
+/* The whole part has a fixed width, so that the decimal points of a column line up. */
+static void write_figure(struct dc_writer *writer, const char *figure)
+{
+    int whole = (int)strspn(figure, "+-0123456789");
+    WRITE(writer, "<span class=\"whole\">%</span>%", dc_path("%.*s", whole, figure).text,
+          figure + whole);
+}
+
 static void write_steps(struct dc_writer *writer, const struct dc_history *history)
 {
     if (!history->step_count) {
         dc_write_text(writer, "<section><h2>There is no lasting step</h2></section>\n");
         return;
     }
-    dc_write_text(writer, "<section><h2>Lasting steps</h2><table>\n<tr><th>change<th>of<th>began "
-                          "at<th>measure<th>from<th>to<th>verdict\n");
+    dc_write_text(writer,
+                  "<section><h2>Lasting steps</h2><table>\n<tr><th>change<th>of<th>began "
+                  "at<th>measure<th class=\"figure\">from<th class=\"figure\">to<th>verdict\n");
     for (int is_regression = 1; is_regression >= 0; is_regression--) {
         for (const struct dc_lasting_step *step = history->steps;
              step < history->steps + history->step_count; step++) {
             const struct dc_build_series *series = step->series;
             if (step->is_regression != is_regression)
                 continue;
-            WRITE(writer, "<tr><td class=\"%\"><b>%</b><td>% %<td>%<td>%<td>%<td>%<td>%\n",
-                  dc_step_direction(step), dc_spell_step(step).text,
-                  dc_kind_in_words(series->subject).text, series->subject->title,
-                  history->study->sides[step->build].operand, series->of.title,
-                  dc_spell_amount(step->from, series->of.unit).text,
-                  dc_spell_amount(step->to, series->of.unit).text,
-                  is_regression ? "regression" : dc_step_direction(step));
+            WRITE(writer, "<tr><td class=\"%\"><b>", dc_step_direction(step));
+            write_figure(writer, dc_spell_step(step).text);
+            WRITE(writer, "</b><td>% %<td>%<td>%<td>", dc_kind_in_words(series->subject).text,
+                  series->subject->title, history->study->sides[step->build].operand,
+                  series->of.title);
+            write_figure(writer, dc_spell_amount(step->from, series->of.unit).text);
+            dc_write_text(writer, "<td>");
+            write_figure(writer, dc_spell_amount(step->to, series->of.unit).text);
+            WRITE(writer, "<td>%\n", is_regression ? "regression" : dc_step_direction(step));
         }
     }
     dc_write_text(writer, "</table></section>\n");

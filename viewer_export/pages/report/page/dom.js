@@ -96,3 +96,15 @@ export function penOf(canvas, width, height) {
   pen.globalAlpha = 1;
   return pen;
 }
+
+/** Puts the decimal points of a column under each other, where its figures differ in unit or in decimals. @param {Element[]} holders of one text each */
+export function lineUp(holders) {
+  const parts = holders.map((holder) => /^(\D*\d[\d,]*)(.*)$/.exec(holder.textContent ?? ""));
+  const width = parts.reduce((most, each) => Math.max(most, each?.[2].length ?? 0), 0);
+  parts.forEach((each, index) => {
+    if (!each) return;
+    const fraction = make("span", "fraction", each[2]);
+    fraction.style.width = `${width}ch`;
+    fill(holders[index], each[1], fraction);
+  });
+}

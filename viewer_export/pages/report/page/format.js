@@ -96,8 +96,8 @@ export function heading(title) {
 }
 
 /** Each length of time shows its own unit. @param {Column} column */
-const isDuration = (column) => column.type === "seconds" && column.role !== "start" && column.role !== "end"
-  && !["time_s", "start_s"].includes(column.name);
+const isDuration = (column) => (column.type === "seconds" || (column.type === "real" && column.unit === "s" && column.name.endsWith("_s")))
+  && column.role !== "start" && column.role !== "end" && !["time_s", "start_s"].includes(column.name);
 
 /** The unit is said once: "AXI read (MB/s)", but "max bytes". @param {string} title @param {string | null | undefined} unit */
 export function withUnit(title, unit) {
@@ -106,20 +106,21 @@ export function withUnit(title, unit) {
 
 /** @param {Column} column */
 export function titleOf(column) {
-  return isDuration(column) ? column.title : withUnit(column.title, column.type === "seconds" ? "s" : column.unit);
+  if (isDuration(column)) return column.title;
+  const unit = column.type === "seconds" ? "s" : column.role === "offset" ? "bytes" : column.unit;
+  return withUnit(column.title.replace(/ UTC$/, " (UTC)"), unit);
 }
 
 /** The cells of a column for reading, with one unit and one number of decimals. @param {Column} column @param {string[]} cells */
 export function columnTexts(column, cells) {
   if (column.type !== "real" && !isDuration(column)) return cells.map((cell) => cellText(column, cell));
-  const sizes = cells.map((cell) => Math.abs(Number(cell))).filter(Boolean);
-  const most = sizes.reduce((a, b) => Math.max(a, b), 0);
-  // One long duration does not take the digits from all the others.
-  const typical = Math.max(most / 1000, sizes.sort((a, b) => a - b)[sizes.length >> 1] ?? 0);
+  const sizes = cells.map((cell) => Math.abs(Number(cell))).filter(Boolean).sort((a, b) => a - b);
+  const [least = Infinity, median = 0, most = 0] = [sizes[0], sizes[sizes.length >> 1], sizes.at(-1)];
+  // Long durations do not take the digits from the short ones.
+  const typical = Math.max(most / 1000, Math.min(median, 100 * least));
   const [factor, unit] = isDuration(column) ? unitFor("time", typical * 1e9 || 1e9) : [1e9, ""];
   const scale = 1e9 / factor;
-  const least = sizes.reduce((a, b) => Math.min(a, b), Infinity) * scale;
-  const decimals = Math.max(0, Math.min(3, 2 - Math.floor(Math.log10(least))));
+  const decimals = Math.max(0, Math.min(3, 2 - Math.floor(Math.log10(least * scale))));
   const { format } = new Intl.NumberFormat("en", { minimumFractionDigits: decimals, maximumFractionDigits: decimals });
   return cells.map((cell) => cell && (Number(cell) > 0 && Number(cell) * scale < 0.0005 ? "<0.001" : format(Number(cell) * scale)) + unit);
 }

@@ -1,5 +1,5 @@
 // What changed from A to B: the worse first, each with its size, its spread and its explanation.
-import { button, fill, make, searchBox, titled, toolbar } from "../dom.js";
+import { button, fill, lineUp, make, searchBox, titled, toolbar } from "../dom.js";
 import { amount, counted, distinguish, figure, heading, matcherOf, shortPaths, withUnit } from "../format.js";
 
 const FIRST_CHANGES = 12;
@@ -23,7 +23,7 @@ function sideCell(difference, side) {
   if (!side) return make("td", "number soft", "–");
   const spread = side.spread_percent !== null && titled(make("div", "soft", `± ${figure(side.spread_percent)}%, ${counted(side.runs, "run")}`),
     `Standard deviation. From ${valueText(difference, side.min)} to ${valueText(difference, side.max)}.`);
-  return make("td", "number", valueText(difference, side.value), spread);
+  return make("td", "number", make("span", "", valueText(difference, side.value)), spread);
 }
 
 /** The least and the greatest run of a side, in percent of A's value. @param {Difference} difference @param {SideFigure | null} side */
@@ -71,7 +71,7 @@ function remarksOf({ judged, rules = [], also = [], explanation }) {
   return [
     ...verdicts.map(verdictOf),
     explanation?.sentence && make("div", "", explanation.sentence),
-    explanation?.text && make("div", "soft", explanation.text),
+    explanation?.text && make("div", "soft", explanation.text.replace(/ x(?=\d)/g, " ×").replaceAll(" * ", " · ")),
     others.length > 0 && make("div", "soft", `Also: ${others.join(", ")}`),
   ];
 }
@@ -124,6 +124,7 @@ function changesSection({ changes, changeCount, noise_judged: isNoiseJudged }) {
       rowCount *= 5;
       draw();
     }));
+    titles.forEach(([, kind], index) => kind === "number" && lineUp([...holder.querySelectorAll(`td:nth-child(${index + 1}) > :first-child`)]));
   }
 
   draw();

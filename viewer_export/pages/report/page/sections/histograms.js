@@ -32,7 +32,8 @@ function barsOf(event, axis, colour, timeline) {
 export function histogramSection(table, events, { timeline, address, signal }) {
   const countOf = (/** @type {SpanEvent} */ event, /** @type {Axis} */ axis) => event.buckets[axis].reduce((sum, { count }) => sum + count, 0);
   const axes = table.axes.filter((axis) => events.some((event) => countOf(event, axis) > 1));
-  if (!timeline || !axes.length) return undefined;
+  // The length of a stretch of activity does not tell how long its thread ran.
+  if (!timeline || !axes.length || table.busyColumn) return undefined;
   const [labelOf, noteOf] = [labelsOf(table), notesOf(timeline.run)];
   const hasSeveralInputs = new Set(events.map(({ line }) => line.cell("input"))).size > 1;
   const grid = make("div", "histograms");

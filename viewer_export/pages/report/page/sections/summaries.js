@@ -70,7 +70,8 @@ function summaryView(summary, context) {
   const toSpan = leadToSpan(summary, context);
   const lead = toSpan ?? leadToLines(summary, context);
   const all = summary.filled.filter((column) => column.role !== "input" || summary.inputs.length > 1);
-  const main = summary.headlines.length ? all.filter((column) => summary.keys.includes(column) || column.isHeadline) : all;
+  const tellsRuns = (/** @type {Column} */ column) => column.name === "run" && new Set(summary.rows.map((row) => summary.cell(row, column))).size > 1;
+  const main = summary.headlines.length ? all.filter((column) => summary.keys.includes(column) || column.isHeadline || tellsRuns(column)) : all;
   const order = { column: summary.cost, isRising: false, onSort };
   let [showsAll, rowCount] = [false, FIRST_ROWS];
   const status = Object.assign(make("p", "soft"), { role: "status" });

@@ -1,6 +1,6 @@
 // The sheet at the foot of the window, with the figures of the selected row or stretch.
 import { occupied, summarise } from "../data/pyramid.js";
-import { button, fill, make, swatch, titled } from "../dom.js";
+import { button, fill, lineUp, make, swatch, titled } from "../dom.js";
 import { amount, cellText, exactAmount, figure, heading, percent, place, plainPosition, titleOf } from "../format.js";
 import { busySamples, seriesOf, stripsOf } from "./contents.js";
 import { valueText } from "./readings.js";
@@ -53,11 +53,13 @@ function windowCommand(run, { from, to }) {
 
 /** @param {string[]} titles @param {{item: Item, title: string, cells: string[]}[]} rows */
 function summaryTable(titles, rows) {
+  const figures = rows.map(({ cells }) => cells.map((cell) => make("td", "number", cell)));
+  figures[0]?.forEach((_, column) => lineUp(figures.map((row) => row[column])));
   return rows.length > 0 && make("table", "",
     make("thead", "", make("tr", "", ...titles.map((title, index) => make("th", index % (titles.length - 1) ? "number" : "", title)))),
-    make("tbody", "", ...rows.map(({ item, title, cells }) => make("tr", "",
+    make("tbody", "", ...rows.map(({ item, title }, index) => make("tr", "",
       titled(make("td", "", swatch(item.colour), item.name), item.name),
-      ...cells.map((cell) => make("td", "number", cell)), titled(make("td", "soft", title), title)))));
+      ...figures[index], titled(make("td", "soft", title), title)))));
 }
 
 /** @param {Timeline} timeline @param {Stretch} stretch */
@@ -84,7 +86,11 @@ async function stretchSummary(timeline, stretch) {
 
 /** @param {import("../data/table.js").Row} row */
 function rowFigures(row) {
-  return make("dl", "row-cells", ...row.table.columns.filter((column) => row.cell(column)).map((column) =>
+  const start = row.table.columnOf("start");
+  // The heading has the label, and time_s may only say the start again.
+  const isRepeat = (/** @type {Column} */ column) => (column.name === "label" && column.role === "label" && row.table.kind === "spans")
+    || (column.name === "time_s" && start && column !== start && row.cell(column) === row.cell(start));
+  return make("dl", "row-cells", ...row.table.columns.filter((column) => row.cell(column) && !isRepeat(column)).map((column) =>
     titled(make("div", row.cell(column).length > 40 ? "wide" : "", make("dt", "", titleOf(column)),
       make("dd", column.role === "status" && row.cell(column) !== "ok" ? "bad" : "", cellText(column, row.cell(column), true))), column.description)));
 }
