@@ -95,6 +95,18 @@ TEST(same_packets_in_two_formats_both_count_but_with_a_word)
     assert_int_equal(count_of(index_of("explanation"), "may count twice"), 1);
 }
 
+TEST(logs_with_the_same_times_all_name_the_longest)
+{
+    for (int log = 0; log < 3; log++) {
+        struct bytes bytes = records_of(0, 0, 1);
+        put_bytes(&bytes, records_of(0, 1 + log, 9));
+        write_file(text_of("%c.dlf", 'a' + log), bytes);
+    }
+    output_of(CONVERT "a.dlf && " CONVERT "b.dlf && " CONVERT "c.dlf");
+    assert_string_equal(index_of("in_totals"), "1 1 1");
+    assert_int_equal(count_of(index_of("explanation"), "just as a.dlf does"), 2);
+}
+
 TEST(two_runs_of_the_same_files_count_once)
 {
     write_parts(1, 3);
@@ -381,6 +393,7 @@ TEST(totals_after_a_random_history_are_those_of_a_fresh_conversion)
 
 RUN_TESTS(CASE(run_that_is_merged_again_tells_of_the_files_that_it_has_lost),
           CASE(same_packets_in_two_formats_both_count_but_with_a_word),
+          CASE(logs_with_the_same_times_all_name_the_longest),
           CASE(slice_that_holds_a_middle_part_of_a_run_does_not_count_beside_it),
           CASE(rotated_logs_that_share_only_some_parts_say_what_is_missing),
           CASE(copy_is_found_wherever_it_and_its_whole_log_lie),

@@ -356,9 +356,10 @@ static void count_unless_counted(struct taking *self, const struct log *log)
         return;
     /* Other bytes can hold the same packets, but equal stamps are too little to drop a log. */
     const struct file *twin = find(&self->by_times, log->entry->times);
-    if (twin && twin->log->entry != log->entry)
+    if (!twin)
+        put(self, &self->by_times, log->entry->times, log->files);
+    else if (twin->log->entry != log->entry)
         listed->same_times_as = twin->log->entry->listed.input;
-    put(self, &self->by_times, log->entry->times, log->files);
     listed->counted_logs = listed->counted_logs ? listed->counted_logs : json_object();
     json_object_set_new(listed->counted_logs, log->name, json_true());
     for (struct file *file = log->files; file; file = file->next) {
