@@ -147,6 +147,17 @@ class Habits(Case):
         self.assertEqual(self.converted("out/logs.zip"), sorted(safe.values()))
         self.assertEqual(sorted(os.listdir()), ["logs.zip", "out"])
 
+    def test_log_with_the_name_of_a_device_is_read(self):
+        self.place_log("in/nul.dlf", "workload.dlf")
+        self.place_log("nul.dlf", "workload.dlf")
+        with zipfile.ZipFile("logs.zip", "w") as archive:
+            archive.writestr("nul", LOG)
+        spans = self.linux("table", "nul.dlf", "spans").stdout
+        for path in "nul.dlf", "in\\nul.dlf", "logs.zip\\nul":
+            self.assertEqual(self.windows("table", path, "spans").stdout, spans)
+        self.windows("convert", "in", "*.dlf", "-o", "out", "--to", "csv")
+        self.assertEqual(self.converted(), ["_nul.dlf", "in/_nul.dlf"])
+
     def test_names_in_a_tar_keep_their_script(self):
         for form in tarfile.GNU_FORMAT, tarfile.PAX_FORMAT:
             with tarfile.open("logs.tar", "w", format=form) as archive:

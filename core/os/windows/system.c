@@ -5,6 +5,7 @@
 
 #define LONG_PREFIX L"\\\\?\\"
 #define LONG_NETWORK_PREFIX LONG_PREFIX L"UNC\\"
+#define DEVICE_PREFIX L"\\\\.\\"
 enum { LONGEST_PLAIN_PATH = 240 };
 
 static bool starts_with(const wchar_t *text, const wchar_t *start)
@@ -12,7 +13,7 @@ static bool starts_with(const wchar_t *text, const wchar_t *start)
     return wcsncmp(text, start, wcslen(start)) == 0;
 }
 
-struct dc_wide_path dc_wide_path(const char *path)
+static struct dc_wide_path whole_path(const char *path, size_t longest_plain)
 {
     const DWORD room = PATH_MAX - (DWORD)wcslen(LONG_NETWORK_PREFIX);
     struct dc_wide_path given;
@@ -22,12 +23,32 @@ struct dc_wide_path dc_wide_path(const char *path)
                        : 0;
     if (!length || length >= room)
         whole.text[0] = 0;
-    if (length <= LONGEST_PLAIN_PATH || !whole.text[0] || starts_with(whole.text, LONG_PREFIX))
+    if (length <= longest_plain || !whole.text[0] || starts_with(whole.text, LONG_PREFIX) ||
+        starts_with(whole.text, DEVICE_PREFIX))
         return whole;
     bool is_remote = starts_with(whole.text, L"\\\\");
     wcscpy(given.text, is_remote ? LONG_NETWORK_PREFIX : LONG_PREFIX);
     wcscat(given.text, whole.text + (is_remote ? 2 : 0));
     return given;
+}
+
+struct dc_wide_path dc_wide_path(const char *path)
+{
+    return whole_path(path, LONGEST_PLAIN_PATH);
+}
+
+/* Windows 10 takes aux.dlf and logs.zip/nul for devices, but archives and file servers hold such
+ * names. Only the last part of a path is read that way, and none behind the long prefix. */
+static struct dc_wide_path existing_path(const char *path)
+{
+    struct dc_wide_path whole = dc_wide_path(path);
+    if (!starts_with(whole.text, DEVICE_PREFIX) || !strpbrk(path, "./"))
+        return whole;
+    struct dc_wide_path below = whole_path(dc_path("%s/x", path).text, 0);
+    wchar_t *slash = wcsrchr(below.text, L'\\');
+    if (slash)
+        *slash = 0;
+    return below;
 }
 
 struct dc_path dc_narrow_path(const wchar_t *path)
@@ -77,9 +98,11 @@ bool dc_succeeded(BOOL result)
 
 HANDLE dc_open_handle(const char *path, DWORD access, DWORD creation, DWORD flags)
 {
-    HANDLE handle = CreateFileW(dc_wide_path(path).text, access,
-                                FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, NULL,
-                                creation, flags, NULL);
+    const struct dc_wide_path whole =
+        creation == OPEN_EXISTING ? existing_path(path) : dc_wide_path(path);
+    HANDLE handle =
+        CreateFileW(whole.text, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                    NULL, creation, flags, NULL);
     return dc_succeeded(handle != INVALID_HANDLE_VALUE) ? handle : NULL;
 }
 
