@@ -23,6 +23,9 @@ class Plugins(Case):
     def test_plugin_that_crashes_costs_one_input(self):
         self.assert_costs_one_input("crash", "crashed (Access violation)")
 
+    def test_plugin_that_overflows_its_stack_costs_one_input(self):
+        self.assert_costs_one_input("overflow", "crashed (Stack overflow)", "--hang-limit", "10")
+
     def test_plugin_that_aborts_costs_one_input(self):
         self.assert_costs_one_input("abort", "crashed (Aborted)")
 

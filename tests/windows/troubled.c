@@ -14,6 +14,15 @@ static void crash(void)
     *nowhere = 1; /* NOLINT(clang-analyzer-core.NullDereference) */
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void overflow(void)
+{
+    volatile char frame[1000] = {1};
+    if (frame[0])
+        overflow();
+    frame[0] = 0;
+}
+
 static void hang(void)
 {
     for (volatile bool forever = true; forever;)

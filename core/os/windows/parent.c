@@ -27,6 +27,14 @@ static LONG WINAPI take_fault(EXCEPTION_POINTERS *fault)
     return TerminateProcess(GetCurrentProcess(), fault->ExceptionRecord->ExceptionCode);
 }
 
+/* Too little stack may be left to search for a handler, so this fault is taken before that. */
+static LONG WINAPI take_overflow(EXCEPTION_POINTERS *fault)
+{
+    return fault->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW
+               ? take_fault(fault)
+               : EXCEPTION_CONTINUE_SEARCH;
+}
+
 static void take_abort(int number)
 {
     (void)number;
@@ -50,6 +58,7 @@ bool dc_parent_connect(int count, char **arguments)
     SetConsoleCtrlHandler(NULL, TRUE);
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
     SetUnhandledExceptionFilter(take_fault);
+    AddVectoredExceptionHandler(TRUE, take_overflow);
     signal(SIGABRT, take_abort);
     dc_start_thread(end_with_parent, 0);
     return true;
