@@ -144,5 +144,5 @@ void dc_progress_sum_up(const struct dc_progress *progress, const char *ending)
     }
     if (progress->unchanged)
         printf(" (%" PRIu64 " unchanged, and left as they were)", progress->unchanged);
-    dc_print_line(stdout, ". %s", ending);
+    dc_print_line(stdout, ".%s%s", ending[0] ? " " : "", ending);
 }
