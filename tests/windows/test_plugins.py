@@ -62,6 +62,12 @@ class Plugins(Case):
         result = self.windows("plugins", "--plugin-dir", "mine", status=None)
         self.assertIn("a DLL that it needs, is missing", result.stderr)
 
+    def test_plugin_may_include_the_header_of_windows(self):
+        self.build("examples/jobs.c", "mine/jobs.dll", "-shared", "-include", "windows.h")
+        self.place_log("a.dlf")
+        self.assertIn(b",resize,",
+                      self.windows("table", "a.dlf", "jobs", "--plugin-dir", "mine").stdout)
+
     def test_example_exporter_writes_through_our_stream(self):
         self.build("examples/summaries.c", "mine/summaries.dll", "-shared")
         self.place_log("a.dlf", "workload.dlf")

@@ -27,6 +27,8 @@ extern "C" {
 
 /* ---- Tables ---- */
 
+#undef DC_TEXT /* <windows.h> has a macro of this name, so include that header before this one */
+
 enum dc_type {
     DC_UINT,
     DC_INT,
