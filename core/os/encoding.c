@@ -15,5 +15,8 @@ enum dc_decoding dc_decode_text(char *out, const char *encoding, const char *byt
     size_t result = iconv(decoder, (void *)&bytes, &length, &end, &room);
     iconv(decoder, NULL, NULL, &end, &room); /* some hold a letter back, as an accent may follow */
     iconv_close(decoder);
-    return result != (size_t)-1 && end == out + strlen(out) ? DC_DECODED : DC_NOT_IN_ENCODING;
+    if (result == (size_t)-1 || end != out + strlen(out))
+        return DC_NOT_IN_ENCODING;
+    dc_correct_decoded_text(out, encoding);
+    return DC_DECODED;
 }

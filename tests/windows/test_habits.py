@@ -92,6 +92,15 @@ class Habits(Case):
         self.assertIn("line 2 is not cp1252", self.windows(
             "info", "a.dlf", "--names", "names.csv", "--encoding", "cp1252", status=2).stderr)
 
+    def test_signs_of_cp932_are_those_of_microsoft(self):
+        self.place_log("a.dlf", "workload.dlf")
+        name = "\uFFE0\uFF5E\u2225\uFF0D\uFFE1\uFFE2\uFFE2表"
+        Path("names.csv").write_bytes(f"1,{name}\n".encode("cp932"))
+        for typed in "cp932", "Windows-31J", "MS932":
+            for run in self.windows, self.linux:
+                self.assertIn(f",{name},".encode(), run(
+                    "table", "a.dlf", "spans", "--names", "names.csv", "--encoding", typed).stdout)
+
     def test_encodings_are_spelled_and_ordered_as_on_linux(self):
         self.place_log("a.dlf", "workload.dlf")
         for typed, mark, encoding in [

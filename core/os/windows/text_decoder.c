@@ -1,4 +1,4 @@
-/* Makes GNU libiconv take the names and the byte order that iconv takes on Linux. */
+/* Makes GNU libiconv take the names and byte order, and give the signs, of iconv on Linux. */
 #include "text_decoder.h"
 
 #include <ctype.h>
@@ -15,6 +15,12 @@ static bool is_same_name(const char *a, const char *b)
         if (!*a || toupper((unsigned char)*a) != toupper((unsigned char)*b))
             return !*a && !*b;
     }
+}
+
+static bool is_cp932(const char *name)
+{
+    return is_same_name(name, "CP932") || is_same_name(name, "MS932") ||
+           is_same_name(name, "WINDOWS-31J");
 }
 
 static int take_same_name(unsigned count, const char *const *names, void *context)
@@ -42,7 +48,7 @@ static void assume_little_endian(iconv_t decoder, size_t mark_length)
 iconv_t dc_open_text_decoder(const char *encoding)
 {
     iconvlist(take_same_name, (void *)&encoding);
-    iconv_t decoder = iconv_open("UTF-8", encoding);
+    iconv_t decoder = iconv_open("UTF-8", is_cp932(encoding) ? "CP932" : encoding);
     if ((intptr_t)decoder == -1)
         return decoder;
     if (is_same_name(encoding, "UTF-16") || is_same_name(encoding, "UCS-2"))
@@ -50,4 +56,23 @@ iconv_t dc_open_text_decoder(const char *encoding)
     else if (is_same_name(encoding, "UTF-32"))
         assume_little_endian(decoder, 4);
     return decoder;
+}
+
+/* libiconv reads six signs of CP932 as in Shift JIS, and not as Microsoft defines them. */
+void dc_correct_decoded_text(char *text, const char *encoding)
+{
+    static const struct {
+        const char *given, *meant;
+    } signs[] = {{"\u301C", "\uFF5E"}, {"\u2016", "\u2225"}, {"\u2212", "\uFF0D"},
+                 {"\u00A2", "\uFFE0"}, {"\u00A3", "\uFFE1"}, {"\u00AC", "\uFFE2"}};
+    if (!is_cp932(encoding))
+        return;
+    for (size_t index = 0; index < sizeof signs / sizeof *signs; index++) {
+        size_t given = strlen(signs[index].given), meant = strlen(signs[index].meant);
+        for (char *at = text; (at = strstr(at, signs[index].given)); at += meant) {
+            if (meant != given)
+                memmove(at + meant, at + given, strlen(at + given) + 1);
+            memcpy(at, signs[index].meant, meant);
+        }
+    }
 }
