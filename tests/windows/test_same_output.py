@@ -7,7 +7,7 @@ from pathlib import Path
 from support import FIXTURES, LINUX, PACKAGE, SOURCE, WINE, Case
 
 CAPTURES = Path(os.environ.get("DIAGCONV_CAPTURES", SOURCE.parent / "shared/captures"))
-EXPORTERS = "csv,dlf,gantt,html,mspdi,paje,parquet,pcapng,perfetto,xml"
+EXPORTERS = "csv,dlf,gantt,html,mspdi,paje,parquet,pcapng,perfetto,sqlite,xml"
 
 
 def contents(folder):

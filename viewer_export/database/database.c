@@ -97,9 +97,10 @@ bool dc_database_open(struct dc_database *database, struct dc_error *error, cons
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     dc_database_check(database, sqlite3_open_v2(path[0] ? dc_native_path(path).text : path,
                                                 &database->handle, flags, database->files_name));
+    /* With secure_delete, the unused bytes of a page are zero, however SQLite was built. */
     dc_database_run(
         database,
-        "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN;"
+        "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = ON; BEGIN;"
         "CREATE TABLE \"" PENDING "tables\" (table_name TEXT, kind TEXT, description TEXT);"
         "CREATE TABLE \"" PENDING "columns\" (table_name TEXT, column_name TEXT, type TEXT,"
         " unit TEXT, description TEXT);"
