@@ -98,7 +98,7 @@ TEST(real_logs_give_the_same_packets_and_signalling_when_read_again)
                                        "modem/data_sample.qmdl",
                                        "modem/pixel5.qmdl"};
     for (size_t index = 0; index < DC_COUNT(logs); index++) {
-        output_of("rm -rf out again; ln -sf %s log; "
+        output_of("rm -rf out again log; cp %s log; "
                   "diagconv convert log -o out --to dlf,csv --set diag.payload=1",
                   capture(logs[index]));
         if (!read_csv("out/log/log_packets.csv").rows)

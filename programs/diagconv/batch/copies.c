@@ -7,6 +7,15 @@
 
 #include <stdlib.h>
 
+/* In a stretch of filler, an anchor turns up at each byte, and the same page is read each time. */
+enum { PAGE_BYTES = 4096, KEPT_PAGES = 16 };
+
+struct page {
+    const struct dc_content *holder;
+    uint64_t start;
+    uint8_t bytes[PAGE_BYTES + DC_ANCHOR_BYTES];
+};
+
 struct search {
     struct dc_anchors anchors;
     struct dc_error *error;
@@ -18,6 +27,8 @@ struct search {
     uint64_t longest;          /* of those to be searched in the file that is open */
     struct dc_content *holder; /* that is being searched, and lies in `descriptor` */
     int descriptor;
+    struct page pages[KEPT_PAGES];
+    size_t pages_read;
 };
 
 /* ---- Where a copy is likely ---- */
@@ -77,20 +88,33 @@ static bool settle_if_at(const struct search *self, struct dc_content *copy, uin
     return copy->sought.is_settled = true;
 }
 
+static uint64_t read_anchor(struct search *self, uint64_t offset)
+{
+    const uint64_t start = offset - offset % PAGE_BYTES;
+    struct page *page = self->pages;
+    while (page < self->pages + KEPT_PAGES &&
+           (page->holder != self->holder || page->start != start))
+        page++;
+    if (page == self->pages + KEPT_PAGES) {
+        page = &self->pages[self->pages_read++ % KEPT_PAGES];
+        *page = (struct page){self->holder, start};
+        dc_read_at(self->descriptor, start, page->bytes, sizeof page->bytes);
+    }
+    return dc_anchor_at(page->bytes + (offset - start));
+}
+
 static bool check(void *context, struct dc_sought *sought, uint64_t offset, struct dc_bytes ahead)
 {
-    const struct search *self = context;
+    struct search *self = context;
     struct dc_content *copy = (struct dc_content *)sought;
     const uint64_t bytes = copy->imprint.bytes;
     const uint64_t room = self->holder->imprint.bytes;
-    uint8_t end[DC_ANCHOR_BYTES] = {0};
-    if (bytes < sizeof end || bytes >= room || offset > room - bytes)
+    if (bytes < DC_ANCHOR_BYTES || bytes >= room || offset > room - bytes)
         return true;
-    if (bytes <= ahead.length)
-        memcpy(end, ahead.data + bytes - sizeof end, sizeof end);
-    else
-        dc_read_at(self->descriptor, offset + bytes - sizeof end, end, sizeof end);
-    return dc_anchor_at(end) != copy->imprint.last_anchor || settle_if_at(self, copy, offset);
+    const uint64_t end = bytes - DC_ANCHOR_BYTES;
+    const uint64_t last_anchor =
+        bytes <= ahead.length ? dc_anchor_at(ahead.data + end) : read_anchor(self, offset + end);
+    return last_anchor != copy->imprint.last_anchor || settle_if_at(self, copy, offset);
 }
 
 static void search_holder(struct search *self)
