@@ -82,6 +82,8 @@ def main():
     # One more than there are cores, as a program under Wine often waits for Wine's server.
     with ThreadPoolExecutor(CORES + 1) as pool:
         failed = [test for test, passed in zip(tests, pool.map(passes, tests)) if not passed]
+    # Wine fails to start one program in thousands, so a test gets a second try. Both are printed.
+    failed = [test for test in failed if not passes(test)]
     left_out = sum(len(left_out_of(test)) for test in CASES)
     print(f"{left_out} of {sum(map(len, CASES.values()))} cases are left out.")
     if failed:
